@@ -1,0 +1,9 @@
+export default {
+  roots: ['actions', 'packages', 'test'],
+  testMatch: ['**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['ts-jest', { useESM: true }] },
+  // End-to-end tests mostly wait for Terraform, and share the machine with each other.
+  testTimeout: 180_000,
+  maxWorkers: '100%',
+};
