@@ -2,6 +2,7 @@ export default {
   roots: ['actions', 'packages', 'test'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
+  setupFilesAfterEnv: ['<rootDir>/test/rig/jest-setup.ts'],
   transform: { '\\.ts$': ['ts-jest', { useESM: true }] },
   // End-to-end tests mostly wait for Terraform, and share the machine with each other.
   testTimeout: 180_000,

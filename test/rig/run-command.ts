@@ -1,0 +1,37 @@
+import { commandScript, SOURCE_ENV } from './entry-points.ts';
+import { cleanEnv, closedUrl, type Env } from './environment.ts';
+import { type ProcessResult, readingResult, type Running, start } from './process.ts';
+import { toolPath } from './tools.ts';
+
+export interface CommandOptions {
+  cwd: string;
+  env?: Env;
+  stdin?: string;
+}
+
+export interface CommandResult<Json = unknown> extends ProcessResult {
+  /** All of stdout as one JSON document when `--json` was given and anything was printed. */
+  json: Json;
+}
+
+/** Runs `steadystate ARGS` as on a laptop: no Actions environment and no token. */
+export async function runCommand<Json = unknown>(
+  args: string[],
+  options: CommandOptions,
+): Promise<CommandResult<Json>> {
+  return (await startCommand<Json>(args, options)).result;
+}
+
+/** As `runCommand`, for tests that signal the process. */
+export async function startCommand<Json = unknown>(
+  args: string[],
+  options: CommandOptions,
+): Promise<Running<CommandResult<Json>>> {
+  // Without an address the command would ask the real GitHub.
+  const env = { ...(await cleanEnv()), GITHUB_API_URL: await closedUrl(), ...SOURCE_ENV, ...options.env };
+  const running = start(toolPath('main', 'node'), [commandScript(), ...args], { ...options, env });
+  return readingResult(running, (result) => {
+    const printedJson = args.includes('--json') && result.stdout !== '' && result.signal === null;
+    return { ...result, json: (printedJson ? JSON.parse(result.stdout) : undefined) as Json };
+  });
+}
