@@ -1,0 +1,44 @@
+import type { Context } from '../http/gateway.ts';
+import { requireGrant } from '../model/accounts.ts';
+import { requiresReviews } from '../model/requirements.ts';
+import { commitNode } from './commits.ts';
+
+/** Both kinds of rule show classic protection only, and `branchProtectionRule` only to administrators. */
+export function refNode(context: Context, qualifiedName: string): object | null {
+  const { hub, caller } = context;
+  requireGrant(caller, 'contents', 'read');
+  const name = qualifiedName.replace(/^refs\/heads\//, '');
+  const tip = hub.git.find(`refs/heads/${name}`);
+  if (!tip) return null;
+  const rules = hub.rulesOf(name, 'classic');
+  const checks = rules?.requiredChecks ?? [];
+  const refUpdateRule = rules && {
+    pattern: name,
+    requiredApprovingReviewCount: rules.requiredApprovals ?? 0,
+    requiredStatusCheckContexts: checks,
+    requiresCodeOwnerReviews: rules.requireCodeOwnerReview ?? false,
+    requiresLinearHistory: false,
+    requiresSignatures: false,
+  };
+  const branchProtectionRule = () => {
+    if (!rules) return null;
+    requireGrant(caller, 'administration', 'read');
+    if (caller.account.type === 'User' && caller.account.role !== 'admin') return null;
+    return {
+      ...refUpdateRule,
+      requiresStatusChecks: checks.length > 0,
+      requiresStrictStatusChecks: rules.requireUpToDate ?? false,
+      requiredStatusChecks: checks.map((check) => ({ context: check, app: null })),
+      dismissesStaleReviews: rules.dismissStaleReviews ?? false,
+      requireLastPushApproval: rules.requireLastPushApproval ?? false,
+      requiresApprovingReviews: requiresReviews(rules),
+    };
+  };
+  return {
+    name,
+    prefix: 'refs/heads/',
+    target: () => commitNode(context, tip.sha),
+    refUpdateRule,
+    branchProtectionRule,
+  };
+}

@@ -1,0 +1,139 @@
+export type MergeMethod = 'MERGE' | 'SQUASH' | 'REBASE';
+export type MergeState = 'BEHIND' | 'BLOCKED' | 'CLEAN' | 'DIRTY' | 'DRAFT' | 'UNKNOWN' | 'UNSTABLE';
+
+export interface Settings {
+  mergeMethods: MergeMethod[];
+  autoMerge: boolean;
+  issues: boolean;
+  mergeQueue: boolean;
+  /** "Allow GitHub Actions to create and approve pull requests". */
+  actionsCanApprove: boolean;
+  /** 10, or 1 in a free private repository. */
+  maxAssignees: number;
+}
+
+export interface Protection {
+  /** Each kind shows only through its own endpoints. Default `classic`. */
+  kind?: 'classic' | 'ruleset';
+  requiredChecks?: string[];
+  requireUpToDate?: boolean;
+  requiredApprovals?: number;
+  requireCodeOwnerReview?: boolean;
+  requireLastPushApproval?: boolean;
+  dismissStaleReviews?: boolean;
+}
+
+export interface Label {
+  id: number;
+  name: string;
+  color: string;
+  description: string | null;
+}
+
+export interface Comment {
+  id: number;
+  author: string;
+  body: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface IssueEvent {
+  id: number;
+  event: string;
+  actor: string;
+  createdAt: string;
+  details: object;
+}
+
+export interface Issue {
+  kind: 'issue' | 'pull';
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  state: 'open' | 'closed';
+  stateReason: 'completed' | 'not_planned' | 'duplicate' | 'reopened' | null;
+  labels: string[];
+  assignees: string[];
+  comments: Comment[];
+  events: IssueEvent[];
+  createdAt: string;
+  updatedAt: string;
+  closedAt: string | null;
+  closedBy: string | null;
+}
+
+export interface Review {
+  id: number;
+  author: string;
+  state: 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'DISMISSED' | 'PENDING';
+  sha: string;
+  body: string;
+  submittedAt: string;
+}
+
+export interface MergeRequest {
+  by: string;
+  method: MergeMethod;
+  headline?: string;
+  body?: string;
+}
+
+export interface Merge {
+  number: number;
+  /** The pull request's head when it merged. */
+  headSha: string;
+  /** The base branch's tip afterwards. */
+  sha: string;
+  by: string;
+  method: MergeMethod;
+  via: 'direct' | 'auto-merge' | 'queue';
+}
+
+export interface PullRequest extends Issue {
+  kind: 'pull';
+  branch: string;
+  base: string;
+  /** The owner of the fork that holds the branch. */
+  fork: string | null;
+  draft: boolean;
+  headSha: string;
+  baseSha: string;
+  /** The test merge; `null` while there is a conflict. */
+  mergeSha: string | null;
+  lastPusher: string;
+  reviews: Review[];
+  autoMerge: (MergeRequest & { at: string }) | null;
+  queued: { by: string; at: string } | null;
+  merged: boolean;
+  merge: Merge | null;
+  unknownReads: number;
+}
+
+export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'skipped' | 'timed_out' | 'action_required';
+
+export interface CheckRun {
+  id: number;
+  name: string;
+  status: 'queued' | 'in_progress' | 'completed';
+  conclusion: Conclusion | null;
+  runId: number;
+  detailsUrl: string;
+  startedAt: string;
+  completedAt: string | null;
+}
+
+export interface Status {
+  id: number;
+  context: string;
+  state: 'success' | 'failure' | 'error' | 'pending';
+  description: string | null;
+  targetUrl: string | null;
+  creator: string;
+  createdAt: string;
+}
+
+export function isPull(issue: Issue): issue is PullRequest {
+  return issue.kind === 'pull';
+}

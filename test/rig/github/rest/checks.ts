@@ -1,0 +1,76 @@
+import * as v from 'valibot';
+import { requireGrant, requireWrite } from '../model/accounts.ts';
+import { addStatus, checkRunsOf, statusesOf, worstOf } from '../model/checks.ts';
+import type { CheckRun, Status } from '../model/records.ts';
+import { commitAt } from './repository.ts';
+import { bodyOf, created, page, type Routes } from './route.ts';
+import { userJson } from './shapes.ts';
+
+export const checkRoutes: Routes = {
+  'POST ~/statuses/{sha}': (context, sha) => {
+    const { hub, caller } = context;
+    requireWrite(caller, 'statuses');
+    const { target_url: targetUrl, ...fields } = bodyOf(context, {
+      state: v.picklist(['error', 'failure', 'pending', 'success']),
+      context: v.optional(v.string(), 'default'),
+      description: v.nullish(v.string()),
+      target_url: v.nullish(v.string()),
+    });
+    const status = addStatus(hub, commitAt(hub, sha).sha, caller.account.login, { ...fields, targetUrl });
+    return created({ ...statusJson(status), creator: userJson(hub, status.creator) });
+  },
+
+  'GET ~/commits/{ref*}/status': (context, ref) => {
+    requireGrant(context.caller, 'statuses', 'read');
+    const { sha } = commitAt(context.hub, ref);
+    const statuses = statusesOf(context.hub, sha);
+    const reply = page(context, statuses, statusJson);
+    const state = statuses.length === 0 ? 'pending' : worstOf(statuses);
+    return {
+      ...reply,
+      body: { state, sha, total_count: statuses.length, statuses: reply.body, url: context.call.path },
+    };
+  },
+
+  'GET ~/commits/{ref*}/statuses': (context, ref) => {
+    const { hub, caller } = context;
+    requireGrant(caller, 'statuses', 'read');
+    const statuses = hub.statuses.get(commitAt(hub, ref).sha)?.toReversed() ?? [];
+    return page(context, statuses, (status) => ({ ...statusJson(status), creator: userJson(hub, status.creator) }));
+  },
+
+  'GET ~/commits/{ref*}/check-runs': (context, ref) => {
+    const { hub, caller, call } = context;
+    requireGrant(caller, 'checks', 'read');
+    const { sha } = commitAt(hub, ref);
+    const { check_name: name, status } = call.query;
+    const runs = checkRunsOf(hub, sha).filter(
+      (run) => (!name || run.name === name) && (!status || run.status === status),
+    );
+    const reply = page(context, runs.toReversed(), (run) => checkRunJson(run, sha));
+    return { ...reply, body: { total_count: runs.length, check_runs: reply.body } };
+  },
+};
+
+function statusJson({ id, state, context, description, targetUrl, createdAt }: Status) {
+  return { id, state, context, description, target_url: targetUrl, created_at: createdAt, updated_at: createdAt };
+}
+
+function checkRunJson(
+  { id, name, status, conclusion, runId, detailsUrl, startedAt, completedAt }: CheckRun,
+  sha: string,
+) {
+  return {
+    id,
+    name,
+    head_sha: sha,
+    status,
+    conclusion,
+    details_url: detailsUrl,
+    html_url: detailsUrl,
+    started_at: startedAt,
+    completed_at: completedAt,
+    check_suite: { id: runId + 7_000_000 },
+    app: { id: 15368, slug: 'github-actions' },
+  };
+}
