@@ -1,0 +1,14 @@
+import type { JobRunner, JobSpec, Outcome } from '#core/job';
+import { startJob, type JobHost } from '#core/start-job';
+
+export interface Command {
+  spec: JobSpec;
+  start(host: JobHost): Promise<Outcome>;
+}
+
+/** A job's code is loaded only when it runs, so that `states` does not pay for Octokit. */
+function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: JobRunner<Spec> }>): Command {
+  return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
+}
+
+export const commands: Command[] = [];

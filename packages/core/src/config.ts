@@ -1,0 +1,62 @@
+import * as v from 'valibot';
+import { globMatcher } from './globs.ts';
+import { closedObject, parseJson5 } from './json5.ts';
+import { readOne, type Tree } from './tree.ts';
+
+export const CONFIG_FILE = 'steadystate.json5';
+
+const nonEmpty = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
+
+function listOf(description: string, item: v.GenericSchema<string> = nonEmpty): v.GenericSchema<string[]> {
+  return v.pipe(v.array(item), v.description(description));
+}
+
+const workspace = v.pipe(v.string(), v.regex(/^[^:/\s]+$/, 'must be a workspace name, with no colon, slash or space.'));
+const platform = v.pipe(v.string(), v.regex(/^[a-z\d]+_[a-z\d]+$/, 'must be a platform such as linux_amd64.'));
+
+const ruleSchema = closedObject({
+  paths: listOf('Globs for the directories of the states that the rule applies to.'),
+  workspaces: v.optional(listOf('Each workspace is a state of its own, with the id path:workspace.', workspace)),
+  varFiles: v.optional(listOf("Var files, from the state's directory. {workspace} and {path} are filled in.")),
+  backendConfig: v.optional(listOf('Values of -backend-config. {workspace} and {path} are filled in.')),
+  watch: v.optional(listOf("Globs, from the repository's root, for more files that these states read.")),
+  matrix: v.optional(
+    v.pipe(
+      v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
+      v.description('Values copied into matrix entries. A shard never mixes them.'),
+    ),
+  ),
+  ignoreDrift: v.optional(listOf('Addresses or attributes whose drift opens no issue. * matches anything.')),
+  tool: v.optional(v.pipe(v.picklist(['terraform', 'tofu']), v.description('The program that runs these states.'))),
+  platforms: v.optional(listOf('The platforms that their lock files hold hashes for.', platform)),
+});
+
+export const configSchema = closedObject({
+  $schema: v.optional(v.string()),
+  format: v.optional(v.pipe(v.literal(1), v.description("The version of this file's format."))),
+  include: v.optional(listOf('Globs for roots that show no sign of being one.'), []),
+  exclude: v.optional(listOf('Globs for directories that are not states.'), []),
+  rules: v.optional(v.pipe(v.array(ruleSchema), v.description('Every matching rule applies. Later ones win.')), []),
+});
+
+export type Config = v.InferOutput<typeof configSchema>;
+
+/** What the rules say about one directory. */
+export type Settings = Omit<v.InferOutput<typeof ruleSchema>, 'paths'>;
+
+export async function readConfig(tree: Tree): Promise<Config> {
+  const text = (await readOne(tree, CONFIG_FILE)) ?? '';
+  return parseJson5(text.trim() === '' ? '{}' : text, CONFIG_FILE, configSchema);
+}
+
+/** Of the rules that match, the last to give a setting wins. `matrix` values do so one by one. */
+export function settingsLookup(config: Config): (directory: string) => Settings {
+  const rules = config.rules.map(({ paths, ...settings }) => ({ matches: globMatcher(paths), settings }));
+  return (directory) =>
+    rules
+      .filter((rule) => rule.matches(directory))
+      .reduce<Settings>(
+        (earlier, { settings }) => ({ ...earlier, ...settings, matrix: { ...earlier.matrix, ...settings.matrix } }),
+        {},
+      );
+}

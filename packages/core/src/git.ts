@@ -1,0 +1,103 @@
+import { exec } from '@actions/exec';
+import { UserError } from './errors.ts';
+import { childEnvironment, type Environment } from './process.ts';
+
+export interface GitAccess {
+  env: Environment;
+  /** For fetching from GitHub when the checkout kept no credentials. */
+  token?: string;
+}
+
+export interface GitOptions {
+  input?: string;
+  env?: Environment;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs git at the root of one repository. */
+export class Git {
+  /** The absolute root of the work tree. Outside a repository, the directory that was given. */
+  readonly root: string;
+  readonly isRepository: boolean;
+  readonly #access: GitAccess;
+
+  constructor(root: string, isRepository: boolean, access: GitAccess) {
+    this.root = root;
+    this.isRepository = isRepository;
+    this.#access = access;
+  }
+
+  static async open(directory: string, access: GitAccess): Promise<Git> {
+    const folder = new Git(directory, false, access);
+    const { exitCode, stdout, stderr } = await folder.attempt(['rev-parse', '--show-toplevel'], {
+      env: { LC_ALL: 'C' },
+    });
+    if (exitCode === 0) return new Git(stdout.toString().replace(/\n$/, ''), true, access);
+    if (stderr.includes('not a git repository')) return folder;
+    throw new UserError(`git cannot read ${directory}: ${stderr.trim()}`);
+  }
+
+  /** For commands whose exit code is an answer. */
+  async attempt(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    const exitCode = await exec('git', [...args], {
+      cwd: this.root,
+      env: childEnvironment({ ...this.#access.env, GIT_TERMINAL_PROMPT: '0', ...env }),
+      input: input === undefined ? undefined : Buffer.from(input),
+      silent: true,
+      ignoreReturnCode: true,
+      listeners: { stdout: (chunk) => stdout.push(chunk), stderr: (chunk) => stderr.push(chunk) },
+    });
+    return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
+  }
+
+  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
+    if (!this.isRepository) throw new UserError(`${this.root} is not a git repository. Check the code out first.`);
+    const { exitCode, stdout, stderr } = await this.attempt(args, options);
+    if (exitCode !== 0) throw new UserError(`git ${args[0] ?? ''} failed: ${stderr.trim()}`);
+    return stdout;
+  }
+
+  async text(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().trimEnd();
+  }
+
+  /** The records of a command that was given `-z`. */
+  async records(args: readonly string[], options?: GitOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
+  }
+
+  /** The commit that a revision names here, without fetching. */
+  async commitOf(revision: string): Promise<string | undefined> {
+    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
+    const { exitCode, stdout } = await this.attempt(args);
+    return exitCode === 0 ? stdout.toString().trim() : undefined;
+  }
+
+  async fetch(options: readonly string[], refs: readonly string[]): Promise<GitResult> {
+    const args = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...options, '--', 'origin', ...refs];
+    return this.attempt(args, { env: this.#credentials() });
+  }
+
+  /** The token goes by environment, so that it shows in no process list, and only to GitHub's own address. */
+  #credentials(): Environment {
+    const { env, token } = this.#access;
+    if (!token) return {};
+    const key = `http.${env.GITHUB_SERVER_URL ?? 'https://github.com'}/.extraheader`;
+    const first = Number(env.GIT_CONFIG_COUNT ?? 0);
+    return {
+      GIT_CONFIG_COUNT: String(first + 2),
+      // An empty value drops the header that actions/checkout stored: GitHub refuses two.
+      [`GIT_CONFIG_KEY_${first}`]: key,
+      [`GIT_CONFIG_VALUE_${first}`]: '',
+      [`GIT_CONFIG_KEY_${first + 1}`]: key,
+      [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: Basic ${btoa(`x-access-token:${token}`)}`,
+    };
+  }
+}

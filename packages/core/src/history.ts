@@ -1,0 +1,63 @@
+import { UserError } from './errors.ts';
+import type { Git } from './git.ts';
+import { shortSha } from './words.ts';
+
+/** The commit that a revision names, fetched if this checkout lacks it. */
+export async function resolveCommit(git: Git, revision: string): Promise<string> {
+  const shallow = await isShallow(git);
+  const present = (await git.commitOf(revision)) ?? (await git.commitOf(`origin/${revision}`));
+  if (present) return present;
+
+  const fetched = await fetchRevision(git, revision, shallow);
+  if (fetched) return fetched;
+  throw new UserError(
+    `"${revision}" is not a commit here, and could not be fetched from origin. ` +
+      'Check the name, and that the token may read contents.',
+  );
+}
+
+async function fetchRevision(git: Git, revision: string, shallow: boolean): Promise<string | undefined> {
+  // A colon would make it a refspec, which writes to a local branch.
+  if (revision.includes(':')) return undefined;
+  const [, name, ancestry] = /^(.+?)([~^][~^\d]*)$/.exec(revision) ?? [];
+  if (name && ancestry) {
+    const tip = await resolveCommit(git, name);
+    return deepenUntil(git, [tip], () => git.commitOf(tip + ancestry));
+  }
+  const { exitCode } = await git.fetch(shallow ? ['--depth=1'] : [], [revision.replace(/^origin\//, '')]);
+  return exitCode === 0 ? git.commitOf('FETCH_HEAD') : undefined;
+}
+
+export async function mergeBase(git: Git, one: string, other: string): Promise<string> {
+  const found = await deepenUntil(git, [one, other], async () => {
+    const { exitCode, stdout } = await git.attempt(['merge-base', one, other]);
+    return exitCode === 0 ? stdout.toString().trim() : undefined;
+  });
+  if (found) return found;
+  throw new UserError(`${shortSha(one)} and ${shortSha(other)} share no history that could be fetched from origin.`);
+}
+
+/** Read from the commit itself, since a shallow checkout hides them from `git log`. */
+export async function parentsOf(git: Git, commit: string): Promise<string[]> {
+  const [headers = ''] = (await git.text(['cat-file', 'commit', commit])).split('\n\n');
+  return headers.match(/(?<=^parent )\w+/gm) ?? [];
+}
+
+/** Fetches more and more history behind some commits until `find` has its answer. */
+async function deepenUntil<Answer>(
+  git: Git,
+  commits: string[],
+  find: () => Promise<Answer | undefined>,
+): Promise<Answer | undefined> {
+  for (const amount of ['--deepen=50', '--deepen=1000', '--unshallow']) {
+    const answer = await find();
+    if (answer !== undefined || !(await isShallow(git))) return answer;
+    // One at a time: a commit that was never pushed must not spoil the fetch of the other.
+    for (const commit of commits) await git.fetch([amount], [commit]);
+  }
+  return find();
+}
+
+async function isShallow(git: Git): Promise<boolean> {
+  return (await git.text(['rev-parse', '--is-shallow-repository'])) === 'true';
+}

@@ -1,0 +1,84 @@
+import { parse as parseWithPositions, type ValueNode } from '@humanwhocodes/momoa';
+import JSON5 from 'json5';
+import * as v from 'valibot';
+import { messageOf, UserError } from './errors.ts';
+import { checkNesting } from './limits.ts';
+import { didYouMean } from './words.ts';
+
+/** Reads a file that people write by hand. A mistake is reported with its line. */
+export function parseJson5<Schema extends v.GenericSchema>(
+  text: string,
+  file: string,
+  schema: Schema,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, readValue(text, file), { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const keys = issue.path?.map((step) => step.key) ?? [];
+  throw new UserError(describe(issue), { file, line: lineOf(syntaxTree(text, file), keys) });
+}
+
+/** An object that takes no other keys, and suggests the right one for a mistyped key. */
+export function closedObject<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'never') return `is not a setting.${didYouMean(String(issue.input), Object.keys(entries))}`;
+    return issue.expected === 'Object' ? `must be an object, not ${issue.received}.` : 'is missing.';
+  });
+}
+
+/** The tree with positions, for editing a value in place. Its ranges index `text`. */
+export function syntaxTree(text: string, file: string): ValueNode {
+  try {
+    return parseWithPositions(text, { mode: 'json5', ranges: true }).body;
+  } catch (error) {
+    throw new UserError(`Not valid JSON5: ${messageOf(error)}`, { file });
+  }
+}
+
+function readValue(text: string, file: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON5.parse(text);
+  } catch (error) {
+    const [, problem = messageOf(error), line] = /^JSON5: (.*) at (\d+):\d+$/s.exec(messageOf(error)) ?? [];
+    const cause = text.includes('\0') ? 'it is not saved as UTF-8' : problem;
+    throw new UserError(`Not valid JSON5: ${cause}.`, { file, line: line ? Number(line) : undefined });
+  }
+  checkDepth(value, file);
+  return value;
+}
+
+export function checkDepth(value: unknown, file: string, depth = 1): void {
+  if (typeof value !== 'object' || value === null) return;
+  checkNesting(depth, file);
+  for (const inner of Object.values(value)) checkDepth(inner, file, depth + 1);
+}
+
+/** Our own messages complete a sentence about the setting. Valibot's, which start with "Invalid", are reworded. */
+function describe(issue: v.BaseIssue<unknown>): string {
+  const where = v.getDotPath(issue)?.replace(/\.(\d+)/g, '[$1]');
+  const subject = where ? `"${where}"` : 'The file';
+  if (!issue.message.startsWith('Invalid')) return `${subject} ${issue.message}`;
+  const expected = TYPE_NAMES[issue.expected ?? ''] ?? issue.expected ?? issue.type;
+  return `${subject} must be ${expected}, not ${issue.received}.`;
+}
+
+const TYPE_NAMES: Partial<Record<string, string>> = {
+  Array: 'a list',
+  Object: 'an object',
+  string: 'a string',
+  number: 'a number',
+  boolean: 'true or false',
+};
+
+function lineOf(node: ValueNode, [key, ...rest]: unknown[]): number {
+  const children = node.type === 'Array' ? node.elements : node.type === 'Object' ? node.members : [];
+  const child = children.findLast((candidate, index) =>
+    candidate.type === 'Element'
+      ? index === key
+      : (candidate.name.type === 'String' ? candidate.name.value : candidate.name.name) === key,
+  );
+  return child ? lineOf(child.value, rest) : node.loc.start.line;
+}

@@ -1,0 +1,106 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { hasCode, UserError } from './errors.ts';
+import { LimitError, PLAN_SIZE, type SizeLimit } from './limits.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface ProcessOptions {
+  cwd: string;
+  env: Environment;
+  /** Interrupts the program and its children. The promise rejects with the signal's reason once they are gone. */
+  signal?: AbortSignal;
+  outputLimit?: SizeLimit;
+}
+
+export interface ProcessResult {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+// The runner sends SIGTERM 7.5 s after its SIGINT, so the children must be gone by then.
+const GRACE_MILLISECONDS = 5000;
+
+// Our inputs hold tokens, and the runner's files would let a child forge outputs or steer later steps.
+const PRIVATE_VARIABLE = /^(INPUT_.*|STEADYSTATE_.*TOKEN|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$/i;
+
+export function childEnvironment(env: Environment): Record<string, string> {
+  const entries = Object.entries(env).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !PRIVATE_VARIABLE.test(entry[0]),
+  );
+  return Object.fromEntries(entries);
+}
+
+/** Runs a program with no shell and no stdin. Unlike `@actions/exec`, it can be stopped. */
+export async function runProcess(
+  program: string,
+  args: readonly string[],
+  { cwd, env, signal, outputLimit = PLAN_SIZE }: ProcessOptions,
+): Promise<ProcessResult> {
+  signal?.throwIfAborted();
+  const child = spawn(program, args, {
+    cwd,
+    env: childEnvironment(env),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // A group of its own, so that one signal reaches its providers and plugins too.
+    detached: process.platform !== 'win32',
+  });
+
+  let deadline: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
+    signalGroup(child, 'SIGINT');
+    deadline = setTimeout(() => abandon(child), GRACE_MILLISECONDS);
+  };
+  signal?.addEventListener('abort', interrupt, { once: true });
+  const stdout = collect(child.stdout, outputLimit, () => abandon(child));
+  const stderr = collect(child.stderr, outputLimit, () => abandon(child));
+
+  try {
+    const exitCode = await new Promise<number>((resolve, reject) => {
+      child.on('error', reject).on('close', (code) => resolve(code ?? 1));
+    });
+    signal?.throwIfAborted();
+    return { exitCode, stdout: stdout(program), stderr: stderr(program) };
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'EACCES')) throw error;
+    throw new MissingProgramError(`Could not start "${program}". Install it and put it on the PATH.`);
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    clearTimeout(deadline);
+    if (signal?.aborted) signalGroup(child, 'SIGKILL');
+  }
+}
+
+export class MissingProgramError extends UserError {}
+
+function collect(stream: Readable, limit: SizeLimit, onOverflow: () => void): (program: string) => string {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  stream.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > limit.bytes) onOverflow();
+    else chunks.push(chunk);
+  });
+  return (program) => {
+    if (bytes > limit.bytes) throw new LimitError(`The output of ${program} is larger than ${limit.label}.`);
+    return Buffer.concat(chunks).toString();
+  };
+}
+
+/** Also closes the pipes, which a grandchild that left the group could hold open for ever. */
+function abandon(child: ChildProcess): void {
+  signalGroup(child, 'SIGKILL');
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+}
+
+function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
+  if (child.pid === undefined) return;
+  try {
+    process.kill(-child.pid, signal);
+  } catch {
+    // The group is gone, or this system has none.
+    child.kill(signal);
+  }
+}

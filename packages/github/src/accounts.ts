@@ -1,0 +1,21 @@
+import * as v from 'valibot';
+import type { GitHub } from './client.ts';
+import { ifFound } from './errors.ts';
+
+export const WORKFLOW_LOGIN = 'github-actions[bot]';
+
+/** Whose token this is, as REST spells it. `GET /user` is closed to Apps and to the workflow's token. */
+export async function ownLogin(github: GitHub): Promise<string> {
+  const schema = v.object({ viewer: v.object({ login: v.string() }) });
+  return (await github.query('query { viewer { login } }', {}, schema)).viewer.login;
+}
+
+export function sameLogin(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
+
+export async function hasWriteAccess(github: GitHub, username: string): Promise<boolean> {
+  const request = github.octokit.rest.repos.getCollaboratorPermissionLevel({ ...github.repository, username });
+  // `permission` folds the maintain role into write.
+  return ['admin', 'write'].includes((await ifFound(request))?.data.permission ?? 'none');
+}

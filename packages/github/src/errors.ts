@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import { messageOf, UserError } from '#core/errors';
+
+/** A request that GitHub refused or never answered, over REST or GraphQL. */
+export class GitHubError extends UserError {
+  /** 200 for a GraphQL error, and 500 when there was no answer. */
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+
+  /** GitHub's wording is not a contract, so match a short part of it, in any case. */
+  mentions(...phrases: string[]): boolean {
+    return phrases.some((phrase) => this.message.toLowerCase().includes(phrase));
+  }
+
+  /** A write that failed like this may have happened all the same. */
+  get isTransient(): boolean {
+    return this.status >= 500 || this.mentions('something went wrong');
+  }
+
+  get isForbidden(): boolean {
+    return (this.status === 403 && !this.mentions('rate limit')) || this.mentions('not accessible by');
+  }
+}
+
+/** A rate limit that lasts longer than a job should wait. */
+export class RateLimitError extends GitHubError {}
+
+const httpFailure = v.object({ status: v.number() });
+const graphqlFailure = v.object({ errors: v.array(v.object({ message: v.string() })) });
+
+/** Turns what Octokit throws into a `GitHubError`. Anything else passes through. */
+export function asGitHubError(error: unknown): unknown {
+  if (error instanceof GitHubError) return error;
+  if (v.is(graphqlFailure, error)) {
+    return new GitHubError(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
+  }
+  if (!v.is(httpFailure, error)) return error;
+  const message = messageOf(error).replace(/ - https:\/\/docs\.github\.com\S*/, '');
+  const remedy = error.status === 401 ? ' Check that the token is right and has not expired.' : '';
+  return new GitHubError(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
+}
+
+/** Names the permission when GitHub refuses a request for the lack of it. */
+export async function needing<Result>(permission: string, request: Promise<Result>): Promise<Result> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof GitHubError) || !error.isForbidden) throw error;
+    const remedy = `Give the token "${permission}", under \`permissions:\` in the workflow or in the App's settings.`;
+    throw new GitHubError(`${error.message.replace(/\.$/, '')}. ${remedy}`, error.status);
+  }
+}
+
+/** Undefined in place of a 404. */
+export async function ifFound<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof GitHubError && error.status === 404) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import * as v from 'valibot';
+import { UserError } from '#core/errors';
+import type { Environment } from '#core/process';
+
+const commit = v.object({ sha: v.string() });
+
+const payloadSchema = v.object({
+  pull_request: v.optional(v.object({ number: v.number(), head: commit, base: commit })),
+  merge_group: v.optional(v.object({ head_sha: v.string(), base_sha: v.string() })),
+  before: v.optional(v.string()),
+  after: v.optional(v.string()),
+});
+
+/** What started this workflow run. Outside GitHub Actions every field is absent. */
+export interface WorkflowEvent {
+  name?: string;
+  /** Its commits as they were when the event fired. */
+  pullRequest?: { number: number; base: string; head: string };
+  mergeGroup?: { base: string; head: string };
+  /** `base` is absent for a new branch. */
+  push?: { base?: string; head: string };
+}
+
+export function readEvent(env: Environment): WorkflowEvent {
+  const { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: file } = env;
+  if (!file) return { name };
+  const { pull_request: pull, merge_group: group, before, after } = readPayload(file);
+  return {
+    name,
+    pullRequest: pull && { number: pull.number, base: pull.base.sha, head: pull.head.sha },
+    mergeGroup: group && { base: group.base_sha, head: group.head_sha },
+    push: name === 'push' && after ? { base: /^0*$/.test(before ?? '') ? undefined : before, head: after } : undefined,
+  };
+}
+
+function readPayload(file: string): v.InferOutput<typeof payloadSchema> {
+  const result = v.safeParse(v.pipe(v.string(), v.parseJson(), payloadSchema), readFileSync(file, 'utf8'));
+  if (result.success) return result.output;
+  throw new UserError(`GITHUB_EVENT_PATH does not hold an event of GitHub's: ${result.issues[0].message}`, { file });
+}

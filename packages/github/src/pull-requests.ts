@@ -1,0 +1,70 @@
+import { UserError } from '#core/errors';
+import type { GitHub } from './client.ts';
+import { ifFound, needing } from './errors.ts';
+
+export interface PullRequest {
+  number: number;
+  nodeId: string;
+  title: string;
+  state: 'open' | 'closed' | 'merged';
+  draft: boolean;
+  author: string;
+  authorIsBot: boolean;
+  fromFork: boolean;
+  labels: string[];
+  assignees: string[];
+  head: { branch: string; commit: string };
+  base: { branch: string; commit: string };
+  commitCount: number;
+  autoMergeEnabled: boolean;
+}
+
+export interface PullRequestCommit {
+  sha: string;
+  message: string;
+  /** Found from the commit's email, which its maker chooses freely. */
+  author: string | undefined;
+  committer: string | undefined;
+  authorEmail: string | undefined;
+  /** Vouches for the committer. */
+  verified: boolean;
+}
+
+export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
+  const { owner, repo } = github.repository;
+  const request = github.octokit.rest.pulls.get({ owner, repo, pull_number: number });
+  const { data } = (await ifFound(needing('pull-requests: read', request))) ?? {};
+  if (!data) throw new UserError(`${owner}/${repo} has no pull request ${number} that this token can see.`);
+  // Null once a fork is deleted, whatever Octokit's types say.
+  const headRepository = data.head.repo as typeof data.head.repo | null;
+  return {
+    number,
+    nodeId: data.node_id,
+    title: data.title,
+    state: data.merged ? 'merged' : data.state,
+    draft: data.draft ?? false,
+    author: data.user.login,
+    authorIsBot: data.user.type === 'Bot',
+    fromFork: headRepository?.full_name !== data.base.repo.full_name,
+    labels: data.labels.map((label) => label.name),
+    assignees: data.assignees?.map((assignee) => assignee.login) ?? [],
+    head: { branch: data.head.ref, commit: data.head.sha },
+    base: { branch: data.base.ref, commit: data.base.sha },
+    commitCount: data.commits,
+    autoMergeEnabled: Boolean(data.auto_merge),
+  };
+}
+
+/** Oldest first. GitHub lists 250 at most: compare with `commitCount`. */
+export async function listCommits(github: GitHub, number: number): Promise<PullRequestCommit[]> {
+  const { octokit, repository } = github;
+  const pages = octokit.paginate(octokit.rest.pulls.listCommits, { ...repository, pull_number: number, per_page: 100 });
+  return (await needing('pull-requests: read', pages)).map(({ sha, commit, author, committer }) => ({
+    sha,
+    message: commit.message,
+    author: author?.login,
+    committer: committer?.login,
+    authorEmail: commit.author?.email,
+    verified: commit.verification?.verified ?? false,
+  }));
+}

@@ -1,0 +1,24 @@
+import { custom, integer, list, type InputValues } from '#core/inputs';
+import { parseRepository, type Repository } from '#github/repository';
+
+function repositoryName(name: string): Repository {
+  const repository = parseRepository(name);
+  if (!repository) throw new Error(`must be of the form owner/name, not "${name}".`);
+  return repository;
+}
+
+/** For jobs that act on a pull request, so that they also run from Atlantis or another CI. */
+export const pullRequestInputs = {
+  authors: list({
+    description: 'The logins whose pull requests are acted on. Self-hosted Renovate has its own.',
+    default: 'renovate[bot]',
+    placeholder: 'LOGIN',
+  }),
+  repository: custom(repositoryName, {
+    description: "The repository, as `owner/name`. By default the event's.",
+    placeholder: 'OWNER/NAME',
+  }),
+  'pull-request': integer({ description: "The pull request's number. By default the event's.", min: 1 }),
+};
+
+export type PullRequestInputs = InputValues<typeof pullRequestInputs> & { 'github-token': string | undefined };

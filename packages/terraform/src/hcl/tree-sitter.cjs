@@ -1,0 +1,2 @@
+// The package's ES module build needs `createRequire`, which does not survive bundling.
+module.exports = require('web-tree-sitter');

@@ -1,0 +1,2 @@
+import * as treeSitter from 'web-tree-sitter';
+export = treeSitter;

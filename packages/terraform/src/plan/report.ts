@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import * as v from 'valibot';
+
+export const REPORT_FORMAT = 1;
+
+const verdictSchema = v.picklist(['no-changes', 'changes', 'incomplete', 'error']);
+
+const changeSchema = v.object({
+  address: v.string(),
+  action: v.picklist(['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke']),
+  /** Top-level names only: deeper keys can be values. */
+  attributes: v.array(v.string()),
+  cause: v.optional(v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade'])),
+  /** The attributes that force a replacement. */
+  replacedBy: v.optional(v.array(v.string())),
+  previousAddress: v.optional(v.string()),
+});
+
+const errorSchema = v.object({
+  phase: v.string(),
+  summary: v.string(),
+  file: v.optional(v.string()),
+  line: v.optional(v.number()),
+});
+
+const resultSchema = v.object({
+  commit: v.string(),
+  verdict: verdictSchema,
+  changes: v.array(changeSchema),
+  fingerprint: v.string(),
+  error: v.optional(errorSchema),
+});
+
+/** The one format that passes between jobs. It holds addresses, actions and attribute names, and never a value. */
+export const reportSchema = v.object({
+  format: v.literal(REPORT_FORMAT),
+  state: v.pipe(v.string(), v.nonEmpty()),
+  plannedAt: v.pipe(v.string(), v.isoTimestamp()),
+  /** Absent when the program could not be started. */
+  toolVersion: v.optional(v.string()),
+  ...resultSchema.entries,
+  base: v.optional(resultSchema),
+});
+
+export type Report = v.InferOutput<typeof reportSchema>;
+export type PlanResult = v.InferOutput<typeof resultSchema>;
+export type PlanError = v.InferOutput<typeof errorSchema>;
+export type PlannedChange = v.InferOutput<typeof changeSchema>;
+export type Verdict = v.InferOutput<typeof verdictSchema>;
+export type Cause = NonNullable<PlannedChange['cause']>;
+
+/** Equal for the same addresses, actions and attribute names, in any order. Issues store it, so it must not change. */
+export function fingerprintOf(changes: readonly PlannedChange[]): string {
+  const lines = changes.map(({ address, action, attributes }) =>
+    JSON.stringify([address, action, attributes.toSorted()]),
+  );
+  return createHash('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 32);
+}
