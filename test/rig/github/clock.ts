@@ -1,11 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
-
-export interface Clock {
-  now(): number;
-  sleep(ms: number): Promise<void>;
-}
-
-export const realClock: Clock = { now: () => Date.now(), sleep: (ms) => setTimeout(ms) };
+import type { Clock } from '#core/clock';
 
 /** A clock that moves only when someone sleeps on it or advances it. */
 export class FakeClock implements Clock {

@@ -1,4 +1,4 @@
-import type { Clock } from '../clock.ts';
+import type { Clock } from '#core/clock';
 import { ACTIONS, type Account } from '../model/accounts.ts';
 import { refusal, type Reply } from './reply.ts';
 

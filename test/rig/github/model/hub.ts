@@ -1,4 +1,4 @@
-import { realClock, type Clock } from '../clock.ts';
+import { systemClock, type Clock } from '#core/clock';
 import { notFound } from '../errors.ts';
 import { GitRepository } from '../git/repository.ts';
 import { Accounts } from './accounts.ts';
@@ -35,7 +35,7 @@ export class Hub {
   url = '';
   #lastId = 100_000;
 
-  constructor({ clock = realClock, settings, protection }: HubOptions) {
+  constructor({ clock = systemClock(), settings, protection }: HubOptions) {
     this.clock = clock;
     this.protection = protection;
     this.settings = {

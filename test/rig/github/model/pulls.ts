@@ -44,10 +44,11 @@ export function openPullRequest(hub: Hub, options: PullRequestOptions): PullRequ
     merge: null,
     unknownReads: 0,
   };
-  if (hub.openPulls().some((other) => headBranch(other) === headBranch(pull) && other.base === base)) {
-    throw new Error(`A pull request already exists for ${headBranch(pull)}.`);
-  }
-  if (files) commit(hub, { branch: headBranch(pull), from: base, force: true, files, as, message: title });
+  const earlier = hub.pulls.filter((other) => headBranch(other) === headBranch(pull) && other.base === base);
+  if (earlier.some(({ state }) => state === 'open')) throw new Error(`A pull request already exists for ${branch}.`);
+  // An update that comes back starts its branch afresh.
+  if (files)
+    commit(hub, { branch: headBranch(pull), from: base, force: earlier.length > 0, files, as, message: title });
   synchronize(hub, pull);
   hub.pulls.push(register(hub, pull, { title, body, labels }));
   return pull;

@@ -28,7 +28,7 @@ export const checkRoutes: Routes = {
     const state = statuses.length === 0 ? 'pending' : worstOf(statuses);
     return {
       ...reply,
-      body: { state, sha, total_count: statuses.length, statuses: reply.body, url: context.call.path },
+      body: { state, sha, total_count: statuses.length, statuses: reply.body, url: context.request.url.href },
     };
   },
 
