@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from './environment.ts';
 import { onCleanUp } from './temp.ts';
@@ -8,10 +9,12 @@ export interface ProcessOptions {
   /** The whole environment: nothing is inherited. */
   env: Env;
   stdin?: string;
+  /** Called with each line of stdout as it comes. */
+  onLine?: (line: string) => void;
 }
 
 export interface ProcessResult {
-  /** As a shell reports it, except that a process ended by a signal has `null`. */
+  /** `null` when a signal ended the process. */
   exitCode: number | null;
   signal: NodeJS.Signals | null;
   stdout: string;
@@ -28,12 +31,14 @@ export interface Running<Result> {
 }
 
 /** Never blocks: the servers that a child talks to live in this process. */
-export function start(program: string, args: string[], { cwd, env, stdin }: ProcessOptions): Running<ProcessResult> {
+export function start(program: string, args: string[], options: ProcessOptions): Running<ProcessResult> {
+  const { cwd, env, stdin, onLine } = options;
   const child = spawn(program, args, { cwd, env });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text: string) => (output[stream] += text));
   }
+  if (onLine) createInterface({ input: child.stdout }).on('line', onLine);
   // A child may end without reading its input.
   child.stdin.on('error', () => undefined).end(stdin);
   onCleanUp(() => child.kill('SIGKILL'));

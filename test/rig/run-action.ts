@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type ActionManifest, actionScript, readManifest, SOURCE_ENV } from './entry-points.ts';
-import { cleanEnv, closedUrl, type Env, ISOLATED_GIT, TOOL_PATH } from './environment.ts';
+import { cleanEnv, type Env, ISOLATED_GIT, TOOL_PATH } from './environment.ts';
 import { writeFiles } from './files.ts';
+import { githubEnv } from './github-env.ts';
+import type { FakeGitHub } from './github/fake-github.ts';
 import { type ProcessResult, readingResult, type Running, start } from './process.ts';
 import { tempDir } from './temp.ts';
 import { PROJECT_ROOT, toolPath } from './tools.ts';
@@ -15,20 +17,16 @@ import {
   type WorkflowCommand,
 } from './workflow-commands.ts';
 
-/** What a step needs of the GitHub stand-in. */
-export interface GitHubForSteps {
-  /** GITHUB_API_URL, GITHUB_GRAPHQL_URL, GITHUB_SERVER_URL and GITHUB_REPOSITORY. */
-  env: Env;
-  tokens: { workflow: string };
-}
-
 /** The payload of the event that started the run. */
 export type EventPayload = object & {
   pull_request?: { number: number; head?: { ref?: string }; base?: { ref?: string } };
 };
 
+/** The GITHUB_RUN_ID and GITHUB_JOB of every step, for tests that add the job's own check run to the stand-in. */
+export const JOB = { runId: 1, name: 'steadystate' };
+
 export interface ActionOptions {
-  /** The checkout, which is GITHUB_WORKSPACE. */
+  /** The checkout, which is GITHUB_WORKSPACE. Its HEAD is GITHUB_SHA. */
   cwd: string;
   inputs?: Record<string, string | number | boolean>;
   env?: Env;
@@ -36,7 +34,7 @@ export interface ActionOptions {
   /** Defaults to `pull_request` when the event has one, and otherwise to `schedule`. */
   eventName?: string;
   /** Without it, GitHub's addresses refuse every connection. */
-  github?: GitHubForSteps;
+  github?: FakeGitHub;
   /** The value of `github.token`. Defaults to the stand-in's workflow token. */
   token?: string;
 }
@@ -68,7 +66,7 @@ export async function startAction(name: string, options: ActionOptions): Promise
   const env = {
     ...(await cleanEnv()),
     ...SOURCE_ENV,
-    ...(options.github?.env ?? unreachableGitHub(await closedUrl())),
+    ...(await githubEnv(options.github)),
     ...jobEnv(options),
     GITHUB_EVENT_PATH: join(step, 'event'),
     GITHUB_OUTPUT: join(step, 'output'),
@@ -118,15 +116,6 @@ function resolveDefault(text: string, token: string): string {
   });
 }
 
-function unreachableGitHub(url: string): Env {
-  return {
-    GITHUB_API_URL: url,
-    GITHUB_GRAPHQL_URL: `${url}/graphql`,
-    GITHUB_SERVER_URL: url,
-    GITHUB_REPOSITORY: 'acme/infrastructure',
-  };
-}
-
 function jobEnv({ cwd, event, eventName }: ActionOptions): Env {
   const pull = event?.pull_request;
   return {
@@ -139,8 +128,8 @@ function jobEnv({ cwd, event, eventName }: ActionOptions): Env {
     GITHUB_HEAD_REF: pull?.head?.ref ?? '',
     GITHUB_BASE_REF: pull?.base?.ref ?? '',
     GITHUB_WORKFLOW: 'steadystate',
-    GITHUB_JOB: 'steadystate',
-    GITHUB_RUN_ID: '1',
+    GITHUB_JOB: JOB.name,
+    GITHUB_RUN_ID: String(JOB.runId),
     GITHUB_RUN_NUMBER: '1',
     GITHUB_RUN_ATTEMPT: '1',
     RUNNER_TEMP: runnerTemp(cwd),

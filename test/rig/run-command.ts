@@ -1,5 +1,6 @@
 import { commandScript, SOURCE_ENV } from './entry-points.ts';
 import { cleanEnv, closedUrl, type Env } from './environment.ts';
+import type { FakeGitHub } from './github/fake-github.ts';
 import { type ProcessResult, readingResult, type Running, start } from './process.ts';
 import { toolPath } from './tools.ts';
 
@@ -7,6 +8,8 @@ export interface CommandOptions {
   cwd: string;
   env?: Env;
   stdin?: string;
+  /** Sets GITHUB_API_URL alone: the test passes the token and the repository as a user would. */
+  github?: FakeGitHub;
 }
 
 export interface CommandResult<Json = unknown> extends ProcessResult {
@@ -28,7 +31,8 @@ export async function startCommand<Json = unknown>(
   options: CommandOptions,
 ): Promise<Running<CommandResult<Json>>> {
   // Without an address the command would ask the real GitHub.
-  const env = { ...(await cleanEnv()), GITHUB_API_URL: await closedUrl(), ...SOURCE_ENV, ...options.env };
+  const api = options.github?.url ?? (await closedUrl());
+  const env = { ...(await cleanEnv()), GITHUB_API_URL: api, ...SOURCE_ENV, ...options.env };
   const running = start(toolPath('main', 'node'), [commandScript(), ...args], { ...options, env });
   return readingResult(running, (result) => {
     const printedJson = args.includes('--json') && result.stdout !== '' && result.signal === null;
