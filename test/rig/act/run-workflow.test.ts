@@ -74,6 +74,7 @@ test('a scheduled run checks out as asked, and fails with its step', async () =>
 test.each([
   [{ steps: [{ uses: 'actions/cache@v4' }] }, 'no stand-in for actions/cache@v4'],
   [{ steps: [{ uses: 'actions/checkout@v5', with: { depth: 0 } }] }, 'no input depth'],
+  [{ 'runs-on': 'large', steps: [{ run: 'true' }] }, 'runs-on is unknown'],
   [{ strategy: { matrix: `\${{ fromJSON('{"include":[]}') }}` }, steps: [{ run: 'true' }] }, 'empty matrix'],
 ])('%j is refused', async (job, message) => {
   await expect(scheduled(job)).rejects.toThrow(message);

@@ -42,6 +42,7 @@ export interface WorkflowResult {
   log: string;
 }
 
+// No flag stops act from connecting a UDP socket at start-up to learn the machine's own address. It sends nothing on it.
 const OFFLINE = [
   ...['ubuntu-latest', 'ubuntu-24.04', 'ubuntu-slim'].map((label) => `--platform=${label}=-self-hosted`),
   '--action-offline-mode',
@@ -103,6 +104,7 @@ export async function runWorkflow(options: WorkflowOptions): Promise<WorkflowRes
     onLine: (line) => log.read(line),
   });
   if (exitCode !== 0 && log.jobs.length === 0) throw new Error(`act ran no job of ${file}:\n${log.text}${stderr}`);
+  if (log.text.includes('Skipping unsupported platform')) throw new Error(`A job's runs-on is unknown:\n${log.text}`);
   log.finish();
   refuseEmptyMatrix(workflow, log.jobs);
 
