@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Node, Parser, Tree } from 'web-tree-sitter';
 import { UserError } from '#core/errors';
 import treeSitter from './tree-sitter.cjs';
+import { readGrammar, readRuntime } from './wasm.ts';
 
 export class HclSyntaxError extends UserError {}
 
@@ -10,13 +10,8 @@ let loading: Promise<Parser> | undefined;
 async function loadParser(): Promise<Parser> {
   // The CommonJS build reads this global, though it is given its binary.
   Object.assign(globalThis, { __dirname: '.' });
-  await treeSitter.Parser.init({
-    wasmBinary: readFileSync(new URL('../../../../node_modules/web-tree-sitter/web-tree-sitter.wasm', import.meta.url)),
-  });
-  const grammar = readFileSync(
-    new URL('../../../../node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm', import.meta.url),
-  );
-  return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(grammar));
+  await treeSitter.Parser.init({ wasmBinary: readRuntime() });
+  return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(readGrammar()));
 }
 
 /** Lends the concrete syntax tree. Take text from `text` by index, never from a node: see `respell`. */
@@ -46,11 +41,14 @@ function parse(parser: Parser, text: string): Tree {
   return tree;
 }
 
-/** The grammar rejects `1e3`, and a `(key) =` line that follows a name. Both get a spelling of the same length. */
+/**
+ * The grammar rejects `1e3`, and a `(key) =` line that follows a name. Both get a spelling of the same length.
+ * The end of a comment is never spelled away: the code after it would pass for comment.
+ */
 function respell(text: string): string {
   return text
     .replace(/(?<![\w.-])\d+e[-+]?\d+\b|(?<=-)(?<![\w-]-)\d+e[-+]?\d+\b/gi, (number) => '0'.repeat(number.length))
-    .replace(/(?=\()(?<=^[ \t]*)\(.*?\)(?=[ \t]*[=:](?![=>]))/gm, (key) => '_'.repeat(key.length));
+    .replace(/(?=\()(?<=^[ \t]*)\((?:(?!\*\/).)*?\)(?=[ \t]*[=:](?![=>]))/gm, (key) => '_'.repeat(key.length));
 }
 
 function syntaxError(root: Node, text: string, file: string): HclSyntaxError {
