@@ -1,0 +1,66 @@
+import type { GitHub } from './client.ts';
+import { repeatable } from './create-once.ts';
+import { needing } from './errors.ts';
+
+/** A check run or a commit status. */
+export interface Check {
+  name: string;
+  state: 'pending' | 'passed' | 'failed';
+  /** The workflow run that it is a job of. */
+  runId?: string;
+}
+
+export interface CommitStatus {
+  context: string;
+  state: 'success' | 'failure';
+  description: string;
+  url?: string;
+}
+
+const DESCRIPTION_LENGTH = 140;
+
+export async function listCheckRuns({ octokit, repository }: GitHub, ref: string): Promise<Check[]> {
+  const pages = octokit.paginate(octokit.rest.checks.listForRef, { ...repository, ref, per_page: 100 });
+  return (await needing('checks: read', pages)).map(({ name, conclusion, details_url: url }) => ({
+    name,
+    state: stateOf(conclusion ?? 'pending'),
+    runId: /\/actions\/runs\/(\d+)/.exec(url ?? '')?.[1],
+  }));
+}
+
+export async function listStatuses(github: GitHub, ref: string): Promise<Check[]> {
+  return (await latestStatuses(github, ref)).map(({ context, state }) => ({ name: context, state: stateOf(state) }));
+}
+
+/** Writes only if the commit's status of that context says something else. */
+export async function ensureStatus(github: GitHub, sha: string, status: CommitStatus): Promise<void> {
+  const { context, state, url } = status;
+  const description = shorten(status.description);
+  const current = (await latestStatuses(github, sha)).find((other) => other.context === context);
+  if (current?.state === state && current.description === description) return;
+  const request = { ...github.repository, sha, context, state, description, target_url: url };
+  await needing(
+    'statuses: write',
+    repeatable(github, () => github.octokit.rest.repos.createCommitStatus(request)),
+  );
+}
+
+async function latestStatuses(
+  { octokit, repository }: GitHub,
+  ref: string,
+): Promise<{ context: string; state: string; description: string | null }[]> {
+  const pages = octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repository, ref, per_page: 100 });
+  const oldestFirst = (await needing('statuses: read', pages)).toReversed();
+  return [...new Map(oldestFirst.map((status) => [status.context.toLowerCase(), status])).values()];
+}
+
+function stateOf(conclusion: string): Check['state'] {
+  if (conclusion === 'pending') return 'pending';
+  return ['success', 'neutral', 'skipped'].includes(conclusion) ? 'passed' : 'failed';
+}
+
+/** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
+function shorten(description: string): string {
+  const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
+  return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
+}

@@ -1,0 +1,90 @@
+import * as v from 'valibot';
+import type { GitHub } from './client.ts';
+import { createOnce } from './create-once.ts';
+import { needing } from './errors.ts';
+import type { MergeMethod } from './merge-settings.ts';
+import type { PullRequest } from './pull-requests.ts';
+
+const QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) {
+    pullRequest(number: $number) {
+      state
+      headRefOid
+      baseRefName
+      mergeStateStatus
+      isMergeQueueEnabled
+      isInMergeQueue
+      autoMergeRequest { enabledAt }
+    }
+  }
+}`;
+
+const stateSchema = v.object({
+  state: v.picklist(['OPEN', 'CLOSED', 'MERGED']),
+  headRefOid: v.string(),
+  baseRefName: v.string(),
+  /** UNKNOWN while GitHub works it out, and DIRTY on a conflict. */
+  mergeStateStatus: v.string(),
+  isMergeQueueEnabled: v.boolean(),
+  isInMergeQueue: v.boolean(),
+  autoMergeRequest: v.nullable(v.object({})),
+});
+
+/** Where a pull request stands on its way to being merged. */
+export type MergeState = v.InferOutput<typeof stateSchema>;
+
+/** Each mutation that moves a pull request towards a merge is refused unless its head is still `head`. */
+export interface MergeTarget {
+  pullRequest: Pick<PullRequest, 'number' | 'nodeId'>;
+  head: string;
+}
+
+export async function readMergeState(github: GitHub, number: number): Promise<MergeState> {
+  const schema = v.object({ repository: v.object({ pullRequest: stateSchema }) });
+  return (await github.query(QUERY, { ...github.repository, number }, schema)).repository.pullRequest;
+}
+
+export function enableAutoMerge(github: GitHub, target: MergeTarget, method: MergeMethod): Promise<void> {
+  const input = { ...pinned(target), mergeMethod: method.toUpperCase() };
+  const isDone = (now: MergeState): boolean => !!now.autoMergeRequest || now.isInMergeQueue || now.state === 'MERGED';
+  return mutate(github, target, 'enablePullRequestAutoMerge', input, isDone);
+}
+
+export function disableAutoMerge(github: GitHub, target: MergeTarget): Promise<void> {
+  const input = { pullRequestId: target.pullRequest.nodeId };
+  return mutate(github, target, 'disablePullRequestAutoMerge', input, (now) => !now.autoMergeRequest);
+}
+
+export function mergeNow(github: GitHub, target: MergeTarget, method: MergeMethod): Promise<void> {
+  const input = { ...pinned(target), mergeMethod: method.toUpperCase() };
+  return mutate(github, target, 'mergePullRequest', input, (now) => now.state === 'MERGED');
+}
+
+export function enqueue(github: GitHub, target: MergeTarget): Promise<void> {
+  return mutate(github, target, 'enqueuePullRequest', pinned(target), (now) => now.isInMergeQueue);
+}
+
+export function dequeue(github: GitHub, target: MergeTarget): Promise<void> {
+  return mutate(github, target, 'dequeuePullRequest', { id: target.pullRequest.nodeId }, (now) => !now.isInMergeQueue);
+}
+
+function pinned({ pullRequest, head }: MergeTarget): object {
+  return { pullRequestId: pullRequest.nodeId, expectedHeadOid: head };
+}
+
+async function mutate(
+  github: GitHub,
+  { pullRequest }: MergeTarget,
+  name: string,
+  input: object,
+  isDone: (now: MergeState) => boolean,
+): Promise<void> {
+  const inputType = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
+  const mutation = `mutation ($input: ${inputType}!) { ${name}(input: $input) { clientMutationId } }`;
+  const writing = createOnce(
+    github,
+    () => github.mutate(mutation, input),
+    async () => isDone(await readMergeState(github, pullRequest.number)) || undefined,
+  );
+  await needing('contents: write" and "pull-requests: write', writing);
+}
