@@ -1,0 +1,143 @@
+import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
+import { messageOf } from '#core/errors';
+import { checkNesting } from '#core/limits';
+import { HclSyntaxError } from './grammar.ts';
+import { parseHcl } from './parse.ts';
+import { withDescendants, type Block, type Body, type Expression, type HclFile, type Span } from './syntax.ts';
+
+type LabelCounts = ReadonlyMap<string, number>;
+
+const labelCounts = (counts: Record<string, number>): LabelCounts => new Map(Object.entries(counts));
+
+/** JSON does not tell a block from an object, so these are the blocks that we look for, by the block they are in. */
+const BLOCKS = new Map([
+  [
+    '',
+    labelCounts({
+      ...{ terraform: 0, locals: 0, moved: 0, removed: 0, import: 0, include: 0 },
+      ...{ module: 1, provider: 1, variable: 1, output: 1, check: 1, generate: 1 },
+      ...{ resource: 2, data: 2, ephemeral: 2, action: 2 },
+    }),
+  ],
+  ['terraform', labelCounts({ backend: 1, cloud: 0, required_providers: 0, extra_arguments: 1 })],
+  ['check', labelCounts({ data: 2 })],
+]);
+
+/** Reads HCL's JSON syntax into the same data as native syntax. What is inside a string has the string's span. */
+export async function parseHclJson(text: string, file: string): Promise<HclFile> {
+  const root = syntaxTree(text, file);
+  checkDepth(root, file, 1);
+  if (root.type !== 'Object' && root.type !== 'Array') {
+    throw new HclSyntaxError('The file must hold a JSON object.', { file, line: 1 });
+  }
+  return { ...(await readBody(membersOf(root), '', file)), comments: [] };
+}
+
+function syntaxTree(text: string, file: string): ValueNode {
+  try {
+    return parse(text.replace(/^\uFEFF/, ' '), { mode: 'json' }).body;
+  } catch (error) {
+    if (error instanceof RangeError) checkNesting(Infinity, file);
+    const [, problem = messageOf(error), line = 1] = /^(.*) \((\d+):\d+\)$/s.exec(messageOf(error)) ?? [];
+    const cause = text.includes('\0') ? 'it is not saved as UTF-8.' : problem;
+    throw new HclSyntaxError(`Not valid JSON: ${cause}`, { file, line: Number(line) });
+  }
+}
+
+function checkDepth(node: ValueNode, file: string, depth: number): void {
+  checkNesting(depth, file, node.loc.start.line);
+  const children = node.type === 'Object' ? node.members : node.type === 'Array' ? node.elements : [];
+  for (const child of children) checkDepth(child.value, file, depth + 1);
+}
+
+async function readBody(members: MemberNode[], parent: string, file: string): Promise<Body> {
+  const body: Body = { attributes: [], blocks: [] };
+  for (const member of members) {
+    const name = nameOf(member);
+    if (name === '//') continue;
+    const labels = BLOCKS.get(parent)?.get(name);
+    if (labels !== undefined) body.blocks.push(...(await readBlocks(name, labels, member.value, file)));
+    else body.attributes.push({ ...spanOf(member), name, value: await readValue(member.value, file) });
+  }
+  return body;
+}
+
+/** Each label is one more level of object, and a list at any level repeats the block. */
+async function readBlocks(type: string, labelCount: number, value: ValueNode, file: string): Promise<Block[]> {
+  let found = [{ labels: [] as string[], value }];
+  for (let level = 0; level < labelCount; level++) {
+    found = found.flatMap(({ labels, value }) =>
+      membersOf(value).map((member) => ({ labels: [...labels, nameOf(member)], value: member.value })),
+    );
+  }
+  const bodies = found.flatMap(({ labels, value }) => objectsOf(value).map((object) => ({ labels, object })));
+  return Promise.all(
+    bodies.map(async ({ labels, object }) => ({
+      ...spanOf(object),
+      type,
+      labels,
+      ...(await readBody(membersOf(object), type, file)),
+    })),
+  );
+}
+
+async function readValue(node: ValueNode, file: string): Promise<Expression> {
+  const span = spanOf(node);
+  switch (node.type) {
+    case 'String':
+      return /[$%]\{/.test(node.value) ? readTemplate(node.value, span, file) : literal(node.value, span);
+    case 'Number':
+    case 'Boolean':
+      return literal(node.value, span);
+    case 'Array':
+      return { ...span, kind: 'list', items: await Promise.all(node.elements.map((e) => readValue(e.value, file))) };
+    case 'Object': {
+      const entries = node.members.map(async (member) => ({
+        key: literal(nameOf(member), spanOf(member.name)),
+        value: await readValue(member.value, file),
+      }));
+      return { ...span, kind: 'object', entries: await Promise.all(entries) };
+    }
+    default:
+      return literal(null, span);
+  }
+}
+
+/** A JSON string is a template with no escapes of its own, as a heredoc is. */
+async function readTemplate(text: string, span: Span, file: string): Promise<Expression> {
+  const parsed = await parseHcl(`a = <<END_OF_JSON_STRING\n${text}\nEND_OF_JSON_STRING\n`, file).catch(
+    (error: unknown) => {
+      // Descriptions and defaults are not templates, so they may hold anything.
+      if (error instanceof HclSyntaxError) return undefined;
+      throw error;
+    },
+  );
+  const template = parsed?.attributes[0]?.value;
+  if (!template) return literal(text, span);
+  for (const part of withDescendants(template)) Object.assign(part, span);
+  const last = template.kind === 'template' ? template.parts.at(-1) : template;
+  if (last?.kind === 'literal') last.value = String(last.value).slice(0, -1);
+  if (template.kind === 'template' && last?.kind === 'literal' && last.value === '') template.parts.pop();
+  return template;
+}
+
+function literal(value: string | number | boolean | null, span: Span): Expression {
+  return { ...span, kind: 'literal', value };
+}
+
+function objectsOf(node: ValueNode): ValueNode[] {
+  if (node.type === 'Array') return node.elements.flatMap((element) => objectsOf(element.value));
+  return node.type === 'Object' ? [node] : [];
+}
+
+function membersOf(node: ValueNode): MemberNode[] {
+  return objectsOf(node).flatMap((object) => (object.type === 'Object' ? object.members : []));
+}
+
+function nameOf({ name }: MemberNode): string {
+  return name.type === 'String' ? name.value : name.name;
+}
+
+function spanOf({ loc }: Node): Span {
+  return { start: loc.start.offset, end: loc.end.offset, line: loc.start.line };
+}

@@ -1,0 +1,27 @@
+import type { Tool } from '../tool.ts';
+
+export const LOCK_FILE = '.terraform.lock.hcl';
+
+/** Whether Terraform or OpenTofu loads the file as part of its directory's module. Both skip hidden files. */
+export function isModuleFile(path: string): boolean {
+  return /\.(tf|tofu)(\.json)?$/.test(path) && path[path.lastIndexOf('/') + 1] !== '.';
+}
+
+export function isOverrideFile(path: string): boolean {
+  return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(path);
+}
+
+/** The files that a tool loads, in its order: overrides last. To OpenTofu, `a.tofu` hides `a.tf`. */
+export function loadedBy(tool: Tool, paths: readonly string[]): string[] {
+  const isLoaded = (path: string): boolean => {
+    const twin = path.replace(/\.tf(?=(\.json)?$)/, '.tofu');
+    return twin === path ? tool === 'tofu' : tool === 'terraform' || !paths.includes(twin);
+  };
+  const loaded = paths.filter(isModuleFile).filter(isLoaded).sort();
+  return [...loaded.filter((path) => !isOverrideFile(path)), ...loaded.filter(isOverrideFile)];
+}
+
+/** Only these are paths to Terraform: `modules/a` would be a registry address. */
+export function isLocalSource(source: string): boolean {
+  return /^\.\.?([/\\]|$)/.test(source);
+}

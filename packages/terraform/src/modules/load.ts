@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import { groupBy } from '#core/collections';
+import { memoized } from '#core/memoized';
+import type { Tree } from '#core/tree';
+import { attributeOf, blocksOf, stringOf, type Block, type Expression, type HclFile } from '../hcl/syntax.ts';
+import type { Tool } from '../tool.ts';
+import { FileIndex } from './file-index.ts';
+import { isLocalSource, isOverrideFile, loadedBy } from './file-names.ts';
+import { parseFile } from './parse-file.ts';
+
+export interface ModuleFile {
+  /** In the module's directory. */
+  path: string;
+  /** Where the text is kept, which differs for a symlink. Edits go here. */
+  realPath: string;
+  text: string;
+  body: HclFile;
+  /** Its blocks amend those of the other files. */
+  override: boolean;
+}
+
+export interface ModuleCall {
+  name: string;
+  /** With overrides applied. Absent when it is computed. */
+  source?: string;
+  version?: string;
+  /** Where a local source leads, through symlinks. Absent for a remote one, and for one outside the repository. */
+  directory?: string;
+  /** The block that declares the call, and its file. */
+  block: Block;
+  file: ModuleFile;
+  /** The blocks of override files that amend it, in order. */
+  overrides: { block: Block; file: ModuleFile }[];
+}
+
+export interface Module {
+  directory: string;
+  /** In the order that the tool loads them: overrides last. None when the directory is missing. */
+  files: ModuleFile[];
+  calls: ModuleCall[];
+}
+
+/** Each directory is parsed once, however many roots call it. A file that does not parse rejects with `HclSyntaxError`. */
+export interface ModuleLoader {
+  module(directory: string): Promise<Module>;
+  /** The root first, then its local modules at any depth, each once. */
+  withLocalModules(root: string): Promise<Module[]>;
+}
+
+export function moduleLoader(tree: Tree, tool: Tool): ModuleLoader {
+  const module = memoized((directory: string) => loadModule(tree, tool, directory));
+  return {
+    module,
+    async withLocalModules(root) {
+      const modules: Module[] = [];
+      const directories = new Set([root]);
+      for (const directory of directories) {
+        const loaded = await module(directory);
+        modules.push(loaded);
+        for (const call of loaded.calls) if (call.directory !== undefined) directories.add(call.directory);
+      }
+      return modules;
+    },
+  };
+}
+
+async function loadModule(tree: Tree, tool: Tool, directory: string): Promise<Module> {
+  const index = await FileIndex.of(tree);
+  const paths = loadedBy(tool, index.filesIn(directory)).flatMap((path) => {
+    const realPath = index.realFile(path);
+    return realPath === undefined ? [] : { path, realPath };
+  });
+  const texts = await tree.read(paths.map(({ realPath }) => realPath));
+  const files: ModuleFile[] = [];
+  for (const { path, realPath } of paths) {
+    const text = texts.get(realPath) ?? '';
+    files.push({ path, realPath, text, body: await parseFile(text, path), override: isOverrideFile(path) });
+  }
+  return { directory, files, calls: callsIn(files, directory, index) };
+}
+
+function callsIn(files: ModuleFile[], directory: string, index: FileIndex): ModuleCall[] {
+  const blocks = files.flatMap((file) => blocksOf(file.body, 'module').map((block) => ({ block, file })));
+  return [...groupBy(blocks, ({ block }) => block.labels[0] ?? '')].map(([name, [declaration, ...overrides]]) => {
+    const last = (attribute: string): Expression | undefined =>
+      [declaration, ...overrides].flatMap(({ block }) => attributeOf(block, attribute) ?? []).at(-1);
+    const source = stringOf(last('source'));
+    const local = source !== undefined && isLocalSource(source);
+    return {
+      name,
+      source,
+      version: stringOf(last('version')),
+      directory: local ? index.resolve(localSourcePath(directory, source)).path : undefined,
+      ...declaration,
+      overrides,
+    };
+  });
+}
+
+/** Terraform joins the two as text, before it follows any symlink. */
+export function localSourcePath(caller: string, source: string): string {
+  return posix.join(caller, source.replaceAll('\\', '/'));
+}
