@@ -1,0 +1,150 @@
+import path from 'node:path';
+import type { Change, ChangedFile } from '#core/change';
+import { groupBy } from '#core/collections';
+import { UserError } from '#core/errors';
+import type { Violation } from '#core/job';
+import { LimitError } from '#core/limits';
+import type { Tree } from '#core/tree';
+import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
+import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
+import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
+import { lineBeyondToolVersions } from './tool-version-diff.ts';
+
+/** One side of a change, as far as the judged files' directories go. */
+interface Side {
+  texts: Map<string, string>;
+  /** The `.tf` files and their kin, by directory. */
+  moduleFiles: Map<string, string[]>;
+  statementsIn(file: string): Promise<Statement[]>;
+}
+
+/**
+ * What some of a change's files alter beyond versions, comments and layout.
+ * This is an allow-list: a file that it cannot read, or does not know, is a violation.
+ */
+export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Violation[]> {
+  const judged = files.map((file) => file.path).filter(terraformFileKind);
+  const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
+  const violations: Violation[] = [];
+  for (const file of files)
+    violations.push(...(await violationsOrFailure(file.path, () => judge(file, before, after))));
+  return violations;
+}
+
+/** A file that does not parse could hold anything. */
+export async function violationsOrFailure(file: string, find: () => Promise<Violation[]>): Promise<Violation[]> {
+  try {
+    return await find();
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof LimitError) throw error;
+    const isOwn = error.location?.file === file;
+    return [{ file, line: (isOwn && error.location?.line) || 1, message: isOwn ? error.problem : error.message }];
+  }
+}
+
+async function readSide(tree: Tree, judged: string[]): Promise<Side> {
+  const directories = new Set(judged.map((file) => path.posix.dirname(file)));
+  const neighbours = [...(await tree.files())]
+    .filter(([file, kind]) => kind === 'file' && directories.has(path.posix.dirname(file)))
+    .map(([file]) => file)
+    .filter((file) => terraformFileKind(file) === 'module');
+  const texts = await tree.read([...new Set([...judged, ...neighbours])]);
+  return {
+    texts,
+    moduleFiles: groupBy(neighbours, (file) => path.posix.dirname(file)),
+    statementsIn: async (file) => {
+      const text = texts.get(file);
+      return text === undefined ? [] : statementsOf(text, file);
+    },
+  };
+}
+
+async function judge({ path: file, ...kinds }: ChangedFile, before: Side, after: Side): Promise<Violation[]> {
+  const at = (line: number, message: string): Violation => ({ file, line, message });
+  const oddKind = [kinds.before, kinds.after].find((kind) => kind && kind !== 'file');
+  if (oddKind) return [at(1, `This is a ${oddKind}, which could bring in anything.`)];
+
+  const kind = terraformFileKind(file);
+  if (!kind) return [at(1, 'This is not a file of Terraform versions.')];
+  if (kind === 'tool-version') {
+    const line = lineBeyondToolVersions(file, before.texts.get(file) ?? '', after.texts.get(file) ?? '');
+    return line === undefined
+      ? []
+      : [at(line, 'More changes here than the version of Terraform, OpenTofu or Terragrunt.')];
+  }
+
+  const isWholeFile = !kinds.before || !kinds.after;
+  if (isWholeFile && kind === 'terragrunt')
+    return [at(1, `This Terragrunt file is ${kinds.after ? 'new' : 'deleted'}.`)];
+  const hidden = fileHiddenBy(file);
+  if (isWholeFile && hidden && (await (kinds.after ? after : before).statementsIn(hidden)).length > 0) {
+    return [at(1, `OpenTofu reads this file in place of ${path.posix.basename(hidden)}.`)];
+  }
+
+  const [old, now] = [await before.statementsIn(file), await after.statementsIn(file)];
+  const added = await unexcused(without(now, old), file, before, { isWholeFile, mayMove: false });
+  const removed = await unexcused(without(old, now), file, after, { isWholeFile, mayMove: true });
+
+  const replaced = (statement: Statement, others: Statement[]): Statement | undefined =>
+    others.find((other) => headerOf(other.item) === headerOf(statement.item));
+  return [
+    ...added.map((statement) => {
+      const { item } = statement;
+      const earlier = replaced(statement, removed)?.item;
+      if (!earlier) return at(item.line, `${headerOf(item)} is added.${hintFor(item)}`);
+      const inner = firstDifference(earlier, item);
+      const what = inner ? `${inner.name} of ${headerOf(item)}` : headerOf(item);
+      return at((inner ?? item).line, `${what} is changed.${hintFor(inner ?? item)}`);
+    }),
+    ...removed
+      .filter((statement) => !replaced(statement, added))
+      .map(({ item }) => at(1, `${headerOf(item)} is removed.`)),
+  ];
+}
+
+/** The statements that `others` lack, each repeat counted. */
+function without(statements: Statement[], others: Statement[]): Statement[] {
+  const unmatched = groupBy(others, ({ meaning }) => meaning);
+  return statements.filter(({ meaning }) => !unmatched.get(meaning)?.pop());
+}
+
+/**
+ * Of the statements that a file has on one side only, those that change its module. A provider requirement does not
+ * if the name has the same source on the other side. Nor does a block that left for another file of the module.
+ */
+async function unexcused(
+  statements: Statement[],
+  file: string,
+  otherSide: Side,
+  { isWholeFile, mayMove }: { isWholeFile: boolean; mayMove: boolean },
+): Promise<Statement[]> {
+  if (statements.length === 0 || terraformFileKind(file) !== 'module') return statements;
+  const moduleFiles = otherSide.moduleFiles.get(path.posix.dirname(file)) ?? [];
+  const elsewhere: Statement[] = [];
+  const declared: Statement[] = [];
+  for (const other of moduleFiles) {
+    const found = await otherSide.statementsIn(other);
+    declared.push(...found);
+    // Terraform would not see a block that moved to a .tofu file.
+    if (other !== file && !fileHiddenBy(other)) elsewhere.push(...found);
+  }
+
+  return (mayMove ? without(statements, elsewhere) : statements).filter(({ provider }) => {
+    if (!provider) return true;
+    const rivals = declared.filter(({ item }) => headerOf(item) === `provider requirement "${provider.name}"`);
+    if (rivals.length > 0) return rivals.some((rival) => rival.provider?.source !== provider.source);
+    const moduleIsGone = mayMove && moduleFiles.length === 0;
+    return !moduleIsGone && !(isWholeFile && provider.source === defaultSourceOf(provider.name));
+  });
+}
+
+function firstDifference(before: Item, after: Item): Item | undefined {
+  const known = new Set(before.items?.map(meaningOf));
+  return isBlock(after) ? after.items?.find((item) => !known.has(meaningOf(item))) : undefined;
+}
+
+function hintFor({ name }: Item): string {
+  return /(^|_)version$/.test(name)
+    ? ' Only a plain constraint on Terraform, a provider or a module counts as a version.'
+    : '';
+}
