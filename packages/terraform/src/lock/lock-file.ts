@@ -1,0 +1,116 @@
+import { applyEdits, type TextEdit } from '#core/edits';
+import { UserError } from '#core/errors';
+import { parseHcl } from '../hcl/parse.ts';
+import { attributeOf, blocksOf, stringOf, type Block, type Span } from '../hcl/syntax.ts';
+import type { Tool } from '../tool.ts';
+import { isVersion } from './constraints.ts';
+
+export const LOCK_FILE = '.terraform.lock.hcl';
+
+/** Where each program finds a provider whose source names no host. */
+export const DEFAULT_HOST: Record<Tool, string> = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
+
+export interface LockedProvider {
+  /** `HOST/NAMESPACE/TYPE`, in lower case. */
+  address: string;
+  version: string;
+  /** Empty when the block has no such line. */
+  constraints: string;
+  hashes: string[];
+}
+
+export interface ProviderBlock extends LockedProvider {
+  span: Span;
+}
+
+export interface LockFile {
+  text: string;
+  providers: ProviderBlock[];
+  /** The program that wrote it, where the header or the hosts show that. */
+  writer: Tool | undefined;
+}
+
+export async function parseLockFile(text: string, file: string): Promise<LockFile> {
+  const providers = blocksOf(await parseHcl(text, file), 'provider').map((block) => readBlock(block, file));
+  const seen = new Set<string>();
+  for (const { address, span } of providers) {
+    if (seen.has(address)) throw new UserError(`${address} is locked twice. Remove one.`, { file, line: span.line });
+    seen.add(address);
+  }
+  const tools = ['tofu', 'terraform'] as const;
+  const writer =
+    tools.find((tool) => text.includes(`maintained automatically by "${tool} init"`)) ??
+    tools.find((tool) => providers.some(({ address }) => address.startsWith(`${DEFAULT_HOST[tool]}/`)));
+  return { text, providers, writer };
+}
+
+function readBlock(block: Block, file: string): ProviderBlock {
+  const { start, end, line } = block;
+  const refuse = (problem: string): never => {
+    throw new UserError(`This provider block ${problem}. Mend it, or remove it to have it locked anew.`, {
+      file,
+      line,
+    });
+  };
+  const address = block.labels.join(' ').toLowerCase();
+  if (!/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(address)) refuse('needs an address of the form HOST/NAMESPACE/TYPE');
+  const version = stringOf(attributeOf(block, 'version')) ?? '';
+  if (!isVersion(version)) refuse('needs a version such as "1.2.3"');
+  const constraints = stringOf(attributeOf(block, 'constraints')) ?? '';
+  const list = attributeOf(block, 'hashes');
+  const items = list?.kind === 'list' ? list.items : list ? refuse('needs a list as its hashes') : [];
+  const hashes = items.map((item) => stringOf(item) ?? refuse('has a hash that is not a string'));
+  return { address, version, constraints, hashes, span: { start, end, line } };
+}
+
+export function emptyLockFile(writer: Tool): LockFile {
+  const text = `# This file is maintained automatically by "${writer} init".\n# Manual edits may be lost in future updates.\n`;
+  return { text, providers: [], writer };
+}
+
+/** Each `h1:` hash is that of one platform, though nothing tells which. */
+export function platformCount({ hashes }: LockedProvider): number {
+  return hashes.filter((hash) => hash.startsWith('h1:')).length;
+}
+
+/** Replaces or adds these providers' blocks, in the file's own line endings. The rest stays byte for byte. */
+export function withProviders({ text, providers }: LockFile, wanted: readonly LockedProvider[]): string {
+  const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+  const gap = newline + newline;
+  const sorted = wanted.toSorted((a, b) => (comesBefore(a, b) ? -1 : 1));
+  const edits = sorted.map((provider): TextEdit => {
+    const block = blockLines(provider).join(newline);
+    const old = providers.find(({ address }) => address === provider.address);
+    if (old) return { ...old.span, text: block };
+    const previous = providers.findLast((other) => comesBefore(other, provider));
+    if (previous) return insertion(endOfLine(text, previous.span.end), gap + block);
+    const [first] = providers;
+    return first ? insertion(first.span.start, block + gap) : insertion(text.trimEnd().length, gap + block);
+  });
+  // An insertion goes before a replacement that starts at the same place.
+  return applyEdits(
+    text,
+    edits.sort((a, b) => a.end - b.end),
+  );
+}
+
+function insertion(position: number, text: string): TextEdit {
+  return { start: position, end: position, text };
+}
+
+function endOfLine(text: string, position: number): number {
+  return position + text.slice(position).search(/\r?\n|$/);
+}
+
+/** By host, then namespace, then type: `acme/x` comes before `acme-labs/x`. */
+function comesBefore(a: LockedProvider, b: LockedProvider): boolean {
+  return a.address.replaceAll('/', '\0') < b.address.replaceAll('/', '\0');
+}
+
+function blockLines({ address, version, constraints, hashes }: LockedProvider): string[] {
+  const selection = constraints
+    ? [`  version     = "${version}"`, `  constraints = "${constraints}"`]
+    : [`  version = "${version}"`];
+  const list = hashes.toSorted().map((hash) => `    ${JSON.stringify(hash)},`);
+  return [`provider "${address}" {`, ...selection, '  hashes = [', ...list, '  ]', '}'];
+}
