@@ -5,7 +5,7 @@ export default {
   modulePathIgnorePatterns: ['<rootDir>/test/renovate/'],
   extensionsToTreatAsEsm: ['.ts'],
   setupFilesAfterEnv: ['<rootDir>/test/rig/jest-setup.ts'],
-  transform: { '\\.ts$': ['ts-jest', { useESM: true }] },
+  transform: { '\\.ts$': ['ts-jest', { useESM: true, tsconfig: { rewriteRelativeImportExtensions: false } }] },
   // End-to-end tests mostly wait for Terraform, and share the machine with each other.
   testTimeout: 180_000,
   maxWorkers: '100%',
