@@ -1,0 +1,27 @@
+import { withUpgradeCauses } from './changes.ts';
+import { fingerprintOf, REPORT_FORMAT, type PlanResult, type Report } from './report.ts';
+import type { Judgement } from './verdict.ts';
+
+/** The plan of one commit. */
+export type CommitPlan = Judgement & { commit: string };
+
+/** `plannedAt` is when the plan began: it knows nothing that happened later. */
+export function makeReport(state: string, plannedAt: number, head: CommitPlan, base?: CommitPlan): Report {
+  const comparable = base?.verdict === 'changes' || base?.verdict === 'no-changes';
+  const { commit, ...result } = resultOf(
+    comparable ? { ...head, changes: withUpgradeCauses(head.changes, base.changes) } : head,
+  );
+  return {
+    format: REPORT_FORMAT,
+    state,
+    commit,
+    plannedAt: new Date(plannedAt).toISOString(),
+    ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
+    ...result,
+    ...(base && { base: resultOf(base) }),
+  };
+}
+
+function resultOf({ commit, verdict, changes, error }: CommitPlan): PlanResult {
+  return { commit, verdict, changes, fingerprint: fingerprintOf(changes), ...(error && { error }) };
+}

@@ -1,0 +1,140 @@
+import * as v from 'valibot';
+import { UserError } from '#core/errors';
+import { readText, withoutBom } from '#core/files';
+import { checkNesting, PLAN_SIZE } from '#core/limits';
+
+const fields = v.record(v.string(), v.unknown());
+
+const changeSchema = v.object({
+  actions: v.pipe(v.array(v.picklist(['no-op', 'create', 'read', 'update', 'delete', 'forget'])), v.nonEmpty()),
+  before: v.optional(v.unknown()),
+  after: v.optional(v.unknown()),
+  after_unknown: v.optional(v.unknown()),
+  before_sensitive: v.optional(v.unknown()),
+  after_sensitive: v.optional(v.unknown()),
+  replace_paths: v.nullish(v.array(v.array(v.unknown())), []),
+  importing: v.optional(v.unknown()),
+});
+
+const resourceChangeSchema = v.object({
+  address: v.string(),
+  previous_address: v.optional(v.string()),
+  action_reason: v.optional(v.string()),
+  change: changeSchema,
+});
+
+export interface StateModule {
+  address?: string;
+  resources?: { address: string; mode: string; index?: string | number }[];
+  child_modules?: StateModule[];
+}
+
+const stateModuleSchema: v.GenericSchema<StateModule> = v.object({
+  address: v.optional(v.string()),
+  resources: v.optional(
+    v.array(v.object({ address: v.string(), mode: v.string(), index: v.optional(v.union([v.string(), v.number()])) })),
+  ),
+  child_modules: v.optional(v.array(v.lazy(() => stateModuleSchema))),
+});
+
+export interface ConfiguredModule {
+  resources?: { address: string; expressions?: Record<string, unknown> }[];
+  outputs?: Record<string, { expression?: unknown }>;
+  module_calls?: Record<string, { module?: ConfiguredModule }>;
+}
+
+const configuredModuleSchema: v.GenericSchema<ConfiguredModule> = v.object({
+  resources: v.optional(v.array(v.object({ address: v.string(), expressions: v.optional(fields) }))),
+  outputs: v.optional(v.record(v.string(), v.object({ expression: v.optional(v.unknown()) }))),
+  module_calls: v.optional(
+    v.record(v.string(), v.object({ module: v.optional(v.lazy(() => configuredModuleSchema)) })),
+  ),
+});
+
+const planSchema = v.object({
+  format_version: v.string(),
+  terraform_version: v.optional(v.string()),
+  errored: v.optional(v.boolean()),
+  complete: v.optional(v.boolean()),
+  resource_changes: v.nullish(v.array(resourceChangeSchema), []),
+  resource_drift: v.nullish(v.array(resourceChangeSchema), []),
+  output_changes: v.nullish(v.record(v.string(), changeSchema), {}),
+  action_invocations: v.nullish(v.array(v.object({ address: v.string() })), []),
+  prior_state: v.nullish(v.object({ values: v.optional(v.object({ root_module: v.optional(stateModuleSchema) })) })),
+  configuration: v.nullish(v.object({ root_module: v.optional(configuredModuleSchema) })),
+});
+
+/** What we use of `show -json`. It holds values, so none of it may be printed. */
+export type Plan = v.InferOutput<typeof planSchema>;
+export type ResourceChange = v.InferOutput<typeof resourceChangeSchema>;
+export type ValueChange = v.InferOutput<typeof changeSchema>;
+
+const REMEDY = 'Save the plan with "terraform plan -out=tfplan", and pass the output of "terraform show -json tfplan".';
+const STATE = `This is a state, not a plan. ${REMEDY}`;
+
+/** `name` is for messages. */
+export function readPlanFile(file: string, name: string = file): Plan {
+  const text = readText(file, PLAN_SIZE, name);
+  if (text === undefined) throw new UserError('There is no such file.', { file: name });
+  return parsePlan(text, name);
+}
+
+/** No message quotes the text, as those of the JSON parser and of the schema would. */
+export function parsePlan(text: string, file: string): Plan {
+  const json = parseJson(withoutBom(text), file);
+  const problem = whyNotAPlan(json);
+  if (problem) throw new UserError(problem, { file });
+
+  const plan = v.safeParse(planSchema, json, { abortEarly: true });
+  if (plan.success) return plan.output;
+  const field = String(plan.issues[0].path?.[0].key);
+  throw new UserError(`"${field}" is not as Terraform writes it. ${REMEDY}`, { file });
+}
+
+function parseJson(text: string, file: string): unknown {
+  checkDepth(text, file);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new UserError(whyNotJson(text.slice(0, 1000).trimStart()), { file });
+  }
+}
+
+function whyNotJson(start: string): string {
+  if (start === '') return `The file is empty. ${REMEDY}`;
+  if (start.startsWith('PK')) return `This is a binary plan. ${REMEDY}`;
+  if (start.includes('\0'))
+    return 'The file is not UTF-8. Windows PowerShell writes UTF-16 with ">": save it as UTF-8.';
+  if (start.includes('"@level"')) return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+  if (start.startsWith('[command]'))
+    return "This holds the setup-terraform wrapper's log. Set terraform_wrapper: false.";
+  if (start.startsWith('{')) return 'The JSON is cut short, damaged, or followed by other output. Save it again.';
+  return `This is not JSON. ${REMEDY}`;
+}
+
+function whyNotAPlan(json: unknown): string | undefined {
+  if (!isObject(json)) return `This is not a plan. ${REMEDY}`;
+  if ('@level' in json) return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+  if ('lineage' in json) return STATE;
+  if (typeof json.format_version !== 'string') return `This is not a plan: it has no "format_version". ${REMEDY}`;
+  if (!/^[01]\.\d+$/.test(json.format_version)) return 'Only plan formats 0.1 to 1.x are known. Update steadystate.';
+  return 'planned_values' in json || 'resource_changes' in json || 'errored' in json ? undefined : STATE;
+}
+
+/** Before parsing, so that the refusal costs no memory. */
+function checkDepth(text: string, file: string): void {
+  let depth = 0;
+  let quoted = false;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') quoted = !quoted;
+    else if (character === '\\') index++;
+    else if (quoted) continue;
+    else if (character === '{' || character === '[') checkNesting(++depth, file);
+    else if (character === '}' || character === ']') depth--;
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,40 @@
+import { configuredResources, priorAddresses, withoutInstanceKeys } from './addresses.ts';
+import { changesOf } from './changes.ts';
+import type { Plan } from './plan-json.ts';
+import type { PlanError, PlannedChange, Verdict } from './report.ts';
+
+/** What one plan says, with its values left behind. */
+export interface Judgement {
+  verdict: Verdict;
+  changes: PlannedChange[];
+  toolVersion?: string;
+  error?: PlanError;
+  /** Whether the state held any resource. */
+  hasResources?: boolean;
+}
+
+export function judgePlan(plan: Plan): Judgement {
+  const toolVersion = plan.terraform_version;
+  if (plan.errored) {
+    return { ...failure({ phase: 'plan', summary: 'The plan stopped at an error. See its log.' }), toolVersion };
+  }
+  const prior = priorAddresses(plan);
+  const changes = changesOf(plan);
+  const whenEmpty = plan.complete === false || skipsResources(plan, prior) ? 'incomplete' : 'no-changes';
+  const hasResources = prior.length > 0 || plan.resource_drift.length > 0;
+  return { verdict: changes.length > 0 ? 'changes' : whenEmpty, changes, toolVersion, hasResources };
+}
+
+export function failure(error: PlanError): Judgement {
+  return { verdict: 'error', changes: [], error };
+}
+
+/** A full plan has an entry for every resource, if only a no-op. One made with -target or -refresh-only has not. */
+function skipsResources(plan: Plan, prior: readonly string[]): boolean {
+  const planned = new Set(plan.resource_changes.map(({ address }) => address));
+  const configured = configuredResources(plan);
+  const drifted = plan.resource_drift
+    .map(({ address }) => address)
+    .filter((address) => configured.has(withoutInstanceKeys(address)));
+  return [...prior, ...drifted].some((address) => !planned.has(address));
+}
