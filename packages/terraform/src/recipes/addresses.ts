@@ -1,0 +1,75 @@
+const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
+
+interface Step {
+  name: string;
+  /** With its brackets, or empty. */
+  key: string;
+}
+
+function stepsOf(address: string): Step[] {
+  return [...address.matchAll(STEP)].map(([, name = '', key = '']) => ({ name, key }));
+}
+
+function join(steps: readonly Step[]): string {
+  return steps.map(({ name, key }) => name + key).join('.');
+}
+
+export function withoutKeys(address: string): string {
+  return stepsOf(address)
+    .map(({ name }) => name)
+    .join('.');
+}
+
+/** The type of a managed resource, at any depth. */
+export function typeOf(address: string): string | undefined {
+  const names = stepsOf(address).map(({ name }) => name);
+  const own = names.slice(names.findIndex((name, index) => index % 2 === 0 && name !== 'module'));
+  return own.length === 2 && own[0] !== 'output' ? own[0] : undefined;
+}
+
+/** The address, its resource and each module around it: with all keys, without the last, and with none. */
+export function enclosingAddresses(address: string): string[] {
+  return stepsOf(address).flatMap(({ name }, index, steps) => {
+    if (index % 2 === 0 && index < steps.length - 1) return [];
+    const upToHere = join(steps.slice(0, index + 1));
+    return [upToHere, join([...steps.slice(0, index), { name, key: '' }]), withoutKeys(upToHere)];
+  });
+}
+
+/** The same instance of a resource with another name. */
+export function withNameSuffix(address: string, suffix: string): string {
+  const steps = stepsOf(address);
+  return join(steps.map((step, index) => (index === steps.length - 1 ? { ...step, name: step.name + suffix } : step)));
+}
+
+export interface PlaceInCall {
+  /** Such as `module.eks["blue"]`. */
+  instance: string;
+  relative: string;
+}
+
+/** Where an address lies within a call, which is named without keys. The empty call is the root module. */
+export function placeInCall(call: string, address: string): PlaceInCall | undefined {
+  const steps = stepsOf(address);
+  const depth = stepsOf(call).length;
+  const instance = join(steps.slice(0, depth));
+  return withoutKeys(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
+}
+
+export function within(instance: string, relative: string): string {
+  return instance ? `${instance}.${relative}` : relative;
+}
+
+/** The key of each call on the way to a module instance, as HCL. */
+export function keysOnTheWay(instance: string): (string | undefined)[] {
+  return stepsOf(instance)
+    .filter((_, index) => index % 2 === 1)
+    .map(({ key }) => key.slice(1, -1) || undefined);
+}
+
+/** Text as it stands between the quotes of an HCL string, and so of an instance key. */
+export function escapeHcl(text: string): string {
+  return JSON.stringify(text)
+    .slice(1, -1)
+    .replace(/([$%])\{/g, '$1$1{');
+}

@@ -1,0 +1,17 @@
+import { addressMatcher } from '../plan/address-patterns.ts';
+import { enclosingAddresses, typeOf } from './addresses.ts';
+
+const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
+
+/**
+ * A pattern that names a resource or a module covers all that is in it, as with `-target`.
+ * `TYPE` and `TYPE.*` cover that type at any depth.
+ */
+export function resourceMatcher(patterns: readonly string[]): (address: string) => boolean {
+  const matchesAddress = addressMatcher(patterns);
+  const matchesType = addressMatcher(patterns.flatMap((pattern) => NAMES_A_TYPE.exec(pattern)?.[1] ?? []));
+  return (address) => {
+    const type = typeOf(address);
+    return (type !== undefined && matchesType(type)) || enclosingAddresses(address).some(matchesAddress);
+  };
+}
