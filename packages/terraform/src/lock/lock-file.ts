@@ -5,8 +5,6 @@ import { attributeOf, blocksOf, stringOf, type Block, type Span } from '../hcl/s
 import type { Tool } from '../tool.ts';
 import { isVersion } from './constraints.ts';
 
-export const LOCK_FILE = '.terraform.lock.hcl';
-
 /** Where each program finds a provider whose source names no host. */
 export const DEFAULT_HOST: Record<Tool, string> = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
 

@@ -1,0 +1,128 @@
+import { groupBy } from '#core/collections';
+import { UserError, type Location } from '#core/errors';
+import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
+import { isLocalSource } from '../modules/file-names.ts';
+import type { Module, ModuleLoader } from '../modules/load.ts';
+import type { Tool } from '../tool.ts';
+import { isConstraint, joinConstraints } from './constraints.ts';
+import { DEFAULT_HOST } from './lock-file.ts';
+
+/** What one place in a configuration asks of a provider. */
+export interface Requirement {
+  /** `NAMESPACE/TYPE` or `HOST/NAMESPACE/TYPE`, in lower case. */
+  source: string;
+  /** Empty when any version will do. */
+  constraint: string;
+}
+
+export interface RemoteModule {
+  source: string;
+  version?: string;
+}
+
+export interface LocalRequirements {
+  /** Of the root and its local modules, implied ones too. */
+  requirements: Requirement[];
+  /** They may require more. */
+  remoteModules: RemoteModule[];
+  /** False when a module's source is computed, or leads to no files of this tree. */
+  complete: boolean;
+}
+
+export async function localRequirements(loader: ModuleLoader, root: string): Promise<LocalRequirements> {
+  const modules = await loader.withLocalModules(root);
+  const elsewhere = modules.flatMap(({ calls }) => calls).filter(({ directory }) => directory === undefined);
+  const remoteModules = elsewhere.flatMap(({ source, version }) =>
+    source === undefined || isLocalSource(source) ? [] : { source, version },
+  );
+  const hasComputedVersion = elsewhere.some(({ block, version }) => !version && attributeOf(block, 'version'));
+  const hasFiles = modules.slice(1).every(({ files }) => files.length > 0);
+  return {
+    requirements: modules.flatMap(requirementsOf),
+    remoteModules,
+    complete: hasFiles && !hasComputedVersion && remoteModules.length === elsewhere.length,
+  };
+}
+
+/** The `constraints` line for each provider's address, in a lock file of this program's. */
+export function constraintsByAddress(requirements: readonly Requirement[], writer: Tool): Map<string, string> {
+  const groups = groupBy(requirements, ({ source }) =>
+    source.split('/').length === 3 ? source : `${DEFAULT_HOST[writer]}/${source}`,
+  );
+  return new Map([...groups].map(([address, all]) => [address, joinConstraints(all.map((one) => one.constraint))]));
+}
+
+const BUILT_IN = 'terraform.io/builtin/terraform';
+const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
+
+/** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
+export function requirementsOf(module: Module): Requirement[] {
+  const declared = declaredProviders(module);
+  const used = usedProviders(module).map(({ name, constraint }) => ({
+    source: declared.get(name)?.source ?? impliedSource(name),
+    constraint,
+  }));
+  return [...declared.values(), ...used].filter(({ source }) => source !== BUILT_IN);
+}
+
+/** By local name. Override files come last, and replace whole entries. */
+function declaredProviders({ files }: Module): Map<string, Requirement> {
+  const declared = new Map<string, Requirement>();
+  for (const { body, path: file } of files) {
+    const lists = blocksOf(body, 'terraform').flatMap((block) => blocksOf(block, 'required_providers'));
+    for (const { name, value, line } of lists.flatMap(({ attributes }) => attributes)) {
+      const source = entryOf(value, 'source');
+      declared.set(name, {
+        source: source ? readSource(source, { file, line }) : impliedSource(name),
+        constraint: readConstraint(value.kind === 'object' ? entryOf(value, 'version') : value, file),
+      });
+    }
+  }
+  return declared;
+}
+
+/** The local names that provider blocks and resources use. */
+function usedProviders({ files }: Module): { name: string; constraint: string }[] {
+  const used = new Map<string, { name: string; constraint: string }>();
+  for (const { body, path: file } of files) {
+    for (const block of [...body.blocks, ...blocksOf(body, 'check').flatMap((check) => check.blocks)]) {
+      const [label = ''] = block.labels;
+      if (block.type === 'provider') {
+        const key = `provider ${label} ${stringOf(attributeOf(block, 'alias')) ?? ''}`;
+        const constraint = readConstraint(attributeOf(block, 'version'), file);
+        used.set(key, { name: label, constraint: constraint || (used.get(key)?.constraint ?? '') });
+      } else if (RESOURCE_BLOCKS.includes(block.type)) {
+        const key = [block.type, ...block.labels].join(' ');
+        const name = namedProvider(block) ?? used.get(key)?.name ?? label.replace(/_.*/, '');
+        used.set(key, { name, constraint: '' });
+      }
+    }
+  }
+  return [...used.values()];
+}
+
+/** The `aws` of `provider = aws.west`, which JSON spells as a string and OpenTofu may index. */
+function namedProvider(resource: Block): string | undefined {
+  let reference = attributeOf(resource, 'provider');
+  while (reference?.kind === 'access') reference = reference.of;
+  return reference?.kind === 'reference' ? reference.path[0] : stringOf(reference)?.replace(/[.[].*/, '');
+}
+
+function impliedSource(name: string): string {
+  return name === 'terraform' ? BUILT_IN : `hashicorp/${name.toLowerCase()}`;
+}
+
+function readSource(expression: Expression, location: Location): string {
+  const source = stringOf(expression)?.toLowerCase() ?? '';
+  if (/^([\w.:-]+\/)?[\w-]+\/[\w-]+$/.test(source)) return source;
+  if (/^[\w-]+$/.test(source)) return `hashicorp/${source}`;
+  throw new UserError('A provider\'s source must be a string such as "hashicorp/aws".', location);
+}
+
+function readConstraint(expression: Expression | undefined, file: string): string {
+  if (!expression) return '';
+  // A legacy provider block may hold a bare number.
+  const text = expression.kind === 'literal' ? String(expression.value) : undefined;
+  if (text !== undefined && isConstraint(text)) return text;
+  throw new UserError('A provider\'s version must be a constraint such as "~> 5.1".', { file, line: expression.line });
+}

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { applyEdits } from '#core/edits';
+import { writeAtomically } from '#core/files';
+import { runProcess } from '#core/process';
+import { parseHcl } from '../hcl/parse.ts';
+import { attributeOf, blocksOf, withDescendants, type Expression } from '../hcl/syntax.ts';
+import { parentOf } from '../modules/file-index.ts';
+import { programOf, type Tool } from '../tool.ts';
+import { folderTree } from './copies.ts';
+import { failure, scratchEnvironment, type Workshop } from './workshop.ts';
+
+/** A root module on disk. Its local modules are below `base` too. */
+export interface RootOnDisk {
+  base: string;
+  directory: string;
+}
+
+/** Has Terragrunt fetch a unit's source and generate its files. `unit` is in `copy`, a copy of the repository. */
+export async function assembleUnit(workshop: Workshop, copy: string, unit: string, tool: Tool): Promise<RootOnDisk> {
+  const cwd = path.join(copy, unit);
+  const env = {
+    ...scratchEnvironment(workshop),
+    TG_TF_PATH: programOf(tool, workshop.env),
+    TG_DOWNLOAD_DIR: path.join(cwd, '.terragrunt-cache'),
+    TG_NON_INTERACTIVE: 'true',
+    TG_NO_COLOR: 'true',
+    TG_LOG_FORMAT: 'bare',
+  };
+  // The one command that does both without reading the outputs of dependencies, which needs their backends.
+  const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
+  const result = await runProcess('terragrunt', args, { cwd, env, signal: workshop.signal });
+  // Variables may be set at plan time, and have no bearing on providers.
+  if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
+    throw failure('Terragrunt could not assemble the unit.', result);
+  }
+  if (!existsSync(env.TG_DOWNLOAD_DIR)) return { base: copy, directory: unit };
+
+  // It leaves a manifest where it puts the unit's own files, and in their subfolders.
+  const files = [...(await folderTree(env.TG_DOWNLOAD_DIR).files()).keys()];
+  const [manifest] = files
+    .filter((f) => f.endsWith('/.terragrunt-module-manifest'))
+    .sort((a, b) => a.length - b.length);
+  if (!manifest) throw failure('Terragrunt left no working directory for the unit.', result);
+  return { base: env.TG_DOWNLOAD_DIR, directory: parentOf(manifest) };
+}
+
+/**
+ * A generated provider block often takes its endpoint from a dependency's outputs. Those cannot be read here, and do
+ * not bear on which providers are required, so in the copy they become `null`, which is valid in and out of quotes.
+ */
+export async function blankDependencyOutputs(copy: string): Promise<void> {
+  const tree = folderTree(copy);
+  const files = [...(await tree.files()).keys()].filter((file) => /(?<!\.lock)\.hcl$/.test(file));
+  for (const [file, text] of await tree.read(files)) {
+    if (!text.includes('generate') || !text.includes('dependency.')) continue;
+    // Terragrunt reports a broken file itself, if the unit reads it.
+    const body = await parseHcl(text, file).catch(() => undefined);
+    const contents = (body ? blocksOf(body, 'generate') : []).map((block) => attributeOf(block, 'contents'));
+    const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
+    const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));
+    writeAtomically(path.join(copy, file), applyEdits(text, edits));
+  }
+}
+
+function readsDependency(part: Expression): boolean {
+  // A `%{ if }` directive is no value, and may decide what is required.
+  if (part.kind === 'other') return false;
+  return [...withDescendants(part)].some((inner) => inner.kind === 'reference' && inner.path[0] === 'dependency');
+}

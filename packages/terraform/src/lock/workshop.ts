@@ -1,0 +1,77 @@
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { UserError } from '#core/errors';
+import { writeAtomically } from '#core/files';
+import type { Log } from '#core/log';
+import { runProcess, type Environment, type ProcessResult } from '#core/process';
+import { programOf, unattended, type Tool } from '../tool.ts';
+
+/** Where Terraform is run for lock files: always in scratch folders, never in the user's. */
+export interface Workshop {
+  /** The caller removes it afterwards. */
+  scratch: string;
+  env: Environment;
+  signal: AbortSignal;
+  log: Log;
+}
+
+/** All that makes a version manager start the same program for a scratch module as for a state. */
+export interface Toolchain {
+  tool: Tool;
+  /** The state's directory in the checkout. mise and asdf choose by where the program starts. */
+  home: string;
+  /** The state's version file and `required_version`. tfenv and tenv follow `-chdir`, and choose by what is there. */
+  files: Record<string, string>;
+}
+
+export function scratchFolder({ scratch }: Workshop, files: Record<string, string> = {}): string {
+  const folder = mkdtempSync(path.join(scratch, 'module-'));
+  for (const [name, text] of Object.entries(files)) writeAtomically(path.join(folder, name), text);
+  return folder;
+}
+
+/** A module of one JSON file, in which users' text needs no escaping of ours. */
+export function scratchModule(workshop: Workshop, toolchain: Toolchain, configuration: object): string {
+  return scratchFolder(workshop, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
+}
+
+// They are meant for the user's own states: a backend's settings, `-lockfile=readonly`, a data directory.
+const FOR_STATES = /^TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)$/;
+
+export function scratchEnvironment({ env }: Workshop): Environment {
+  return unattended(Object.fromEntries(Object.entries(env).filter(([name]) => !FOR_STATES.test(name))));
+}
+
+export interface ToolRun {
+  toolchain: Toolchain;
+  folder: string;
+  args: string[];
+  /** A plugin cache that no other run uses meanwhile. What it holds is installed with one hash and no download. */
+  cache?: string;
+}
+
+export function runTool(workshop: Workshop, { toolchain, folder, args, cache }: ToolRun): Promise<ProcessResult> {
+  // The user's cache is never used: runs that share one silently record wrong hashes.
+  const pluginCache = cache ?? path.join(folder, '.terraform', 'plugin-cache');
+  mkdirSync(pluginCache, { recursive: true });
+  const env = {
+    ...scratchEnvironment(workshop),
+    TF_PLUGIN_CACHE_DIR: pluginCache,
+    TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1',
+  };
+  const cwd = realpathSync(toolchain.home);
+  // Relative, since tfenv appends it to the current directory.
+  const chdir = `-chdir=${path.relative(cwd, realpathSync(folder))}`;
+  return runProcess(programOf(toolchain.tool, env), [chdir, ...args, '-no-color'], {
+    cwd,
+    env,
+    signal: workshop.signal,
+  });
+}
+
+/** Our sentence, then the program's own words on one line. */
+export function failure(sentence: string, { stdout, stderr }: ProcessResult): UserError {
+  const output = stderr.trim() || stdout;
+  const words = output.slice(Math.max(0, output.indexOf('Error: ')));
+  return new UserError(`${sentence} ${words.replace(/\s+/g, ' ').trim().slice(0, 1500)}`);
+}
