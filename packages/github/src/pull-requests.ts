@@ -32,9 +32,15 @@ export interface PullRequestCommit {
 
 export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
   const { owner, repo } = github.repository;
-  const request = github.octokit.rest.pulls.get({ owner, repo, pull_number: number });
+  const pullRequest = await findPullRequest(github, number);
+  if (!pullRequest) throw new UserError(`${owner}/${repo} has no pull request ${number} that this token can see.`);
+  return pullRequest;
+}
+
+export async function findPullRequest(github: GitHub, number: number): Promise<PullRequest | undefined> {
+  const request = github.octokit.rest.pulls.get({ ...github.repository, pull_number: number });
   const { data } = (await ifFound(needing('pull-requests: read', request))) ?? {};
-  if (!data) throw new UserError(`${owner}/${repo} has no pull request ${number} that this token can see.`);
+  if (!data) return undefined;
   // Null once a fork is deleted, whatever Octokit's types say.
   const headRepository = data.head.repo as typeof data.head.repo | null;
   return {

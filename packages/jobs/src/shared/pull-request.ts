@@ -43,7 +43,7 @@ export function isByAuthors(pullRequest: PullRequest, authors: readonly string[]
 }
 
 /** Why this run must leave the pull request to a newer one, if it must. */
-export function supersededBecause({ pullRequest, head }: PullRequestRun): string | undefined {
+export function supersededBecause({ pullRequest, head }: Omit<PullRequestRun, 'github'>): string | undefined {
   const now = pullRequest.head.commit;
   if (now === head) return undefined;
   return `The head has moved from ${shortSha(head)} to ${shortSha(now)}. The run for that commit takes over.`;
