@@ -44,6 +44,10 @@ export class FileIndex {
     return this.#files.has(path);
   }
 
+  symlinks(): Iterable<string> {
+    return this.#targets.keys();
+  }
+
   isSymlink(path: string): boolean {
     return this.#targets.has(path);
   }

@@ -1,0 +1,76 @@
+import { UserError } from '#core/errors';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { Tool } from '#terraform/tool';
+import { TOO_MANY_STATES } from '../shared/select-states.ts';
+import { detailsOf, headlineOf, type Shard } from './report.ts';
+import { listStates, type Listing, type Scope } from './scope.ts';
+import { formatShardName } from './shard-name.ts';
+import { allot, groupStates, MAX_SHARDS, split } from './shards.ts';
+import type { spec } from './spec.ts';
+
+// GitHub allows a job 1 MB of outputs, counted in UTF-16.
+const OUTPUT_CHARACTERS = 490_000;
+
+export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const { all, base, head, paths, tool, shards: wanted } = inputs;
+  const listing = await listStates({ all, base, head, paths }, context);
+  const { states, unresolved, change, tree } = listing;
+
+  // Commits, not branch names: a branch may move before a shard's job starts.
+  const scope: Scope = { all: !change, base: base && change?.base, head: head && tree.commit, paths };
+  const shards = wanted || context.host === 'action' ? await shardsOf(listing, scope, tool, wanted) : [];
+  const matrix = { include: shards.map(({ name, values }) => ({ shard: name, ...values })) };
+
+  const ids = states.map(({ id }) => id);
+  const deleted = states.filter((state) => state.deleted).map(({ id }) => id);
+  const room = OUTPUT_CHARACTERS - JSON.stringify(matrix).length;
+  if (room < 0)
+    throw new UserError(
+      `The matrix is larger than GitHub's 1 MB for outputs. Lower the input "shards", or shorten "paths".`,
+    );
+  const fits = JSON.stringify([ids, deleted]).length <= room;
+  if (!fits && context.host === 'action') {
+    context.log.warning(
+      `The states do not fit GitHub's 1 MB for outputs, so "states" is ${TOO_MANY_STATES}. Use "matrix".`,
+    );
+  }
+  return {
+    status: 'ok',
+    headline: headlineOf(listing, paths),
+    details: detailsOf(listing, wanted ? shards : []),
+    outputs: {
+      states: fits ? ids : TOO_MANY_STATES,
+      deleted: fits || deleted.length === 0 ? deleted : TOO_MANY_STATES,
+      count: ids.length,
+      matrix,
+    },
+    json: {
+      states: states.map(({ id, path, workspace, reasons, deleted }) => ({
+        id,
+        path,
+        workspace,
+        reasons,
+        ...(deleted && { deleted }),
+      })),
+      unresolved,
+      ...(wanted && { matrix }),
+    },
+  };
+}
+
+async function shardsOf({ states, tree }: Listing, scope: Scope, tool: Tool, wanted?: number): Promise<Shard[]> {
+  const groups = await groupStates(states, tree, tool);
+  // Nobody asked for a matrix, so one that is impossible must not fail the listing.
+  if (wanted === undefined && groups.length > MAX_SHARDS) return [];
+  const counts = allot(
+    groups.map((group) => group.states.length),
+    wanted ?? 1,
+  );
+  return groups.flatMap(({ key, values, states: members }, index) =>
+    split(members, counts[index] ?? 1).map(({ length }, position, { length: of }) => ({
+      name: formatShardName({ number: position + 1, of, group: key, tool, scope }),
+      values,
+      size: length,
+    })),
+  );
+}

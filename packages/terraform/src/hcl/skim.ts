@@ -1,0 +1,137 @@
+import { checkNesting } from '#core/limits';
+import type { Outline, OutlineAttribute, OutlineBlock } from './outline.ts';
+
+const BLANKS = /(?:\s+|(?:#|\/\/)[^\n]*|\/\*[^]*?\*\/)*/y;
+const BLANKS_IN_LINE = /(?:[ \t]+|\/\*[^]*?\*\/)*/y;
+const NAME = /[A-Za-z_][\w-]*/y;
+const LABEL = /[A-Za-z_][\w-]*|"[^"\\\n$%]*"/y;
+const IN_EXPRESSION = /[(){}[\]"\n#]|\/[/*]|<<-?[\w-]+\r?\n|[=!<>]?=>?/g;
+const IN_STRING = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;
+const CLOSERS: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
+
+class NotSure extends Error {}
+
+/**
+ * Finds a file's blocks and attributes without parsing their values, many times faster than the grammar.
+ * Undefined when the file is malformed or unusual: then the grammar decides.
+ */
+export function skim(text: string, file: string): Outline | undefined {
+  try {
+    return new Skimmer(text, file).body(0);
+  } catch (error) {
+    if (error instanceof NotSure) return undefined;
+    throw error;
+  }
+}
+
+class Skimmer {
+  readonly #text: string;
+  readonly #file: string;
+  #position = 0;
+  #line = 1;
+  #lineEnd: number;
+
+  constructor(text: string, file: string) {
+    this.#text = text;
+    this.#file = file;
+    this.#lineEnd = text.indexOf('\n');
+  }
+
+  body(depth: number): Outline {
+    const outline: Outline = { attributes: [], blocks: [] };
+    for (this.#skip(BLANKS); this.#next() !== (depth === 0 ? undefined : '}'); this.#skip(BLANKS)) {
+      const line = this.#currentLine();
+      const name = this.#take(NAME);
+      this.#skip(BLANKS_IN_LINE);
+      if (this.#next() === '=') outline.attributes.push(this.#attribute(name, line, depth));
+      else outline.blocks.push(this.#block(name, line, depth + 1));
+    }
+    return outline;
+  }
+
+  #block(type: string, line: number, depth: number): OutlineBlock {
+    checkNesting(depth, this.#file, line);
+    const labels: string[] = [];
+    for (; this.#next() !== '{'; this.#skip(BLANKS_IN_LINE)) labels.push(this.#take(LABEL).replaceAll('"', ''));
+    this.#position++;
+    const { attributes, blocks } = this.body(depth);
+    this.#position++;
+    return { type, labels, line, attributes, blocks };
+  }
+
+  #attribute(name: string, line: number, depth: number): OutlineAttribute {
+    const start = ++this.#position;
+    this.#expression(undefined, depth);
+    const source = this.#text.slice(start, this.#position).trim();
+    if (source === '' || ',.?:+&|'.includes(source.slice(-1))) throw new NotSure();
+    return { name, line, source };
+  }
+
+  /** Moves past `closer` or, with none, up to the end of an attribute's value. */
+  #expression(closer: string | undefined, depth: number): void {
+    checkNesting(depth, this.#file, this.#line);
+    for (;;) {
+      const token = this.#find(IN_EXPRESSION);
+      const inner = CLOSERS[token];
+      if (token === closer) return;
+      if (closer === undefined && ['', '\n', '#', '//', '}'].includes(token)) {
+        this.#position -= token.length;
+        return;
+      }
+      if (inner) this.#expression(inner, depth + 1);
+      else if (token === '"') this.#string(depth);
+      else if (token.startsWith('<<')) this.#heredoc(token.replace(/^<<-?/, '').trim());
+      else if (token === '#' || token === '//') this.#moveTo('\n');
+      else if (token === '/*') this.#moveTo('*/', 2);
+      else if (token === '=' ? closer !== '}' : ')]}'.includes(token)) throw new NotSure();
+    }
+  }
+
+  #string(depth: number): void {
+    for (let token = this.#find(IN_STRING); token !== '"'; token = this.#find(IN_STRING)) {
+      if (token === '' || token === '\n') throw new NotSure();
+      if (token === '${' || token === '%{') this.#expression('}', depth + 1);
+    }
+  }
+
+  #heredoc(marker: string): void {
+    if (this.#find(new RegExp(String.raw`^[ \t]*${marker}[ \t]*$`, 'gm')) === '') throw new NotSure();
+  }
+
+  #next(): string | undefined {
+    return this.#text[this.#position];
+  }
+
+  #skip(pattern: RegExp): void {
+    pattern.lastIndex = this.#position;
+    if (pattern.test(this.#text)) this.#position = pattern.lastIndex;
+  }
+
+  #take(pattern: RegExp): string {
+    const start = this.#position;
+    this.#skip(pattern);
+    if (this.#position === start) throw new NotSure();
+    return this.#text.slice(start, this.#position);
+  }
+
+  /** Moves past the next match. At the end of the file that is the empty string. */
+  #find(pattern: RegExp): string {
+    pattern.lastIndex = this.#position;
+    const token = pattern.exec(this.#text)?.[0];
+    this.#position = token === undefined ? this.#text.length : pattern.lastIndex;
+    return token ?? '';
+  }
+
+  #moveTo(end: string, beyond = 0): void {
+    const found = this.#text.indexOf(end, this.#position);
+    if (found < 0) throw new NotSure();
+    this.#position = found + beyond;
+  }
+
+  #currentLine(): number {
+    for (; this.#lineEnd >= 0 && this.#lineEnd < this.#position; this.#line++) {
+      this.#lineEnd = this.#text.indexOf('\n', this.#lineEnd + 1);
+    }
+    return this.#line;
+  }
+}

@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { formatLocation, type Location } from '#core/errors';
+import { globMatcher, type PathMatcher } from '#core/globs';
+import type { Violation } from '#core/job';
+import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
+import { childOf, parentOf, type FileIndex, type ResolvedPath } from './file-index.ts';
+
+/** Starts an absolute path inside the repository while it is worked out, wherever the checkout may be. */
+const REPOSITORY = '/\u0001';
+
+export const absolute = (path: string): string => (path === '.' ? REPOSITORY : `${REPOSITORY}/${path}`);
+
+export const mentionsCheckout = (text: string): boolean => text.includes(REPOSITORY);
+
+/** A file that a state reads, or a folder of them, and the symlinks on the way. */
+export interface Read extends ResolvedPath {
+  /** Narrows a folder. */
+  only?: PathMatcher;
+  /** The path is computed, so the folder only may hold what is read. */
+  guessed?: boolean;
+  /** Completes "FILE …". */
+  how: string;
+}
+
+export interface Reads {
+  reads: Read[];
+  unresolved: Violation[];
+}
+
+/** Where in the code a path is written. */
+export interface Site extends Required<Location> {
+  /** Such as `templatefile()`. */
+  what: string;
+  /** The directory that a relative path starts from. */
+  from: string;
+  /** The directory to watch when nothing of the path is known. */
+  fallback: string;
+}
+
+/** Follows an evaluated path. One outside the repository leads nowhere. */
+export function locate(index: FileIndex, value: string, from: string): ResolvedPath {
+  // `path.module` is relative in truth, so "${path.cwd}/${path.module}" starts anew at its second part.
+  const start = value.lastIndexOf(REPOSITORY);
+  if (start >= 0) return index.resolve(value.slice(start + REPOSITORY.length));
+  return /^[/~]/.test(value) ? { links: [] } : index.resolve(`${from}/${value.replaceAll('\\', '/')}`);
+}
+
+export function toAbsolute(value: string, from: string): string {
+  return value.startsWith('/') || !isKnown(value) ? value : posix.join(absolute(from), value);
+}
+
+/** Records what the paths written at one place may read. `pattern` is that of `fileset`. */
+export function addReads(into: Reads, index: FileIndex, values: readonly string[], site: Site, pattern?: string): void {
+  for (const value of values) {
+    const found = isKnown(value) ? locate(index, value, site.from) : undefined;
+    if (!found) addComputed(into, index, value, site);
+    else if (pattern === undefined) into.reads.push({ ...found, how: `is read by ${describe(site)}` });
+    else addFileSet(into, index, value, pattern, site);
+  }
+}
+
+function addFileSet(into: Reads, index: FileIndex, folder: string, pattern: string, site: Site): void {
+  if (!isKnown(pattern)) return addComputed(into, index, `${folder}/${pattern}`, site);
+  const [, fixed = '', glob = ''] = /^([^*?{[]*\/)?(.*)$/s.exec(pattern) ?? [];
+  const found = locate(index, `${folder || '.'}/${fixed}`, site.from);
+  const matches = globMatcher([glob || '*']);
+  const only = (file: string): boolean => matches(posix.relative(found.path ?? '.', file));
+  into.reads.push({ ...found, only, how: `is matched by ${describe(site)}` });
+}
+
+/** Watches the longest known directory, but never the whole repository. */
+function addComputed(into: Reads, index: FileIndex, value: string, site: Site): void {
+  const start = value.slice(0, value.indexOf(UNKNOWN));
+  const known = start === REPOSITORY ? start : start.slice(0, start.lastIndexOf('/') + 1);
+  const found = start === '' ? { path: site.fallback, links: [] } : locate(index, known, site.from);
+  if (found.path === undefined) return;
+
+  const how = `may be read by ${describe(site)}, whose path is computed`;
+  const ending = value.slice(value.lastIndexOf(UNKNOWN) + 1).replace(/^.*\.\.\//, '');
+  const nearRoot = (file: string): boolean => parentOf(file) === '.' || (ending !== '' && file.endsWith(ending));
+  into.reads.push({ ...found, only: found.path === '.' ? nearRoot : undefined, guessed: true, how });
+  if (found.path === '.' && site.fallback !== '.')
+    into.reads.push({ path: site.fallback, links: [], guessed: true, how });
+
+  const watched = found.path === '.' ? "the files at the repository's root are" : `${childOf(found.path, '')} is`;
+  const message =
+    `The path given to ${site.what} is computed, so ${watched} watched. ` +
+    'If it can lead elsewhere, name those files under "watch" in steadystate.json5.';
+  into.unresolved.push({ file: site.file, line: site.line, message });
+}
+
+function describe(site: Site): string {
+  return `${site.what} at ${formatLocation(site)}`;
+}
+
+export function unreadableValue({ file, line }: Required<Location>): Violation {
+  return {
+    file,
+    line,
+    message: 'Cannot read this value as HCL. Name the files that it reads under "watch" in steadystate.json5.',
+  };
+}

@@ -1,0 +1,69 @@
+import type { Violation } from '#core/job';
+import type { Tree } from '#core/tree';
+import { HclSyntaxError } from '../hcl/grammar.ts';
+import { readOutline, type Outline } from '../hcl/outline.ts';
+import { factsOf, guessFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
+import { FileIndex } from './file-index.ts';
+import { isModuleFile } from './file-names.ts';
+
+/** What a quick reading of a tree's module files found. Keys are real paths: symlinks are resolved. */
+export interface Scan {
+  index: FileIndex;
+  facts: Map<string, FileFacts>;
+  unreadable: Map<string, Violation>;
+}
+
+export interface ScanOptions {
+  /** Only these can have become malformed: the grammar checks them, and files that cannot matter go unread. */
+  changed?: ReadonlySet<string>;
+  /** The scan of the change's other side, which holds for every file that did not change. */
+  other?: Scan;
+}
+
+// Bounds the text in memory.
+const FILES_AT_ONCE = 4000;
+
+export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {}): Promise<Scan> {
+  const index = await FileIndex.of(tree);
+  const scan: Scan = { index, facts: new Map(other?.facts), unreadable: new Map() };
+  for (const file of changed ?? []) scan.facts.delete(file);
+
+  const files = [...(await moduleFiles(tree, index))];
+  const unread = other ? files.filter((file) => changed?.has(file) || !isModuleFile(file)) : files;
+  for (let start = 0; start < unread.length; start += FILES_AT_ONCE) {
+    for (const [file, text] of await tree.read(unread.slice(start, start + FILES_AT_ONCE))) {
+      const thorough = !other && changed?.has(file);
+      if (changed && !thorough && !MAY_HAVE_FACTS.test(text)) continue;
+      const outline = await outlineOrProblem(text, file, thorough);
+      if ('message' in outline) scan.unreadable.set(file, outline);
+      const facts = 'message' in outline ? guessFacts(text) : factsOf(outline);
+      if (facts.backend || facts.sources.length + facts.locals.length + facts.paths.length > 0)
+        scan.facts.set(file, facts);
+    }
+  }
+  return scan;
+}
+
+async function moduleFiles(tree: Tree, index: FileIndex): Promise<Set<string>> {
+  const files = new Set<string>();
+  for (const file of (await tree.files()).keys()) {
+    const real = isModuleFile(file) && !isDownloaded(file) ? index.realFile(file) : undefined;
+    if (real !== undefined) files.add(real);
+  }
+  return files;
+}
+
+/** Some repositories have committed these by mistake. */
+export function isDownloaded(path: string): boolean {
+  return /(?:^|\/)\.(?:terraform|terragrunt-cache)(?:\/|$)/.test(path);
+}
+
+export async function outlineOrProblem(text: string, file: string, thorough?: boolean): Promise<Outline | Violation> {
+  try {
+    return await readOutline(text, file, thorough);
+  } catch (error) {
+    if (!(error instanceof HclSyntaxError)) throw error;
+    const message = `${error.problem} Until it parses, name the files that it reads under "watch" in steadystate.json5.`;
+    return { file, line: error.location?.line ?? 1, message };
+  }
+}

@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Change } from '#core/change';
+import { CONFIG_FILE, readConfig, type Config } from '#core/config';
+import { UserError } from '#core/errors';
+import type { Violation } from '#core/job';
+import type { Tree } from '#core/tree';
+import { count } from '#core/words';
+import { nameOf, parentOf } from '../modules/file-index.ts';
+import { stopsOf } from './inputs.ts';
+import { readLayout, type Layout } from './layout.ts';
+import type { AffectedState, State } from './state.ts';
+import { Touches } from './touched.ts';
+
+export interface Discovery<Found> {
+  /** In order of id. */
+  states: Found[];
+  /** Computed paths and files that do not parse, in the whole tree: any of them could hide a dependency. */
+  unresolved: Violation[];
+}
+
+/** For each changed file that a state reads, how it does. */
+type Trail = Map<string, string>;
+
+const MOST_REASONS = 10;
+
+/** Every state, each with the reason why it is one. */
+export async function allStates(tree: Tree, config: Config): Promise<Discovery<State & { reasons: string[] }>> {
+  const layout = await readLayout(tree, config);
+  const { unresolved } = await follow(layout, new Set());
+  const reasonsOf = ({ path }: State): string[] => [layout.roots.get(path) ?? ''];
+  return { states: layout.states.map((state) => ({ ...state, reasons: reasonsOf(state) })), unresolved };
+}
+
+/** The states that read a changed file, before the change or after it, and those that it adds or removes. */
+export async function affectedStates(change: Change, config: Config): Promise<Discovery<AffectedState>> {
+  const changed = new Set(change.files.map(({ path }) => path));
+  const after = await readLayout(change.after, config, { changed });
+  const earlierConfig = changed.has(CONFIG_FILE) ? await configBefore(change) : config;
+  const before = await readLayout(change.before, earlierConfig ?? config, { changed, other: after.scan });
+  const [now, then] = [await follow(after, changed), await follow(before, changed)];
+
+  const [current, earlier] = [byId(after), byId(before)];
+  const states: AffectedState[] = [];
+  for (const id of [...new Set([...current.keys(), ...earlier.keys()])].sort()) {
+    const [is, was] = [current.get(id), earlier.get(id)];
+    const trail = now.trails.get(id) ?? new Map<string, string>();
+    for (const [file, how] of then.trails.get(id) ?? [])
+      if (!trail.has(file)) trail.set(file, `${how} (before the change)`);
+    const sameRules = is && was ? earlierConfig && isDeepStrictEqual(is.settings, was.settings) : trail.size > 0;
+    if (changed.has(CONFIG_FILE) && !sameRules) trail.set(CONFIG_FILE, 'changes the rules for this state');
+
+    const state = is ?? was;
+    if (!state || (is && was && trail.size === 0)) continue;
+    const news = is ? (was ? [] : ['This state is new.']) : [deletion(state, after)];
+    states.push({
+      ...state,
+      reasons: [...news, ...reasonsFrom(trail)],
+      changedFiles: [...trail.keys()].sort(),
+      deleted: !is,
+    });
+  }
+  return { states, unresolved: now.unresolved };
+}
+
+function byId({ states }: Layout): Map<string, State> {
+  return new Map(states.map((state) => [state.id, state]));
+}
+
+/** Undefined when it was invalid: the change that mends it must still be listed. */
+async function configBefore({ before }: Change): Promise<Config | undefined> {
+  try {
+    return await readConfig(before);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+async function follow(
+  layout: Layout,
+  changed: ReadonlySet<string>,
+): Promise<{ trails: Map<string, Trail>; unresolved: Violation[] }> {
+  const touches = new Touches(layout, changed);
+  const trails = new Map<string, Trail>();
+  const unresolved = new Set(treeProblems(layout));
+  for (const state of layout.states) {
+    const trail: Trail = new Map();
+    for (const stop of await stopsOf(state, layout)) {
+      for (const { file, how } of touches.at(stop)) if (!trail.has(file)) trail.set(file, how);
+      for (const problem of stop.unresolved) unresolved.add(problem);
+    }
+    if (trail.size > 0) trails.set(state.id, trail);
+  }
+  return { trails, unresolved: oncePerLine(unresolved) };
+}
+
+function treeProblems({ scan, isExcluded }: Layout): Violation[] {
+  const message = 'The units that a stack generates are not found. Commit them, or plan this stack by other means.';
+  const stacks = [...scan.index.directories()]
+    .flatMap((directory) => scan.index.filesIn(directory).filter((file) => nameOf(file) === 'terragrunt.stack.hcl'))
+    .map((file) => ({ file, line: 1, message }));
+  return [...scan.unreadable.values(), ...stacks].filter(({ file }) => !isExcluded(parentOf(file)));
+}
+
+function oncePerLine(problems: Iterable<Violation>): Violation[] {
+  const byLine = new Map<string, Violation>();
+  for (const problem of problems) {
+    const key = `${problem.file}\0${String(problem.line).padStart(9)}`;
+    if (!byLine.has(key)) byLine.set(key, problem);
+  }
+  return [...byLine.keys()].sort().flatMap((key) => byLine.get(key) ?? []);
+}
+
+function deletion({ path, workspace }: State, after: Layout): string {
+  const what = after.roots.has(path)
+    ? `the workspace ${workspace ?? 'default'} is no longer listed`
+    : `${path} is no longer a root`;
+  return `This state is deleted: ${what}. Nothing here destroys its resources.`;
+}
+
+function reasonsFrom(trail: Trail): string[] {
+  const reasons = [...trail].slice(0, MOST_REASONS).map(([file, how]) => `${file} ${how}.`);
+  return trail.size > MOST_REASONS
+    ? [...reasons, `It reads ${count(trail.size - MOST_REASONS, 'more changed file')}.`]
+    : reasons;
+}

@@ -1,0 +1,51 @@
+import type { Violation } from '#core/job';
+import { memoized } from '#core/memoized';
+import { readOne, type Tree } from '#core/tree';
+import type { Outline } from '../hcl/outline.ts';
+import { childOf, FileIndex, nameOf } from '../modules/file-index.ts';
+import { LOCK_FILE } from '../modules/file-names.ts';
+import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
+
+export const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
+
+/** A tree's Terragrunt files, each outlined once however many units include it. */
+export interface TerragruntFiles {
+  index: FileIndex;
+  /** Every `terragrunt.hcl`: units, and parents that are only included. */
+  unitFiles: string[];
+  /** Undefined for a file that is missing. */
+  outline(file: string): Promise<Outline | Violation | undefined>;
+}
+
+const opened = new WeakMap<Tree, Promise<TerragruntFiles>>();
+
+export function terragruntFiles(tree: Tree): Promise<TerragruntFiles> {
+  const files = opened.get(tree) ?? open(tree);
+  opened.set(tree, files);
+  return files;
+}
+
+export function unitFileIn(index: FileIndex, directory: string): string | undefined {
+  return UNIT_FILES.map((name) => childOf(directory, name)).find((file) => index.realFile(file));
+}
+
+async function open(tree: Tree): Promise<TerragruntFiles> {
+  const index = await FileIndex.of(tree);
+  const hclFiles = [...(await tree.files()).keys()].filter(
+    (file) => /\.hcl(\.json)?$/.test(file) && !file.endsWith(LOCK_FILE) && !isDownloaded(file) && index.realFile(file),
+  );
+  const unitFiles = hclFiles.filter((file) => UNIT_FILES.includes(nameOf(file)));
+  // One batch: reading from a commit starts git each time.
+  const texts = await tree.read(unitFiles.length > 0 ? hclFiles : []);
+  const outlineOfReal = memoized(async (file: string) =>
+    outlineOrProblem(texts.get(file) ?? (await readOne(tree, file)) ?? '', file),
+  );
+  return {
+    index,
+    unitFiles,
+    outline(file) {
+      const real = index.realFile(file);
+      return real === undefined ? Promise.resolve(undefined) : outlineOfReal(real);
+    },
+  };
+}
