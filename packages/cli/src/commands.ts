@@ -1,5 +1,6 @@
 import type { JobRunner, JobSpec, Outcome } from '#core/job';
 import { startJob, type JobHost } from '#core/start-job';
+import { spec as statesSpec } from '#jobs/list-states/spec';
 
 export interface Command {
   spec: JobSpec;
@@ -11,4 +12,4 @@ function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: Jo
   return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
 }
 
-export const commands: Command[] = [];
+export const commands: Command[] = [command(statesSpec, () => import('#jobs/list-states/run'))];
