@@ -1,5 +1,7 @@
 import type { JobRunner, JobSpec, Outcome } from '#core/job';
 import { startJob, type JobHost } from '#core/start-job';
+import { spec as guardSpec } from '#jobs/guard/spec';
+import { spec as automergeSpec } from '#jobs/automerge/spec';
 import { spec as statesSpec } from '#jobs/list-states/spec';
 
 export interface Command {
@@ -12,4 +14,8 @@ function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: Jo
   return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
 }
 
-export const commands: Command[] = [command(statesSpec, () => import('#jobs/list-states/run'))];
+export const commands: Command[] = [
+  command(statesSpec, () => import('#jobs/list-states/run')),
+  command(automergeSpec, () => import('#jobs/automerge/run')),
+  command(guardSpec, () => import('#jobs/guard/run')),
+];

@@ -18,11 +18,6 @@ export function terraformFileKind(file: string): TerraformFileKind | undefined {
   return KINDS.find(([pattern]) => pattern.test(name))?.[1];
 }
 
-/** Terraform merges these into the module's other files, in order. */
-export function isOverrideFile(file: string): boolean {
-  return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(file);
-}
-
 /** OpenTofu reads `x.tofu` in place of `x.tf`. */
 export function fileHiddenBy(file: string): string | undefined {
   const hidden = file.replace(/\.tofu(\.json)?$/, '.tf$1');

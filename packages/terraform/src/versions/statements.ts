@@ -1,7 +1,6 @@
-import { isOverrideFile, terraformFileKind } from './file-kinds.ts';
-import { jsonOutline } from './json-outline.ts';
-import { nativeOutline } from './native-outline.ts';
-import { headerOf, isBlock, meaningOf, quotedText, type Item } from './outline.ts';
+import { isOverrideFile } from '../modules/file-names.ts';
+import { terraformFileKind } from './file-kinds.ts';
+import { headerOf, isBlock, meaningOf, outlineOf, quotedText, type Item } from './outline.ts';
 
 /** One thing that a file says, with its version pins taken out. */
 export interface Statement {
@@ -10,10 +9,6 @@ export interface Statement {
   meaning: string;
   /** For an entry of `required_providers` that holds nothing but these and a version. */
   provider?: { name: string; source: string };
-}
-
-export function outlineOf(text: string, file: string): Promise<Item[]> {
-  return file.endsWith('.json') ? Promise.resolve(jsonOutline(text, file)) : nativeOutline(text, file);
 }
 
 /** This is the allow-list: whatever is not taken out here must stay as it is. */

@@ -5,6 +5,7 @@ import { UserError } from '#core/errors';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
 import type { Tree } from '#core/tree';
+import { isModuleFile } from '../modules/file-names.ts';
 import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
 import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
@@ -47,7 +48,7 @@ async function readSide(tree: Tree, judged: string[]): Promise<Side> {
   const neighbours = [...(await tree.files())]
     .filter(([file, kind]) => kind === 'file' && directories.has(path.posix.dirname(file)))
     .map(([file]) => file)
-    .filter((file) => terraformFileKind(file) === 'module');
+    .filter(isModuleFile);
   const texts = await tree.read([...new Set([...judged, ...neighbours])]);
   return {
     texts,

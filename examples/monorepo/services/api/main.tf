@@ -1,0 +1,7 @@
+terraform {
+  backend "local" {}
+}
+
+resource "random_password" "database" {
+  length = 32
+}

@@ -1,0 +1,15 @@
+terraform {
+  backend "local" {}
+}
+
+variable "deploy_directory" {
+  type    = string
+  default = "deployed"
+}
+
+module "config" {
+  source = "../../modules/config-file"
+
+  filename = "${var.deploy_directory}/reports.json"
+  settings = { schedule = "daily" }
+}

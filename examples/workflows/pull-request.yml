@@ -1,0 +1,123 @@
+# Takes a Renovate pull request from a stale lock file to merged or triaged.
+# Make the `steadystate` job a required check. People's pull requests pass it untouched.
+name: steadystate
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, ready_for_review]
+  merge_group:
+
+permissions: {}
+
+concurrency:
+  group: steadystate-${{ github.event.pull_request.number || github.sha }}
+
+env:
+  # Steps are skipped, never jobs: the gate insists that every job succeeds.
+  BY_RENOVATE: ${{ github.event.pull_request.user.login == 'renovate[bot]' }}
+
+jobs:
+  lock:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    outputs:
+      committed: ${{ steps.lock.outputs.committed }}
+      terraform-version: ${{ steps.pin.outputs.version }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - id: pin
+        run: echo "version=$(head -n 1 .terraform-version)" >> "$GITHUB_OUTPUT"
+      - if: env.BY_RENOVATE == 'true'
+        uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: ${{ steps.pin.outputs.version }}
+      # A commit made with the workflow's own token would start no run.
+      - if: env.BY_RENOVATE == 'true'
+        id: app
+        uses: actions/create-github-app-token@v2
+        with:
+          app-id: ${{ vars.STEADYSTATE_APP_ID }}
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          permission-contents: write
+          permission-pull-requests: read
+      - if: env.BY_RENOVATE == 'true'
+        id: lock
+        uses: steadystate/steadystate/actions/terraform-lock-upgrade@v1
+        with:
+          github-token: ${{ steps.app.outputs.token }}
+          platforms: linux_amd64, darwin_arm64
+
+  # This job runs the new provider's code, so it holds no token that can write.
+  plan:
+    needs: lock
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    env:
+      WANTED: ${{ github.event.pull_request.user.login == 'renovate[bot]' && needs.lock.outputs.committed != 'true' }}
+    steps:
+      - if: env.WANTED == 'true'
+        uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - if: env.WANTED == 'true'
+        uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: ${{ needs.lock.outputs.terraform-version }}
+      # Sign in to your cloud here, with a role that can only read.
+      - if: env.WANTED == 'true'
+        uses: steadystate/steadystate/actions/terraform-plan@v1
+        with:
+          reports: ${{ runner.temp }}/reports
+      - if: env.WANTED == 'true'
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports
+          path: ${{ runner.temp }}/reports
+          if-no-files-found: ignore
+
+  # The gate. GitHub counts a skipped job as passed, so this one always runs.
+  steadystate:
+    needs: [lock, plan]
+    if: always()
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: write
+      pull-requests: write
+    steps:
+      - if: needs.lock.result != 'success' || needs.plan.result != 'success'
+        run: |
+          echo "::error::The lock or the plan job did not succeed."
+          exit 1
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: reports
+          path: ${{ runner.temp }}/reports
+      - if: env.BY_RENOVATE == 'true'
+        uses: steadystate/steadystate/actions/drift-triage@v1
+        with:
+          reports: ${{ runner.temp }}/reports
+      # A merge made with the workflow's own token would start no run on the base branch.
+      - if: env.BY_RENOVATE == 'true'
+        id: app
+        uses: actions/create-github-app-token@v2
+        with:
+          app-id: ${{ vars.STEADYSTATE_APP_ID }}
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          permission-contents: write
+          permission-pull-requests: write
+          permission-checks: read
+          permission-statuses: read
+      - uses: steadystate/steadystate/actions/plan-no-change-automerge@v1
+        with:
+          github-token: ${{ steps.app.outputs.token || github.token }}
+          reports: ${{ runner.temp }}/reports
+          # Only where a code owner must review: a machine account that is one.
+          approve-token: ${{ secrets.STEADYSTATE_APPROVE_TOKEN }}

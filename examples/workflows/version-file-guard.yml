@@ -1,0 +1,20 @@
+# For repositories whose version files have no code owner. Make the `version-file-guard` job a required check,
+# and give /.github/ an owner, so that a pull request cannot change this file without review.
+name: version-file-guard
+
+on:
+  pull_request:
+  merge_group:
+
+permissions: {}
+
+jobs:
+  version-file-guard:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: steadystate/steadystate/actions/version-file-guard@v1
