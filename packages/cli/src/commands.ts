@@ -1,5 +1,6 @@
 import type { JobRunner, JobSpec, Outcome } from '#core/job';
 import { startJob, type JobHost } from '#core/start-job';
+import { spec as kustomizeDiffSpec } from '#jobs/kustomize-diff/spec';
 import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
 import { spec as statesSpec } from '#jobs/list-states/spec';
@@ -18,4 +19,5 @@ export const commands: Command[] = [
   command(statesSpec, () => import('#jobs/list-states/run')),
   command(automergeSpec, () => import('#jobs/automerge/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
+  command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
 ];

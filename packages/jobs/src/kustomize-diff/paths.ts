@@ -1,0 +1,48 @@
+import { realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { hasCode } from '#core/errors';
+import { globMatcher, type PathMatcher } from '#core/globs';
+import type { JobContext } from '#core/job';
+
+export interface Entry {
+  /** From the root, with symlinks resolved. */
+  path: string;
+  isFolder: boolean;
+}
+
+/** What is on disk at a path from the root. kustomize reads the disk, ignored files and all. */
+export function entryAt(root: string, ...parts: string[]): Entry | undefined {
+  try {
+    const real = realpathSync.native(path.resolve(root, ...parts));
+    return { path: fromRoot(realpathSync.native(root), real), isFolder: statSync(real).isDirectory() };
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE')) return undefined;
+    throw error;
+  }
+}
+
+function fromRoot(root: string, absolute: string): string {
+  return path.relative(root, absolute).replaceAll(path.sep, '/') || '.';
+}
+
+export function isOutside(file: string): boolean {
+  return file === '..' || file.startsWith('../');
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  return folder === '.' || file === folder || file.startsWith(`${folder}/`);
+}
+
+/** Matches what a glob, typed in the working directory, names or has beneath it. */
+export function typedGlob(glob: string, { directory, git }: JobContext): PathMatcher {
+  const matches = globMatcher([path.posix.normalize(glob), path.posix.join(glob, '**')]);
+  const start = entryAt(git.root, directory)?.path ?? '.';
+  return (file) => matches(path.posix.relative(start, file));
+}
+
+/** Splits a list input into what it asks for, and what its `!` patterns take away. */
+export function splitExclusions(typed: readonly string[], context: JobContext): [string[], PathMatcher] {
+  const exclusions = typed.filter((item) => item.startsWith('!')).map((item) => typedGlob(item.slice(1), context));
+  const wanted = typed.filter((item) => !item.startsWith('!'));
+  return [wanted.length > 0 ? wanted : ['.'], (file) => exclusions.some((matches) => matches(file))];
+}
