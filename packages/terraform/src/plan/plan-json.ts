@@ -40,14 +40,21 @@ const stateModuleSchema: v.GenericSchema<StateModule> = v.object({
 export interface ConfiguredModule {
   resources?: { address: string; expressions?: Record<string, unknown> }[];
   outputs?: Record<string, { expression?: unknown }>;
-  module_calls?: Record<string, { module?: ConfiguredModule }>;
+  module_calls?: Record<string, { source?: string; version_constraint?: string; module?: ConfiguredModule }>;
 }
 
 const configuredModuleSchema: v.GenericSchema<ConfiguredModule> = v.object({
   resources: v.optional(v.array(v.object({ address: v.string(), expressions: v.optional(fields) }))),
   outputs: v.optional(v.record(v.string(), v.object({ expression: v.optional(v.unknown()) }))),
   module_calls: v.optional(
-    v.record(v.string(), v.object({ module: v.optional(v.lazy(() => configuredModuleSchema)) })),
+    v.record(
+      v.string(),
+      v.object({
+        source: v.optional(v.string()),
+        version_constraint: v.optional(v.string()),
+        module: v.optional(v.lazy(() => configuredModuleSchema)),
+      }),
+    ),
   ),
 });
 

@@ -20,9 +20,14 @@ export function judgePlan(plan: Plan): Judgement {
   }
   const prior = priorAddresses(plan);
   const changes = changesOf(plan);
-  const whenEmpty = plan.complete === false || skipsResources(plan, prior) ? 'incomplete' : 'no-changes';
+  const whenEmpty = isPartial(plan, prior) ? 'incomplete' : 'no-changes';
   const hasResources = prior.length > 0 || plan.resource_drift.length > 0;
   return { verdict: changes.length > 0 ? 'changes' : whenEmpty, changes, toolVersion, hasResources };
+}
+
+/** Whether the plan left something out. One that has changes too still has the verdict `changes`. */
+export function isPartial(plan: Plan, prior: readonly string[] = priorAddresses(plan)): boolean {
+  return plan.complete === false || skipsResources(plan, prior);
 }
 
 export function failure(error: PlanError): Judgement {
