@@ -1,5 +1,7 @@
 import type { JobRunner, JobSpec, Outcome } from '#core/job';
 import { startJob, type JobHost } from '#core/start-job';
+import { spec as ownersSpec } from '#jobs/owners/spec';
+import { spec as triageSpec } from '#jobs/triage/spec';
 import { spec as kustomizeDiffSpec } from '#jobs/kustomize-diff/spec';
 import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
@@ -20,4 +22,6 @@ export const commands: Command[] = [
   command(automergeSpec, () => import('#jobs/automerge/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
   command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
+  command(triageSpec, () => import('#jobs/triage/run')),
+  command(ownersSpec, () => import('#jobs/owners/run')),
 ];

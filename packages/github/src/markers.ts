@@ -1,0 +1,79 @@
+import * as v from 'valibot';
+import { UserError } from '#core/errors';
+import { hasWriteAccess } from './accounts.ts';
+import { askedOnce } from './asked-once.ts';
+import type { GitHub } from './client.ts';
+
+/** Data hidden at the very start of a body: `<!-- steadystate:NAME vN JSON -->`. */
+export interface MarkerFormat<Data> {
+  name: string;
+  version: number;
+  schema: v.GenericSchema<unknown, Data>;
+}
+
+/** An issue or a comment. */
+export interface Post {
+  body: string;
+  author: string;
+  authorIsBot: boolean;
+  url: string;
+}
+
+export interface Marked<Item, Data> {
+  post: Item;
+  data: Data;
+  /** The body after the marker. */
+  text: string;
+}
+
+const MARKER = /^<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
+
+export function withMarker<Data>({ name, version }: MarkerFormat<Data>, data: Data, text: string): string {
+  // These occur only inside JSON's strings, where they could end the comment or pass for a mention.
+  const json = JSON.stringify(data).replace(
+    /[<>@#]|-(?=-)/g,
+    (character) => `\\u00${Buffer.from(character).toString('hex')}`,
+  );
+  return `<!-- steadystate:${name} v${version} ${json} -->\n${text}`;
+}
+
+/** Picks out the posts that are ours. Anyone can write a marker, so it counts only from an author with power here. */
+export function markerReader<Data>(
+  github: GitHub,
+  format: MarkerFormat<Data>,
+): <Item extends Post>(posts: readonly Item[]) => Promise<Marked<Item, Data>[]> {
+  const isTrusted = authorCheck(github);
+  const schema = v.pipe(v.string(), v.parseJson(), format.schema);
+  return async <Item extends Post>(posts: readonly Item[]) => {
+    const marked: Marked<Item, Data>[] = [];
+    for (const post of posts) {
+      const [marker = '', name, version, json] = MARKER.exec(post.body) ?? [];
+      if (name !== format.name || !(await isTrusted(post))) continue;
+      if (Number(version) > format.version) {
+        throw new UserError(`${post.url} was written by a newer steadystate. Use the same version in every workflow.`);
+      }
+      const data = v.safeParse(schema, json);
+      if (data.success) marked.push({ post, data: data.output, text: post.body.slice(marker.length) });
+    }
+    return marked;
+  };
+}
+
+/**
+ * Runs may use different tokens, so the author need not be this token's owner. A bot can write here only if an admin
+ * installed it, and the owner of a personal token needs write access to label issues.
+ */
+function authorCheck(github: GitHub): (post: Post) => Promise<boolean> {
+  const canWrite = askedOnce((login) => hasWriteAccess(github, login));
+  return async ({ author, authorIsBot }) => authorIsBot || canWrite(author);
+}
+
+/** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
+export function postOf(json: {
+  body?: string | null;
+  user: { login: string; type: string } | null;
+  html_url: string;
+}): Post {
+  const { body, user, html_url: url } = json;
+  return { body: body ?? '', author: user?.login ?? 'ghost', authorIsBot: user?.type === 'Bot', url };
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { readConfig } from '#core/config';
+import { code, table } from '#core/document';
+import { formatLocation, UserError } from '#core/errors';
+import { normalizePath } from '#core/globs';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { workTree, type Tree } from '#core/tree';
+import { count } from '#core/words';
+import { readCodeowners } from '#github/codeowners';
+import { directoryRule } from '../shared/state-owners.ts';
+import { directoryOf } from '../triage/facts.ts';
+import type { spec } from './spec.ts';
+
+export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const tree = workTree(git);
+  const codeowners = await readCodeowners(tree);
+  for (const line of codeowners.skipped) log.warning(line.message, line);
+  const { file } = codeowners;
+
+  const isFile = await fileTest(tree);
+  const answers = (inputs.paths ?? (await stateIds(tree))).map((typed) => {
+    const name = fromRoot(typed, git.root);
+    const asFile = !typed.endsWith('/') && isFile(name);
+    return { name, rule: asFile ? codeowners.ruleFor(name) : directoryRule(codeowners, directoryOf(name)) };
+  });
+  const rows = answers.map(({ name, rule }) => [
+    code(name),
+    rule?.owners.length ? code(rule.owners.join(' ')) : 'none',
+    file && rule ? code(`${formatLocation({ file, line: rule.line })} ${rule.pattern}`) : '',
+  ]);
+  const owned = answers.filter(({ rule }) => rule?.owners.length).length;
+  return {
+    status: 'ok',
+    headline: file
+      ? `${file} gives owners to ${owned.toLocaleString('en-US')} of ${count(answers.length, 'path')}.`
+      : 'There is no CODEOWNERS in .github/, at the root or in docs/.',
+    details: [table(['Path', 'Owners', 'Rule'], rows)],
+    outputs: {},
+    json: { owners: Object.fromEntries(answers.map(({ name, rule }) => [name, rule?.owners ?? []])) },
+  };
+}
+
+/** Loaded late, so that a question about one path does not wait for the HCL parser. */
+async function stateIds(tree: Tree): Promise<string[]> {
+  const { allStates } = await import('#terraform/states/discover');
+  return (await allStates(tree, await readConfig(tree))).states.map(({ id }) => id);
+}
+
+function fromRoot(typed: string, root: string): string {
+  const relative = `${typed}/`.startsWith(`${root}/`) ? path.relative(root, typed) : typed;
+  const name = normalizePath(path.posix.normalize(relative));
+  if (!`${name}/`.startsWith('../')) return name;
+  throw new UserError(`"${typed}" is outside the repository. Name paths from its root.`);
+}
+
+/** A path that does not exist yet is a file if its name has a dot. */
+async function fileTest(tree: Tree): Promise<(name: string) => boolean> {
+  const files = await tree.files();
+  const directories = new Set(['.']);
+  for (const file of files.keys()) {
+    for (let parent = path.posix.dirname(file); !directories.has(parent); parent = path.posix.dirname(parent)) {
+      directories.add(parent);
+    }
+  }
+  return (name) => files.has(name) || (!directories.has(directoryOf(name)) && path.posix.basename(name).includes('.'));
+}

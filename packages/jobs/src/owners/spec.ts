@@ -1,0 +1,19 @@
+import { stateList } from '#core/inputs';
+import { defineJob } from '#core/job';
+
+export const spec = defineJob({
+  command: 'owners',
+  description: 'Show whom CODEOWNERS gives a state, a directory or a file.',
+  inputs: {
+    paths: stateList({
+      description: "State ids or paths, from the repository's root. By default, every state.",
+      placeholder: 'PATH',
+    }),
+  },
+  arguments: { input: 'paths', placeholder: 'PATH' },
+  outputs: {},
+  examples: [
+    ['owners services/api/production', "Who gets this state's drift issue, and which line says so"],
+    ['owners --json', 'The owners of every state'],
+  ],
+});

@@ -1,0 +1,68 @@
+import { bullets, code, heading, issueLink, joined, table, type Block } from '#core/document';
+import type { OutcomeOf } from '#core/job';
+import { count } from '#core/words';
+import type { IssuePlan, Move } from './decide-issue.ts';
+import type { Progress } from './issue-writer.ts';
+import type { spec } from './spec.ts';
+
+export type TriageOutcome = OutcomeOf<typeof spec>;
+
+export const NO_PROGRESS: Progress = { done: [], deferred: [], refusals: [] };
+
+export interface Account {
+  progress?: Progress;
+  /** What leads the headline. */
+  sentences: string[];
+  failed?: boolean;
+  details?: Block[];
+  pullRequest?: 'closed' | 'left-open' | 'untouched';
+  dryRun?: boolean;
+}
+
+const VERBS: Record<Move, string> = { open: 'open', reopen: 'reopen', update: 'edit', close: 'close', keep: 'edit' };
+const SUBJECTS = { drift: 'drift', failure: 'failed plan', outage: 'many failed plans', dashboard: 'dashboard' };
+
+export function outcomeOf(account: Account): TriageOutcome {
+  const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = account;
+  const { done, deferred, refusals, stoppedBy } = progress;
+  const issues = (plans: IssuePlan[]): IssuePlan[] => plans.filter(({ record }) => record.kind !== 'dashboard');
+  const having = (...moves: Move[]): number => issues(done).filter(({ move }) => moves.includes(move)).length;
+  const counts = {
+    opened: having('open', 'reopen'),
+    updated: having('update', 'keep'),
+    closed: having('close') + issues(done).flatMap(({ duplicates }) => duplicates).length,
+    deferred: issues(deferred).length,
+  };
+  const limit = stoppedBy === 'max-writes' ? '"max-writes"' : "GitHub's rate limit";
+  const headline = [
+    ...(dryRun ? ['Dry run: nothing was written.'] : []),
+    ...sentences,
+    ...(issues(done).length > 0
+      ? [`Issues: ${counts.opened} opened, ${counts.updated} edited, ${counts.closed} closed.`]
+      : []),
+    ...(stoppedBy ? [`Stopped at ${limit}, with ${count(deferred.length, 'issue')} deferred to the next run.`] : []),
+    ...(refusals.length > 0 ? [`GitHub refused ${count(refusals.length, 'issue')}.`] : []),
+  ].join(' ');
+  return {
+    status: account.failed || refusals.length > 0 ? 'failed' : 'ok',
+    headline,
+    details: [
+      ...details,
+      bullets(refusals.map(code)),
+      planTable(done),
+      ...(deferred.length > 0 ? [heading('Deferred'), planTable(deferred)] : []),
+    ],
+    outputs: { ...counts, 'pull-request': pullRequest, reason: headline },
+  };
+}
+
+function planTable(plans: readonly IssuePlan[]): Block {
+  const rows = plans.map(({ record: { kind, key, cause }, issue, move, release, duplicates }) => [
+    VERBS[move] + (duplicates.length > 0 ? `, merge ${count(duplicates.length, 'duplicate')}` : ''),
+    issue ? issueLink(issue.number) : '',
+    kind === 'outage' ? '' : code(key),
+    SUBJECTS[kind] + (cause ? ` (${cause})` : ''),
+    joined(release.map(({ number }) => issueLink(number))),
+  ]);
+  return table(['Action', 'Issue', 'State', 'About', 'Brings back'], rows);
+}

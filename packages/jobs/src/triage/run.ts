@@ -1,0 +1,55 @@
+import { UserError } from '#core/errors';
+import type { InputsOf, JobContext } from '#core/job';
+import { readEvent } from '#github/event';
+import { defaultBranch } from '#github/merge-settings';
+import { readReports, type ReportFolder } from '#terraform/plan/report-files';
+import { connectToGitHub, openPullRequest } from '../shared/pull-request.ts';
+import { reportsFolder } from '../shared/reports-folder.ts';
+import { wasSuperseded } from '../shared/superseded.ts';
+import { whyLeaveAlone } from './decide-pull-request.ts';
+import { gatherPullRequest, gatherSweep } from './gather.ts';
+import type { TriageOutcome } from './report.ts';
+import type { spec } from './spec.ts';
+import { triagePullRequest, untouched } from './triage-pull-request.ts';
+import { triageSweep } from './triage-sweep.ts';
+
+type Inputs = InputsOf<typeof spec>;
+
+export async function run(inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
+  const { env, log } = context;
+  if (readEvent(env).mergeGroup && inputs['pull-request'] === undefined)
+    return untouched('A merge queue is left alone.');
+  const folder = reportsFolder(inputs.reports, context);
+  if (!folder) throw new UserError('Input "reports" is required here: name the folder that the plans wrote to.');
+
+  const opened = await openPullRequest(inputs, context);
+  if (!opened) return sweep(readReports(folder), inputs, context);
+  const { github, pullRequest, head } = opened;
+  const aside = whyLeaveAlone(opened, inputs.authors);
+  if (aside) return untouched(aside);
+  if (wasSuperseded(env, head)) return untouched('An earlier step moved the head. The run for that commit takes over.');
+
+  const facts = await gatherPullRequest(opened, readReports(folder), context);
+  const tracked = pullRequest.base.branch === (inputs.branch ?? (await defaultBranch(github)));
+  return triagePullRequest({ ...facts, tracked }, { github, log, options: inputs });
+}
+
+async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
+  const { log } = context;
+  const github = await connectToGitHub(inputs, context);
+  const facts = await gatherSweep(reports, context);
+  const [swept, tracked] = [await sweptBranch(context), inputs.branch ?? (await defaultBranch(github))];
+  const isElsewhere = swept !== undefined && swept !== tracked;
+  if (isElsewhere) {
+    log.warning(
+      `Issues follow ${tracked}, so this sweep of ${swept} is a dry run. If you apply ${swept}, set "branch".`,
+    );
+  }
+  return triageSweep(facts, { github, log, options: { ...inputs, 'dry-run': inputs['dry-run'] || isElsewhere } });
+}
+
+/** Undefined where nothing says, as in another CI's detached checkout. */
+async function sweptBranch({ git, env }: JobContext): Promise<string | undefined> {
+  const checkedOut = (await git.attempt(['branch', '--show-current'])).stdout.toString().trim();
+  return checkedOut || env.GITHUB_REF?.replace(/^refs\/heads\//, '');
+}

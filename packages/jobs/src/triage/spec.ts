@@ -1,0 +1,76 @@
+import { choice, custom, integer, list, text, type Input } from '#core/inputs';
+import { defineJob } from '#core/job';
+import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+
+// GitHub's 50 characters, less our longest suffix.
+const LONGEST_LABEL = 38;
+
+function labelName(name: string): string {
+  if (name.length <= LONGEST_LABEL && !/[,\n]/.test(name)) return name;
+  throw new Error(`must be one label of at most ${LONGEST_LABEL} characters, with no comma.`);
+}
+
+function webAddress(address: string): string {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address) && address.length <= 2000) return address;
+  throw new Error(`must be a web address that starts with https://, not "${address}".`);
+}
+
+function handles(input: Input<string[]>): Input<string[]> {
+  const handle = (name: string): string => {
+    if (/^@?[\w-]+(\/[\w.-]+)?$/.test(name)) return name.replace(/^@?/, '@');
+    throw new Error(`must list logins or org/team names, not "${name}".`);
+  };
+  return { ...input, parse: (typed) => input.parse(typed).map(handle) };
+}
+
+export const spec = defineJob({
+  action: 'drift-triage',
+  command: 'triage',
+  description: "Turn plan reports into issues for each state's owners, and close the updates that drift holds back.",
+  inputs: {
+    reports: text({
+      description: 'The folder of plan reports. By default, where `terraform-plan` left them in this job.',
+      placeholder: 'DIR',
+    }),
+    close: choice(['drifted', 'changed', 'never'], {
+      description:
+        'When to close a pull request: `drifted` (its base has drift), `changed` (any change counts as drift, for pipelines with no base plan) or `never`.',
+      default: 'drifted',
+    }),
+    label: custom(labelName, {
+      description: 'The label by which issues are found again. Use the same one on pull requests and in sweeps.',
+      default: 'steadystate',
+      placeholder: 'NAME',
+    }),
+    'fallback-assignees': handles(
+      list({ description: 'Logins or `org/team` names to assign when no owner can be.', placeholder: 'LOGIN' }),
+    ),
+    'runbook-url': custom(webAddress, {
+      description: "Your team's page on fixing drift. Issues link to it.",
+      placeholder: 'URL',
+    }),
+    'max-writes': integer({
+      description: 'The most writes to GitHub in one run. The rest is left for the next run.',
+      default: '400',
+      min: 1,
+    }),
+    branch: text({
+      description: "The branch that you apply. Only its drift gets issues. By default the repository's default branch.",
+      placeholder: 'NAME',
+    }),
+    ...pullRequestInputs,
+  },
+  outputs: {
+    opened: 'How many issues were opened or reopened. The dashboard is never counted.',
+    updated: 'How many issues were edited.',
+    closed: 'How many issues were closed.',
+    deferred: 'How many issues were left for the next run.',
+    'pull-request':
+      'What became of the pull request: `closed`, `left-open` for its owners, or `untouched`. Empty in a sweep.',
+    reason: 'What happened and why, in a sentence or two.',
+  },
+  examples: [
+    ['triage --reports reports --dry-run', 'See which issues a sweep would open, edit and close'],
+    ['triage --reports reports --pull-request 12', 'Triage a pull request from another CI'],
+  ],
+});

@@ -1,0 +1,94 @@
+import type { GitHub } from '#github/client';
+import { hasLabel, listIssues, readIssue, type Issue } from '#github/issues';
+import { markerReader } from '#github/markers';
+import { ranked } from './decide-issue.ts';
+import type { Observation } from './observations.ts';
+import { ISSUE_MARKER, type IssueRecord, type Kind, type Subject, type TrackedIssue } from './records.ts';
+
+const SUFFIXES: Record<Kind, string> = {
+  drift: 'drift',
+  failure: 'plan-failed',
+  outage: 'plan-failed',
+  dashboard: 'dashboard',
+};
+
+/** For decisions: a subject's issues as last read. */
+export type IssueLookup = (subject: Subject) => TrackedIssue[];
+
+/**
+ * Our issues on GitHub. Each has the label, and a second one for its kind until we have finished with it. So a run
+ * reads the open issues and those that people closed, and goes through history only to find one to reopen.
+ */
+export class Tracker {
+  readonly #github: GitHub;
+  readonly #label: string;
+  readonly #ours: ReturnType<typeof markerReader<IssueRecord>>;
+  readonly #subjects = new Map<string, Map<number, TrackedIssue>>();
+  #hasHistory = false;
+
+  constructor(github: GitHub, label: string) {
+    this.#github = github;
+    this.#label = label;
+    this.#ours = markerReader(github, ISSUE_MARKER);
+  }
+
+  readonly issuesOf: IssueLookup = (subject) => [...this.#slot(subject).values()];
+
+  /** The issue that counts, for each subject that has one. */
+  current(): TrackedIssue[] {
+    return [...this.#subjects.values()].flatMap((issues) => ranked([...issues.values()]).slice(0, 1));
+  }
+
+  async readUnfinished(kinds: readonly Kind[]): Promise<void> {
+    await this.#read([this.#label], 'open');
+    for (const label of new Set(kinds.map((kind) => this.#kindLabel(kind)))) {
+      await this.#read([this.#label, label], 'closed');
+    }
+  }
+
+  /** Makes sure that none of these opens a second issue beside a closed one. */
+  async readHistoryFor(observations: readonly Observation[]): Promise<void> {
+    const isNew = (observation: Observation): boolean => ranked(this.issuesOf(observation)).length === 0;
+    if (this.#hasHistory || !observations.some((observation) => observation.problem && isNew(observation))) return;
+    await this.#read([this.#label], 'closed');
+    this.#hasHistory = true;
+  }
+
+  /** Reads a subject's issues again. People and other runs edit them while a long run is under way. */
+  async refresh(subject: Subject): Promise<void> {
+    const slot = this.#slot(subject);
+    for (const { number } of ranked([...slot.values()])) {
+      const issue = await readIssue(this.#github, number);
+      slot.delete(number);
+      if (issue) await this.remember([issue]);
+    }
+  }
+
+  async remember(issues: readonly Issue[]): Promise<void> {
+    for (const { post, data: record, text } of await this.#ours(issues)) {
+      const { body, ...issue } = post;
+      this.#subjects.set(nameOf(record), this.#slot(record).set(issue.number, { ...issue, record, text }));
+    }
+  }
+
+  /** The labels that an issue should have, given those that it has. */
+  labelsFor(record: IssueRecord, labels: readonly string[] = [this.#label]): string[] {
+    const ours = this.#kindLabel(record.kind);
+    const others = labels.filter((label) => !hasLabel({ labels: [label] }, ours));
+    return record.status === 'active' || record.held.length > 0 ? [...others, ours] : others;
+  }
+
+  async #read(labels: string[], state: 'open' | 'closed'): Promise<void> {
+    await this.remember(await listIssues(this.#github, labels, state));
+  }
+
+  #slot(subject: Subject): Map<number, TrackedIssue> {
+    return this.#subjects.get(nameOf(subject)) ?? new Map<number, TrackedIssue>();
+  }
+
+  #kindLabel(kind: Kind): string {
+    return `${this.#label}:${SUFFIXES[kind]}`;
+  }
+}
+
+const nameOf = ({ kind, key }: Subject): string => `${kind} ${key}`;

@@ -1,0 +1,160 @@
+import { unique } from '#core/collections';
+import type { Block } from '#core/document';
+import { toMarkdown } from '#core/markdown';
+import { shortSha } from '#core/words';
+import { ownLogin, sameLogin } from '#github/accounts';
+import { addAssignees } from '#github/assignees';
+import { addComment, deleteComment, editComment, listComments } from '#github/comments';
+import { editPullRequest, reopenersOf } from '#github/issues';
+import { markerReader, withMarker } from '#github/markers';
+import { listCommits, readPullRequest } from '#github/pull-requests';
+import { adviceFor, findingsOf, verdictOf } from './comment-text.ts';
+import { assess, decidePullRequest, observe, personalStake, whyLeaveAlone, whyOpen } from './decide-pull-request.ts';
+import type { Assessment, PullRequestDecision } from './decide-pull-request.ts';
+import type { PullRequestFacts, Triage } from './facts.ts';
+import { ownersLine, WHOLE_BODY_BYTES } from './issue-text.ts';
+import { IssueWriter, stopOf } from './issue-writer.ts';
+import { COMMENT_MARKER } from './records.ts';
+import { outcomeOf, type TriageOutcome } from './report.ts';
+
+const MOST_OWNERS = 50;
+
+/** What the steps after the issues share. */
+interface Work extends Triage {
+  facts: PullRequestFacts;
+  assessments: Assessment[];
+  writer: IssueWriter;
+}
+
+export function untouched(reason: string): TriageOutcome {
+  return outcomeOf({ sentences: [reason], pullRequest: 'untouched' });
+}
+
+/** Files the drift that a pull request's plans show, tells the pull request, and only then closes it. */
+export async function triagePullRequest(facts: PullRequestFacts, triage: Triage): Promise<TriageOutcome> {
+  const { close, authors, 'dry-run': dryRun } = triage.options;
+  const aside = whyLeaveAlone(facts, authors);
+  if (aside) return untouched(aside);
+  for (const message of facts.unreadable) triage.log.warning(message);
+  const assessments = assess(facts, close);
+  if (assessments.length === 0) return untouched('The pull request affects no state.');
+  if (assessments.every(({ report }) => !report))
+    return untouched(`There is no plan report for ${shortSha(facts.head)}.`);
+
+  const writer = new IssueWriter(triage);
+  const work = { ...triage, facts, assessments, writer };
+  const decide = await prepareDecision(work);
+  // An assignment and a comment, or a comment and the close.
+  writer.budget.reserve(2);
+  const progress = await writer.carryOut(decide().plans);
+  writer.budget.reserve(0);
+
+  const decision = dryRun ? decide() : onceRecorded(decide());
+  const details = findingsOf(facts, assessments, writer.tracker.issuesOf);
+  const account = { progress, details, dryRun };
+  try {
+    const aborted = dryRun ? undefined : await conclude(work, decision, details);
+    if (aborted) return outcomeOf({ ...account, sentences: [aborted], pullRequest: 'untouched' });
+  } catch (error) {
+    const stoppedBy = stopOf(error);
+    if (!stoppedBy) throw error;
+    const sentences = ['The pull request is not dealt with in full. Run this job again.'];
+    return outcomeOf({ ...account, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
+  }
+  const { reason, needsOwners } = decision;
+  if (decision.close)
+    return outcomeOf({ ...account, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
+  if (!needsOwners) return outcomeOf({ ...account, sentences: [reason], pullRequest: 'untouched' });
+  return outcomeOf({
+    ...account,
+    sentences: ['The pull request stays open for its owners.', reason],
+    pullRequest: 'left-open',
+  });
+}
+
+/** Reads only what the decision can depend on. The function decides on the issues as they were last seen. */
+async function prepareDecision(work: Work): Promise<() => PullRequestDecision> {
+  const { github, options, facts, assessments, writer } = work;
+  const { close, authors } = options;
+  const observations = observe(facts, assessments);
+  if (observations.length > 0) await writer.tracker.readUnfinished(['drift']);
+  await writer.tracker.readHistoryFor(observations);
+
+  const { number } = facts.pullRequest;
+  const stake = whyOpen(facts, assessments, close)
+    ? undefined
+    : personalStake(
+        facts.pullRequest,
+        {
+          commits: await listCommits(github, number),
+          reopeners: await reopenersOf(github, number),
+          ownLogin: await ownLogin(github),
+        },
+        authors,
+      );
+  return () => decidePullRequest(facts, assessments, { close, stake, issuesOf: writer.tracker.issuesOf });
+}
+
+/** A pull request that no issue remembers would never be brought back. */
+function onceRecorded(decision: PullRequestDecision): PullRequestDecision {
+  if (!decision.close || decision.plans.length === 0) return decision;
+  const reason = 'Not all of its drift could be recorded in issues yet. Run this job again.';
+  return { ...decision, close: false, needsOwners: true, reason };
+}
+
+/** Returns why it stood down, if the pull request has moved on meanwhile. */
+async function conclude(work: Work, decision: PullRequestDecision, findings: Block[]): Promise<string | undefined> {
+  const { github, options, facts, writer } = work;
+  const { number } = facts.pullRequest;
+  const moved = async (): Promise<string | undefined> =>
+    whyLeaveAlone({ pullRequest: await readPullRequest(github, number), head: facts.head }, options.authors);
+
+  const beforeComment = await moved();
+  if (beforeComment) return beforeComment;
+  await tell(work, decision, findings);
+  if (!decision.close) return undefined;
+
+  const beforeClose = await moved();
+  if (beforeClose) return beforeClose;
+  writer.budget.spend();
+  await editPullRequest(github, number, { state: 'closed' });
+  for (const observation of decision.observations) {
+    if (observation.hold) await writer.confirmHold(observation, observation.hold);
+  }
+  return undefined;
+}
+
+/** Assigns the owners, each only once, and keeps one comment current. */
+async function tell(work: Work, decision: PullRequestDecision, findings: Block[]): Promise<void> {
+  const { github, facts, assessments, writer } = work;
+  const { number, assignees: assigned } = facts.pullRequest;
+  const [comment, ...duplicates] = await markerReader(github, COMMENT_MARKER)(await listComments(github, number));
+  if (!comment && !decision.close && !decision.needsOwners) return;
+
+  const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
+  const owners = unique(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
+  const audience = decision.needsOwners ? await writer.audienceOf(owners) : undefined;
+  const called = comment?.data.assigned ?? [];
+  const fresh = audience?.assignees.filter((login) => !called.some((other) => sameLogin(other, login))) ?? [];
+  const missing = fresh.filter((login) => !assigned.some((other) => sameLogin(other, login)));
+  if (missing.length > 0) {
+    writer.budget.spend();
+    await addAssignees(github, number, missing);
+  }
+
+  const blocks = [
+    ...verdictOf(decision),
+    ...(audience ? [...ownersLine(owners, audience.mentions), ...adviceFor(facts, assessments)] : []),
+    ...(decision.close ? facts.hints : []),
+    ...findings,
+  ];
+  const body = withMarker(COMMENT_MARKER, { assigned: [...called, ...fresh] }, toMarkdown(blocks, WHOLE_BODY_BYTES));
+  if (body !== comment?.post.body) {
+    writer.budget.spend();
+    await (comment ? editComment(github, comment.post.id, body) : addComment(github, number, body));
+  }
+  for (const { post } of duplicates.filter(({ post }) => post.author === comment?.post.author)) {
+    writer.budget.spend();
+    await deleteComment(github, post.id);
+  }
+}

@@ -1,0 +1,79 @@
+import { bullets, code, heading, type Block } from '#core/document';
+import { count, shortSha, someOf } from '#core/words';
+import { observeDashboard } from './dashboard.ts';
+import { ranked } from './decide-issue.ts';
+import { decideSweep, isGone, isOutdated, observeSweep, surveyOf, type Survey } from './decide-sweep.ts';
+import type { SweepFacts, Triage } from './facts.ts';
+import { IssueWriter, type Progress } from './issue-writer.ts';
+import { DASHBOARD, type TrackedIssue } from './records.ts';
+import { outcomeOf, type Account, type TriageOutcome } from './report.ts';
+
+/** Brings the issues and the dashboard in line with the reports of one sweep. */
+export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<TriageOutcome> {
+  const survey = surveyOf(facts);
+  if (!survey.span) {
+    const sentence = `There is no plan report for ${shortSha(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
+    return outcomeOf({ ...accountOf(survey, []), sentences: [sentence], failed: true });
+  }
+
+  const writer = new IssueWriter(triage);
+  const { tracker, budget } = writer;
+  await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
+  if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
+    const sentence = 'The dashboard shows a later sweep than this one, so nothing was changed. Start a new sweep.';
+    return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
+  }
+
+  const observations = observeSweep(survey, tracker.current());
+  await tracker.readHistoryFor(observations);
+  budget.reserve(1);
+  const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf));
+
+  // Last, since it links to the issues.
+  budget.reserve(0);
+  const plans = decideSweep([observeDashboard(survey, survey.span.last, tracker.issuesOf)], tracker.issuesOf);
+  const dashboard = await writer.carryOut(plans);
+  const progress: Progress = {
+    done: [...issues.done, ...dashboard.done],
+    deferred: [...issues.deferred, ...dashboard.deferred],
+    refusals: [...issues.refusals, ...dashboard.refusals],
+    stoppedBy: issues.stoppedBy ?? dashboard.stoppedBy,
+  };
+  return outcomeOf({ ...accountOf(survey, tracker.current()), progress, dryRun: triage.options['dry-run'] });
+}
+
+function accountOf({ facts, findings, missing, outages, single }: Survey, issues: TrackedIssue[]): Account {
+  const ids = new Set(facts.states.map(({ id }) => id));
+  const lost = issues
+    .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))
+    .map(({ record }) => record.key)
+    .filter((id) => !ids.has(id) && !isGone(id, facts));
+  const unknown = [...new Set([...missing, ...lost])];
+  const failing = [...outages.values()].flat().length;
+  const drifted = findings.filter(({ drift }) => drift).length;
+  const elsewhere = facts.reports.filter(({ commit }) => commit !== facts.commit).length;
+
+  const faults = [
+    unknown.length > 0 &&
+      `No report for ${count(unknown.length, 'state')}, whose drift is unknown: ${someOf(unknown, 3)}.`,
+    facts.unreadable.length > 0 && `${count(facts.unreadable.length, 'report')} could not be read.`,
+    failing > 0 && `${count(failing, 'plan')} failed together. Check the credentials and what else they share.`,
+  ].filter((fault) => fault !== false);
+  const notes = [
+    single.length > 0 && `${count(single.length, 'plan')} failed.`,
+    elsewhere > 0 && `Passed over ${count(elsewhere, 'report')} not made for ${shortSha(facts.commit)}.`,
+  ].filter((note) => note !== false);
+  return {
+    sentences: [
+      `${drifted.toLocaleString('en-US')} of ${count(findings.length, 'state')} drifted.`,
+      ...faults,
+      ...notes,
+    ],
+    failed: faults.length > 0,
+    details: [...listed('Unknown', unknown), ...listed('Unreadable', facts.unreadable)],
+  };
+}
+
+function listed(title: string, items: readonly string[]): Block[] {
+  return items.length > 0 ? [heading(title), bullets(items.map(code))] : [];
+}
