@@ -16,7 +16,7 @@ export function actorNode(hub: Hub, name: string) {
 
 export function commitNode(context: Context, sha: string): object {
   const { hub } = context;
-  const { message, parents, author, committer, signed, time } = hub.git.commit(sha);
+  const { message, parents, author, committer, signed, time, tree } = hub.git.commit(sha);
   const person = (identity: Identity) => {
     const account = hub.accounts.byEmail(identity.email);
     return { ...identity, user: account ? { login: account.login, databaseId: account.id } : null };
@@ -28,6 +28,7 @@ export function commitNode(context: Context, sha: string): object {
     abbreviatedOid: sha.slice(0, 7),
     url: `${hub.webUrl}/commit/${sha}`,
     commitUrl: `${hub.webUrl}/commit/${sha}`,
+    tree: () => ({ oid: hub.git.objects.writeTree(tree) }),
     message,
     messageHeadline: message.split('\n')[0],
     committedDate: timestamp(time * 1000),

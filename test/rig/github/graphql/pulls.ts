@@ -58,6 +58,16 @@ export function pullNode(context: Context, pull: PullRequest): object {
       mergeMethod: autoMerge.method,
     },
     statusCheckRollup: () => rollupNode(context, pull.headSha),
+    timelineItems: ({ itemTypes, ...page }: PageArguments & { itemTypes?: string[] }) => {
+      if (itemTypes?.join() !== 'HEAD_REF_FORCE_PUSHED_EVENT') throw new Error('Only force-pushes are on record.');
+      return connection(pull.forcePushes, page, ({ before, after, by, at }) => ({
+        __typename: 'HeadRefForcePushedEvent',
+        actor: actorNode(hub, by),
+        createdAt: at,
+        beforeCommit: () => commitNode(context, before),
+        afterCommit: () => commitNode(context, after),
+      }));
+    },
     commits: (page: PageArguments) => {
       requireGrant(caller, 'contents', 'read');
       const commits = hub.git.commitsBetween(pull.baseSha, pull.headSha);

@@ -60,12 +60,14 @@ export function headBranch({ fork, branch }: Pick<PullRequest, 'fork' | 'branch'
 export function moveBranch(hub: Hub, branch: string, sha: string, pusher: string): void {
   hub.git.setRef(`refs/heads/${branch}`, sha);
   for (const pull of hub.openPulls()) {
-    if (headBranch(pull) === branch) notePush(hub, pull, pusher);
+    if (headBranch(pull) === branch) notePush(hub, pull, sha, pusher);
     if (headBranch(pull) === branch || pull.base === branch) synchronize(hub, pull);
   }
 }
 
-function notePush(hub: Hub, pull: PullRequest, pusher: string): void {
+function notePush(hub: Hub, pull: PullRequest, sha: string, pusher: string): void {
+  const discardsCommits = hub.git.commitsBetween(sha, pull.headSha).length > 0;
+  if (discardsCommits) pull.forcePushes.push({ before: pull.headSha, after: sha, by: pusher, at: hub.now() });
   pull.lastPusher = pusher;
   pull.updatedAt = hub.now();
   pull.queued = null;

@@ -103,6 +103,8 @@ export interface PullRequest extends Issue {
   /** The test merge; `null` while there is a conflict. */
   mergeSha: string | null;
   lastPusher: string;
+  /** The pushes that were no fast-forward, oldest first. */
+  forcePushes: { before: string; after: string; by: string; at: string }[];
   reviews: Review[];
   autoMerge: (MergeRequest & { at: string }) | null;
   queued: { by: string; at: string } | null;
