@@ -1,10 +1,12 @@
 import * as v from 'valibot';
 import type { FileEdit } from '#core/edits';
 import type { GitHub } from './client.ts';
-import { repeatable } from './create-once.ts';
+import { createOnce } from './create-once.ts';
 import { GitHubError, needing } from './errors.ts';
 
 export interface NewCommit {
+  /** The number of the pull request whose branch this is. */
+  pullRequest: number;
   branch: string;
   /** The commit that the files were made from. GitHub refuses if the branch has moved on. */
   parent: string;
@@ -12,35 +14,98 @@ export interface NewCommit {
   files: readonly FileEdit[];
 }
 
+/** A commit of a pull request, or one that a force-push took from it. */
+export interface PastCommit {
+  sha: string;
+  message: string;
+  /** The same for all commits that hold the same files. */
+  tree: string;
+  parent: { sha: string; tree: string } | undefined;
+}
+
+const TRAILER = 'Steadystate-Format: 1';
+
+/** Anyone can write the trailer, so it must never grant anything. */
+export function hasOurTrailer(message: string): boolean {
+  return /^Steadystate-Format: \d+\s*$/m.test(message);
+}
+
 const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
   createCommitOnBranch(input: $input) { commit { oid } }
 }`;
 
-const answerSchema = v.object({ createCommitOnBranch: v.object({ commit: v.object({ oid: v.string() }) }) });
+const objectId = v.object({ oid: v.string() });
+const answerSchema = v.object({ createCommitOnBranch: v.object({ commit: objectId }) });
 
-/** Makes one commit, which GitHub signs. Undefined if the branch has moved. */
+/** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
 export async function commitFiles(github: GitHub, commit: NewCommit): Promise<string | undefined> {
-  const [headline, ...body] = commit.message.split('\n');
+  const [headline, ...body] = commit.message.trim().split(/\r?\n/);
   const input = {
     branch: {
       repositoryNameWithOwner: `${github.repository.owner}/${github.repository.repo}`,
       branchName: commit.branch,
     },
     expectedHeadOid: commit.parent,
-    message: { headline, body: body.join('\n').trim() },
+    message: { headline, body: withTrailer(body.join('\n').trim()) },
     fileChanges: {
       additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
     },
   };
+  const create = async (): Promise<string> =>
+    v.parse(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
+  const findCreated = async (): Promise<string | undefined> => {
+    const commits = await recentCommits(github, commit.pullRequest);
+    return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
+  };
   try {
-    // Pinned to its parent, it cannot happen twice.
-    const answer = await needing(
-      'contents: write',
-      repeatable(github, () => github.mutate(MUTATION, input)),
-    );
-    return v.parse(answerSchema, answer).createCommitOnBranch.commit.oid;
+    return await needing('contents: write', createOnce(github, create, findCreated));
   } catch (error) {
     if (error instanceof GitHubError && error.mentions('expected branch to point to')) return undefined;
     throw error;
   }
+}
+
+/** Git reads trailers from the last paragraph only, so ours joins those that the message has. */
+function withTrailer(body: string): string {
+  const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
+  return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}`.trimStart();
+}
+
+const commitSchema = v.pipe(
+  v.object({
+    oid: v.string(),
+    message: v.string(),
+    tree: objectId,
+    parents: v.object({ nodes: v.array(v.object({ oid: v.string(), tree: objectId })) }),
+  }),
+  v.transform(({ oid, message, tree, parents }): PastCommit => {
+    const [parent] = parents.nodes;
+    return { sha: oid, message, tree: tree.oid, parent: parent && { sha: parent.oid, tree: parent.tree.oid } };
+  }),
+);
+
+const COMMIT = 'oid message tree { oid } parents(first: 1) { nodes { oid tree { oid } } }';
+
+/** The newest commits of a pull request, oldest first. */
+export function recentCommits(github: GitHub, number: number): Promise<PastCommit[]> {
+  return readCommits(github, number, `commits(last: 30) { nodes { commit { ${COMMIT} } } }`);
+}
+
+/** The heads that its latest force-pushes replaced. Only the timeline remembers them. */
+export function discardedHeads(github: GitHub, number: number): Promise<PastCommit[]> {
+  const connection = `timelineItems(last: 30, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+    nodes { ... on HeadRefForcePushedEvent { commit: beforeCommit { ${COMMIT} } } }
+  }`;
+  return readCommits(github, number, connection);
+}
+
+async function readCommits(github: GitHub, number: number, connection: string): Promise<PastCommit[]> {
+  const query = `query ($owner: String!, $repo: String!, $number: Int!) {
+    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
+  }`;
+  // A commit is null once GitHub has collected it.
+  const items = v.object({ nodes: v.array(v.object({ commit: v.nullable(commitSchema) })) });
+  const schema = v.object({ repository: v.object({ pullRequest: v.object({ items }) }) });
+  const { repository } = await github.query(query, { ...github.repository, number }, schema);
+  return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
 }

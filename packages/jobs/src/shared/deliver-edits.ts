@@ -5,6 +5,7 @@ import type { JobContext } from '#core/job';
 import { count, shortSha } from '#core/words';
 import { ownLogin, sameLogin, WORKFLOW_LOGIN } from '#github/accounts';
 import { commitFiles } from '#github/commits';
+import { refuseLoop } from './loop-guard.ts';
 import { isByAuthors, supersededBecause, type PullRequestRun } from './pull-request.ts';
 import { markSuperseded } from './superseded.ts';
 
@@ -37,6 +38,7 @@ export function whyNotCommit(run: PullRequestRun, authors: readonly string[]): s
 export async function deliverEdits({ edits, message, dryRun, run }: Delivery, context: JobContext): Promise<Delivered> {
   const files = count(edits.length, 'file');
   if (edits.length === 0) return { sentence: 'Nothing needs to change.' };
+  if (run) await refuseLoop(run, context.log);
   if (dryRun) return { sentence: `Dry run: would ${run ? 'commit' : 'change'} ${files}.` };
   if (!run) {
     for (const edit of edits) writeAtomically(path.join(context.git.root, edit.path), edit.text);
@@ -45,7 +47,13 @@ export async function deliverEdits({ edits, message, dryRun, run }: Delivery, co
 
   const { github, pullRequest, head } = run;
   const committer = await ownLogin(github);
-  const commit = await commitFiles(github, { branch: pullRequest.head.branch, parent: head, message, files: edits });
+  const commit = await commitFiles(github, {
+    pullRequest: pullRequest.number,
+    branch: pullRequest.head.branch,
+    parent: head,
+    message,
+    files: edits,
+  });
   markSuperseded(context.env, head);
   if (!commit) return { sentence: 'The head moved before the commit was made. The run for the new head takes over.' };
   if (sameLogin(committer, WORKFLOW_LOGIN)) {
