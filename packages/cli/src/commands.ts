@@ -5,6 +5,7 @@ import { spec as triageSpec } from '#jobs/triage/spec';
 import { spec as kustomizeDiffSpec } from '#jobs/kustomize-diff/spec';
 import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
+import { spec as lockSpec } from '#jobs/lock/spec';
 import { spec as statesSpec } from '#jobs/list-states/spec';
 
 export interface Command {
@@ -19,6 +20,7 @@ function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: Jo
 
 export const commands: Command[] = [
   command(statesSpec, () => import('#jobs/list-states/run')),
+  command(lockSpec, () => import('#jobs/lock/run')),
   command(automergeSpec, () => import('#jobs/automerge/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
   command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),

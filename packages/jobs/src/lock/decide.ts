@@ -1,0 +1,43 @@
+import { unique } from '#core/collections';
+import { joinConstraints, satisfies } from '#terraform/lock/constraints';
+import type { LockedProvider } from '#terraform/lock/lock-file';
+
+export type Scope = 'stale' | 'hashes' | 'all';
+
+/** What to do about one required provider. */
+export type Step = { address: string; constraints: string; locked: LockedProvider | undefined } & (
+  | { kind: 'keep' | 'respell'; locked: LockedProvider }
+  /** Have Terraform lock the newest version that `wanted` allows. */
+  | { kind: 'resolve'; wanted: string }
+);
+
+/** A block that nothing requires gets no step, and so stays: the state may still hold that provider's resources. */
+export function decide(required: ReadonlyMap<string, string>, blocks: readonly LockedProvider[], scope: Scope): Step[] {
+  return [...required].map(([address, constraints]): Step => {
+    const locked = blocks.find((block) => block.address === address);
+    const provider = { address, constraints, locked };
+    if (!locked || scope === 'all' || !satisfies(locked.version, constraints)) {
+      return { ...provider, kind: 'resolve', wanted: constraints };
+    }
+    if (scope === 'hashes' || locked.hashes.length === 0)
+      return { ...provider, kind: 'resolve', wanted: locked.version };
+    // Terraform accepts a line that is out of date, but not one that it would have spelled otherwise.
+    const isReadable = joinConstraints([locked.constraints]) === locked.constraints;
+    return { ...provider, locked, kind: isReadable ? 'keep' : 'respell' };
+  });
+}
+
+/** The block after a step. As in Terraform, a version that stays keeps its hashes, and a new one starts afresh. */
+export function blockAfter(
+  { address, constraints, locked }: Step,
+  { version, hashes }: Pick<LockedProvider, 'version' | 'hashes'>,
+): LockedProvider {
+  const kept = locked?.version === version ? locked.hashes : [];
+  return { address, version, constraints, hashes: unique([...kept, ...hashes]) };
+}
+
+export function isSameBlock(one: LockedProvider, other: LockedProvider | undefined): boolean {
+  const content = ({ version, constraints, hashes }: LockedProvider): string =>
+    JSON.stringify([version, constraints, hashes.toSorted()]);
+  return other !== undefined && content(one) === content(other);
+}

@@ -1,0 +1,80 @@
+import { unique } from '#core/collections';
+import { code, paragraph, table, type Block, type Inline } from '#core/document';
+import { count, someOf } from '#core/words';
+import { platformCount, type LockedProvider } from '#terraform/lock/lock-file';
+import type { Target } from './targets.ts';
+import type { Upgrade } from './upgrade.ts';
+
+export function describe(upgrades: readonly Upgrade[], withoutLock: readonly Target[]): Block[] {
+  const rows = upgrades.flatMap((upgrade) =>
+    upgrade.changed.map((block): Inline[] => [
+      code(upgrade.target.file),
+      code(shortName(block)),
+      changeOf(previous(upgrade, block), block),
+    ]),
+  );
+  const blocks = [table(['Lock file', 'Provider', 'Change'], rows)];
+  const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${shortName(b)} in ${target.file}`));
+  if (unused.length > 0) {
+    const remedy = ['. A state may still need them. If not, ', code('init'), ' with its backend removes them.'];
+    blocks.push(paragraph('Kept, though no file requires them: ', code(someOf(unused)), remedy));
+  }
+  if (withoutLock.length > 0) {
+    const paths = code(someOf(withoutLock.map(({ roots }) => roots[0].path)));
+    blocks.push(paragraph('No lock file in ', paths, '. ', code('steadystate lock --create'), ' writes the first.'));
+  }
+  return blocks;
+}
+
+/** One of each kind, however many lock files it concerns. */
+export function warnings(upgrades: readonly Upgrade[]): string[] {
+  const about = (concerns: (upgrade: Upgrade) => boolean, sentence: (files: string) => string): string[] => {
+    const files = upgrades.filter(concerns).map(({ target }) => target.file);
+    return files.length > 0 ? [sentence(someOf(unique(files), 3))] : [];
+  };
+  return [
+    ...about(
+      losesPlatforms,
+      (files) =>
+        `The new versions in ${files} have hashes for fewer platforms than the old ones had. ` +
+        'Set "platforms" to all that your team uses, such as linux_amd64 and darwin_arm64.',
+    ),
+    ...about(
+      ({ kept, target }) => kept.some((block) => platformCount(block) < target.platforms.length),
+      (files) =>
+        `Providers that needed no upgrade lack hashes for some of "platforms" in ${files}. ` +
+        'Run once with "scope" set to hashes to add them.',
+    ),
+    ...about(
+      ({ old, target }) => old.writer !== undefined && old.writer !== target.roots[0].tool,
+      (files) =>
+        `"tool" is not the program that wrote ${files}. The registry hosts there were kept. ` +
+        'Set "tool" to match or, to change programs, run the new one\'s init once.',
+    ),
+  ];
+}
+
+export function staleHeadline(files: number): string {
+  return `${count(files, 'lock file is', 'lock files are')} out of date. Run "steadystate lock" and commit the result.`;
+}
+
+function losesPlatforms(upgrade: Upgrade): boolean {
+  return (
+    upgrade.target.platforms.length === 0 &&
+    upgrade.changed.some((block) => platformCount(block) < platformCount(previous(upgrade, block) ?? block))
+  );
+}
+
+function previous({ old }: Upgrade, block: LockedProvider): LockedProvider | undefined {
+  return old.providers.find(({ address }) => address === block.address);
+}
+
+function changeOf(before: LockedProvider | undefined, after: LockedProvider): string {
+  if (!before) return `added at ${after.version}`;
+  if (before.version !== after.version) return `${before.version} → ${after.version}`;
+  return before.hashes.length < after.hashes.length ? 'hashes added' : 'constraints rewritten';
+}
+
+function shortName({ address }: LockedProvider): string {
+  return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
+}

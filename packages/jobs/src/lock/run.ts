@@ -1,0 +1,61 @@
+import type { Block } from '#core/document';
+import type { FileEdit } from '#core/edits';
+import { resolveCommit } from '#core/history';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { commitTree, workTree } from '#core/tree';
+import { count } from '#core/words';
+import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
+import { openPullRequest, supersededBecause, type PullRequestRun } from '../shared/pull-request.ts';
+import { selectStates } from '../shared/select-states.ts';
+import { markSuperseded } from '../shared/superseded.ts';
+import { describe, staleHeadline, warnings } from './report.ts';
+import type { spec } from './spec.ts';
+import { targetsOf } from './targets.ts';
+import { upgradeAll } from './upgrade.ts';
+
+type Inputs = InputsOf<typeof spec>;
+type Outcome = OutcomeOf<typeof spec>;
+
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
+  const { git, host, env, log } = context;
+  // The command edits the work tree unless it is told a pull request, even in a workflow that has one.
+  const pull = host === 'action' || inputs['pull-request'] ? await openPullRequest(inputs, context) : undefined;
+  if (pull && supersededBecause(pull)) markSuperseded(env, pull.head);
+  const refusal = pull && whyStandAside(pull, inputs, context);
+  if (refusal) return outcome(`${refusal} Lock files were left alone.`);
+
+  // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
+  const tree = pull ? commitTree(git, await resolveCommit(git, pull.head)) : workTree(git);
+  const { states } = await selectStates({ states: inputs.states, base: inputs.base }, context);
+  const targets = await targetsOf(states, tree, inputs);
+  const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
+  const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
+  const upgrades = await upgradeAll(lockable, tree, inputs.scope, context);
+  for (const warning of warnings(upgrades)) log.warning(warning);
+
+  const details = describe(upgrades, withoutLock);
+  const edits = upgrades.flatMap(({ target, changed, text }) =>
+    changed.length > 0 ? { path: target.file, text } : [],
+  );
+  if (edits.length === 0) return outcome(`Nothing to change in ${count(upgrades.length, 'lock file')}.`, [], details);
+  if (inputs.check) return { ...outcome(staleHeadline(edits.length), edits, details), status: 'findings' };
+  const delivery = { edits, message: inputs['commit-message'], dryRun: inputs['dry-run'], run: pull };
+  const { sentence, commit } = await deliverEdits(delivery, context);
+  const wasOvertaken = pull && !commit && !delivery.dryRun;
+  return wasOvertaken ? outcome(sentence) : outcome(sentence, edits, details, commit);
+}
+
+function whyStandAside(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): string | undefined {
+  const { labels, fromFork } = pull.pullRequest;
+  const isWanted = (label: string): boolean => inputs.labels.some((own) => own.toLowerCase() === label.toLowerCase());
+  if (inputs.labels.length > 0 && !labels.some(isWanted)) return 'The pull request has none of "labels".';
+  // A check writes nothing, so it is for everyone's pull requests. But a fork's Terragrunt code must not meet secrets.
+  const mayCheck = inputs.check && (!fromFork || env.GITHUB_EVENT_NAME === 'pull_request');
+  return mayCheck ? supersededBecause(pull) : whyNotCommit(pull, inputs.authors);
+}
+
+function outcome(headline: string, edits: FileEdit[] = [], details: Block[] = [], commit?: string): Outcome {
+  const changed = edits.map(({ path }) => path);
+  const outputs = { changed, committed: commit !== undefined, 'commit-sha': commit ?? '', reason: headline };
+  return { status: 'ok', headline, details, outputs, json: { changed } };
+}

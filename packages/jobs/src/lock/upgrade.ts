@@ -1,0 +1,88 @@
+import pLimit from 'p-limit';
+import { UserError } from '#core/errors';
+import { withScratchFolder } from '#core/files';
+import type { JobContext } from '#core/job';
+import { memoized } from '#core/memoized';
+import type { Tree } from '#core/tree';
+import { emptyLockFile, parseLockFile, withProviders } from '#terraform/lock/lock-file';
+import type { LockedProvider, LockFile } from '#terraform/lock/lock-file';
+import { constraintsByAddress, type Requirement } from '#terraform/lock/requirements';
+import { ProviderResolver } from '#terraform/lock/resolver';
+import { Survey } from '#terraform/lock/survey';
+import type { Toolchain } from '#terraform/lock/workshop';
+import { blockAfter, decide, isSameBlock, type Scope } from './decide.ts';
+import { withRootsRead, type Target } from './targets.ts';
+
+/** What one lock file should hold. */
+export interface Upgrade {
+  target: Target;
+  old: LockFile;
+  /** The blocks that are new or differ. */
+  changed: LockedProvider[];
+  /** The required blocks that `scope: stale` did not look into. */
+  kept: LockedProvider[];
+  /** The blocks that no file requires. */
+  unused: LockedProvider[];
+  text: string;
+}
+
+interface Means {
+  survey: Survey;
+  resolver: (toolchain: Toolchain) => (address: string) => ProviderResolver;
+}
+
+// Most of the time goes to waiting for downloads.
+const AT_ONCE = 4;
+
+/** Works out every lock file and writes none, so that one failure leaves them all as they were. */
+export function upgradeAll(targets: Target[], tree: Tree, scope: Scope, context: JobContext): Promise<Upgrade[]> {
+  return withScratchFolder(async (scratch) => {
+    const failed = new AbortController();
+    const signal = AbortSignal.any([context.signal, failed.signal]);
+    const workshop = { scratch, signal, env: context.env, log: context.log };
+    const means: Means = {
+      survey: new Survey(workshop, await withRootsRead(tree, targets), context.git),
+      resolver: memoized((toolchain) => memoized((address) => new ProviderResolver(workshop, toolchain, address))),
+    };
+    // Every program must have ended before the scratch folder goes, so the first failure is thrown last.
+    const upgrades = await pLimit(AT_ONCE).map(targets, async (target) => {
+      if (signal.aborted) return [];
+      return upgrade(target, scope, means).catch((error: unknown) => {
+        failed.abort(naming(target, error));
+        return [];
+      });
+    });
+    signal.throwIfAborted();
+    return upgrades.flat();
+  });
+}
+
+async function upgrade(target: Target, scope: Scope, { survey, resolver }: Means): Promise<Upgrade> {
+  const [root] = target.roots;
+  const old = target.text?.trim() ? await parseLockFile(target.text, target.file) : emptyLockFile(root.tool);
+  const requirements: Requirement[] = [];
+  for (const each of target.roots) requirements.push(...(await survey.requirementsOf(each)));
+  const required = constraintsByAddress(requirements, old.writer ?? root.tool);
+
+  const changed: LockedProvider[] = [];
+  const kept: LockedProvider[] = [];
+  for (const step of decide(required, old.providers, scope)) {
+    if (step.kind === 'keep') {
+      kept.push(step.locked);
+      continue;
+    }
+    const selection =
+      step.kind === 'resolve'
+        ? await resolver(await survey.toolchainOf(root))(step.address).resolve(step.wanted, target.platforms)
+        : step.locked;
+    const block = blockAfter(step, selection);
+    if (!isSameBlock(block, step.locked)) changed.push(block);
+  }
+  const unused = old.providers.filter(({ address }) => !required.has(address));
+  return { target, old, changed, kept, unused, text: withProviders(old, changed) };
+}
+
+function naming({ roots }: Target, error: unknown): unknown {
+  if (!(error instanceof UserError) || error.location) return error;
+  return new UserError(`Could not lock ${roots[0].path}, so no lock file was changed. ${error.message}`);
+}
