@@ -1,0 +1,6 @@
+namespace: production
+resources:
+  - ../../base
+  - worker.yaml
+patches:
+  - path: replicas.yaml
