@@ -3,6 +3,8 @@ import { startJob, type JobHost } from '#core/start-job';
 import { spec as ownersSpec } from '#jobs/owners/spec';
 import { spec as triageSpec } from '#jobs/triage/spec';
 import { spec as kustomizeDiffSpec } from '#jobs/kustomize-diff/spec';
+import { spec as doctorSpec } from '#jobs/doctor/spec';
+import { spec as eksSpec } from '#jobs/eks/spec';
 import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
 import { spec as lockSpec } from '#jobs/lock/spec';
@@ -22,8 +24,10 @@ export const commands: Command[] = [
   command(statesSpec, () => import('#jobs/list-states/run')),
   command(lockSpec, () => import('#jobs/lock/run')),
   command(automergeSpec, () => import('#jobs/automerge/run')),
+  command(eksSpec, () => import('#jobs/eks/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
   command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
   command(triageSpec, () => import('#jobs/triage/run')),
   command(ownersSpec, () => import('#jobs/owners/run')),
+  command(doctorSpec, () => import('#jobs/doctor/run')),
 ];

@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import type { ValueNode } from '@humanwhocodes/momoa';
+import { groupBy } from '#core/collections';
+import type { Location } from '#core/errors';
+import { count, someOf } from '#core/words';
+import type { Layer, RenovateConfig } from '../shared/renovate/config.ts';
+import { itemsOf, textsOf, valueOf } from '../shared/renovate/nodes.ts';
+import { skipped, type Check, type Finding, type Result } from './finding.ts';
+
+export const RENOVATE_CHECKS: Check[] = ['one-pr-for-all-states', 'git-ignored-authors', 'pr-limits'];
+
+/** `directories` are those of the states: Renovate cannot tell workspaces apart. */
+export function checkRenovate(config: RenovateConfig | undefined, directories: readonly string[]): Result[] {
+  if (config) {
+    return [
+      ...checkBranches(config, directories),
+      ...checkIgnoredAuthors(config),
+      ...checkLimits(config, directories.length),
+    ];
+  }
+  const fix = 'Add a renovate.json5 like that of examples/monorepo, or name yours with --renovate-config.';
+  return [
+    { check: 'renovate-config', message: 'There is no Renovate config, so nothing proposes updates.', fix },
+    ...skipped(RENOVATE_CHECKS, 'There is no Renovate config.'),
+  ];
+}
+
+/** A finding stands only if no preset that we cannot read has the last word. */
+function unlessRemote(finding: Finding, layers: readonly Layer[]): Result[] {
+  const remote = layers.flatMap((layer) => (layer.kind === 'remote' ? [layer.name] : []));
+  if (remote.length === 0) return [finding];
+  return skipped([finding.check], `It may be set in a preset from another repository: ${someOf(remote)}.`);
+}
+
+const BRANCH_OPTIONS = [
+  'additionalBranchPrefix',
+  'branchTopic',
+  'branchName',
+  'branchPrefix',
+  'groupName',
+  'groupSlug',
+];
+
+function checkBranches({ path, layers }: RenovateConfig, directories: readonly string[]): Result[] {
+  if (directories.length < 2) return [];
+  const templates = layers
+    .flatMap((layer) => (layer.kind === 'file' ? terraformScopes(layer.root) : []))
+    .flatMap((scope) => textsOf(scope, ...BRANCH_OPTIONS));
+  const uses = (field: RegExp): boolean =>
+    templates.some((template) => template.includes('{{') && field.test(template));
+  if (uses(/\b(packageFileDir|packageFile|baseDir)\b/)) return [];
+
+  const byParent = uses(/\bparentDir\b/);
+  const sharing = [...groupBy(directories, (directory) => (byParent ? posix.basename(directory) : '')).values()].find(
+    ({ length }) => length > 1,
+  );
+  if (!sharing) return [];
+  const spans = byParent
+    ? `parentDir is only a folder's own name, so one Renovate pull request spans ${someOf(sharing)}.`
+    : `One Renovate pull request spans all ${count(directories.length, 'state')} that use a dependency.`;
+  const finding: Finding = {
+    check: 'one-pr-for-all-states',
+    message: `${spans} Drift in any of them holds back the rest.`,
+    fix: 'Set additionalBranchPrefix: "{{packageFileDir}}-" in a package rule for the terraform and terragrunt managers.',
+    file: path,
+  };
+  return unlessRemote(finding, layers);
+}
+
+/** The parts of a config that can apply to updates of Terraform code. */
+function terraformScopes(root: ValueNode): ValueNode[] {
+  const rules = itemsOf(valueOf(root, 'packageRules')).filter((rule) =>
+    ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
+      const names = textsOf(rule, matcher).filter((name) => !name.startsWith('!'));
+      return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
+    }),
+  );
+  return [root, ...['terraform', 'terragrunt'].flatMap((manager) => valueOf(root, manager) ?? []), ...rules];
+}
+
+function checkIgnoredAuthors({ path, layers }: RenovateConfig): Result[] {
+  const last = layers.findLast((layer) => layer.kind === 'file' && valueOf(layer.root, 'gitIgnoredAuthors'));
+  const list = last?.kind === 'file' ? valueOf(last.root, 'gitIgnoredAuthors') : undefined;
+  if (itemsOf(list).length > 0) return [];
+  const finding: Finding = {
+    check: 'git-ignored-authors',
+    message:
+      'gitIgnoredAuthors is not set, so Renovate stops rebasing and updating a branch once steadystate commits to it.',
+    fix: 'Add the address of the App that commits: gitIgnoredAuthors: ["ID+SLUG[bot]@users.noreply.github.com"].',
+    file: last?.kind === 'file' ? last.path : path,
+    line: list?.loc.start.line,
+  };
+  return unlessRemote(finding, layersAfter(last, layers));
+}
+
+function layersAfter(layer: Layer | undefined, layers: readonly Layer[]): Layer[] {
+  return layers.slice(layer ? layers.indexOf(layer) + 1 : 0);
+}
+
+/** Renovate's defaults. To it, 0 is no limit. */
+const LIMITS = { prHourlyLimit: 2, commitHourlyLimit: 0, prConcurrentLimit: 10, branchConcurrentLimit: 0 };
+
+function checkLimits({ path, layers }: RenovateConfig, states: number): Result[] {
+  if (states < 2) return [];
+  // One release opens a pull request for each state. That should not fill the limit, nor take more than a day.
+  const enough = Math.min(states + 1, Math.max(20, Math.ceil(states / 24)));
+  return Object.entries(LIMITS).flatMap(([option, byDefault]) => {
+    const last = layers.findLast((layer) => limitIn(layer, option));
+    const { limit, ...location } = (last && limitIn(last, option)) ?? { limit: byDefault, file: path };
+    if (limit === 0 || limit >= enough) return [];
+    const finding: Finding = {
+      check: 'pr-limits',
+      message: `${option} is ${limit}${last ? '' : ' by default'}, but one provider release can update ${count(states, 'state')}.`,
+      fix: `Set ${option} to ${Math.max(20, enough)} or more, or to 0 for no limit.`,
+      ...location,
+    };
+    return unlessRemote(finding, layersAfter(last, layers));
+  });
+}
+
+function limitIn(layer: Layer, option: string): (Location & { limit: number }) | undefined {
+  if (layer.kind === 'file') {
+    const node = terraformScopes(layer.root)
+      .map((scope) => valueOf(scope, option))
+      .findLast((value) => value?.type === 'Number');
+    return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
+  }
+  // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
+  const preset = layer.name.replace(/^default:/, ':');
+  const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
+  const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
+  return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
+}

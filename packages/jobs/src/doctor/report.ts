@@ -1,0 +1,31 @@
+import { groupBy } from '#core/collections';
+import { bullets, code, heading, joined, paragraph, strong, type Block, type Inline } from '#core/document';
+import { formatLocation } from '#core/errors';
+import type { Finding, Skipped } from './finding.ts';
+
+// A habit repeated in 2,000 states should not bury the other findings.
+const MOST_SHOWN = 20;
+
+export function report(findings: readonly Finding[], skipped: readonly Skipped[]): Block[] {
+  const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, checks]): Inline => [
+    joined(checks.map(({ check }) => code(check))),
+    `: ${reason}`,
+  ]);
+  return [
+    ...[...groupBy(findings, ({ check, fix }) => `${check}\n${fix}`).values()].flatMap((alike) => [
+      heading(alike[0].check),
+      bullets(capped(alike.map(located))),
+      paragraph(strong('Fix:'), ` ${alike[0].fix}`),
+    ]),
+    ...(reasons.length > 0 ? [heading('Not checked'), bullets(capped(reasons))] : []),
+  ];
+}
+
+function located({ file, line, message }: Finding): Inline {
+  return file === undefined ? message : [code(formatLocation({ file, line })), `: ${message}`];
+}
+
+function capped(items: Inline[]): Inline[] {
+  const more = items.length - MOST_SHOWN;
+  return more > 0 ? [...items.slice(0, MOST_SHOWN), `And ${more} more, which --json lists.`] : items;
+}

@@ -1,0 +1,63 @@
+import { unique } from '#core/collections';
+import { readConfig } from '#core/config';
+import { UserError } from '#core/errors';
+import { globMatcher } from '#core/globs';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { LimitError } from '#core/limits';
+import { workTree, type Tree } from '#core/tree';
+import { count } from '#core/words';
+import { readCodeowners } from '#github/codeowners';
+import { parentOf, upwardsFrom } from '#terraform/modules/file-index';
+import { allStates } from '#terraform/states/discover';
+import { configSearch, readRenovateConfig, type ConfigSearch } from '../shared/renovate/config.ts';
+import { skipped, type Result } from './finding.ts';
+import { checkGitHub } from './github.ts';
+import { checkGuard, checkOwners } from './owners.ts';
+import { checkRenovate, RENOVATE_CHECKS } from './renovate.ts';
+import { report } from './report.ts';
+import type { spec } from './spec.ts';
+import { checkTerraform } from './terraform.ts';
+
+export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const tree = workTree(context.git);
+  const config = await readConfig(tree);
+  const { states } = await allStates(tree, config);
+  const directories = unique(states.map(({ path }) => path));
+  const codeowners = await readCodeowners(tree);
+  const search = await configSearch(inputs, context);
+  const excluded = globMatcher(config.exclude);
+
+  const results = [
+    ...(await diagnoseRenovate(tree, search, directories)),
+    ...checkOwners(codeowners, directories),
+    ...(await checkGuard(codeowners, tree)),
+    ...(await checkTerraform(tree, (file) => upwardsFrom(parentOf(file)).some(excluded))),
+    ...(await checkGitHub(search.repository, inputs['github-token'], context)),
+  ];
+  const findings = results.filter((result) => 'fix' in result);
+  const notMade = results.filter((result) => 'reason' in result);
+
+  const found = findings.length > 0 ? count(findings.length, 'finding') : 'No findings';
+  const checks = unique(notMade.map(({ check }) => check)).length;
+  return {
+    status: findings.length > 0 ? 'findings' : 'ok',
+    headline: `${found} in a repository of ${count(states.length, 'state')}.${checks > 0 ? ` Could not make ${count(checks, 'check')}.` : ''}`,
+    details: report(findings, notMade),
+    outputs: {},
+    json: { findings, skipped: notMade },
+  };
+}
+
+/** A config that cannot be read is one more thing in the way, and no reason to stop looking for others. */
+async function diagnoseRenovate(tree: Tree, search: ConfigSearch, directories: string[]): Promise<Result[]> {
+  try {
+    return checkRenovate(await readRenovateConfig(tree, search), directories);
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof LimitError || !error.location) throw error;
+    const fix = 'Mend it: Renovate proposes nothing until then.';
+    return [
+      { check: 'renovate-config', message: error.problem, fix, ...error.location },
+      ...skipped(RENOVATE_CHECKS, 'The Renovate config cannot be read.'),
+    ];
+  }
+}

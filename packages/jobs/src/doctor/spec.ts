@@ -1,0 +1,23 @@
+import { text } from '#core/inputs';
+import { defineJob } from '#core/job';
+import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+
+export const spec = defineJob({
+  command: 'doctor',
+  description: 'Say what in this repository will get in the way of unattended updates, and how to fix it.',
+  inputs: {
+    'renovate-config': text({
+      description: 'The Renovate config. By default the one that Renovate finds.',
+      placeholder: 'FILE',
+    }),
+    repository: {
+      ...pullRequestInputs.repository,
+      description: "The repository, as `owner/name`. By default `origin`'s.",
+    },
+  },
+  outputs: {},
+  examples: [
+    ['doctor', 'Check the Renovate config, CODEOWNERS and the Terraform files'],
+    ['doctor --github-token "$(gh auth token)"', "Also check the repository's settings on GitHub"],
+  ],
+});

@@ -1,0 +1,56 @@
+import { stringOf } from '#terraform/hcl/syntax';
+import { markerField, type Assignment, type SourceFile } from './assignments.ts';
+import { environmentsAt, hasWords, wordsOf, type Environment } from './environments.ts';
+import { isAddonBuild } from './versions.ts';
+
+export interface AddonPin extends Assignment {
+  /** As EKS names it. Empty if nothing near the pin says which add-on it is. */
+  addon: string;
+  /** With its leading `v`. */
+  build: string;
+  /** Those that run it. */
+  environments: Environment[];
+}
+
+/** What people call the common add-ons in their keys, as in `ebs_csi_version`. */
+const SHORT_NAMES = Object.entries({
+  'kube-proxy': 'kube-proxy',
+  coredns: 'coredns',
+  'vpc-cni': 'vpc-cni',
+  'ebs-csi': 'aws-ebs-csi-driver',
+  'efs-csi': 'aws-efs-csi-driver',
+  's3-csi': 'aws-mountpoint-s3-csi-driver',
+  'pod-identity': 'eks-pod-identity-agent',
+  guardduty: 'aws-guardduty-agent',
+  'cloudwatch-observability': 'amazon-cloudwatch-observability',
+});
+
+const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
+
+export function addonPinsIn(files: readonly SourceFile[], all: readonly Environment[]): AddonPin[] {
+  return files
+    .flatMap((file) => file.assignments)
+    .flatMap((assignment) => {
+      const written = stringOf(assignment.value) ?? '';
+      if (!isAddonBuild(written)) return [];
+      const environments = environmentsAt(assignment, all);
+      const addon = statedName(assignment) ?? nameFromKeys(assignment, environments);
+      return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), environments }];
+    });
+}
+
+function statedName(assignment: Assignment): string | undefined {
+  const inFilter = assignment.markers.map(({ text }) => /"addonName"\s*:\s*"([\w-]+)"/.exec(text)?.[1]);
+  return [assignment.siblings.get('addon_name'), ...inFilter, markerField(assignment, 'addon', 'packageName')].find(
+    Boolean,
+  );
+}
+
+function nameFromKeys(assignment: Assignment, environments: readonly Environment[]): string {
+  const places = new Set(environments.flatMap(({ name }) => wordsOf(name)));
+  const [name = ''] = [markerField(assignment, 'depName') ?? '', ...assignment.keys.toReversed()]
+    .map((key) => wordsOf(key).filter((word) => !FILLER.test(word) && !places.has(word)))
+    .filter((words) => words.length > 0)
+    .map((words) => words.join('-'));
+  return SHORT_NAMES.find(([short]) => hasWords(name, short))?.[1] ?? name;
+}

@@ -1,0 +1,102 @@
+import { unique } from '#core/collections';
+import { bullets, code, heading, joined, paragraph, strong, table, type Block, type Inline } from '#core/document';
+import { formatLocation } from '#core/errors';
+import type { Violation } from '#core/job';
+import { namesOf, type Bump } from './decide.ts';
+import { earlierMinor, type Follower } from './safety.ts';
+import type { Survey } from './survey.ts';
+import { dotted, lowest } from './versions.ts';
+
+export function report(survey: Survey): Block[] {
+  const { violations, followers, warnings } = survey;
+  return [
+    bullets(violations.map(located)),
+    fleetTable(survey),
+    ...section('Add-ons that must follow', followers, followerTable),
+    ...section('Renovate', survey.settings, () => settingsTable(survey)),
+    ...section('Warnings', warnings, () => bullets(warnings.map(located))),
+    ...(violations.length > 0 ? [] : nextStep(survey)),
+  ];
+}
+
+function section<Item>(title: string, items: Item[], render: (items: Item[]) => Block): Block[] {
+  return items.length > 0 ? [heading(title), render(items)] : [];
+}
+
+function located(violation: Violation): Inline {
+  return [code(formatLocation(violation)), ': ', violation.message];
+}
+
+function fleetTable({ upgrade, environments }: Survey): Block {
+  const { addons } = upgrade.after;
+  const names = unique(addons.map(({ addon }) => addon)).sort();
+  const rows = environments.map((environment) => {
+    const from = earlierMinor(environment, upgrade) ?? environment.minor;
+    const own = addons.filter((pin) => pin.environments.includes(environment));
+    const buildsOf = (name: string): string[] =>
+      unique(own.filter(({ addon }) => addon === name).map(({ build }) => build));
+    return [
+      code(environment.name),
+      unique([from, environment.minor]).map(dotted).join(' → '),
+      ...names.map((name) => joined(buildsOf(name).map(code))),
+    ];
+  });
+  return table(['Environment', 'Cluster', ...names.map((name) => name || 'Unnamed add-on')], rows);
+}
+
+function followerTable(followers: Follower[]): Block {
+  const rows = followers.map(({ pin, environment, fitting }) => [
+    code(environment.name),
+    code(pin.addon),
+    code(pin.build),
+    fitting ? code(fitting) : `none listed for ${dotted(environment.minor)}`,
+  ]);
+  return table(['Environment', 'Add-on', 'Pinned', 'A build that fits'], rows);
+}
+
+function settingsTable({ settings, bumps, environments }: Survey): Block {
+  const rows = settings.map((setting) => {
+    const bump = bumps.find(({ version }) => version === setting.version);
+    const state = setting.version ? 'in step' : 'a template, left alone';
+    return [
+      code(formatLocation(setting)),
+      setting.environments.length === environments.length ? 'all' : code(namesOf(setting.environments)),
+      code(setting.written),
+      bump ? ['needs ', code(bumped(bump))] : state,
+    ];
+  });
+  return table(['Where', 'For', 'Found', 'State'], rows);
+}
+
+/** The setting as it reads after the bump. */
+export function bumped({ written, version, to }: Bump): string {
+  return written.replace(String(version.minor), String(to));
+}
+
+function nextStep({ upgrade, environments, followers }: Survey): Block[] {
+  const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
+  const lagging = unique(followers.map(({ environment }) => environment));
+  if (moving.length === 0 && lagging.length > 0) {
+    return [
+      heading('Next step'),
+      paragraph('Update the add-ons above, before ', code(namesOf(lagging)), ' moves again.'),
+    ];
+  }
+  const floor = lowest(environments);
+  const who = moving.length > 0 ? moving : environments.filter(({ minor }) => minor === floor).slice(0, 1);
+  const to = moving.length > 0 ? unique(moving.map(({ minor }) => dotted(minor))).join(', ') : dotted(floor + 1);
+  const start =
+    moving.length > 0 ? 'merge this change, and apply it' : 'merge its update when Renovate offers it, and apply it';
+  return [
+    heading('Next step'),
+    paragraph('Take ', code(namesOf(who)), ` to ${to}, in this order:`),
+    bullets([
+      [strong('Control plane'), `: ${start}.`],
+      [strong('Nodes'), `: roll every node group to ${to}.`],
+      [
+        strong('Add-ons'),
+        `: move them to builds for ${to}${followers.length > 0 ? ', first those listed above' : ''}.`,
+      ],
+    ]),
+  ];
+}

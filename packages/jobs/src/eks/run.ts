@@ -1,0 +1,89 @@
+import { unique } from '#core/collections';
+import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
+import { count } from '#core/words';
+import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
+import { fromRoot } from '../shared/input-paths.ts';
+import { configSearch } from '../shared/renovate/config.ts';
+import { makeEdits, type Search } from './bump.ts';
+import type { Bump } from './decide.ts';
+import { bumped, report } from './report.ts';
+import type { spec } from './spec.ts';
+import { takeSurvey, type Survey } from './survey.ts';
+import { openTrees } from './trees.ts';
+import { dotted } from './versions.ts';
+
+type Inputs = InputsOf<typeof spec>;
+type Outcome = OutcomeOf<typeof spec>;
+
+const REMEDY = 'Run `steadystate eks` with the same inputs, and commit the result.';
+
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
+  const search = await searchFor(inputs, context);
+  const trees = await openTrees(inputs, context);
+  const survey = await takeSurvey(trees, search, inputs, context);
+  const { violations, bumps, current } = survey;
+  // The command's report shows them; a step's is read only when someone is sent there.
+  if (context.host === 'action') for (const warning of survey.warnings) context.log.warning(warning.message, warning);
+
+  if (violations.length > 0) {
+    const headline = `This upgrade is not safe: ${count(violations.length, 'violation')}. Nothing was edited.`;
+    return outcome(survey, { status: 'findings', headline, annotations: violations });
+  }
+  if (bumps.length === 0)
+    return outcome(survey, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
+
+  const outOfStep = `The Renovate config is out of step with EKS ${dotted(current)}.`;
+  if (inputs.check) {
+    const changed = unique(bumps.map(({ file }) => file)).sort();
+    const annotations = bumps.map(annotationFor);
+    return outcome(survey, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
+  }
+
+  const pull = await trees.pullRequest?.open();
+  const refusal = pull && whyNotCommit(pull, inputs.authors);
+  if (refusal) {
+    context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
+    return outcome(survey, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
+  }
+
+  const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, survey, search);
+  const message = `Bring Renovate in step with EKS ${dotted(current)}`;
+  const { sentence, commit } = await deliverEdits({ edits, message, dryRun: inputs['dry-run'], run: pull }, context);
+  return outcome(survey, {
+    headline: `${sentence} EKS is on ${dotted(current)}, and ${dotted(current + 1)} is next.`,
+    changed: edits.map((edit) => edit.path),
+    committed: commit !== undefined,
+  });
+}
+
+async function searchFor(inputs: Inputs, context: JobContext): Promise<Search> {
+  const files = inputs['version-files'].map((glob) => glob.replace(/[^!].*/, (name) => fromRoot(name, context)));
+  return { pins: { files, keys: inputs['version-key'] }, config: await configSearch(inputs, context) };
+}
+
+function annotationFor(bump: Bump): Violation {
+  return { file: bump.file, line: bump.line, message: `Out of step: ${bump.written} should be ${bumped(bump)}.` };
+}
+
+interface Result extends Pick<Outcome, 'headline' | 'annotations'> {
+  status?: Outcome['status'];
+  changed?: string[];
+  committed?: boolean;
+}
+
+function outcome(survey: Survey, { status = 'ok', changed = [], committed = false, ...rest }: Result): Outcome {
+  const versions = { current: dotted(survey.current), next: dotted(survey.current + 1) };
+  const followers = survey.followers.map(({ pin, environment, fitting }) => ({
+    environment: environment.name,
+    addon: pin.addon,
+    pinned: pin.build,
+    fitting,
+  }));
+  return {
+    status,
+    ...rest,
+    details: report(survey),
+    outputs: { ...versions, committed },
+    json: { changed, violations: survey.violations, ...versions, followers, warnings: survey.warnings },
+  };
+}
