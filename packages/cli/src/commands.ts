@@ -9,6 +9,8 @@ import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
 import { spec as lockSpec } from '#jobs/lock/spec';
 import { spec as statesSpec } from '#jobs/list-states/spec';
+import { spec as planSpec } from '#jobs/plan/spec';
+import { spec as sweepSpec } from '#jobs/sweep/spec';
 
 export interface Command {
   spec: JobSpec;
@@ -23,11 +25,13 @@ function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: Jo
 export const commands: Command[] = [
   command(statesSpec, () => import('#jobs/list-states/run')),
   command(lockSpec, () => import('#jobs/lock/run')),
+  command(planSpec, () => import('#jobs/plan/run')),
   command(automergeSpec, () => import('#jobs/automerge/run')),
+  command(triageSpec, () => import('#jobs/triage/run')),
   command(eksSpec, () => import('#jobs/eks/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
   command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
-  command(triageSpec, () => import('#jobs/triage/run')),
+  command(sweepSpec, () => import('#jobs/sweep/run')),
   command(ownersSpec, () => import('#jobs/owners/run')),
   command(doctorSpec, () => import('#jobs/doctor/run')),
 ];

@@ -23,7 +23,8 @@ export interface ProcessResult {
 const GRACE_MILLISECONDS = 5000;
 
 // Our inputs hold tokens, and the runner's files would let a child forge outputs or steer later steps.
-const PRIVATE_VARIABLE = /^(INPUT_.*|STEADYSTATE_.*TOKEN|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$/i;
+const PRIVATE_VARIABLE =
+  /^(INPUT_.*|ACTIONS_RUNTIME_TOKEN|STEADYSTATE_.*TOKEN|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$/i;
 
 export function childEnvironment(env: Environment): Record<string, string> {
   const entries = Object.entries(env).filter(

@@ -1,8 +1,7 @@
 import { lstatSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { readText, writeAtomically } from '#core/files';
-
-export const LOCK_FILE = '.terraform.lock.hcl';
+import { LOCK_FILE } from '../modules/file-names.ts';
 
 interface Kept {
   holders: number;

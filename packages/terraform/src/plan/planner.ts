@@ -6,12 +6,13 @@ import { withScratchFolder } from '#core/files';
 import type { Git } from '#core/git';
 import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
+import { LOCK_FILE } from '../modules/file-names.ts';
 import type { State } from '../states/state.ts';
 import type { Tool } from '../tool.ts';
 import { runProgram, runTool, stateEnvironment, type Invocation } from './commands.ts';
 import { StateError } from './diagnostics.ts';
 import { checkEnvironment, checkUnit } from './hidden-options.ts';
-import { LOCK_FILE, LockKeeper } from './lock-keeper.ts';
+import { LockKeeper } from './lock-keeper.ts';
 import { ProviderStore } from './provider-store.ts';
 
 export interface PlannerOptions {
@@ -103,8 +104,8 @@ export class Planner {
     if (state.terragrunt) checkUnit(await runProgram(bare, 'setup', 'terragrunt', ['render', '--json']), state);
 
     const [cache, lockFile] = [path.join(own, 'plugins'), path.join(root, state.path, LOCK_FILE)];
-    const invocation = await init({ ...bare, env: { ...bare.env, ...this.#providers.lend(cache, lockFile) } });
-    this.#providers.collect(cache, lockFile);
+    const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } });
+    await this.#providers.collect(cache, lockFile);
     return invocation;
   }
 

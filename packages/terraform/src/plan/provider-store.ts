@@ -2,20 +2,14 @@ import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'nod
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { unique } from '#core/collections';
+import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
 import type { Environment } from '#core/process';
+import { parseLockFile, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
+import { LOCK_FILE } from '../modules/file-names.ts';
 
 // Past this, a state downloads its own copy, so that an init that hangs does not hold the others up.
 const LONGEST_WAIT_MILLISECONDS = 120_000;
-
-const PROVIDER_BLOCK = /^\uFEFF?[ \t]*provider\s+"([\w./:-]+)"\s*\{[^{}]*\}/gm;
-
-interface LockedPackage {
-  /** `HOST/NAMESPACE/TYPE/VERSION`, which is also its folder in a plugin cache. */
-  name: string;
-  hashes: string[];
-  block: string;
-}
 
 /**
  * Downloads each provider once. Parallel inits corrupt a plugin cache that they share, so each gets a cache of its
@@ -33,7 +27,7 @@ export class ProviderStore {
 
   /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
   async inTurn<Result>(lock: string | undefined, install: () => Promise<Result>): Promise<Result> {
-    const names = lock === undefined ? ['unlocked'] : lockedPackages(lock).map(({ name }) => name);
+    const names = lock === undefined ? ['unlocked'] : (await readLock(lock)).providers.map(nameOf);
     const missing = (): string[] => names.filter((name) => !this.#packages.has(name));
     const fetching = (): Promise<unknown>[] => missing().flatMap((name) => this.#turns.get(name) ?? []);
 
@@ -52,29 +46,33 @@ export class ProviderStore {
   }
 
   /** Fills `cache` for the init of one lock file, and returns the variables that make init use it. */
-  lend(cache: string, lockFile: string): Environment {
-    const lock = readText(lockFile) ?? '';
-    const locked = new Map(lockedPackages(lock).map((entry) => [entry.name, entry]));
-    let completed = lock;
+  async lend(cache: string, lockFile: string): Promise<Environment> {
+    const lock = await readLock(readText(lockFile));
+    const completed: LockedProvider[] = [];
     mkdirSync(cache, { recursive: true });
     for (const [name, hashes] of this.#packages) {
-      const entry = locked.get(name);
-      if (entry && !hashes.some((hash) => entry.hashes.includes(hash))) continue;
-      if (entry) completed = completed.replace(entry.block, () => withHashes(entry, hashes));
+      const locked = lock.providers.find((provider) => nameOf(provider) === name);
+      if (locked && !hashes.some((hash) => locked.hashes.includes(hash))) continue;
       this.#link(name, cache);
+      // A lock file from another platform knows our package only by its zip's hash, which a cache cannot check.
+      // It agrees with the lock file that the package was checked against, so it may borrow that one's hashes.
+      if (locked && !hashes.every((hash) => locked.hashes.includes(hash))) {
+        completed.push({ ...locked, hashes: unique([...locked.hashes, ...hashes]) });
+      }
     }
-    if (completed !== lock) writeAtomically(lockFile, completed);
+    if (completed.length > 0) writeAtomically(lockFile, withProviders(lock, completed));
     // Without the second variable, init would fetch an unlocked provider again and write it through our link.
     return { TF_PLUGIN_CACHE_DIR: cache, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
   }
 
   /** Takes what a successful init added to `cache`, and leaves links in its place. */
-  collect(cache: string, lockFile: string): void {
-    for (const { name, hashes } of lockedPackages(readText(lockFile) ?? '')) {
+  async collect(cache: string, lockFile: string): Promise<void> {
+    for (const provider of (await readLock(readText(lockFile))).providers) {
+      const name = nameOf(provider);
       if (this.#packages.has(name) || !existsSync(path.join(cache, name))) continue;
       mkdirSync(path.dirname(path.join(this.#folder, name)), { recursive: true });
       renameSync(path.join(cache, name), path.join(this.#folder, name));
-      this.#packages.set(name, hashes);
+      this.#packages.set(name, provider.hashes);
       this.#link(name, cache);
     }
   }
@@ -88,20 +86,17 @@ export class ProviderStore {
   }
 }
 
-/** A block that is missed here costs a download and nothing else, which is not worth loading the parser for. */
-function lockedPackages(lock: string): LockedPackage[] {
-  return [...lock.matchAll(PROVIDER_BLOCK)].flatMap(([block, address = '']) => {
-    const [, version] = /\bversion\s*=\s*"([\w.+-]+)"/.exec(block) ?? [];
-    const hashes = unique(block.match(/"(?:h1|zh):[\w+/=]+"/g) ?? []);
-    return version ? { name: `${address}/${version}`, hashes, block } : [];
-  });
+/** Also the package's folder in a plugin cache. */
+function nameOf({ address, version }: LockedProvider): string {
+  return `${address}/${version}`;
 }
 
-/**
- * A lock file made on another platform knows our package only by its zip's hash, which a cache cannot check.
- * It shares hashes with the lock file that the package was checked against, so it may have that one's others too.
- */
-function withHashes({ block, hashes: own }: LockedPackage, hashes: readonly string[]): string {
-  const added = hashes.filter((hash) => hash.startsWith('"h1:') && !own.includes(hash));
-  return block.replace(/\bhashes\s*=\s*\[/, (opening) => opening + added.map((hash) => `\n    ${hash},`).join(''));
+/** A lock file that is missing or broken names nothing. Init will say what is wrong with it. */
+async function readLock(text = ''): Promise<LockFile> {
+  const empty = { text, providers: [], writer: undefined };
+  if (text === '') return empty;
+  return parseLockFile(text, LOCK_FILE).catch((error: unknown) => {
+    if (error instanceof UserError) return empty;
+    throw error;
+  });
 }

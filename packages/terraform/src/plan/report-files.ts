@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
@@ -15,13 +15,21 @@ export interface ReportFolder {
 }
 
 /** The name is safe in an artifact and on any file system, and its hash keeps similar ids apart. */
-export function writeReport(folder: string, report: Report): void {
-  const name = report.state
+function reportFile(folder: string, state: string): string {
+  const name = state
     .replace(/[^a-z\d]+/gi, '-')
     .slice(-100)
     .replace(/^-/, '');
-  const hash = createHash('sha256').update(report.state).digest('hex').slice(0, 12);
-  writeAtomically(path.join(folder, `${name}-${hash}.json`.replace(/^-/, '')), `${JSON.stringify(report, null, 2)}\n`);
+  const hash = createHash('sha256').update(state).digest('hex').slice(0, 12);
+  return path.join(folder, `${name}-${hash}.json`.replace(/^-/, ''));
+}
+
+export function writeReport(folder: string, report: Report): void {
+  writeAtomically(reportFile(folder, report.state), `${JSON.stringify(report, null, 2)}\n`);
+}
+
+export function removeReport(folder: string, state: string): void {
+  rmSync(reportFile(folder, state), { force: true });
 }
 
 /** Reads one report, or every `.json` file below a folder: artifacts arrive in folders of their own. */

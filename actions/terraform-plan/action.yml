@@ -1,0 +1,48 @@
+# Made by `npm run generate` from the job's spec.ts.
+name: steadystate terraform-plan
+description: Plans states and writes a report of each that holds no values.
+inputs:
+  states:
+    description: The states to plan. By default those that the pull request or `base` affects, or else all.
+  shard:
+    description: The `shard` of a matrix entry from `list-states`.
+  base:
+    description: The revision to compare with. It is planned too wherever there are changes. By default the pull request's base.
+  parallelism:
+    description: How many states are planned at once.
+    default: '4'
+  timeout:
+    description: How long one plan may take with its init, such as `90s` or `1h`. `0` sets no limit.
+    default: 30m
+  reports:
+    description: The folder for the reports. On a runner, by default one in the job's temp directory.
+  plan-json:
+    description: Your own output of `terraform show -json PLAN`. The report is made from it, and nothing is run.
+  state:
+    description: The id of the state that `plan-json` is the plan of.
+  commit:
+    description: The commit that was planned. By default the pull request's head, or else the checkout's.
+  base-plan-json:
+    description: The plan of the same state on the base, to go with `plan-json`.
+  working-directory:
+    description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
+    default: .
+  github-token:
+    description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
+    default: ${{ github.token }}
+  dry-run:
+    description: Show the decision and change nothing.
+    default: 'false'
+  tool:
+    description: '`terraform` or `tofu`, for states whose `tool` the config does not set.'
+    default: terraform
+outputs:
+  verdict:
+    description: The worst of `error`, `incomplete`, `changes` and `no-changes`, or `skipped` when nothing was planned.
+  reason:
+    description: The outcome in a sentence or two.
+  reports:
+    description: The folder that holds the reports.
+runs:
+  using: node24
+  main: ../../dist/terraform-plan/index.js

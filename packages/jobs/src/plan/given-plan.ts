@@ -1,0 +1,57 @@
+import path from 'node:path';
+import { UserError } from '#core/errors';
+import { normalizePath } from '#core/globs';
+import type { InputsOf, JobContext } from '#core/job';
+import { makeReport, type CommitPlan } from '#terraform/plan/make-report';
+import { readPlanFile } from '#terraform/plan/plan-json';
+import type { Report } from '#terraform/plan/report';
+import { removeReport, writeReport } from '#terraform/plan/report-files';
+import { judgePlan } from '#terraform/plan/verdict';
+import type { Revisions } from './revisions.ts';
+import type { spec } from './spec.ts';
+
+export interface GivenPlan {
+  state: string;
+  file: string;
+  baseFile: string | undefined;
+}
+
+/** The plan that the user brings, if the inputs name one. */
+export function givenPlan(inputs: InputsOf<typeof spec>): GivenPlan | undefined {
+  const { 'plan-json': file, 'base-plan-json': baseFile, state } = inputs;
+  if (file === undefined) {
+    if (baseFile !== undefined) throw new UserError('Input "base-plan-json" needs "plan-json".');
+    if (state !== undefined)
+      throw new UserError('Input "state" goes with "plan-json". To plan a state, name it in "states".');
+    return undefined;
+  }
+  if (inputs.states !== undefined || inputs.shard !== undefined) {
+    throw new UserError('Input "plan-json" is the plan of one state. Name it in "state", not in "states" or "shard".');
+  }
+  if (state === undefined)
+    throw new UserError('Input "state" is required with "plan-json": the id of the state that was planned.');
+  return { state: state.replace(/^[^:]*/, normalizePath), file, baseFile };
+}
+
+export function reportOnGivenPlan(
+  { state, file, baseFile }: GivenPlan,
+  revisions: Required<Revisions>,
+  folder: string | undefined,
+  { directory, clock }: JobContext,
+): Report {
+  // If this plan is unreadable, an earlier one's report must not speak for it.
+  if (folder !== undefined) removeReport(folder, state);
+  const read = (name: string, commit: string): CommitPlan => ({
+    ...judgePlan(readPlanFile(path.resolve(directory, name), name)),
+    commit,
+  });
+  const head = read(file, revisions.commit);
+  const report = makeReport(
+    state,
+    clock.now(),
+    head,
+    baseFile === undefined ? undefined : read(baseFile, revisions.base),
+  );
+  if (folder !== undefined) writeReport(folder, report);
+  return report;
+}

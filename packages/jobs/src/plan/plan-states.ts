@@ -1,0 +1,91 @@
+import { mkdirSync } from 'node:fs';
+import pLimit from 'p-limit';
+import type { JobContext } from '#core/job';
+import type { Tree } from '#core/tree';
+import { count } from '#core/words';
+import { makeReport } from '#terraform/plan/make-report';
+import { withPlanner, type Planner } from '#terraform/plan/planner';
+import type { Report } from '#terraform/plan/report';
+import { removeReport, writeReport } from '#terraform/plan/report-files';
+import { failure } from '#terraform/plan/verdict';
+import { pinnedVersion } from '#terraform/states/pinned-version';
+import type { State } from '#terraform/states/state';
+import { basePlanner, type Base } from './base-plans.ts';
+import { planOne } from './plan-one.ts';
+import type { PlanningInputs } from './planning-inputs.ts';
+
+export interface Work {
+  states: readonly State[];
+  /** States that the change removes. */
+  deleted?: readonly State[];
+  tree: Tree;
+  commit: string;
+  base?: Base;
+  /** Where each report is written as its plan ends. */
+  folder: string | undefined;
+}
+
+const DELETED = 'The change deletes this state, so it cannot be planned. Destroy or move its resources first.';
+
+/** The reports, in the order of the states. */
+export async function planStates(work: Work, inputs: PlanningInputs, context: JobContext): Promise<Report[]> {
+  const { folder } = work;
+  const states = [...work.states, ...(work.deleted ?? [])];
+  const { git, env, signal, log } = context;
+  if (folder !== undefined) {
+    mkdirSync(folder, { recursive: true });
+    // If this run is cut short, an earlier one's report must not speak for it.
+    for (const { id } of states) removeReport(folder, id);
+  }
+  if (states.length > 0) log.info(`Planning ${count(states.length, 'state')}.`);
+
+  return withPlanner({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
+    const reportOn = reporter(planner, work, inputs, context);
+    const limit = pLimit(inputs.parallelism);
+    let done = 0;
+    const plans = states.map((state) =>
+      limit(async () => {
+        signal.throwIfAborted();
+        const report = await reportOn(state);
+        if (folder !== undefined) writeReport(folder, report);
+        log.info(`[${++done}/${states.length}] ${state.id}: ${report.verdict}`);
+        return report;
+      }),
+    );
+    // No child may still be running when the planner tidies up.
+    await Promise.allSettled(plans);
+    return Promise.all(plans);
+  });
+}
+
+function reporter(
+  planner: Planner,
+  { commit, base, deleted, tree }: Work,
+  inputs: PlanningInputs,
+  context: JobContext,
+): (state: State) => Promise<Report> {
+  const planBase = base && basePlanner(planner, base);
+  const privateLog = inputs['show-errors'] ? context.log : undefined;
+  return async (state) => {
+    const started = context.clock.now();
+    const target = { state, privateLog };
+    const head = deleted?.includes(state)
+      ? failure({ phase: 'setup', summary: DELETED })
+      : await planOne(planner, target);
+    const mismatch = await versionMismatch(tree, state, inputs, head.toolVersion);
+    if (mismatch) context.log.warning(mismatch);
+    const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
+    return makeReport(state.id, started, { ...head, commit }, onBase);
+  };
+}
+
+async function versionMismatch(
+  tree: Tree,
+  state: State,
+  inputs: PlanningInputs,
+  used: string | undefined,
+): Promise<string | undefined> {
+  const pin = await pinnedVersion(tree, state.path, state.settings.tool ?? inputs.tool);
+  if (!used || !pin || !/^\d+\.\d+\.\d+/.test(pin.version) || pin.version === used) return undefined;
+  return `${state.id} was planned with ${pin.program} ${used}, but ${pin.file} pins ${pin.version}. Install that, or use a version manager.`;
+}

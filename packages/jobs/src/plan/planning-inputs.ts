@@ -1,0 +1,21 @@
+import { duration, flag, integer, text, type InputValues } from '#core/inputs';
+import type { CommonInputs } from '#core/job';
+
+/** For every job that runs plans. */
+export const planningInputs = {
+  parallelism: integer({ description: 'How many states are planned at once.', default: '4', min: 1, max: 256 }),
+  timeout: duration({
+    description: 'How long one plan may take with its init, such as `90s` or `1h`. `0` sets no limit.',
+    default: '30m',
+  }),
+  reports: text({
+    description: "The folder for the reports. On a runner, by default one in the job's temp directory.",
+    placeholder: 'DIR',
+  }),
+  'show-errors': flag({
+    description: "Print Terraform's errors in full. They can hold secrets, so keep this out of CI.",
+    only: 'command',
+  }),
+};
+
+export type PlanningInputs = InputValues<typeof planningInputs & CommonInputs>;

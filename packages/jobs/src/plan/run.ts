@@ -1,0 +1,57 @@
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { shortSha } from '#core/words';
+import { readEvent, type WorkflowEvent } from '#github/event';
+import type { Report } from '#terraform/plan/report';
+import { reportsFolder } from '../shared/reports-folder.ts';
+import { selectStates } from '../shared/select-states.ts';
+import { wasSuperseded } from '../shared/superseded.ts';
+import { givenPlan, reportOnGivenPlan } from './given-plan.ts';
+import { planStates } from './plan-states.ts';
+import { changeTables, headlineOf, howToSeeErrors, overview, problems, statusOf, worstVerdict } from './report.ts';
+import { checkedOutRevisions, claimedRevisions } from './revisions.ts';
+import type { spec } from './spec.ts';
+
+type Inputs = InputsOf<typeof spec>;
+
+export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const given = givenPlan(inputs);
+  const event = readEvent(context.env);
+  const folder = reportsFolder(inputs.reports, context);
+  const head = event.pullRequest?.head;
+  if (head !== undefined && wasSuperseded(context.env, head)) {
+    return outcome(
+      [],
+      folder,
+      `The pull request has moved past ${shortSha(head)}. The run for its new head will plan it.`,
+    );
+  }
+
+  const reports = given
+    ? [reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
+    : await planCheckout(inputs, event, folder, context);
+  const hint = given || inputs['show-errors'] ? [] : howToSeeErrors(reports);
+  const details = [overview(reports), ...problems(reports), ...hint, ...changeTables(reports)];
+  return { ...outcome(reports, folder, headlineOf(reports)), details };
+}
+
+async function planCheckout(
+  inputs: Inputs,
+  event: WorkflowEvent,
+  folder: string | undefined,
+  context: JobContext,
+): Promise<Report[]> {
+  const { commit, base } = await checkedOutRevisions(inputs, event, context);
+  const { states, deleted, tree } = await selectStates(inputs, context);
+  const shareEdits = event.pullRequest !== undefined;
+  return planStates(
+    { states, deleted, tree, commit, folder, base: base === undefined ? undefined : { commit: base, shareEdits } },
+    inputs,
+    context,
+  );
+}
+
+/** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
+function outcome(reports: Report[], folder: string | undefined, headline: string): OutcomeOf<typeof spec> {
+  const outputs = { verdict: worstVerdict(reports) ?? 'skipped', reason: headline, reports: folder ?? '' };
+  return { status: statusOf(reports), failsStep: false, headline, outputs, json: { reports } };
+}

@@ -1,0 +1,46 @@
+import { stateList, text } from '#core/inputs';
+import { defineJob } from '#core/job';
+import { planningInputs } from './planning-inputs.ts';
+
+export const spec = defineJob({
+  action: 'terraform-plan',
+  command: 'plan',
+  description: 'Plans states and writes a report of each that holds no values.',
+  inputs: {
+    states: stateList({
+      description: 'The states to plan. By default those that the pull request or `base` affects, or else all.',
+      placeholder: 'STATE',
+    }),
+    shard: text({ description: 'The `shard` of a matrix entry from `list-states`.', placeholder: 'NAME' }),
+    base: text({
+      description:
+        "The revision to compare with. It is planned too wherever there are changes. By default the pull request's base.",
+      placeholder: 'REF',
+    }),
+    ...planningInputs,
+    'plan-json': text({
+      description: 'Your own output of `terraform show -json PLAN`. The report is made from it, and nothing is run.',
+      placeholder: 'FILE',
+    }),
+    state: text({ description: 'The id of the state that `plan-json` is the plan of.', placeholder: 'STATE' }),
+    commit: text({
+      description: "The commit that was planned. By default the pull request's head, or else the checkout's.",
+      placeholder: 'SHA',
+    }),
+    'base-plan-json': text({
+      description: 'The plan of the same state on the base, to go with `plan-json`.',
+      placeholder: 'FILE',
+    }),
+  },
+  arguments: { input: 'states', placeholder: 'STATE' },
+  outputs: {
+    verdict: 'The worst of `error`, `incomplete`, `changes` and `no-changes`, or `skipped` when nothing was planned.',
+    reason: 'The outcome in a sentence or two.',
+    reports: 'The folder that holds the reports.',
+  },
+  examples: [
+    ['plan services/api', 'See what one state would change'],
+    ['plan --base main', 'Plan what your branch affects, and tell its changes from drift'],
+    ['plan --plan-json plan.json --state services/api --reports reports', 'Make a report from your own plan'],
+  ],
+});

@@ -1,0 +1,53 @@
+import { code, paragraph, table, type Inline } from '#core/document';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { readCodeowners } from '#github/codeowners';
+import { withoutIgnoredDrift } from '#terraform/plan/address-patterns';
+import type { Report } from '#terraform/plan/report';
+import { planStates } from '../plan/plan-states.ts';
+import { causesOf, headlineOf, howToSeeErrors, problems, statusOf } from '../plan/report.ts';
+import { reportsFolder } from '../shared/reports-folder.ts';
+import { selectStates } from '../shared/select-states.ts';
+import { stateOwners } from '../shared/state-owners.ts';
+import type { spec } from './spec.ts';
+
+type SweptReport = Report & {
+  owners: string[];
+  /** `ignoreDrift` silences every one of its changes. */
+  ignored?: true;
+};
+
+export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const { git } = context;
+  // A sweep is of the checkout, whatever event may have started it.
+  const { states, tree } = await selectStates(inputs, {
+    ...context,
+    env: { ...context.env, GITHUB_EVENT_PATH: undefined },
+  });
+  const codeowners = await readCodeowners(tree);
+  const commit = (await git.commitOf('HEAD')) ?? '';
+  const planned = await planStates(
+    { states, tree, commit, folder: reportsFolder(inputs.reports, context) },
+    inputs,
+    context,
+  );
+
+  const rows: Inline[][] = [];
+  const reports = planned.map((report, index): SweptReport => {
+    const { path = '.', settings } = states[index] ?? {};
+    const owners = stateOwners(codeowners, path);
+    const drift = withoutIgnoredDrift(report.changes, settings?.ignoreDrift);
+    const ignored = report.verdict === 'changes' && drift.length === 0;
+    const verdict = ignored ? 'changes (ignored)' : report.verdict;
+    rows.push([code(report.state), verdict, causesOf(ignored ? report.changes : drift), owners.join(' ')]);
+    return { ...report, owners, ...(ignored && { ignored }) };
+  });
+
+  const heeded = reports.filter(({ ignored }) => !ignored);
+  const details = [
+    table(['State', 'Verdict', 'Cause', 'Owner'], rows),
+    ...(heeded.length < reports.length ? [paragraph('Ignored: ignoreDrift in the config silences every change.')] : []),
+    ...problems(reports),
+    ...(inputs['show-errors'] ? [] : howToSeeErrors(reports)),
+  ];
+  return { status: statusOf(heeded), headline: headlineOf(reports), details, outputs: {}, json: { reports } };
+}
