@@ -16,7 +16,13 @@ export function toMarkdown(blocks: readonly Block[], maxBytes = Infinity): strin
     if (fits(parts.join('\n\n'))) return parts.join('\n\n');
   }
   let room = maxBytes - Buffer.byteLength(CUT_NOTE);
-  return [...parts.filter((part) => (room -= Buffer.byteLength(part) + 2) >= 0), CUT_NOTE].join('\n\n');
+  const kept = parts.filter((part) => {
+    const size = Buffer.byteLength(part) + 2;
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+  return [...kept, CUT_NOTE].join('\n\n');
 }
 
 function rowCount(block: Block): number {
@@ -29,7 +35,7 @@ function renderBlock(block: Block, maxRows: number): string {
   const more = left > 0 ? `\n\n_…and ${left.toLocaleString('en-US')} more._` : '';
   switch (block.kind) {
     case 'heading':
-      return `${'#'.repeat(block.level)} ${renderInline(block.text)}`;
+      return `${'#'.repeat(block.level)} ${renderInline(block.text).replace(/#(?=\s*$)/, '\\#')}`;
     case 'paragraph':
       return renderLine(block.text);
     case 'list': {
@@ -37,14 +43,14 @@ function renderBlock(block: Block, maxRows: number): string {
       return items.join('\n') + more;
     }
     case 'table': {
-      const row = (cells: readonly Inline[]): string =>
-        `| ${cells.map((cell) => renderInline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+      const row = (cells: readonly Inline[]): string => `| ${cells.map(renderCell).join(' | ')} |`;
       const rule = `|${' --- |'.repeat(block.columns.length)}`;
       return [row(block.columns), rule, ...block.rows.slice(0, maxRows).map(row)].join('\n') + more;
     }
     case 'code-block': {
-      const fence = fenceFor(block.text, 3);
-      return `${fence}${block.language}\n${printable(block.text)}\n${fence}`;
+      const text = withoutComments(printable(block.text));
+      const fence = fenceFor(text, 3);
+      return `${fence}${block.language}\n${text}\n${fence}`;
     }
   }
 }
@@ -54,32 +60,60 @@ function renderLine(inline: Inline): string {
   return renderInline(inline)
     .trimStart()
     .replace(/^([-+=]|#(?!\d))/, '\\$1')
-    .replace(/^(\d+)([.)] )/, '$1\\$2');
+    .replace(/^(\d+)([.)](?:\s|$))/, '$1\\$2');
 }
 
+/** A backslash of the text's own must not cancel the one that keeps a bar inside its cell. */
+function renderCell(inline: Inline): string {
+  return renderInline(inline).replaceAll('\\|', `\\${WORD_JOINER}|`).replaceAll('|', '\\|');
+}
+
+type Piece = Exclude<Inline, string | readonly Inline[]> | { kind: 'text'; text: string };
+
+/** Neighbours are joined first: two strings can spell a mention together, and two code spans share their backticks. */
 function renderInline(inline: Inline): string {
-  if (typeof inline === 'string') return escapeText(inline);
-  if (isInlineList(inline)) return inline.map(renderInline).join('');
-  switch (inline.kind) {
-    case 'code':
-      return codeSpan(inline.text);
-    case 'strong':
-      return `**${escapeText(inline.text)}**`;
-    case 'link':
-      return `[${escapeText(inline.text)}](${inline.url.replace(/[\s()<>|\\]/g, percentEncode)})`;
-    case 'reference':
-      return inline.text;
+  return joinNeighbours(joinNeighbours(piecesOf(inline)).flatMap(hideLiveWords))
+    .map(renderPiece)
+    .join('');
+}
+
+function piecesOf(inline: Inline): Piece[] {
+  if (typeof inline === 'string') return [{ kind: 'text', text: oneLine(inline) }];
+  return isInlineList(inline) ? inline.flatMap(piecesOf) : [{ ...inline, text: oneLine(inline.text) }];
+}
+
+function joinNeighbours(pieces: Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces.filter(({ kind, text }) => text !== '' || kind === 'link')) {
+    const last = joined.at(-1);
+    if (last?.kind === piece.kind && piece.kind !== 'link') last.text += piece.text;
+    else joined.push({ ...piece });
   }
+  return joined;
 }
 
 // GitHub finds mentions, references and bare links after it has read the escapes. Only a code span hides them.
-const LIVE_WORD = /((?<!\S)\S*?(?:@\w|#\d|\bGH-\d|:\/\/|\bwww\.)\S*?(?=[.,:;]?(?:\s|$)))/i;
+const LIVE_WORD = /((?<!\S)\S*?(?:@\w|\w@[.-]|#\d|GH-\d|:\/\/|www\.)\S*?(?=[.,:;]?(?:\s|$)))/i;
 
-function escapeText(text: string): string {
-  return oneLine(text)
-    .split(LIVE_WORD)
-    .map((part, index) => (index % 2 === 1 ? codeSpan(part) : escapePunctuation(part)))
-    .join('');
+function hideLiveWords(piece: Piece): Piece[] {
+  if (piece.kind !== 'text') return [piece];
+  return piece.text.split(LIVE_WORD).map((text, index) => ({ kind: index % 2 === 1 ? 'code' : 'text', text }));
+}
+
+function renderPiece(piece: Piece): string {
+  switch (piece.kind) {
+    case 'text':
+      return escapePunctuation(piece.text);
+    case 'code':
+      return codeSpan(piece.text);
+    case 'strong':
+      // Asterisks beside a space, on the inside, are only asterisks.
+      return piece.text.trim() && `**${renderInline(piece.text.trim())}**`;
+    case 'link':
+      return `[${renderInline(piece.text)}](${piece.url.replace(/[\s\p{Cc}()<>|\\`]/gu, percentEncode)})`;
+    case 'reference':
+      return piece.text;
+  }
 }
 
 function escapePunctuation(text: string): string {
@@ -87,10 +121,11 @@ function escapePunctuation(text: string): string {
   return text.replace(/[\\`*[\]~$&]|(?<![a-z\d])_|_(?![a-z\d])|!$/gi, '\\$&').replace(/[<>]/g, entity);
 }
 
+/** Keeps what looks like a hidden marker out of the stored text too. */
+const withoutComments = (text: string): string => text.replaceAll('<!--', `<${WORD_JOINER}!--`);
+
 function codeSpan(raw: string): string {
-  // Keeps what looks like a hidden marker out of the stored text too.
-  const text = oneLine(raw).replaceAll('<!--', `<${WORD_JOINER}!--`);
-  if (text === '') return '';
+  const text = withoutComments(raw);
   const fence = fenceFor(text, 1);
   const padding = text.includes('`') ? ' ' : '';
   return `${fence}${padding}${text}${padding}${fence}`;

@@ -14,7 +14,7 @@ export function toTerminal(blocks: readonly Block[], { color = false }: { color?
       case 'list':
         return block.items.map((item) => `  - ${plainText(item)}`).join('\n');
       case 'table': {
-        const header = block.columns.map((column) => column.toUpperCase());
+        const header = block.columns.map((column) => plainText(column).toUpperCase());
         const [first = '', ...rest] = aligned([header, ...block.rows.map((row) => row.map(plainText))]);
         return [bold(first), ...rest].join('\n');
       }

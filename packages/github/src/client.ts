@@ -4,7 +4,7 @@ import { throttling } from '@octokit/plugin-throttling';
 import * as v from 'valibot';
 import type { Clock } from '#core/clock';
 import type { JobContext } from '#core/job';
-import { asGitHubError, GitHubError, RateLimitError } from './errors.ts';
+import { asGitHubError, GitHubError } from './errors.ts';
 import type { Repository } from './repository.ts';
 
 export type Octokit = ReturnType<typeof getOctokit>;
@@ -33,11 +33,13 @@ const LONGEST_WAIT_SECONDS = 300;
 const WRITE_INTERVAL_MILLISECONDS = 1000;
 const WRITE_BURST = 15;
 
+const withReset = v.object({ headers: v.object({ 'x-ratelimit-reset': v.string() }) });
+
 export function connect(repository: Repository, token: string, surroundings: Surroundings): GitHub {
   const { env, clock } = surroundings;
   const octokit = createOctokit(token, surroundings);
-  const graphql = (query: string, variables: object, retries: number): Promise<unknown> =>
-    octokit.graphql(query, { ...variables, request: { retries } }).catch((error: unknown) => {
+  const graphql = (query: string, variables: object): Promise<unknown> =>
+    octokit.graphql(query, { ...variables }).catch((error: unknown) => {
       throw asGitHubError(error);
     });
   return {
@@ -46,11 +48,11 @@ export function connect(repository: Repository, token: string, surroundings: Sur
     webUrl: `${env.GITHUB_SERVER_URL ?? 'https://github.com'}/${repository.owner}/${repository.repo}`,
     clock,
     async query(query, variables, schema) {
-      const answer = v.safeParse(schema, await graphql(query, variables, RETRIES));
+      const answer = v.safeParse(schema, await graphql(query, variables));
       if (answer.success) return answer.output;
       throw new GitHubError(`GitHub's answer is not as documented: ${v.summarize(answer.issues)}`, 200);
     },
-    mutate: (mutation, input) => graphql(mutation, { input }, 0),
+    mutate: (mutation, input) => graphql(mutation, { input }),
   };
 }
 
@@ -62,6 +64,10 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
     await clock.sleep(seconds * 1000);
     return true;
   };
+  let resetsAt = 0;
+  const noteReset = (response: unknown): void => {
+    if (v.is(withReset, response)) resetsAt = Number(response.headers['x-ratelimit-reset']) * 1000;
+  };
   const options = {
     baseUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
     ...(fetch && { request: { fetch } }),
@@ -70,8 +76,8 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
       ...Object.fromEntries(['global', 'write', 'notifications'].map((queue) => [queue, NO_QUEUE])),
       retryAfterBaseValue: 0,
       // The plugin counts to the reset from the system's time.
-      onRateLimit: (seconds: number, _request: unknown, _octokit: unknown, attempt: number) =>
-        waitOut(Math.max(1, Math.ceil(seconds + (Date.now() - clock.now()) / 1000)), attempt),
+      onRateLimit: (_seconds: number, _request: unknown, _octokit: unknown, attempt: number) =>
+        waitOut(Math.max(0, Math.ceil((resetsAt - clock.now()) / 1000)) + 1, attempt),
       onSecondaryRateLimit: (seconds: number, _request: unknown, _octokit: unknown, attempt: number) =>
         waitOut(seconds, attempt),
     },
@@ -89,13 +95,18 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
       if (!isRead) await paceWrite();
       return send(request);
     });
+    octokit.hook.after('request', noteReset);
+    octokit.hook.error('request', (error) => {
+      if ('response' in error) noteReset(error.response);
+      throw error;
+    });
   };
 
   const octokit = getOctokit(token, options, pacing, retry, throttling);
+  // Requests share this object with the client's defaults, and the plugins count retries in it.
+  octokit.hook.before('request', (request) => void (request.request = { ...request.request }));
   octokit.hook.error('request', (error) => {
-    const failure = asGitHubError(error);
-    if (!(failure instanceof GitHubError) || !failure.mentions('rate limit')) throw failure;
-    throw new RateLimitError(`${failure.message} Run again later, or use an App's token, which has more.`, 429);
+    throw asGitHubError(error);
   });
   return octokit;
 }

@@ -31,17 +31,24 @@ export class RateLimitError extends GitHubError {}
 
 const httpFailure = v.object({ status: v.number() });
 const graphqlFailure = v.object({ errors: v.array(v.object({ message: v.string() })) });
+const throttledGraphql = v.object({ data: graphqlFailure });
 
 /** Turns what Octokit throws into a `GitHubError`. Anything else passes through. */
 export function asGitHubError(error: unknown): unknown {
   if (error instanceof GitHubError) return error;
+  if (v.is(throttledGraphql, error)) return asGitHubError(error.data);
   if (v.is(graphqlFailure, error)) {
-    return new GitHubError(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
+    return refusal(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
   }
   if (!v.is(httpFailure, error)) return error;
   const message = messageOf(error).replace(/ - https:\/\/docs\.github\.com\S*/, '');
   const remedy = error.status === 401 ? ' Check that the token is right and has not expired.' : '';
-  return new GitHubError(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
+  return refusal(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
+}
+
+function refusal(message: string, status: number): GitHubError {
+  if (status !== 429 && !/rate limit/i.test(message)) return new GitHubError(message, status);
+  return new RateLimitError(`${message} Run again later, or use an App's token, which has more.`, 429);
 }
 
 /** Names the permission when GitHub refuses a request for the lack of it. */

@@ -1,0 +1,81 @@
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { HOUR, TriageRig } from '#test/rig/triage';
+import { ownLogin } from './accounts.ts';
+import { addComment } from './comments.ts';
+import { GitHubError, RateLimitError } from './errors.ts';
+import { createIssue, editIssue, listIssues } from './issues.ts';
+
+let rig: TriageRig;
+beforeEach(async () => void (rig = await TriageRig.start({ limits: true })));
+afterEach(() => rig.github.stop());
+
+const ISSUE = { title: 'Title', body: 'Body', labels: ['ours'], assignees: [] };
+const FAULTS = [
+  'error-before',
+  'error-after',
+  'drop-before',
+  'drop-after',
+  'primary-limit',
+  'secondary-limit',
+] as const;
+const READS = {
+  REST: () => listIssues(rig.client(), ['ours'], 'open'),
+  GraphQL: () => ownLogin(rig.client()),
+};
+
+test.each(FAULTS)('after %s, reads succeed and nothing is created twice', async (kind) => {
+  const github = rig.client();
+  const struck = <Result>(request: () => Promise<Result>) => {
+    rig.github.fail({ kind, times: 2 });
+    return request();
+  };
+  expect(await struck(() => ownLogin(github))).toBe('github-actions[bot]');
+  await struck(() => createIssue(github, ISSUE));
+  await struck(() => addComment(github, 1, 'Comment'));
+  await struck(() => editIssue(github, 1, { body: 'Edited' }));
+  expect(await struck(READS.REST)).toMatchObject([{ body: 'Edited' }]);
+  expect(rig.github.issue(1).comments).toHaveLength(1);
+});
+
+const LIMITS = (['primary-limit', 'secondary-limit'] as const).flatMap((kind) =>
+  (['REST', 'GraphQL'] as const).map((api) => [kind, api] as const),
+);
+
+test.each(LIMITS)('a %s on %s is waited out when short, and reported when long', async (kind, api) => {
+  rig.github.fail({ kind, retryAfter: 120 });
+  const start = rig.clock.now();
+  await READS[api]();
+  expect((rig.clock.now() - start) / 1000).toBeGreaterThanOrEqual(120);
+  expect((rig.clock.now() - start) / 1000).toBeLessThan(125);
+
+  rig.github.calls.reset();
+  rig.github.fail({ kind, retryAfter: HOUR / 1000 });
+  await expect(READS[api]()).rejects.toThrow(RateLimitError);
+  expect(rig.github.calls).toHaveLength(1);
+});
+
+test.each(['REST', 'GraphQL'] as const)('%s gives up on a lasting fault with one plain message', async (api) => {
+  rig.github.fail({ rate: 1, kind: 'error-before' });
+  await expect(READS[api]()).rejects.toEqual(new GitHubError('GitHub answered 502: Server Error', 502));
+  expect(rig.github.calls).toHaveLength(6);
+});
+
+test('writes are paced to stay under the limit for a minute', async () => {
+  const github = rig.client();
+  for (let index = 0; index < 170; index++) await createIssue(github, ISSUE);
+  expect(rig.github.calls.filter(({ status }) => status !== 201)).toEqual([]);
+});
+
+test('a refusal is not repeated, and names the remedy', async () => {
+  await expect(ownLogin(rig.client({ token: 'expired' }))).rejects.toThrow('has not expired');
+  rig.github.setWorkflowPermissions({ issues: 'read' });
+  await expect(createIssue(rig.client(), ISSUE)).rejects.toThrow('Give the token "issues: write"');
+  rig.github.configure({ issues: false });
+  await expect(createIssue(rig.client({ token: rig.github.tokens.app }), ISSUE)).rejects.toThrow('Turn them on');
+  expect(rig.github.calls).toHaveLength(3);
+});
+
+test('a cancelled job sends nothing more', async () => {
+  await expect(createIssue(rig.client({ signal: AbortSignal.abort() }), ISSUE)).rejects.toThrow();
+  expect(rig.github.calls).toHaveLength(0);
+});
