@@ -7,8 +7,8 @@ import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
+import { directoryOf } from '#terraform/states/ids';
 import { directoryRule } from '../shared/state-owners.ts';
-import { directoryOf } from '../triage/facts.ts';
 import type { spec } from './spec.ts';
 
 export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContext): Promise<OutcomeOf<typeof spec>> {
@@ -19,7 +19,7 @@ export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContex
 
   const isFile = await fileTest(tree);
   const answers = (inputs.paths ?? (await stateIds(tree))).map((typed) => {
-    const name = fromRoot(typed, git.root);
+    const name = repositoryPath(typed, git.root);
     const asFile = !typed.endsWith('/') && isFile(name);
     return { name, rule: asFile ? codeowners.ruleFor(name) : directoryRule(codeowners, directoryOf(name)) };
   });
@@ -46,7 +46,7 @@ async function stateIds(tree: Tree): Promise<string[]> {
   return (await allStates(tree, await readConfig(tree))).states.map(({ id }) => id);
 }
 
-function fromRoot(typed: string, root: string): string {
+function repositoryPath(typed: string, root: string): string {
   const relative = `${typed}/`.startsWith(`${root}/`) ? path.relative(root, typed) : typed;
   const name = normalizePath(path.posix.normalize(relative));
   if (!`${name}/`.startsWith('../')) return name;

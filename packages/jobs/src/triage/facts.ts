@@ -53,8 +53,3 @@ export interface PullRequestFacts extends Reported {
   /** How to migrate across the major versions that it crosses. */
   hints: readonly Block[];
 }
-
-/** The directory in a state's id. */
-export function directoryOf(id: string): string {
-  return id.replace(/:[^:/]*$/, '');
-}

@@ -14,11 +14,12 @@ import type { ReportFolder } from '#terraform/plan/report-files';
 import { affectedStates, allStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
+import { directoryOf } from '#terraform/states/ids';
 import { baseBranchTree } from '../shared/base-branch.ts';
 import { migrationHints } from '../shared/migration-hints.ts';
 import type { PullRequestRun } from '../shared/pull-request.ts';
 import { stateOwners } from '../shared/state-owners.ts';
-import { directoryOf, type OwnedState, type PullRequestFacts, type SweepFacts } from './facts.ts';
+import type { OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
 
 const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
 

@@ -1,0 +1,150 @@
+import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
+import { markSuperseded } from '#jobs/shared/superseded';
+import { writeReport } from '#terraform/plan/report-files';
+import { writeFiles } from '#test/rig/files';
+import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
+import { runAction, runnerTemp, type ActionOptions } from '#test/rig/run-action';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
+import { change, reportOf, type Plan } from '#test/rig/triage';
+
+const ROOT = 'terraform {\n  backend "s3" {}\n}\n';
+const pin = (version: string) =>
+  `terraform {\n  required_providers {\n    aws = {\n      source  = "hashicorp/aws"\n      version = "${version}"\n    }\n  }\n}\n`;
+const BUMP = { 'api/versions.tf': pin('3.2.0') };
+const DRIFT = [change()];
+
+let github: FakeGitHub;
+beforeEach(async () => {
+  github = await FakeGitHub.start({
+    files: {
+      'api/main.tf': `${ROOT}resource "aws_s3_bucket" "logs" {\n  acl = "private"\n}\n`,
+      'api/versions.tf': pin('3.1.0'),
+      'web/main.tf': ROOT,
+      '.github/CODEOWNERS': '/api/ @api-owner\nversions.tf\n',
+    },
+  });
+  github.addUser('api-owner');
+});
+afterEach(() => github.stop());
+
+function reports(commit: string, plans: Record<string, Plan>, base?: Plan): string {
+  const folder = tempDir();
+  for (const [state, plan] of Object.entries(plans)) writeReport(folder, reportOf(state, plan, { commit, base }));
+  return folder;
+}
+
+const triage = (options: ActionOptions) => runAction('drift-triage', { github, ...options });
+
+describe('on a pull request', () => {
+  const stepFor = (pull: PullRequest, head: Plan, base?: Plan) => ({
+    cwd: github.checkout(pull),
+    event: github.pullRequestEvent(pull),
+    inputs: { reports: reports(pull.headSha, { api: head }, base) },
+  });
+
+  test('drift closes it, by the rules of the base, and a later empty plan brings it back', async () => {
+    const ownRules = {
+      '.github/CODEOWNERS': '* @maintainer\n',
+      'steadystate.json5': '{ rules: [{ paths: ["api"], ignoreDrift: ["*"] }] }',
+    };
+    const pull = github.openPullRequest({ title: 'Update aws', files: { ...BUMP, ...ownRules } });
+    const result = await triage(stepFor(pull, DRIFT, DRIFT));
+    expect(result).toMatchObject({ exitCode: 0, outputs: { 'pull-request': 'closed', opened: '1' } });
+    expect(result.summary).toContain('Closed the pull request');
+    const [issue] = github.issues();
+    expect([pull.state, issue.assignees]).toEqual(['closed', ['api-owner']]);
+
+    await triage(stepFor(github.openPullRequest({ files: { ...BUMP, 'api/main.tf': ROOT } }), []));
+    expect(issue.state).toBe('open');
+    await triage(stepFor(github.openPullRequest({ files: BUMP }), []));
+    expect([issue.state, pull.title]).toEqual(['closed', 'Update aws (released by steadystate)']);
+  });
+
+  test('a major version that a recipe covers gets the command that migrates', async () => {
+    const pull = github.openPullRequest({ files: { 'api/versions.tf': pin('4.0.0') } });
+    const result = await triage(stepFor(pull, 'Value for unconfigurable attribute'));
+    expect(result).toMatchObject({ exitCode: 0, outputs: { 'pull-request': 'left-open' } });
+    expect(pull.comments[0]!.body).toContain('steadystate migrate');
+  });
+
+  test('it stands down after an earlier step has moved the head, and in a merge queue', async () => {
+    const pull = github.openPullRequest({ files: BUMP });
+    const step = stepFor(pull, DRIFT, DRIFT);
+    markSuperseded({ RUNNER_TEMP: runnerTemp(step.cwd) }, pull.headSha);
+    const queued = {
+      eventName: 'merge_group',
+      event: { merge_group: { head_sha: pull.headSha, base_sha: pull.baseSha } },
+    };
+    for (const options of [step, { ...step, ...queued }]) {
+      expect(await triage(options)).toMatchObject({ exitCode: 0, outputs: { 'pull-request': 'untouched' } });
+    }
+    expect(github.calls.writes()).toEqual([]);
+  });
+
+  test('without permission for issues it stays open, and the permission is named', async () => {
+    github.setWorkflowPermissions({ contents: 'read', issues: 'read', 'pull-requests': 'write' });
+    const pull = github.openPullRequest({ files: BUMP });
+    const result = await triage(stepFor(pull, DRIFT, DRIFT));
+    expect([result.exitCode, pull.state, pull.comments]).toEqual([1, 'open', []]);
+    expect(result.summary).toContain('"issues: write"');
+  });
+
+  test('the command does the same from another CI', async () => {
+    const pull = github.openPullRequest({ files: BUMP });
+    const folder = reports(pull.headSha, { api: DRIFT });
+    const args = ['--repository', github.repository, '--pull-request', '1', '--reports', folder, '--close', 'changed'];
+    const result = await runCommand(['triage', ...args, '--json'], {
+      cwd: github.checkout(pull, { ref: 'head' }),
+      github,
+      env: { GITHUB_TOKEN: github.tokens.maintainer },
+    });
+    expect(result).toMatchObject({ exitCode: 0, json: { 'pull-request': 'closed', opened: 1 } });
+  });
+});
+
+describe('in a sweep', () => {
+  const sweep = (plans: Record<string, Plan>, branch = 'main') =>
+    triage({ cwd: github.checkout(branch), inputs: { reports: reports(github.sha(branch), plans) } });
+
+  test('a root that no longer parses is unknown, and one that is deleted is gone', async () => {
+    await sweep({ api: [], web: DRIFT });
+    const [issue] = github.issues();
+    github.commit({ files: { 'web/main.tf': '}{ terraform' } });
+    const broken = await sweep({ api: [] });
+    expect([broken.exitCode, issue.state]).toEqual([1, 'open']);
+    expect(broken.outputs.reason).toContain('unknown: web');
+
+    github.commit({ files: { 'web/main.tf': null } });
+    expect([(await sweep({ api: [] })).exitCode, issue.state]).toEqual([0, 'closed']);
+  });
+
+  test('states come from the commit that was swept, and an unreadable report fails the step', async () => {
+    const folder = writeFiles(reports(github.sha(), { api: DRIFT, web: [] }), { 'cut.json': '{"format":' });
+    github.commit({ files: { 'later/main.tf': ROOT } });
+    const result = await triage({ cwd: github.checkout(), inputs: { reports: folder } });
+    expect(result).toMatchObject({ exitCode: 1, outputs: { opened: '1' } });
+    expect(result.outputs.reason).toContain('1 of 2 states drifted. 1 report could not be read.');
+  });
+
+  test("another branch, a pull request's reports and no reports at all change nothing", async () => {
+    const commit = github.commit({ branch: 'trial', files: BUMP });
+    const trial = await sweep({ api: DRIFT, web: [] }, 'trial');
+    expect([trial.exitCode, trial.outputs.reason]).toEqual([0, expect.stringContaining('Dry run')]);
+    const foreign = await triage({ cwd: github.checkout(), inputs: { reports: reports(commit, { api: DRIFT }) } });
+    expect([foreign.exitCode, foreign.summary]).toEqual([1, expect.stringContaining('not in the history')]);
+    const none = await triage({ cwd: github.checkout() });
+    expect([none.exitCode, none.summary]).toEqual([1, expect.stringContaining('no plan report')]);
+    expect(github.calls.writes()).toEqual([]);
+  });
+
+  test.each([
+    ['label', 'a,b'],
+    ['runbook-url', 'wiki/drift'],
+    ['fallback-assignees', 'two words'],
+  ])('a bad %s is named', async (name, value) => {
+    const { exitCode, annotations } = await triage({ cwd: tempDir(), inputs: { [name]: value } });
+    expect([exitCode, annotations]).toMatchObject([1, [{ message: expect.stringMatching(`^Input "${name}" must`) }]]);
+    expect(github.calls).toHaveLength(0);
+  });
+});
