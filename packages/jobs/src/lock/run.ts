@@ -4,6 +4,8 @@ import { resolveCommit } from '#core/history';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { commitTree, workTree } from '#core/tree';
 import { count } from '#core/words';
+import type { State } from '#terraform/states/state';
+import { listStates } from '../list-states/scope.ts';
 import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
 import { openPullRequest, supersededBecause, type PullRequestRun } from '../shared/pull-request.ts';
 import { selectStates } from '../shared/select-states.ts';
@@ -26,7 +28,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 
   // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
   const tree = pull ? commitTree(git, await resolveCommit(git, pull.head)) : workTree(git);
-  const { states } = await selectStates({ states: inputs.states, base: inputs.base }, context);
+  const states = await statesToLock(inputs, pull, context);
   const targets = await targetsOf(states, tree, inputs);
   const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
   const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
@@ -43,6 +45,14 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const { sentence, commit } = await deliverEdits(delivery, context);
   const wasOvertaken = pull && !commit && !delivery.dryRun;
   return wasOvertaken ? outcome(sentence) : outcome(sentence, edits, details, commit);
+}
+
+async function statesToLock(inputs: Inputs, pull: PullRequestRun | undefined, context: JobContext): Promise<State[]> {
+  const { states, base } = inputs;
+  if (!pull || states) return (await selectStates({ states, base }, context)).states;
+  // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
+  const listing = await listStates({ base: base ?? pull.pullRequest.base.commit, head: pull.head }, context);
+  return listing.states.filter(({ deleted }) => !deleted);
 }
 
 function whyStandAside(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): string | undefined {

@@ -1,19 +1,9 @@
 import path from 'node:path';
-import * as v from 'valibot';
-import { readText } from '#core/files';
 import { memoized } from '#core/memoized';
 import { moduleLoader } from '../modules/load.ts';
 import { folderTree } from './copies.ts';
 import { requirementsOf, type RemoteModule, type Requirement } from './requirements.ts';
 import { runTool, scratchModule, type Toolchain, type Workshop } from './workshop.ts';
-
-const MODULES = '.terraform/modules';
-
-const manifestSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ Modules: v.array(v.object({ Key: v.string(), Dir: v.string() })) }),
-);
 
 /** What a remote module and all that it calls require. Undefined when some of them could not be fetched. */
 export type RemoteReader = (module: RemoteModule) => Promise<Requirement[] | undefined>;
@@ -32,13 +22,13 @@ async function fetchRequirements(
   remote: RemoteModule,
 ): Promise<Requirement[] | undefined> {
   const folder = scratchModule(workshop, toolchain, { module: { remote } });
-  // The manifest is the judge, not the exit code: `get` also objects that our call passes no providers.
-  await runTool(workshop, { toolchain, folder, args: ['get'] });
-  const manifest = v.safeParse(manifestSchema, readText(path.join(folder, MODULES, 'modules.json')));
-  if (!manifest.success) return undefined;
+  // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
+  // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
+  const { stdout } = await runTool(workshop, { toolchain, folder, args: ['get'] });
+  const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
+  const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
 
-  const directories = new Map(manifest.output.Modules.map(({ Key, Dir }) => [Key, path.posix.relative(MODULES, Dir)]));
-  const loader = moduleLoader(folderTree(path.join(folder, MODULES)), toolchain.tool);
+  const loader = moduleLoader(folderTree(path.join(folder, '.terraform', 'modules')), toolchain.tool);
   const requirements: Requirement[] = [];
   const keys = ['remote'];
   for (const key of keys) {

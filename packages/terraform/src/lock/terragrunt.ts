@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { applyEdits } from '#core/edits';
 import { writeAtomically } from '#core/files';
 import { runProcess } from '#core/process';
 import { parseHcl } from '../hcl/parse.ts';
 import { attributeOf, blocksOf, withDescendants, type Expression } from '../hcl/syntax.ts';
-import { parentOf } from '../modules/file-index.ts';
+import { nameOf, parentOf } from '../modules/file-index.ts';
 import { programOf, type Tool } from '../tool.ts';
 import { folderTree } from './copies.ts';
 import { failure, scratchEnvironment, type Workshop } from './workshop.ts';
+
+const MANIFEST = '.terragrunt-module-manifest';
 
 /** A root module on disk. Its local modules are below `base` too. */
 export interface RootOnDisk {
@@ -22,7 +23,7 @@ export async function assembleUnit(workshop: Workshop, copy: string, unit: strin
   const env = {
     ...scratchEnvironment(workshop),
     TG_TF_PATH: programOf(tool, workshop.env),
-    TG_DOWNLOAD_DIR: path.join(cwd, '.terragrunt-cache'),
+    TG_LOG_LEVEL: 'info',
     TG_NON_INTERACTIVE: 'true',
     TG_NO_COLOR: 'true',
     TG_LOG_FORMAT: 'bare',
@@ -34,15 +35,14 @@ export async function assembleUnit(workshop: Workshop, copy: string, unit: strin
   if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
     throw failure('Terragrunt could not assemble the unit.', result);
   }
-  if (!existsSync(env.TG_DOWNLOAD_DIR)) return { base: copy, directory: unit };
 
+  const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];
+  const base = download && path.resolve(cwd, download.trim());
   // It leaves a manifest where it puts the unit's own files, and in their subfolders.
-  const files = [...(await folderTree(env.TG_DOWNLOAD_DIR).files()).keys()];
-  const [manifest] = files
-    .filter((f) => f.endsWith('/.terragrunt-module-manifest'))
-    .sort((a, b) => a.length - b.length);
-  if (!manifest) throw failure('Terragrunt left no working directory for the unit.', result);
-  return { base: env.TG_DOWNLOAD_DIR, directory: parentOf(manifest) };
+  const files = base ? [...(await folderTree(base).files()).keys()] : [];
+  const [manifest] = files.filter((file) => nameOf(file) === MANIFEST).sort((a, b) => a.length - b.length);
+  if (!base || !manifest) throw failure('Terragrunt left no working directory for the unit.', result);
+  return { base, directory: parentOf(manifest) };
 }
 
 /**
@@ -59,7 +59,7 @@ export async function blankDependencyOutputs(copy: string): Promise<void> {
     const contents = (body ? blocksOf(body, 'generate') : []).map((block) => attributeOf(block, 'contents'));
     const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
     const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));
-    writeAtomically(path.join(copy, file), applyEdits(text, edits));
+    if (edits.length > 0) writeAtomically(path.join(copy, file), applyEdits(text, edits));
   }
 }
 
