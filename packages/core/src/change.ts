@@ -1,6 +1,6 @@
 import type { Git } from './git.ts';
 import { mergeBase, parentsOf, resolveCommit } from './history.ts';
-import { commitTree, EXCLUDE_CACHES, kindOfMode, workTree, type FileKind, type Tree } from './tree.ts';
+import { commitTree, kindOfMode, workTree, type FileKind, type Tree } from './tree.ts';
 
 /** A rename is a deletion and an addition, so that both sides count. */
 export interface ChangedFile {
@@ -51,18 +51,21 @@ export async function checkoutOf(git: Git, head: string): Promise<Checkout> {
 
 /** Compares two commits that are here, or one with the work tree. */
 export async function changeBetween(git: Git, base: string, head?: string): Promise<Change> {
+  const onDisk = workTree(git);
+  const after = head ? commitTree(git, head) : onDisk;
   const options = ['--raw', '-z', '--no-renames', '--ignore-submodules=dirty'];
   const [records, untracked] = await Promise.all([
     git.records(['diff', ...options, base, ...(head ? [head] : []), '--']),
-    head ? [] : git.records(['ls-files', '-z', '--others', '--exclude-standard', ...EXCLUDE_CACHES]),
+    head ? [] : onDisk.untracked(),
   ]);
 
   const kind = (mode = ''): FileKind | undefined => (mode === '000000' ? undefined : kindOfMode(mode));
-  const files: ChangedFile[] = untracked.map((path) => ({ path, after: 'file' }));
+  const files = new Map<string, ChangedFile>();
   for (let index = 0; index < records.length; index += 2) {
     const [modes = '', path = ''] = records.slice(index, index + 2);
     const [before, after] = modes.slice(1).split(' ');
-    files.push({ path, before: kind(before), after: kind(after) });
+    files.set(path, { path, before: kind(before), after: kind(after) });
   }
-  return { base, files, before: commitTree(git, base), after: head ? commitTree(git, head) : workTree(git) };
+  for (const path of untracked) files.set(path, { ...files.get(path), path, after: (await after.files()).get(path) });
+  return { base, files: [...files.values()], before: commitTree(git, base), after };
 }

@@ -1,11 +1,12 @@
 import * as v from 'valibot';
+import { UserError } from './errors.ts';
 import { globMatcher } from './globs.ts';
-import { closedObject, parseJson5 } from './json5.ts';
+import { closedObject, parseJson5, refuseRepeatedKeys, syntaxTree } from './json5.ts';
 import { readOne, type Tree } from './tree.ts';
 
 export const CONFIG_FILE = 'steadystate.json5';
 
-const nonEmpty = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
+const nonEmpty = v.pipe(v.string(), v.regex(/[^!\s]/, 'must not be empty.'));
 
 function listOf(description: string, item: v.GenericSchema<string> = nonEmpty): v.GenericSchema<string[]> {
   return v.pipe(v.array(item), v.description(description));
@@ -13,6 +14,12 @@ function listOf(description: string, item: v.GenericSchema<string> = nonEmpty): 
 
 const workspace = v.pipe(v.string(), v.regex(/^[^:/\s]+$/, 'must be a workspace name, with no colon, slash or space.'));
 const platform = v.pipe(v.string(), v.regex(/^[a-z\d]+_[a-z\d]+$/, 'must be a platform such as linux_amd64.'));
+
+const matrixKey = v.pipe(
+  v.string(),
+  v.regex(/^[A-Za-z_][\w-]*$/, 'must be a name: "matrix" is an object such as { role: "plan" }.'),
+  v.regex(/^(?!shard$)/, 'is taken: it names the shard. Choose another key.'),
+);
 
 const ruleSchema = closedObject({
   paths: listOf('Globs for the directories of the states that the rule applies to.'),
@@ -22,7 +29,7 @@ const ruleSchema = closedObject({
   watch: v.optional(listOf("Globs, from the repository's root, for more files that these states read.")),
   matrix: v.optional(
     v.pipe(
-      v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
+      v.record(matrixKey, v.union([v.string(), v.number(), v.boolean()], 'must be a string, a number, true or false.')),
       v.description('Values copied into matrix entries. A shard never mixes them.'),
     ),
   ),
@@ -46,7 +53,17 @@ export type Settings = Omit<v.InferOutput<typeof ruleSchema>, 'paths'>;
 
 export async function readConfig(tree: Tree): Promise<Config> {
   const text = (await readOne(tree, CONFIG_FILE)) ?? '';
-  return parseJson5(text.trim() === '' ? '{}' : text, CONFIG_FILE, configSchema);
+  if (/^[\w./-]+\.json5?$/.test(text)) {
+    throw new UserError('The file is a symlink. Put the settings themselves here.', { file: CONFIG_FILE });
+  }
+  const isBlank = text.replace(/\/\/.*|\/\*[^]*?\*\//g, '').trim() === '';
+  const config = parseJson5(isBlank ? '{}' : text, CONFIG_FILE, configSchema);
+  if (isBlank) return config;
+  const root = syntaxTree(text, CONFIG_FILE);
+  if (root.type !== 'Object')
+    throw new UserError('The file must be an object, not a list.', { file: CONFIG_FILE, line: 1 });
+  refuseRepeatedKeys(root, CONFIG_FILE);
+  return config;
 }
 
 /** Of the rules that match, the last to give a setting wins. `matrix` values do so one by one. */

@@ -4,11 +4,11 @@ import { shortSha } from './words.ts';
 
 /** The commit that a revision names, fetched if this checkout lacks it. */
 export async function resolveCommit(git: Git, revision: string): Promise<string> {
-  const shallow = await isShallow(git);
+  if (!git.isRepository) throw new UserError(`${git.root} is not a git repository. Check the code out first.`);
   const present = (await git.commitOf(revision)) ?? (await git.commitOf(`origin/${revision}`));
   if (present) return present;
 
-  const fetched = await fetchRevision(git, revision, shallow);
+  const fetched = await fetchRevision(git, revision, await isShallow(git));
   if (fetched) return fetched;
   throw new UserError(
     `"${revision}" is not a commit here, and could not be fetched from origin. ` +

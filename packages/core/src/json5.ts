@@ -1,4 +1,4 @@
-import { parse as parseWithPositions, type ValueNode } from '@humanwhocodes/momoa';
+import { parse as parseWithPositions, type ElementNode, type MemberNode, type ValueNode } from '@humanwhocodes/momoa';
 import JSON5 from 'json5';
 import * as v from 'valibot';
 import { messageOf, UserError } from './errors.ts';
@@ -16,6 +16,19 @@ export function parseJson5<Schema extends v.GenericSchema>(
   const [issue] = result.issues;
   const keys = issue.path?.map((step) => step.key) ?? [];
   throw new UserError(describe(issue), { file, line: lineOf(syntaxTree(text, file), keys) });
+}
+
+/** JSON5 keeps the last of two equal keys, and would drop the other's settings without a word. */
+export function refuseRepeatedKeys(node: ValueNode, file: string): void {
+  const seen = new Set<string>();
+  for (const child of childrenOf(node)) {
+    if (child.type === 'Member') {
+      const key = keyOf(child);
+      if (seen.has(key)) throw new UserError(`"${key}" is given twice.`, { file, line: child.loc.start.line });
+      seen.add(key);
+    }
+    refuseRepeatedKeys(child.value, file);
+  }
 }
 
 /** An object that takes no other keys, and suggests the right one for a mistyped key. */
@@ -74,11 +87,14 @@ const TYPE_NAMES: Partial<Record<string, string>> = {
 };
 
 function lineOf(node: ValueNode, [key, ...rest]: unknown[]): number {
-  const children = node.type === 'Array' ? node.elements : node.type === 'Object' ? node.members : [];
-  const child = children.findLast((candidate, index) =>
-    candidate.type === 'Element'
-      ? index === key
-      : (candidate.name.type === 'String' ? candidate.name.value : candidate.name.name) === key,
-  );
+  const child = childrenOf(node).findLast((item, index) => (item.type === 'Element' ? index : keyOf(item)) === key);
   return child ? lineOf(child.value, rest) : node.loc.start.line;
+}
+
+function childrenOf(node: ValueNode): (ElementNode | MemberNode)[] {
+  return node.type === 'Array' ? node.elements : node.type === 'Object' ? node.members : [];
+}
+
+function keyOf({ name }: MemberNode): string {
+  return name.type === 'String' ? name.value : name.name;
 }

@@ -1,8 +1,10 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
+import { readBlobs } from './blobs.ts';
+import { hasCode } from './errors.ts';
 import { readText } from './files.ts';
 import type { Git } from './git.ts';
-import { checkSize, SOURCE_SIZE, type SizeLimit } from './limits.ts';
+import { SOURCE_SIZE, type SizeLimit } from './limits.ts';
 
 export type FileKind = 'file' | 'symlink' | 'submodule';
 
@@ -15,8 +17,33 @@ export interface Tree {
   read(paths: readonly string[], limit?: SizeLimit): Promise<Map<string, string>>;
 }
 
+export interface WorkTree extends Tree {
+  untracked(): Promise<string[]>;
+}
+
+interface Listing {
+  kinds: Map<string, FileKind>;
+  /** The ids of the files whose content git has. */
+  blobs: Map<string, string>;
+  untracked: string[];
+}
+
+// Below this, starting git costs more than it saves.
+const MANY_FILES = 200;
+
 export async function readOne(tree: Tree, file: string, limit?: SizeLimit): Promise<string | undefined> {
   return (await tree.read([file], limit)).get(file);
+}
+
+/** Git's copies of a work tree's unmodified files. Kept apart, so that a tree made from another does not inherit them. */
+const storedTexts = new WeakMap<Tree, (paths: readonly string[]) => Promise<Map<string, string>>>();
+
+/** A faster `read` for thousands of files. Line endings may be those that git stores, so never write these texts back. */
+export async function readMany(tree: Tree, paths: readonly string[]): Promise<Map<string, string>> {
+  const texts = paths.length < MANY_FILES ? undefined : await storedTexts.get(tree)?.(paths);
+  if (!texts) return tree.read(paths);
+  for (const [file, text] of await tree.read(paths.filter((file) => !texts.has(file)))) texts.set(file, text);
+  return texts;
 }
 
 export function kindOfMode(mode: string): FileKind {
@@ -25,50 +52,60 @@ export function kindOfMode(mode: string): FileKind {
 }
 
 export function commitTree(git: Git, commit: string): Tree {
-  const list = async (): Promise<Map<string, FileKind>> =>
-    parseListing(await git.records(['ls-tree', '-r', '-z', commit]));
-  let listing: Promise<Map<string, FileKind>> | undefined;
+  let listing: Promise<Listing> | undefined;
+  const list = (): Promise<Listing> => (listing ??= listCommit(git, commit));
   return {
     commit,
-    files: () => (listing ??= list()),
-    read: (paths, limit = SOURCE_SIZE) => readBlobs(git, commit, paths, limit),
-  };
-}
-
-/** Tracked files that still exist, and untracked ones that git does not ignore. */
-export function workTree(git: Git): Tree {
-  let listing: Promise<Map<string, FileKind>> | undefined;
-  return {
-    files: () => (listing ??= git.isRepository ? listWorkTree(git) : Promise.resolve(walk(git.root))),
-    read(paths, limit = SOURCE_SIZE) {
-      const texts = new Map<string, string>();
-      for (const file of paths) {
-        const absolute = path.join(git.root, file);
-        const text = kindOnDisk(absolute) === 'symlink' ? readlinkSync(absolute) : readText(absolute, limit, file);
-        if (text !== undefined) texts.set(file, text);
+    files: async () => (await list()).kinds,
+    async read(paths, limit = SOURCE_SIZE) {
+      // `cat-file` takes one name on each line, and finds an id much faster than a path.
+      if (!listing && paths.length < MANY_FILES && !paths.some((file) => /[\r\n]/.test(file))) {
+        return readBlobs(
+          git,
+          paths.map((file) => ({ file, object: `${commit}:${file}` })),
+          limit,
+        );
       }
-      return Promise.resolve(texts);
+      return readBlobs(git, objectsOf(paths, await list()), limit);
     },
   };
 }
 
-/** Records of the form `MODE …<tab>PATH`, as both `ls-tree` and `ls-files --stage` print them. */
-function parseListing(records: string[]): Map<string, FileKind> {
-  return new Map(records.map((record) => [record.slice(record.indexOf('\t') + 1), kindOfMode(record.slice(0, 6))]));
+/** Tracked files that still exist, and untracked ones that git does not ignore. */
+export function workTree(git: Git): WorkTree {
+  let listing: Promise<Listing> | undefined;
+  const list = (): Promise<Listing> =>
+    (listing ??= git.isRepository ? listWorkTree(git) : Promise.resolve({ ...emptyListing(), kinds: walk(git.root) }));
+  const tree: WorkTree = {
+    files: async () => (await list()).kinds,
+    untracked: async () => (await list()).untracked,
+    read: (paths, limit) => Promise.resolve().then(() => readFromDisk(git.root, paths, limit)),
+  };
+  storedTexts.set(tree, async (paths) => readBlobs(git, objectsOf(paths, await list()), SOURCE_SIZE));
+  return tree;
 }
 
-async function listWorkTree(git: Git): Promise<Map<string, FileKind>> {
-  const [tracked, touched] = await Promise.all([
-    git.records(['ls-files', '-z', '--stage']),
-    git.records(['ls-files', '-z', '--modified', '--others', '--exclude-standard', ...EXCLUDE_CACHES]),
-  ]);
-  const files = parseListing(tracked);
-  for (const file of touched) {
-    const kind = kindOnDisk(path.join(git.root, file));
-    if (kind) files.set(file, kind);
-    else if (files.get(file) !== 'submodule') files.delete(file);
+function emptyListing(): Listing {
+  return { kinds: new Map(), blobs: new Map(), untracked: [] };
+}
+
+function objectsOf(paths: readonly string[], { blobs }: Listing): { file: string; object: string }[] {
+  return paths.flatMap((file) => {
+    const object = blobs.get(file);
+    return object === undefined ? [] : { file, object };
+  });
+}
+
+/** Records are `MODE TYPE ID<tab>PATH`. */
+async function listCommit(git: Git, commit: string): Promise<Listing> {
+  const listing = emptyListing();
+  for (const record of await git.records(['ls-tree', '-r', '-z', commit])) {
+    const tab = record.indexOf('\t');
+    const file = record.slice(tab + 1);
+    listing.kinds.set(file, kindOfMode(record.slice(0, 6)));
+    listing.blobs.set(file, record.slice(record.lastIndexOf(' ', tab) + 1, tab));
   }
-  return files;
+  return listing;
 }
 
 const CACHE_FOLDERS = ['.git', '.terraform', '.terragrunt-cache', 'node_modules'];
@@ -76,48 +113,60 @@ const CACHE_FOLDERS = ['.git', '.terraform', '.terragrunt-cache', 'node_modules'
 /** Options for `git ls-files`: downloaded modules are no part of the tree, even where nobody has ignored them. */
 export const EXCLUDE_CACHES = CACHE_FOLDERS.map((folder) => `--exclude=${folder}/`);
 
+/** Records of the index are `TAG MODE ID STAGE<tab>PATH`. Git watches a file only if its tag is H. */
+async function listWorkTree(git: Git): Promise<Listing> {
+  const [tracked, modified, untracked] = await Promise.all([
+    git.records(['ls-files', '-z', '--stage', '-v']),
+    git.records(['diff-files', '-z', '--name-only', '--ignore-submodules']),
+    git.records(['ls-files', '-z', '--others', '--exclude-standard', ...EXCLUDE_CACHES]),
+  ]);
+  const { kinds, blobs } = emptyListing();
+  const attributeFiles: string[] = [];
+  for (const record of tracked) {
+    const tab = record.indexOf('\t');
+    const file = record.slice(tab + 1);
+    kinds.set(file, kindOfMode(record.slice(2, 8)));
+    if (record.startsWith('H')) blobs.set(file, record.slice(9, tab - 2));
+    if (file.endsWith('.gitattributes')) attributeFiles.push(file);
+  }
+  for (const file of [...modified, ...untracked]) {
+    const kind = kindOnDisk(path.join(git.root, file));
+    blobs.delete(file);
+    if (kind) kinds.set(file, kind);
+    else if (kinds.get(file) !== 'submodule') kinds.delete(file);
+  }
+  // What a filter such as git-crypt stores is not what Terraform reads.
+  if ([...readFromDisk(git.root, attributeFiles).values()].some((text) => text.includes('filter='))) blobs.clear();
+  return { kinds, blobs, untracked: untracked.filter((file) => kinds.has(file)) };
+}
+
+function readFromDisk(root: string, paths: readonly string[], limit?: SizeLimit): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const file of paths) {
+    const absolute = path.join(root, file);
+    const text = kindOnDisk(absolute) === 'symlink' ? readlinkSync(absolute) : readText(absolute, limit, file);
+    if (text !== undefined) texts.set(file, text);
+  }
+  return texts;
+}
+
 function walk(root: string, folder = '', files = new Map<string, FileKind>()): Map<string, FileKind> {
   for (const entry of readdirSync(path.join(root, folder), { withFileTypes: true })) {
     const file = path.posix.join(folder, entry.name);
-    if (!entry.isDirectory()) files.set(file, entry.isSymbolicLink() ? 'symlink' : 'file');
-    else if (!CACHE_FOLDERS.includes(entry.name)) walk(root, file, files);
+    if (entry.isSymbolicLink()) files.set(file, 'symlink');
+    else if (entry.isFile()) files.set(file, 'file');
+    else if (entry.isDirectory() && !CACHE_FOLDERS.includes(entry.name)) walk(root, file, files);
   }
   return files;
 }
 
 function kindOnDisk(file: string): FileKind | undefined {
-  const stats = lstatSync(file, { throwIfNoEntry: false });
-  if (stats?.isSymbolicLink()) return 'symlink';
-  return stats?.isFile() ? 'file' : undefined;
-}
-
-/** Sizes first, so that a file past the limit is refused before it is read. */
-async function readBlobs(
-  git: Git,
-  commit: string,
-  paths: readonly string[],
-  limit: SizeLimit,
-): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  // `cat-file` takes one name on each line.
-  const wanted = paths.filter((file) => !/[\r\n]/.test(file));
-  if (wanted.length === 0) return texts;
-
-  const input = wanted.map((file) => `${commit}:${file}\n`).join('');
-  const headers = (await git.text(['cat-file', '--batch-check'], { input })).split('\n');
-  const blobs = wanted.flatMap((file, index) => {
-    const [header, id, size] = /^(\w+) blob (\d+)$/.exec(headers[index] ?? '') ?? [];
-    return header && id ? [{ file, header, id, size: Number(size) }] : [];
-  });
-  if (blobs.length === 0) return texts;
-  for (const { file, size } of blobs) checkSize(file, size, limit);
-
-  const contents = await git.bytes(['cat-file', '--batch'], { input: blobs.map(({ id }) => `${id}\n`).join('') });
-  let position = 0;
-  for (const { file, header, size } of blobs) {
-    const start = position + header.length + 1;
-    texts.set(file, contents.toString('utf8', start, start + size));
-    position = start + size + 1;
+  try {
+    const stats = lstatSync(file);
+    if (stats.isSymbolicLink()) return 'symlink';
+    return stats.isFile() ? 'file' : undefined;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
   }
-  return texts;
 }

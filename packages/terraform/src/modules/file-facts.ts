@@ -17,7 +17,7 @@ export const FILE_FUNCTION = /^(?:templatefile|file(?:exists|set|md5|sha\d+|base
 /** Arguments of `archive_file` that are paths, however they are written. */
 export const PATH_ARGUMENTS = ['source_dir', 'source_file'];
 
-/** A file with none of these words has no facts. `backend` and `cloud` stand inside a `terraform` block. */
+/** A file with none of these words has no facts. */
 export const MAY_HAVE_FACTS = /backend|cloud\b|module|locals|file|source_dir|path\./;
 
 const MAY_NAME_A_FILE = /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)/;
@@ -34,6 +34,10 @@ export function factsOf(outline: Outline): FileFacts {
     ({ name, source }) => MAY_NAME_A_FILE.test(source) || PATH_ARGUMENTS.includes(name),
   );
   return facts;
+}
+
+export function hasFacts({ backend, sources, locals, paths }: FileFacts): boolean {
+  return backend || sources.length + locals.length + paths.length > 0;
 }
 
 /** A file that does not parse still shows whether its directory is a state, and most of what it reads. */

@@ -1,8 +1,8 @@
 import type { Violation } from '#core/job';
-import type { Tree } from '#core/tree';
+import { readMany, type Tree } from '#core/tree';
 import { HclSyntaxError } from '../hcl/grammar.ts';
 import { readOutline, type Outline } from '../hcl/outline.ts';
-import { factsOf, guessFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
+import { factsOf, guessFacts, hasFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
 import { FileIndex } from './file-index.ts';
 import { isModuleFile } from './file-names.ts';
 
@@ -21,36 +21,39 @@ export interface ScanOptions {
 }
 
 // Bounds the text in memory.
-const FILES_AT_ONCE = 4000;
+const FILES_AT_ONCE = 20_000;
 
 export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {}): Promise<Scan> {
   const index = await FileIndex.of(tree);
   const scan: Scan = { index, facts: new Map(other?.facts), unreadable: new Map() };
   for (const file of changed ?? []) scan.facts.delete(file);
 
-  const files = [...(await moduleFiles(tree, index))];
+  const files = await moduleFiles(tree, index);
+  // The other side read a file of another name only if a symlink led to it there.
   const unread = other ? files.filter((file) => changed?.has(file) || !isModuleFile(file)) : files;
   for (let start = 0; start < unread.length; start += FILES_AT_ONCE) {
-    for (const [file, text] of await tree.read(unread.slice(start, start + FILES_AT_ONCE))) {
+    for (const [file, text] of await readMany(tree, unread.slice(start, start + FILES_AT_ONCE))) {
       const thorough = !other && changed?.has(file);
       if (changed && !thorough && !MAY_HAVE_FACTS.test(text)) continue;
       const outline = await outlineOrProblem(text, file, thorough);
       if ('message' in outline) scan.unreadable.set(file, outline);
       const facts = 'message' in outline ? guessFacts(text) : factsOf(outline);
-      if (facts.backend || facts.sources.length + facts.locals.length + facts.paths.length > 0)
-        scan.facts.set(file, facts);
+      if (hasFacts(facts)) scan.facts.set(file, facts);
     }
   }
   return scan;
 }
 
-async function moduleFiles(tree: Tree, index: FileIndex): Promise<Set<string>> {
-  const files = new Set<string>();
-  for (const file of (await tree.files()).keys()) {
-    const real = isModuleFile(file) && !isDownloaded(file) ? index.realFile(file) : undefined;
-    if (real !== undefined) files.add(real);
-  }
-  return files;
+async function moduleFiles(tree: Tree, index: FileIndex): Promise<string[]> {
+  const files: string[] = [];
+  const otherTargets = new Set<string>();
+  (await tree.files()).forEach((kind, file) => {
+    if (!isModuleFile(file) || isDownloaded(file)) return;
+    const real = kind === 'file' ? file : index.realFile(file);
+    if (real === file) files.push(file);
+    else if (real !== undefined && !isModuleFile(real)) otherTargets.add(real);
+  });
+  return files.concat([...otherTargets]);
 }
 
 /** Some repositories have committed these by mistake. */

@@ -7,6 +7,7 @@ import type { Tree } from '#core/tree';
 import { count } from '#core/words';
 import { nameOf, parentOf } from '../modules/file-index.ts';
 import { stopsOf } from './inputs.ts';
+import { keepsLayout } from './keeps-layout.ts';
 import { readLayout, type Layout } from './layout.ts';
 import type { AffectedState, State } from './state.ts';
 import { Touches } from './touched.ts';
@@ -36,8 +37,11 @@ export async function affectedStates(change: Change, config: Config): Promise<Di
   const changed = new Set(change.files.map(({ path }) => path));
   const after = await readLayout(change.after, config, { changed });
   const earlierConfig = changed.has(CONFIG_FILE) ? await configBefore(change) : config;
-  const before = await readLayout(change.before, earlierConfig ?? config, { changed, other: after.scan });
-  const [now, then] = [await follow(after, changed), await follow(before, changed)];
+  const before = (await keepsLayout(change, after.scan))
+    ? after
+    : await readLayout(change.before, earlierConfig ?? config, { changed, other: after.scan });
+  const now = await follow(after, changed);
+  const then = before === after ? now : await follow(before, changed);
 
   const [current, earlier] = [byId(after), byId(before)];
   const states: AffectedState[] = [];

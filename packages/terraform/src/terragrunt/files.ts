@@ -1,6 +1,6 @@
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
-import { readOne, type Tree } from '#core/tree';
+import { readMany, readOne, type Tree } from '#core/tree';
 import type { Outline } from '../hcl/outline.ts';
 import { childOf, FileIndex, nameOf } from '../modules/file-index.ts';
 import { LOCK_FILE } from '../modules/file-names.ts';
@@ -36,7 +36,7 @@ async function open(tree: Tree): Promise<TerragruntFiles> {
   );
   const unitFiles = hclFiles.filter((file) => UNIT_FILES.includes(nameOf(file)));
   // One batch: reading from a commit starts git each time.
-  const texts = await tree.read(unitFiles.length > 0 ? hclFiles : []);
+  const texts = await readMany(tree, unitFiles.length > 0 ? hclFiles : []);
   const outlineOfReal = memoized(async (file: string) =>
     outlineOrProblem(texts.get(file) ?? (await readOne(tree, file)) ?? '', file),
   );
