@@ -73,6 +73,10 @@ export function namesOf(environments: readonly Environment[]): string {
 
 /** Whether two settings, in two commits of one file, play the same part. */
 export function isCounterpart(one: Setting, other: Setting): boolean {
-  const names = ({ environments }: Setting): string => environments.map(({ name }) => name).join('\n');
+  const names = ({ environments }: Setting): string =>
+    environments
+      .map(({ name }) => name)
+      .sort()
+      .join('\n');
   return one.file === other.file && one.kind === other.kind && names(one) === names(other);
 }

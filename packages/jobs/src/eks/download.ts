@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { HttpClient } from '@actions/http-client';
 import { messageOf, UserError } from '#core/errors';
 import { checkSize, type SizeLimit } from '#core/limits';
+import { count } from '#core/words';
 
 export interface DownloadOptions {
   limit: SizeLimit;
@@ -18,7 +19,7 @@ export async function download(
   const client = new HttpClient('steadystate', [], { socketTimeout: timeoutMs, keepAlive: true });
   const deadline = AbortSignal.timeout(timeoutMs);
   const stopped = Promise.race([once(deadline, 'abort'), once(signal, 'abort')]).then(() => {
-    throw new Error(`it took more than ${timeoutMs / 1000} seconds`);
+    throw new Error(`it took more than ${count(timeoutMs / 1000, 'second')}`);
   });
   try {
     return await Promise.race([readBody(client, url, limit), stopped]);

@@ -27,8 +27,12 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 
+function spaced(text: string): string {
+  return ` ${wordsOf(text).join(' ')} `;
+}
+
 export function hasWords(text: string, phrase: string): boolean {
-  return ` ${wordsOf(text).join(' ')} `.includes(` ${wordsOf(phrase).join(' ')} `);
+  return spaced(text).includes(spaced(phrase));
 }
 
 function labelsOf(pin: ClusterPin): string[] {
@@ -86,10 +90,11 @@ export function environmentsCalled(typed: string, input: string, all: readonly E
 
 /** The environments whose names the texts spell out most fully: `pre-production` does not mean `production`. */
 export function environmentsNamedIn(texts: readonly string[], all: readonly Environment[]): Environment[] {
+  const said = texts.map(spaced).join('\n');
   const scores = all.map(({ name }) =>
     name
       .split('/')
-      .filter((label) => texts.some((text) => hasWords(text, label)))
+      .filter((label) => said.includes(spaced(label)))
       .reduce((sum, label) => sum + wordsOf(label).length, 0),
   );
   const best = Math.max(0, ...scores);

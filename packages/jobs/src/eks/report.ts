@@ -57,15 +57,15 @@ function followerTable(followers: Follower[]): Block {
 function settingsTable({ settings, bumps, environments }: Survey): Block {
   const rows = settings.map((setting) => {
     const bump = bumps.find(({ version }) => version === setting.version);
-    const state = setting.version ? 'in step' : 'a template, left alone';
+    const state = setting.version ? 'as it is' : 'as it is: a template';
     return [
       code(formatLocation(setting)),
       setting.environments.length === environments.length ? 'all' : code(namesOf(setting.environments)),
       code(setting.written),
-      bump ? ['needs ', code(bumped(bump))] : state,
+      bump ? code(bumped(bump)) : state,
     ];
   });
-  return table(['Where', 'For', 'Found', 'State'], rows);
+  return table(['Where', 'For', 'Found', 'Should be'], rows);
 }
 
 /** The setting as it reads after the bump. */
@@ -73,7 +73,7 @@ export function bumped({ written, version, to }: Bump): string {
   return written.replace(String(version.minor), String(to));
 }
 
-function nextStep({ upgrade, environments, followers }: Survey): Block[] {
+function nextStep({ upgrade, environments, isOrdered, followers }: Survey): Block[] {
   const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
   const lagging = unique(followers.map(({ environment }) => environment));
   if (moving.length === 0 && lagging.length > 0) {
@@ -83,10 +83,11 @@ function nextStep({ upgrade, environments, followers }: Survey): Block[] {
     ];
   }
   const floor = lowest(environments);
-  const who = moving.length > 0 ? moving : environments.filter(({ minor }) => minor === floor).slice(0, 1);
+  const behind = environments.filter(({ minor }) => minor === floor);
+  const who = moving.length > 0 ? moving : behind.slice(0, isOrdered ? 1 : undefined);
   const to = moving.length > 0 ? unique(moving.map(({ minor }) => dotted(minor))).join(', ') : dotted(floor + 1);
   const start =
-    moving.length > 0 ? 'merge this change, and apply it' : 'merge its update when Renovate offers it, and apply it';
+    moving.length > 0 ? 'merge this change, and apply it' : 'merge the update when Renovate offers it, and apply it';
   return [
     heading('Next step'),
     paragraph('Take ', code(namesOf(who)), ` to ${to}, in this order:`),

@@ -3,6 +3,7 @@ import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
 import { count } from '#core/words';
 import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
 import { fromRoot } from '../shared/input-paths.ts';
+import { supersededBecause } from '../shared/pull-request.ts';
 import { configSearch } from '../shared/renovate/config.ts';
 import { makeEdits, type Search } from './bump.ts';
 import type { Bump } from './decide.ts';
@@ -41,8 +42,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 
   const pull = await trees.pullRequest?.open();
   const refusal = pull && whyNotCommit(pull, inputs.authors);
-  if (refusal) {
-    context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
+  if (pull && refusal) {
+    if (!supersededBecause(pull)) context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
     return outcome(survey, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
   }
 

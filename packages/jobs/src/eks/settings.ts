@@ -29,7 +29,7 @@ export async function readSettings(
     ...files.flatMap((file) => filtersInComments(file, environments)),
   ];
   // A file can be extended both whole and in part.
-  const places = groupBy(found, ({ file, line, version }) => `${file}:${line}:${version?.start ?? ''}`);
+  const places = groupBy(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`);
   return { all: [...places.values()].map(([first]) => first), layers };
 }
 

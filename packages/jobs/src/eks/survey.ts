@@ -12,8 +12,10 @@ import type { spec } from './spec.ts';
 import type { Trees } from './trees.ts';
 import { lowest } from './versions.ts';
 
-/** What a run finds, before it edits anything. Its environments are in the order that they upgrade. */
+/** What a run finds, before it edits anything. */
 export interface Survey extends Target {
+  /** Whether the environments are in the order that they upgrade. */
+  isOrdered: boolean;
   upgrade: Upgrade;
   settings: Setting[];
   bumps: Bump[];
@@ -42,6 +44,7 @@ export async function takeSurvey(
   const addons = place === undefined ? undefined : checkAddons(upgrade, await readCatalog(place, names, context));
   return {
     ...target,
+    isOrdered: inputs.order.length > 0,
     upgrade,
     settings: settings.all,
     bumps: bumpsFor(settings.all, target),

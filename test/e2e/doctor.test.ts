@@ -1,0 +1,77 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { writeFiles } from '../rig/files.ts';
+import { FakeGitHub } from '../rig/github/fake-github.ts';
+import { runCommand } from '../rig/run-command.ts';
+import { tempDir } from '../rig/temp.ts';
+import { PROJECT_ROOT } from '../rig/tools.ts';
+
+function monorepo(files = {}) {
+  const folder = tempDir();
+  cpSync(join(PROJECT_ROOT, 'examples/monorepo'), folder, { recursive: true });
+  return writeFiles(folder, files);
+}
+
+test('the example has no findings, and what needs a token is named', async () => {
+  const { exitCode, stdout } = await runCommand(['doctor'], { cwd: monorepo() });
+  expect(stdout).toMatch(/Not checked.*auto-merge, required-check: There is no token.*No findings/s);
+  expect(exitCode).toBe(0);
+});
+
+test('each finding has its place and its fix', async () => {
+  const cwd = monorepo({
+    'renovate.json5': '{\n  prHourlyLimit: 1,\n}',
+    '.github/CODEOWNERS': '/services/api/ @acme/api\nversions.tf\n',
+    '.github/workflows': null,
+    'services/web/old.tf': 'provider "aws" {\n  version = "~> 3.0"\n}\ndata "aws_eks_addon_version" "dns" {}\n',
+  });
+  const { exitCode, json } = await runCommand(['doctor', '--json'], { cwd });
+  expect(json.findings.map(({ check, file, line }) => [check, file, line])).toEqual([
+    ['one-pr-for-all-states', 'renovate.json5', undefined],
+    ['git-ignored-authors', 'renovate.json5', undefined],
+    ['pr-limits', 'renovate.json5', 2],
+    ['state-owners', '.github/CODEOWNERS', undefined],
+    ['version-file-guard', '.github/CODEOWNERS', 2],
+    ['provider-versions', 'services/web/old.tf', 2],
+    ['addon-versions', 'services/web/old.tf', 4],
+  ]);
+  for (const finding of json.findings)
+    expect(finding).toMatchObject({ message: expect.stringMatching(/\.$/), fix: expect.stringMatching(/\.$/) });
+  expect(exitCode).toBe(2);
+});
+
+test('a Renovate config that does not parse is a finding', async () => {
+  const { exitCode, stdout } = await runCommand(['doctor'], { cwd: monorepo({ 'renovate.json5': '{\n  a b }' }) });
+  expect(stdout).toMatch(/renovate.json5:2: Not valid JSON5.*Fix:.*pr-limits: The Renovate config cannot be read/s);
+  expect(exitCode).toBe(2);
+});
+
+test("with a token, it reads the repository's settings", async () => {
+  const github = await FakeGitHub.start({ settings: { autoMerge: false } });
+  const cwd = monorepo();
+  const doctor = async (token = github.tokens.maintainer) =>
+    (
+      await runCommand(['doctor', '--json', '--repository', github.repository], {
+        cwd,
+        github,
+        env: { GITHUB_TOKEN: token },
+      })
+    ).json;
+  try {
+    expect(await doctor()).toMatchObject({
+      findings: [{ check: 'auto-merge' }, { check: 'required-check' }],
+      skipped: [],
+    });
+    expect(await doctor('expired')).toMatchObject({
+      findings: [],
+      skipped: [{ check: 'auto-merge' }, { check: 'required-check' }],
+    });
+    github.configure({ autoMerge: true });
+    github.protect({ kind: 'ruleset', requiredChecks: ['steadystate'] });
+    expect(await doctor()).toEqual({ findings: [], skipped: [] });
+    expect(github.calls.writes()).toEqual([]);
+  } finally {
+    await github.stop();
+  }
+});
