@@ -8,8 +8,10 @@ import type { Environment } from '#core/process';
 import { parseLockFile, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
 import { LOCK_FILE } from '../modules/file-names.ts';
 
-// Past this, a state downloads its own copy, so that an init that hangs does not hold the others up.
-const LONGEST_WAIT_MILLISECONDS = 120_000;
+// Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
+const LONGEST_TURN_MILLISECONDS = 120_000;
+
+const ANYTHING = '*';
 
 /**
  * Downloads each provider once. Parallel inits corrupt a plugin cache that they share, so each gets a cache of its
@@ -27,19 +29,19 @@ export class ProviderStore {
 
   /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
   async inTurn<Result>(lock: string | undefined, install: () => Promise<Result>): Promise<Result> {
-    const names = lock === undefined ? ['unlocked'] : (await readLock(lock)).providers.map(nameOf);
+    const names = lock === undefined ? [ANYTHING] : (await readLock(lock)).providers.map(nameOf);
     const missing = (): string[] => names.filter((name) => !this.#packages.has(name));
-    const fetching = (): Promise<unknown>[] => missing().flatMap((name) => this.#turns.get(name) ?? []);
-
-    const waited = new AbortController();
-    const patience = setTimeout(LONGEST_WAIT_MILLISECONDS, 'spent', waited).catch(() => 'spent');
-    while (fetching().length > 0 && (await Promise.race([patience, ...fetching()])) !== 'spent');
-    waited.abort();
+    const rivals = (): Promise<unknown>[] =>
+      [...this.#turns]
+        .filter(([taken]) => missing().some((name) => name === taken || name === ANYTHING || taken === ANYTHING))
+        .map(([, turn]) => turn);
+    while (rivals().length > 0) await Promise.all(rivals());
 
     const mine = missing();
     const result = install();
-    const turn = Promise.allSettled([result]).then(() => {
-      for (const name of mine) if (this.#turns.get(name) === turn) this.#turns.delete(name);
+    const expired = setTimeout(LONGEST_TURN_MILLISECONDS, undefined, { ref: false });
+    const turn = Promise.race([Promise.allSettled([result]), expired]).then(() => {
+      for (const name of mine) this.#turns.delete(name);
     });
     for (const name of mine) this.#turns.set(name, turn);
     return result;
