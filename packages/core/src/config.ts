@@ -56,7 +56,7 @@ export async function readConfig(tree: Tree): Promise<Config> {
   if (/^[\w./-]+\.json5?$/.test(text)) {
     throw new UserError('The file is a symlink. Put the settings themselves here.', { file: CONFIG_FILE });
   }
-  const isBlank = text.replace(/\/\/.*|\/\*[^]*?\*\//g, '').trim() === '';
+  const isBlank = text.replace(/\s+|\/\/.*|\/\*[^]*?\*\//gy, '') === '';
   const config = parseJson5(isBlank ? '{}' : text, CONFIG_FILE, configSchema);
   if (isBlank) return config;
   const root = syntaxTree(text, CONFIG_FILE);

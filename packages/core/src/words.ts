@@ -2,7 +2,9 @@ import { closest, distance } from 'fastest-levenshtein';
 
 /** "1 state", "2,000 states". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? singular : plural}`;
+  // Loading a locale costs 20 ms, which the small numbers of most runs can spare.
+  const digits = amount < 1000 ? String(amount) : amount.toLocaleString('en-US');
+  return `${digits} ${amount === 1 ? singular : plural}`;
 }
 
 /** "a, b, c and 7 more". */

@@ -1,4 +1,4 @@
-import { attributesIn, attributeNamed, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
+import { attributesIn, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
 
 /** The little of a module's file that bears on which states there are and what they read. */
 export interface FileFacts {
@@ -22,17 +22,22 @@ export const MAY_HAVE_FACTS = /backend|cloud\b|module|locals|file|source_dir|pat
 
 const MAY_NAME_A_FILE = /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)/;
 
+/** An argument such as "policy.json", which the module may hand to `file()`. */
+const LOOKS_LIKE_A_FILE = /^"[\w ./-]+\.[A-Za-z]\w*"$/;
+
 export function factsOf(outline: Outline): FileFacts {
   const facts: FileFacts = { backend: false, sources: [], locals: [], paths: [] };
   for (const block of outline.blocks) {
-    const source = block.type === 'module' && attributeNamed(block, 'source');
-    if (source) facts.sources.push(source);
+    for (const attribute of block.type === 'module' ? block.attributes : []) {
+      if (attribute.name === 'source') facts.sources.push(attribute);
+      else if (LOOKS_LIKE_A_FILE.test(attribute.source)) facts.paths.push(attribute);
+    }
     if (block.type === 'locals') facts.locals = facts.locals.concat(block.attributes);
     if (block.type === 'terraform') facts.backend ||= block.blocks.some(({ type }) => /^(backend|cloud)$/.test(type));
   }
-  facts.paths = attributesIn(outline).filter(
-    ({ name, source }) => MAY_NAME_A_FILE.test(source) || PATH_ARGUMENTS.includes(name),
-  );
+  for (const attribute of attributesIn(outline)) {
+    if (MAY_NAME_A_FILE.test(attribute.source) || PATH_ARGUMENTS.includes(attribute.name)) facts.paths.push(attribute);
+  }
   return facts;
 }
 

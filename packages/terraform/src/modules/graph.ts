@@ -1,13 +1,13 @@
 import { memoized } from '#core/memoized';
-import { evaluate, evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
-import { lineOf, plainString, valueOf, type OutlineAttribute } from '../hcl/outline.ts';
-import { withDescendants, type Expression } from '../hcl/syntax.ts';
-import { FILE_FUNCTION, PATH_ARGUMENTS, type FileFacts } from './file-facts.ts';
-import { isWithin, type ResolvedPath } from './file-index.ts';
+import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
+import { plainString } from '../hcl/outline.ts';
+import type { FileFacts } from './file-facts.ts';
+import type { ResolvedPath } from './file-index.ts';
 import { isLocalSource, isModuleFile } from './file-names.ts';
 import { localSourcePath } from './load.ts';
+import { readsIn } from './module-reads.ts';
 import { ModuleScope } from './module-scope.ts';
-import { addReads, locate, unreadableValue, type Reads, type Site } from './reads.ts';
+import { addReads, type Reads, type Site } from './reads.ts';
 import type { Scan } from './scan.ts';
 
 /** A directory of module files, as discovery sees it. Both tools' files count, since either may run it. */
@@ -32,11 +32,8 @@ export class ModuleGraph {
   async readsOf(node: ModuleNode, root: string): Promise<Reads> {
     const shared = node.directory === root ? undefined : this.#sharedReads.get(node.directory);
     if (shared) return shared;
-    const found: Reads = { reads: [], unresolved: [] };
     const scope = new ModuleScope(node, root);
-    for (const { file, facts } of node.files) {
-      for (const attribute of facts.paths) await this.#addPaths(found, attribute, file, scope);
-    }
+    const found = await readsIn(scope, this.#scan.index);
     if (node.directory !== root && !scope.usedRoot) this.#sharedReads.set(node.directory, found);
     return found;
   }
@@ -69,40 +66,4 @@ export class ModuleGraph {
     else
       addReads(node, index, [source], { ...location, what: 'source', from: node.directory, fallback: node.directory });
   }
-
-  async #addPaths(into: Reads, attribute: OutlineAttribute, file: string, scope: ModuleScope): Promise<void> {
-    const { index } = this.#scan;
-    const value = await valueOf(attribute);
-    if (!value) return void into.unresolved.push(unreadableValue({ file, line: attribute.line }));
-
-    const siteOf = (what: string, part: Expression): Site => {
-      return { what, file, line: lineOf(attribute, part), from: scope.root, fallback: scope.directory };
-    };
-    const given = new Set<Expression>();
-    const add = async (what: string, part: Expression, path: Expression, pattern?: string): Promise<void> => {
-      for (const inner of withDescendants(path)) given.add(inner);
-      addReads(into, index, await scope.paths(path), siteOf(what, part), pattern);
-    };
-
-    for (const part of withDescendants(value)) {
-      if (part.kind === 'call' && FILE_FUNCTION.test(part.name) && part.args[0]) {
-        const glob = part.name === 'fileset' ? part.args[1] : undefined;
-        const patterns = glob ? stringsOf(await evaluate(glob, scope)) : [undefined];
-        for (const pattern of patterns) await add(`${part.name}()`, part, part.args[0], pattern);
-      } else if (part === value && PATH_ARGUMENTS.includes(attribute.name)) {
-        await add(attribute.name, part, part);
-      } else if (!given.has(part) && startsAtPath(part)) {
-        // Providers read files too. A folder that holds the module itself is a base for other paths, not an input.
-        const isInput = (path: string): boolean =>
-          isKnown(path) && !isWithin(scope.directory, locate(index, path, scope.root).path ?? '.');
-        addReads(into, index, (await scope.paths(part)).filter(isInput), siteOf(attribute.name, part));
-      }
-    }
-  }
-}
-
-/** Such as "${path.module}/chart". */
-function startsAtPath(expression: Expression): boolean {
-  const [first] = expression.kind === 'template' ? expression.parts : [];
-  return first?.kind === 'reference' && first.path[0] === 'path';
 }

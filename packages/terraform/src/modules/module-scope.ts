@@ -5,16 +5,14 @@ import { absolute, toAbsolute } from './reads.ts';
 
 /** The scope of one module's expressions, run from one root. */
 export class ModuleScope implements Scope {
-  readonly directory: string;
+  readonly node: ModuleNode;
   readonly root: string;
   /** Whether another root could get another answer. */
   usedRoot = false;
-  readonly #node: ModuleNode;
   #locals: Collection | undefined;
 
   constructor(node: ModuleNode, root: string) {
-    this.#node = node;
-    this.directory = node.directory;
+    this.node = node;
     this.root = root;
   }
 
@@ -28,14 +26,14 @@ export class ModuleScope implements Scope {
     if (name === 'local') {
       return [
         (this.#locals ??= collectionOf(
-          this.#node.files.flatMap(({ facts }) => facts.locals),
+          this.node.files.flatMap(({ facts }) => facts.locals),
           this,
         )),
       ];
     }
     if (name !== 'path') return undefined;
     const path = new Map([
-      ['module', constant(this.directory === this.root ? '.' : absolute(this.directory))],
+      ['module', constant(this.node.directory === this.root ? '.' : absolute(this.node.directory))],
       ['root', constant('.')],
       ['cwd', () => Promise.resolve(this.call('abspath', ['.']) ?? [])],
     ]);

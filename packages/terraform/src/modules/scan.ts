@@ -2,6 +2,7 @@ import type { Violation } from '#core/job';
 import { readMany, type Tree } from '#core/tree';
 import { HclSyntaxError } from '../hcl/grammar.ts';
 import { readOutline, type Outline } from '../hcl/outline.ts';
+import { skim } from '../hcl/skim.ts';
 import { factsOf, guessFacts, hasFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
 import { FileIndex } from './file-index.ts';
 import { isModuleFile } from './file-names.ts';
@@ -37,7 +38,8 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
       if (changed && !thorough && !MAY_HAVE_FACTS.test(text)) continue;
       const outline = await outlineOrProblem(text, file, thorough);
       if ('message' in outline) scan.unreadable.set(file, outline);
-      const facts = 'message' in outline ? guessFacts(text) : factsOf(outline);
+      const usable = 'message' in outline ? skim(text, file) : outline;
+      const facts = usable ? factsOf(usable) : guessFacts(text);
       if (hasFacts(facts)) scan.facts.set(file, facts);
     }
   }

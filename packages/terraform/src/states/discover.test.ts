@@ -218,6 +218,7 @@ describe('paths', () => {
     ['file(var.on ? "x" : "y")', 'live/a/y', 'live/a/z'],
     ['fileset(path.module, "t/**/*.{json,yaml}")', 'm/t/deep/x.yaml', 'm/t/x.txt'],
     ['"${path.module}/t"', 'far.txt', 'm/other'],
+    ['local.dir', 'm/t/chart.yaml', 'm/other'],
     ['<<E\n${file("x")}\nE', 'live/a/x', 'live/b/x'],
   ])('%s reads %s and not %s', async (value, read, unread) => {
     expect(await touching(reading(value), read)).toEqual(['live/a']);
@@ -236,6 +237,11 @@ describe('paths', () => {
     expect((await all(reading(value))).unresolved).toEqual([
       { file: 'm/main.tf', line: 2, message: expect.stringContaining('"watch"') },
     ]);
+  });
+
+  test('a file name that is handed to a module counts as read', async () => {
+    const files = { 'a/main.tf': `${BACKEND}module "m" {\n  source = "x/y/z"\n  policy = "iam/p.json"\n}\n` };
+    expect([await touching(files, 'a/iam/p.json'), await touching(files, 'a/iam/q.json')]).toEqual([['a'], []]);
   });
 
   test("a computed path does not take in other states' code", async () => {

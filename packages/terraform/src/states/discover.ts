@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '#core/change';
-import { CONFIG_FILE, readConfig, type Config } from '#core/config';
+import { by } from '#core/collections';
+import { CONFIG_FILE, readConfig, settingsLookup, type Config, type Settings } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Violation } from '#core/job';
 import type { Tree } from '#core/tree';
@@ -43,27 +44,35 @@ export async function affectedStates(change: Change, config: Config): Promise<Di
   const now = await follow(after, changed);
   const then = before === after ? now : await follow(before, changed);
 
+  const rulesDiffer = ruleComparison(earlierConfig, config);
   const [current, earlier] = [byId(after), byId(before)];
   const states: AffectedState[] = [];
-  for (const id of [...new Set([...current.keys(), ...earlier.keys()])].sort()) {
-    const [is, was] = [current.get(id), earlier.get(id)];
-    const trail = now.trails.get(id) ?? new Map<string, string>();
-    for (const [file, how] of then.trails.get(id) ?? [])
-      if (!trail.has(file)) trail.set(file, `${how} (before the change)`);
-    const sameRules = is && was ? earlierConfig && isDeepStrictEqual(is.settings, was.settings) : trail.size > 0;
-    if (changed.has(CONFIG_FILE) && !sameRules) trail.set(CONFIG_FILE, 'changes the rules for this state');
-
-    const state = is ?? was;
-    if (!state || (is && was && trail.size === 0)) continue;
-    const news = is ? (was ? [] : ['This state is new.']) : [deletion(state, after)];
-    states.push({
-      ...state,
-      reasons: [...news, ...reasonsFrom(trail)],
-      changedFiles: [...trail.keys()].sort(),
-      deleted: !is,
-    });
+  for (const [id, state] of new Map([...earlier, ...current])) {
+    const trail = merged(now.trails.get(id), then.trails.get(id));
+    const news = current.has(id) ? (earlier.has(id) ? [] : ['This state is new.']) : [deletion(state, after)];
+    const unexplained = news.length > 0 && trail.size === 0;
+    if (changed.has(CONFIG_FILE) && (unexplained || rulesDiffer(state.path))) {
+      trail.set(CONFIG_FILE, 'changes the rules for this state');
+    }
+    if (news.length + trail.size === 0) continue;
+    const reasons = [...news, ...reasonsFrom(trail)];
+    states.push({ ...state, reasons, changedFiles: [...trail.keys()].sort(), deleted: !current.has(id) });
   }
-  return { states, unresolved: now.unresolved };
+  return { states: states.sort(by(({ id }) => id)), unresolved: now.unresolved };
+}
+
+function merged(now: Trail | undefined, then: Trail | undefined): Trail {
+  const trail: Trail = new Map(now);
+  for (const [file, how] of then ?? []) if (!trail.has(file)) trail.set(file, `${how} (before the change)`);
+  return trail;
+}
+
+/** A workspace that is added or removed is a state of its own, and leaves the others alone. */
+function ruleComparison(earlier: Config | undefined, current: Config): (directory: string) => boolean {
+  if (!earlier) return () => true;
+  const [then, now] = [settingsLookup(earlier), settingsLookup(current)];
+  const comparable = (settings: Settings): Settings => ({ matrix: {}, ...settings, workspaces: [] });
+  return (directory) => !isDeepStrictEqual(comparable(then(directory)), comparable(now(directory)));
 }
 
 function byId({ states }: Layout): Map<string, State> {
