@@ -13,7 +13,7 @@ import {
 import { wasSuperseded } from '../shared/superseded.ts';
 import { act, MAY_MERGE, type Means } from './act.ts';
 import { personWhoApproved } from './approval.ts';
-import { refusalsOf, type Refusal } from './decide.ts';
+import { refusalsOf, type Facts, type Refusal } from './decide.ts';
 import { gatherFacts } from './facts.ts';
 import { HEAD_MOVED, chooseRoute } from './merge.ts';
 import { detailsOf } from './report.ts';
@@ -22,7 +22,8 @@ import type { spec } from './spec.ts';
 type Inputs = InputsOf<typeof spec>;
 type Outcome = OutcomeOf<typeof spec>;
 
-export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
+/** `gather` is all that needs git and a disk, so a simulation can replace it. */
+export async function run(inputs: Inputs, context: JobContext, gather = gatherFacts): Promise<Outcome> {
   const { mergeGroup } = readEvent(context.env);
   if (mergeGroup) {
     const reason = 'Each pull request was judged before it joined the merge queue.';
@@ -42,7 +43,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   if (moved) return outcome('skipped', moved);
 
   const means = meansOf(target, inputs, context);
-  return isByAuthors(pullRequest, inputs.authors) ? judge(target, means, inputs, context) : passOver(target, means);
+  if (!isByAuthors(pullRequest, inputs.authors)) return passOver(target, means);
+  return judge(target, await gather(target, inputs, context), means, inputs);
 }
 
 async function passOver({ pullRequest }: PullRequestRun, means: Means): Promise<Outcome> {
@@ -57,8 +59,7 @@ async function passOver({ pullRequest }: PullRequestRun, means: Means): Promise<
   return outcome('skipped', reason);
 }
 
-async function judge(target: PullRequestRun, means: Means, inputs: Inputs, context: JobContext): Promise<Outcome> {
-  const facts = await gatherFacts(target, inputs, context);
+async function judge(target: PullRequestRun, facts: Facts, means: Means, inputs: Inputs): Promise<Outcome> {
   const hasChanges = facts.states.some(({ report }) => report?.verdict === 'changes');
   const approver = hasChanges ? await personWhoApproved(target, means.machine, inputs.authors) : undefined;
   const policy = { maxStates: inputs['max-states'], failOnChanges: inputs['fail-on-changes'] };
