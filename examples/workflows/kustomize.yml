@@ -49,7 +49,8 @@ jobs:
         uses: actions/create-github-app-token@v2
         with:
           app-id: ${{ vars.STEADYSTATE_APP_ID }}
-          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          # An environment cannot keep a secret from the pull requests that this job must run on.
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }} # zizmor: ignore[secrets-outside-env]
           permission-contents: write
           permission-pull-requests: read
 

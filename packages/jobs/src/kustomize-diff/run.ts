@@ -23,7 +23,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   const pullRequest = version ? await pullRequestToPin(inputs, context) : undefined;
   if (output) context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
 
-  const findings = await compareAll(inputs, context);
+  const revisions = pullRequest ? [...inputs.revisions, pullRequest.pullRequest.base.branch] : inputs.revisions;
+  const findings = await compareAll({ ...inputs, revisions }, context);
   const pinning = version ? await setVersion(version, findings, { run: pullRequest, inputs }, context) : undefined;
   const report = reportOf(findings, pinning);
 

@@ -17,11 +17,15 @@ export function describeChange(before: unknown, after: unknown, isSecret: Secret
 /** A scalar as YAML would have it. Undefined for anything that is secret, long, or could have a Secret inside. */
 export function describeValue(value: unknown, isSecret: SecretTest): string | undefined {
   if (value === null) return 'null';
-  if (typeof value === 'object') return undefined;
-  const text = String(value as string | number | bigint | boolean);
+  if (!isScalar(value)) return undefined;
+  const text = String(value);
   if (text.length > LONGEST_SHOWN || text.trimEnd().includes('\n') || isSecret(text)) return undefined;
   if (typeof value === 'string') return JSON.stringify(value);
   return typeof value === 'number' && /^-?\d+$/.test(text) ? `${text}.0` : text;
+}
+
+function isScalar(value: unknown): value is string | number | bigint | boolean {
+  return typeof value !== 'object';
 }
 
 function typeOf(value: unknown): string {
