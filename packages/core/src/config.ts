@@ -18,7 +18,7 @@ const platform = v.pipe(v.string(), v.regex(/^[a-z\d]+_[a-z\d]+$/, 'must be a pl
 const matrixKey = v.pipe(
   v.string(),
   v.regex(/^[A-Za-z_][\w-]*$/, 'must be a name: "matrix" is an object such as { role: "plan" }.'),
-  v.regex(/^(?!shard$)/, 'is taken: it names the shard. Choose another key.'),
+  v.notValue('shard', 'is taken: it names the shard. Choose another key.'),
 );
 
 const ruleSchema = closedObject({
