@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { configSchema } from '#core/config';
 import type { Input } from '#core/inputs';
 import type { JobSpec } from '#core/job';
+import { recipeSchema } from '#terraform/recipes/recipe';
 import { commands } from '../packages/cli/src/commands.ts';
 
 /** The files that are made from declarations, by path, as they should be. `only` limits them to some actions. */
@@ -18,6 +19,8 @@ export async function generatedFiles(only: readonly string[] = []): Promise<Map<
   }
   const schema = toJsonSchema(configSchema, { typeMode: 'input' });
   files.set('schemas/steadystate.schema.json', JSON.stringify({ title: 'steadystate.json5', ...schema }, null, 2));
+  const recipe = toJsonSchema(recipeSchema, { typeMode: 'input' });
+  files.set('schemas/recipe.schema.json', JSON.stringify({ title: 'steadystate recipe', ...recipe }, null, 2));
 
   for (const [filepath, text] of files) {
     files.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));

@@ -11,6 +11,8 @@ import { spec as lockSpec } from '#jobs/lock/spec';
 import { spec as statesSpec } from '#jobs/list-states/spec';
 import { spec as planSpec } from '#jobs/plan/spec';
 import { spec as sweepSpec } from '#jobs/sweep/spec';
+import { spec as planGuardSpec } from '#jobs/plan-guard/spec';
+import { spec as migrateSpec } from '#jobs/migrate/spec';
 
 export interface Command {
   spec: JobSpec;
@@ -30,8 +32,10 @@ export const commands: Command[] = [
   command(triageSpec, () => import('#jobs/triage/run')),
   command(eksSpec, () => import('#jobs/eks/run')),
   command(guardSpec, () => import('#jobs/guard/run')),
+  command(planGuardSpec, () => import('#jobs/plan-guard/run')),
   command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
   command(sweepSpec, () => import('#jobs/sweep/run')),
   command(ownersSpec, () => import('#jobs/owners/run')),
+  command(migrateSpec, () => import('#jobs/migrate/run')),
   command(doctorSpec, () => import('#jobs/doctor/run')),
 ];

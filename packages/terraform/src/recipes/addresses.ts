@@ -1,3 +1,5 @@
+import { withoutInstanceKeys } from '../plan/addresses.ts';
+
 const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
 
 interface Step {
@@ -14,12 +16,6 @@ function join(steps: readonly Step[]): string {
   return steps.map(({ name, key }) => name + key).join('.');
 }
 
-export function withoutKeys(address: string): string {
-  return stepsOf(address)
-    .map(({ name }) => name)
-    .join('.');
-}
-
 /** The type of a managed resource, at any depth. */
 export function typeOf(address: string): string | undefined {
   const names = stepsOf(address).map(({ name }) => name);
@@ -32,7 +28,7 @@ export function enclosingAddresses(address: string): string[] {
   return stepsOf(address).flatMap(({ name }, index, steps) => {
     if (index % 2 === 0 && index < steps.length - 1) return [];
     const upToHere = join(steps.slice(0, index + 1));
-    return [upToHere, join([...steps.slice(0, index), { name, key: '' }]), withoutKeys(upToHere)];
+    return [upToHere, join([...steps.slice(0, index), { name, key: '' }]), withoutInstanceKeys(upToHere)];
   });
 }
 
@@ -53,7 +49,7 @@ export function placeInCall(call: string, address: string): PlaceInCall | undefi
   const steps = stepsOf(address);
   const depth = stepsOf(call).length;
   const instance = join(steps.slice(0, depth));
-  return withoutKeys(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
+  return withoutInstanceKeys(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
 }
 
 export function within(instance: string, relative: string): string {

@@ -1,6 +1,8 @@
 import { groupBy, unique } from '#core/collections';
 import { formatLocation } from '#core/errors';
+import type { Plan } from '../plan/plan-json.ts';
 import type { PlannedChange, PlanResult } from '../plan/report.ts';
+import { isPartial, judgePlan } from '../plan/verdict.ts';
 import { placeInCall, typeOf, within } from './addresses.ts';
 import { resourceMatcher } from './patterns.ts';
 import type { Recipe } from './recipe.ts';
@@ -31,6 +33,12 @@ interface Expectation {
   pattern: string;
 }
 
+/** What a partial plan leaves out could be a deletion, whether or not it shows other changes. */
+export function guardedPlanOf(plan: Plan): GuardedPlan {
+  const judgement = judgePlan(plan);
+  return judgement.verdict === 'changes' && isPartial(plan) ? { ...judgement, verdict: 'incomplete' } : judgement;
+}
+
 export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
   if (plan.verdict === 'error' || plan.verdict === 'incomplete') return [unusable(plan)];
   const violations = [
@@ -41,7 +49,7 @@ export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipe
   return [...groupBy(violations, ({ message }) => message).values()].map(([first]) => first);
 }
 
-export function unmetExpectations(changes: readonly PlannedChange[], expect: readonly string[]): PlanViolation[] {
+function unmetExpectations(changes: readonly PlannedChange[], expect: readonly string[]): PlanViolation[] {
   return expect
     .map(parseExpectation)
     .filter((expectation) => !changes.some(meets(expectation)))

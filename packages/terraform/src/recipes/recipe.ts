@@ -2,15 +2,20 @@ import * as v from 'valibot';
 import { closedObject } from '#core/json5';
 import { placeholdersIn } from './templates.ts';
 
-const text = v.pipe(v.string(), v.trim(), v.nonEmpty('must not be empty.'));
-const inputName = v.pipe(v.string(), v.regex(/^[a-z_][\w-]*$/i, 'must be the name of an input.'));
+const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
+const inputName = v.pipe(v.string(), v.regex(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
 
 // What is written into a block must be an address and nothing else.
 const STEP = String.raw`[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;
-const address = v.pipe(
-  v.string(),
-  v.regex(new RegExp(`^${STEP}(\\.${STEP})+$`), 'must be an address, such as aws_iam_role.this[0].'),
-);
+const ADDRESS = new RegExp(`^${STEP}(\\.${STEP})+$`);
+
+function address(description: string): v.GenericSchema<string> {
+  return v.pipe(
+    v.string(),
+    v.regex(ADDRESS, 'must be an address, such as aws_iam_role.this[0].'),
+    v.description(description),
+  );
+}
 
 function described<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -20,15 +25,15 @@ function described<Schema extends v.GenericSchema>(
 }
 
 const moveSchema = closedObject({
-  from: described(address, 'A resource, an instance or a module. {name} in a key matches any text.'),
-  to: described(address, 'It may use what "from" matched, and {partition}.'),
+  from: address('A resource, an instance or a module. {name} in a key matches any text.'),
+  to: address('It may use what "from" matched, and {partition}.'),
   except: v.optional(described(v.array(text), 'Patterns for addresses that stay where they are.'), []),
 });
 
 const adoptionSchema = closedObject({
-  to: described(address, 'The new address, with {key} in it.'),
-  keysOf: described(inputName, 'The input, a map, that gives each {key}.'),
-  owner: described(address, 'The resource that they belong to. Nothing is adopted where the state lacks it.'),
+  to: address('The new address, with {key} in it.'),
+  keysOf: described(text, 'The input, a map, that gives each {key}.'),
+  owner: address('The resource that they belong to. Nothing is adopted where the state lacks it.'),
   id: described(text, 'The import id. It may use {key}, and any input of the call as {name}.'),
   outside: v.optional(
     described(

@@ -1,0 +1,48 @@
+import pLimit from 'p-limit';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { formatter, requireRemovedBlocks } from '#terraform/migration/programs';
+import { inputTasks, renameInputs } from '#terraform/migration/rename-inputs';
+import { withPlanner } from '#terraform/plan/planner';
+import { loadRecipe } from '#terraform/recipes/load';
+import { failedRoot, migrateRoot, withoutResult, write, type RootResult, type Work } from './migrate-root.ts';
+import { outcomeOf } from './report.ts';
+import { selectRoots, type Root } from './select.ts';
+import type { spec } from './spec.ts';
+
+export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const recipe = loadRecipe(inputs.recipe, context.directory, inputs.source);
+  const { roots, leftOut } = await selectRoots(recipe, inputs, context);
+  const { git, env, signal } = context;
+  const results = await withPlanner({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, (planner) =>
+    migrateAll(roots, { recipe, planner, inputs, context }),
+  );
+  const others = leftOut.map(({ state, failed, reason }) =>
+    withoutResult(state, failed ? 'failed' : 'skipped', reason),
+  );
+  return outcomeOf(recipe, [...results, { states: others, edits: [], tasks: [] }], inputs['dry-run']);
+}
+
+async function migrateAll(roots: readonly Root[], work: Work): Promise<RootResult[]> {
+  const limit = pLimit(work.inputs.parallelism);
+  const refusals = await limit.map(roots, (root) =>
+    requireRemovedBlocks(work.planner, root.states[0]).then(
+      () => undefined,
+      (error: unknown) => failedRoot(root, error, work),
+    ),
+  );
+  const ready = roots.filter((_, index) => !refusals[index]);
+  const calls = await updateCalls(ready, work);
+  const results = await limit.map(ready, (root) =>
+    migrateRoot(root, work).catch((error: unknown) => failedRoot(root, error, work)),
+  );
+  return [calls, ...results, ...refusals.flatMap((refusal) => refusal ?? [])];
+}
+
+/** Comes before any plan, and once for all roots: several can share a call. */
+async function updateCalls(roots: readonly Root[], work: Work): Promise<RootResult> {
+  const { recipe, planner } = work;
+  const calls = roots.flatMap((root) => root.calls.map(({ call }) => call));
+  const edits = roots[0] ? await renameInputs(calls, recipe, formatter(planner, roots[0].states[0])) : [];
+  write(edits, work);
+  return { states: [], edits, tasks: calls.flatMap((call) => inputTasks(call, recipe)) };
+}

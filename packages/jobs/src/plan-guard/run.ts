@@ -1,0 +1,68 @@
+import { code, paragraph, table, type Block } from '#core/document';
+import { UserError } from '#core/errors';
+import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { count } from '#core/words';
+import { readEvent } from '#github/event';
+import { guardPlan, type PlanViolation } from '#terraform/recipes/guard';
+import { loadRecipe } from '#terraform/recipes/load';
+import type { Recipe } from '#terraform/recipes/recipe';
+import { wasSuperseded } from '../shared/superseded.ts';
+import { scopeRecipes, type Scoped } from './scope.ts';
+import type { spec } from './spec.ts';
+import { gatherSubjects } from './subjects.ts';
+
+type StateViolation = PlanViolation & { state?: string };
+
+export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const { protect, expect } = inputs;
+  const recipes = inputs.recipe.map((name) => loadRecipe(name, context.directory, inputs.source));
+  if (protect.length + expect.length + recipes.length === 0) {
+    throw new UserError('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
+  }
+  const head = readEvent(context.env).pullRequest?.head;
+  if (head && wasSuperseded(context.env, head)) {
+    const headline = 'The head has moved. The run for the new head takes over.';
+    return { status: 'ok', headline, outputs: { violations: [] } };
+  }
+
+  const gathered = await gatherSubjects(inputs, context);
+  const subjects = await scopeRecipes(gathered, recipes, inputs.tool, context);
+  const violations = subjects.flatMap((subject): StateViolation[] => {
+    const found =
+      'plan' in subject
+        ? guardPlan(subject.plan, { protect, expect, recipes: subject.recipes })
+        : [{ address: '', action: 'missing', message: subject.missing }];
+    return found.map((violation) => ({ state: subject.state, ...violation }));
+  });
+
+  return {
+    status: violations.length > 0 ? 'findings' : 'ok',
+    headline: headlineOf(violations, subjects.length),
+    details: [...recipes.map((recipe) => reach(recipe, subjects, !!gathered.change)), violationTable(violations)],
+    outputs: { violations },
+  };
+}
+
+function headlineOf(violations: readonly StateViolation[], plans: number): string {
+  const [first] = violations;
+  if (!first) return plans > 0 ? `${count(plans, 'plan')} passed the guard.` : 'There is no state to guard.';
+  const failed = new Set(violations.map(({ state }) => state)).size;
+  const others = violations.length > 1 ? ` See ${count(violations.length - 1, 'more violation')}.` : '';
+  return `${failed} of ${count(plans, 'plan')} failed the guard. ${first.state ? `${first.state}: ` : ''}${first.message}${others}`;
+}
+
+function reach(recipe: Recipe, subjects: readonly Scoped[], compared: boolean): Block {
+  const applied = subjects.filter(({ recipes }) => recipes.some((one) => one.recipe === recipe)).length;
+  const rule = compared
+    ? `those whose module crosses into version ${recipe.major}`
+    : 'with no change to compare with, all that call its module';
+  return paragraph(code(recipe.name), ` applies to ${applied} of ${count(subjects.length, 'plan')}: ${rule}.`);
+}
+
+function violationTable(violations: readonly StateViolation[]): Block {
+  const named = violations.some(({ state }) => state !== undefined);
+  return table(
+    [...(named ? ['State'] : []), 'Action', 'Violation'],
+    violations.map(({ state = '', action, message }) => [...(named ? [code(state)] : []), action, message]),
+  );
+}

@@ -1,0 +1,41 @@
+import { expect, test } from '@jest/globals';
+import { changeSince } from '#core/change';
+import { Git } from '#core/git';
+import { Repo } from '#test/rig/repo';
+import { migrationHints } from './migration-hints.ts';
+
+const call = (version, name = 'eks') =>
+  `module "${name}" {\n  source = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`;
+const git = (ref) => `module "eks" {\n  source = "github.com/terraform-aws-modules/terraform-aws-eks?ref=${ref}"\n}\n`;
+const unit = (version) => `terraform {\n  source = "tfr:///terraform-aws-modules/eks/aws?version=${version}"\n}\n`;
+
+async function commandsFor(before, after, { path = 'my app', file = `${path}/main.tf`, terragrunt = false } = {}) {
+  const repo = Repo.create({ 'wrapper/main.tf': 'module "app" {\n  source = "../my app"\n}\n', [file]: before });
+  repo.write({ [file]: after });
+  const change = await changeSince(await Git.open(repo.dir, { env: process.env }), 'main');
+  const blocks = await migrationHints(change, [{ id: path, path, terragrunt, settings: {}, deleted: false }]);
+  return blocks.filter(({ kind }) => kind === 'code-block').map(({ text }) => text);
+}
+
+test.each([
+  ['a major', call('17.24.0'), call('18.26.2'), [18]],
+  ['two majors', call('~> 18.0'), call('~> 20.0'), [19, 20]],
+  ['a git tag', git('v20.1.0'), git('v21.0.0'), [21]],
+  ['a renamed call', call('17.24.0'), call('18.26.2', 'cluster'), [18]],
+  ['an unreadable version', git('v20.1.0'), git('abc1234'), [21]],
+  ['a minor', call('18.1.0'), call('18.26.2'), []],
+  ['a new call', '', call('18.26.2'), []],
+  ['a syntax error', call('17.24.0'), 'module "eks" {', []],
+])('%s', async (_, before, after, majors) => {
+  const commands = majors.map((major) => `steadystate migrate --recipe terraform-aws-eks-${major} 'my app'`);
+  expect(await commandsFor(before, after)).toEqual(commands);
+});
+
+test("a call in a local module, and a Terragrunt unit's source", async () => {
+  expect(await commandsFor(call('17.0.0'), call('18.0.0'), { path: 'wrapper', file: 'my app/main.tf' })).toHaveLength(
+    1,
+  );
+  expect(
+    await commandsFor(unit('17.0.0'), unit('18.0.0'), { file: 'my app/terragrunt.hcl', terragrunt: true }),
+  ).toHaveLength(1);
+});

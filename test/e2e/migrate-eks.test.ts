@@ -1,0 +1,146 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { writeFiles } from '#test/rig/files';
+import { succeeded } from '#test/rig/process';
+import { startRegistry } from '#test/rig/registry/registry';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
+import { apply, terraform } from '#test/rig/terraform';
+import { PROJECT_ROOT } from '#test/rig/tools';
+
+// The AWS provider is never started. `migrate` reads a state with the real addresses, and the blocks that it writes
+// are planned against a stand-in, in which each TYPE.NAME is terraform_data.TYPE--NAME.
+const toStandIn = (text) =>
+  text
+    .replace(/resource "(\w+)" "(\w+)"/g, 'resource "terraform_data" "$1--$2"')
+    .replace(/\b((?:aws|kubernetes|local)_\w+)\.(\w+)/g, 'terraform_data.$1--$2');
+const toReal = (text) => text.replace(/terraform_data\.(\w+)--(\w+)/g, '$1.$2');
+
+const RECIPE = ['--recipe', 'terraform-aws-eks-18'];
+const BLOCKS = 'migrate-terraform-aws-eks-18.tf';
+const read = (...path) => readFileSync(join(...path), 'utf8');
+
+async function registryWith(convert) {
+  const registry = await startRegistry({ empty: true });
+  for (const [folder, version] of [
+    ['17', '17.24.0'],
+    ['18', '18.26.2'],
+  ]) {
+    const dir = join(PROJECT_ROOT, 'test/e2e/fixtures/eks', folder);
+    const files = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.tf'));
+    const texts = Object.fromEntries(files.map((name) => [name, convert(read(dir, name))]));
+    registry.publishModule('terraform-aws-modules/eks/aws', version, texts);
+  }
+  for (const type of ['aws', 'kubernetes', 'local']) registry.publishProvider(`hashicorp/${type}`, '1.0.0');
+  return registry;
+}
+
+const CLUSTERS = [
+  { call: 'eks', name: 'west', partition: 'aws' },
+  { call: 'beijing', name: 'north', partition: 'aws-cn' },
+];
+
+function root(version, more: (name: string) => string = () => '') {
+  const calls = CLUSTERS.map(
+    ({ call, name, partition }) => `module "${call}" {
+  source = "terraform-aws-modules/eks/aws"
+  version = "${version}"
+  cluster_name = "${name}"
+  partition = "${partition}"
+  subnets = ["a"] # private
+${more(name)}}
+`,
+  );
+  return `terraform {\n  backend "local" {}\n}\n${calls.join('')}`;
+}
+
+const keepingInputs = (name) => `  prefix_separator = ""
+  iam_role_name = "${name}"
+  cluster_security_group_name = "${name}"
+  cluster_security_group_description = "EKS cluster security group."
+  cluster_addons = { coredns = {}, vpc-cni = {} }
+`;
+
+function realState(standInState) {
+  const state = JSON.parse(standInState);
+  for (const resource of state.resources) {
+    [resource.type, resource.name] = resource.name.split('--');
+    resource.provider = `provider["registry.terraform.io/hashicorp/${resource.type.split('_')[0]}"]`;
+    const { name, partition } = CLUSTERS.find(({ call }) => resource.module?.includes(call)) ?? CLUSTERS[0];
+    const attributes = {
+      aws_eks_cluster: { id: name, arn: `arn:${partition}:eks:region:111111111111:cluster/${name}` },
+      aws_eks_addon: { addon_name: 'vpc-cni', cluster_name: name },
+    };
+    for (const instance of resource.instances) {
+      instance.attributes = { ...attributes[resource.type], token: 'SECRET_IN_STATE' };
+      delete instance.dependencies;
+    }
+  }
+  return JSON.stringify(state);
+}
+
+test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
+  const [real, standIn] = [await registryWith(String), await registryWith(toStandIn)];
+  const dir = writeFiles(tempDir(), { 'main.tf': root('17.24.0') + toStandIn('resource "aws_eks_addon" "cni" {}\n') });
+  await apply(dir, standIn.env);
+  const run = async (...args) => succeeded(await terraform(dir, args, standIn.env)).stdout;
+  const guard = async () => {
+    await run('plan', '-out=tfplan');
+    writeFiles(dir, { 'plan.json': toReal(await run('show', '-json', 'tfplan')) });
+    return runCommand(['plan-guard', '--plan-json', 'plan.json', ...RECIPE, '--json'], { cwd: dir });
+  };
+  const ids = () => read(dir, 'terraform.tfstate').match(/"name": "aws_eks_cluster--this"[^]*?"id": "[^"]+"/g);
+  const clusters = ids();
+
+  writeFiles(dir, { 'main.tf': root('18.26.2').replaceAll('subnets', 'subnet_ids') });
+  await run('init');
+  const before = await guard();
+  expect(before.exitCode).toBe(2);
+  expect(before.json.violations.map(({ message }) => message)).toEqual(
+    expect.arrayContaining([
+      'The plan replaces module.eks.aws_eks_cluster.this[0], forced by triggers_replace.',
+      'The plan deletes module.beijing.module.node_groups.aws_eks_node_group.workers["main"].',
+      'The plan deletes module.eks.kubernetes_config_map.aws_auth[0].',
+      'The plan lacks the expected move of module.beijing.aws_iam_role.this[0].',
+    ]),
+  );
+
+  const state = realState(read(dir, 'terraform.tfstate'));
+  const repo = writeFiles(tempDir(), { 'main.tf': root('18.26.2', keepingInputs), 'terraform.tfstate': state });
+  const migrated = await runCommand(['migrate', ...RECIPE, '--json'], { cwd: repo, env: real.env });
+  const blocks = read(repo, BLOCKS);
+  // The provider is a stub, so this plan cannot be made, and a migration that is not shown to be safe is not.
+  expect(migrated.json.states).toMatchObject([{ result: 'unsafe', violations: [{ action: 'error' }] }]);
+  expect(migrated.json.states[0].forgotten).toHaveLength(2 * 11);
+  expect(blocks).toContain(
+    'to   = module.beijing.aws_iam_role_policy_attachment.this["arn:aws-cn:iam::aws:policy/AmazonEKSClusterPolicy"]',
+  );
+  expect(blocks).toContain('from = aws_eks_addon.cni\n  to   = module.eks.aws_eks_addon.this["vpc-cni"]');
+  expect(blocks).toContain('to = module.beijing.aws_eks_addon.this["vpc-cni"]\n  id = "north:vpc-cni"');
+  expect(blocks).not.toContain('workers_launch_template');
+  expect(blocks + migrated.stdout + migrated.stderr).not.toMatch(/SECRET_IN_STATE|111111111111/);
+  expect(read(repo, 'terraform.tfstate')).toBe(state);
+  succeeded(await terraform(repo, ['fmt', '-check']));
+
+  writeFiles(dir, { 'main.tf': read(repo, 'main.tf'), [BLOCKS]: toStandIn(blocks) });
+  const after = await guard();
+  expect([after.exitCode, after.json]).toEqual([0, { violations: [] }]);
+  const deleted = JSON.parse(read(dir, 'plan.json'))
+    .resource_changes.filter(
+      ({ address, change }) => address.startsWith('module.eks') && change.actions.includes('delete'),
+    )
+    .map(({ address }) => address);
+  expect(deleted.sort()).toEqual([
+    'module.eks.aws_iam_policy.cluster_elb_sl_role_creation[0]',
+    'module.eks.aws_iam_role_policy_attachment.cluster_AmazonEKSServicePolicy[0]',
+    'module.eks.aws_iam_role_policy_attachment.cluster_elb_sl_role_creation[0]',
+    'module.eks.local_file.kubeconfig[0]',
+  ]);
+
+  await run('apply', 'tfplan');
+  await run('plan', '-detailed-exitcode');
+  expect(ids()).toEqual(clusters);
+  expect(clusters).toHaveLength(2);
+  expect([...real.traffic.blocked, ...standIn.traffic.blocked]).toEqual([]);
+}, 180_000);

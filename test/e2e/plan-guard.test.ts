@@ -1,0 +1,136 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { writeReport } from '#terraform/plan/report-files';
+import { writeFiles } from '#test/rig/files';
+import { Repo } from '#test/rig/repo';
+import { runAction, runnerTemp } from '#test/rig/run-action';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
+import { PROJECT_ROOT } from '#test/rig/tools';
+
+const planFile = (name) => join(PROJECT_ROOT, 'packages/terraform/src/plan/fixtures/terraform', `${name}.json`);
+const guard = (cwd, ...args) => runCommand(['plan-guard', ...args], { cwd });
+
+describe('a plan-json, in a folder that is no repository', () => {
+  test('names what forces a replacement', async () => {
+    const result = await guard(
+      tempDir(),
+      '--plan-json',
+      planFile('provider-upgrade-head'),
+      '--protect',
+      'local_file',
+      '--json',
+    );
+    expect(result.exitCode).toBe(2);
+    expect(result.json.violations).toEqual([
+      {
+        address: 'local_file.f',
+        action: 'replace',
+        replacedBy: ['directory_permission', 'file_permission'],
+        message: 'The plan replaces local_file.f, forced by directory_permission, file_permission.',
+      },
+    ]);
+  });
+
+  test("a recipe applies to the plan's own calls, and never to nothing", async () => {
+    const dir = writeFiles(tempDir(), {
+      'mine.json5': "{ format: 1, sources: ['other/eks/null'], major: 18, forget: ['module.ng'] }",
+    });
+    const args = ['--plan-json', planFile('module-major-unguarded'), '--recipe', 'mine.json5'];
+    expect(await guard(dir, ...args)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('would guard nothing'),
+    });
+    expect(await guard(dir, ...args, '--source', 'acme/eks/null')).toMatchObject({
+      exitCode: 2,
+      stdout: expect.stringContaining('The plan deletes module.eks.module.ng.terraform_data.n.'),
+    });
+  });
+
+  test.each([
+    [['--plan-json', planFile('clean')], 1, 'nothing to guard'],
+    [['--plan-json', 'absent.json', '--protect', '*'], 1, 'absent.json: There is no such file'],
+    [['--plan-json', planFile('clean'), '--recipe', 'terraform-aws-eks18'], 1, 'Did you mean "terraform-aws-eks-18"'],
+    [['--reports', '.', '--protect', '*'], 2, 'There is no plan report'],
+  ])('refuses %j', async (args, exitCode, words) => {
+    const result = await guard(tempDir(), ...args);
+    expect([result.exitCode, result.stdout + result.stderr]).toEqual([exitCode, expect.stringContaining(words)]);
+  });
+});
+
+describe('on a pull request', () => {
+  const root = (version) =>
+    `terraform {\n  backend "local" {}\n}\nmodule "k8s" {\n  source = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`;
+  const replaced = {
+    address: 'module.k8s.aws_eks_cluster.this[0]',
+    action: 'replace',
+    attributes: [],
+    replacedBy: ['role_arn'],
+  };
+
+  function pullRequest() {
+    const before = { crosses: '17.24.0', stays: '18.1.0', stale: '17.24.0', unplanned: '17.24.0' };
+    const files = (versionOf) =>
+      Object.fromEntries(
+        Object.entries(before).map(([state, version]) => [`${state}/main.tf`, root(versionOf(version))]),
+      );
+    const repo = Repo.create(files(String));
+    const base = repo.sha();
+    repo.branch('renovate/eks');
+    const head = repo.commit(files(() => '18.26.2'));
+    const report = (state, changes, commit = head) =>
+      writeReport(join(runnerTemp(repo.dir), 'steadystate/reports'), {
+        format: 1,
+        state,
+        commit,
+        changes,
+        plannedAt: '2026-01-05T03:00:00Z',
+        verdict: 'changes',
+        fingerprint: '',
+      });
+    const event = {
+      pull_request: { number: 1, base: { sha: base, ref: 'main' }, head: { sha: head, ref: 'renovate/eks' } },
+    };
+    const step = (inputs = {}) =>
+      runAction('plan-guard', { cwd: repo.dir, event, inputs: { recipe: 'terraform-aws-eks-18', ...inputs } });
+    return { repo, base, head, report, step };
+  }
+
+  test('the recipe guards only states that cross, and each affected state needs a current report', async () => {
+    const { base, report, step } = pullRequest();
+    const forgotten = [{ address: 'module.k8s.aws_iam_role.workers[0]', action: 'forget', attributes: [] }];
+    report('crosses', [replaced]);
+    report('stays', [replaced]);
+    report('stale', forgotten, base);
+
+    const failed = await step();
+    expect(failed.exitCode).toBe(1);
+    expect(JSON.parse(failed.outputs.violations)).toMatchObject([
+      { state: 'crosses', action: 'replace', replacedBy: ['role_arn'] },
+      { state: 'stale', action: 'missing', message: expect.stringContaining('not for the head') },
+      { state: 'unplanned', action: 'missing' },
+    ]);
+    expect(failed.summary).toContain('3 of 4 plans failed the guard');
+
+    for (const state of ['crosses', 'stale', 'unplanned']) report(state, forgotten);
+    expect(await step()).toMatchObject({ exitCode: 0, outputs: { violations: '[]' } });
+  });
+
+  test('a plan-json is scoped by its state, which must be one, and shows no value', async () => {
+    const { repo, step } = pullRequest();
+    const plan = readFileSync(planFile('secrets'), 'utf8').replaceAll(
+      'terraform_data.e[\\"SECRET_DEFAULT\\"]',
+      replaced.address,
+    );
+    repo.write({ 'plan.json': plan });
+    const crossing = await step({ 'plan-json': 'plan.json', state: './crosses/' });
+    expect(JSON.parse(crossing.outputs.violations)).toMatchObject([{ address: replaced.address, action: 'delete' }]);
+    expect(crossing.stdout + crossing.summary).not.toContain('SECRET');
+    expect((await step({ 'plan-json': 'plan.json', state: 'stays' })).exitCode).toBe(0);
+    expect(await step({ 'plan-json': 'plan.json', state: 'croses' })).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('not a state'),
+    });
+  });
+});
