@@ -1,31 +1,34 @@
 import type { Git } from './git.ts';
 import { checkSize, type SizeLimit } from './limits.ts';
 
-/** Texts by file, for objects named by id or as `COMMIT:PATH`. Sizes come first, so that a file past the limit is never read. */
+/** Texts by file. `objectOf` gives an id or `COMMIT:PATH`. Sizes come first, so that a file past the limit is never read. */
 export async function readBlobs(
   git: Git,
-  wanted: readonly { file: string; object: string }[],
+  paths: readonly string[],
+  objectOf: (file: string) => string | undefined,
   limit: SizeLimit,
 ): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
-  if (wanted.length === 0) return texts;
+  const catFile = async (format: string, files: string[]): Promise<Buffer> =>
+    files.length === 0
+      ? Buffer.of()
+      : git.bytes(['cat-file', format, '--buffer'], { input: `${files.map(objectOf).join('\n')}\n` });
 
-  const input = wanted.map(({ object }) => `${object}\n`).join('');
-  const headers = (await git.text(['cat-file', '--batch-check', '--buffer'], { input })).split('\n');
-  const blobs = wanted.flatMap(({ file }, index) => {
-    const [header, id, size] = /^(\w+) blob (\d+)$/.exec(headers[index] ?? '') ?? [];
-    return header && id ? [{ file, header, id, size: Number(size) }] : [];
+  const named = paths.filter((file) => objectOf(file) !== undefined);
+  const headers = (await catFile('--batch-check=%(objectsize) %(objecttype)', named)).toString().split('\n');
+  const blobs = named.filter((file, index) => {
+    const header = headers[index] ?? '';
+    if (header.endsWith(' blob')) checkSize(file, parseInt(header), limit);
+    return header.endsWith(' blob');
   });
-  if (blobs.length === 0) return texts;
-  for (const { file, size } of blobs) checkSize(file, size, limit);
 
-  const ids = blobs.map(({ id }) => `${id}\n`).join('');
-  const contents = await git.bytes(['cat-file', '--batch', '--buffer'], { input: ids });
+  const contents = await catFile('--batch=%(objectsize)', blobs);
   let position = 0;
-  for (const { file, header, size } of blobs) {
-    const start = position + header.length + 1;
-    texts.set(file, contents.toString('utf8', start, start + size));
-    position = start + size + 1;
+  for (const file of blobs) {
+    const start = contents.indexOf(0x0a, position) + 1;
+    const end = start + Number(contents.toString('latin1', position, start));
+    texts.set(file, contents.toString('utf8', start, end));
+    position = end + 1;
   }
   return texts;
 }

@@ -54,10 +54,10 @@ export async function changeBetween(git: Git, base: string, head?: string): Prom
   const onDisk = workTree(git);
   const after = head ? commitTree(git, head) : onDisk;
   const options = ['--raw', '-z', '--no-renames', '--ignore-submodules=dirty'];
-  const [records, untracked] = await Promise.all([
-    git.records(['diff', ...options, base, ...(head ? [head] : []), '--']),
-    head ? [] : onDisk.untracked(),
-  ]);
+  const { modified, untracked } = head ? { modified: [], untracked: [] } : await onDisk.status();
+  // When the index says it all, git need not look at every file again.
+  const range = head ? [base, head] : modified.length === 0 ? ['--cached', base] : [base];
+  const records = await git.records(['diff', ...options, ...range, '--']);
 
   const kind = (mode = ''): FileKind | undefined => (mode === '000000' ? undefined : kindOfMode(mode));
   const files = new Map<string, ChangedFile>();

@@ -1,5 +1,6 @@
-import { exec } from '@actions/exec';
-import { UserError } from './errors.ts';
+import { execFile } from 'node:child_process';
+import { getExecOutput } from '@actions/exec';
+import { hasCode, UserError } from './errors.ts';
 import { childEnvironment, type Environment } from './process.ts';
 
 export interface GitAccess {
@@ -42,19 +43,21 @@ export class Git {
     throw new UserError(`git cannot read ${directory}: ${stderr.trim()}`);
   }
 
-  /** For commands whose exit code is an answer. */
-  async attempt(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    const exitCode = await exec('git', [...args], {
-      cwd: this.root,
-      env: childEnvironment({ ...this.#access.env, GIT_TERMINAL_PROMPT: '0', ...env }),
-      input: input === undefined ? undefined : Buffer.from(input),
-      silent: true,
-      ignoreReturnCode: true,
-      listeners: { stdout: (chunk) => stdout.push(chunk), stderr: (chunk) => stderr.push(chunk) },
+  /**
+   * For commands whose exit code is an answer. Not through `@actions/exec`, which decodes all output and
+   * searches it for line ends again with every chunk: a large repository's listing would take seconds.
+   */
+  attempt(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+    const options = { cwd: this.root, env: this.#environment(env), encoding: 'buffer', maxBuffer: Infinity } as const;
+    return new Promise((resolve, reject) => {
+      const child = execFile('git', args, options, (error, stdout, stderr) => {
+        if (hasCode(error, 'ENOENT'))
+          reject(new UserError('Could not start "git". Install it and put it on the PATH.'));
+        else resolve({ exitCode: error ? (child.exitCode ?? 1) : 0, stdout, stderr: stderr.toString() });
+      });
+      // If git leaves before it has read its input, its exit code says why.
+      child.stdin?.on('error', () => undefined).end(input);
     });
-    return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
   }
 
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
@@ -82,7 +85,17 @@ export class Git {
 
   async fetch(options: readonly string[], refs: readonly string[]): Promise<GitResult> {
     const args = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...options, '--', 'origin', ...refs];
-    return this.attempt(args, { env: this.#credentials() });
+    const { exitCode, stdout, stderr } = await getExecOutput('git', args, {
+      cwd: this.root,
+      env: this.#environment(this.#credentials()),
+      silent: true,
+      ignoreReturnCode: true,
+    });
+    return { exitCode, stdout: Buffer.from(stdout), stderr };
+  }
+
+  #environment(extra?: Environment): Record<string, string> {
+    return childEnvironment({ ...this.#access.env, GIT_TERMINAL_PROMPT: '0', ...extra });
   }
 
   /** The token goes by environment, so that it shows in no process list, and only to GitHub's own address. */

@@ -18,13 +18,15 @@ export interface Tree {
 }
 
 export interface WorkTree extends Tree {
-  untracked(): Promise<string[]>;
+  /** How it differs from git's index. */
+  status(): Promise<{ modified: string[]; untracked: string[] }>;
 }
 
 interface Listing {
   kinds: Map<string, FileKind>;
   /** The ids of the files whose content git has. */
   blobs: Map<string, string>;
+  modified: string[];
   untracked: string[];
 }
 
@@ -60,13 +62,9 @@ export function commitTree(git: Git, commit: string): Tree {
     async read(paths, limit = SOURCE_SIZE) {
       // `cat-file` takes one name on each line, and finds an id much faster than a path.
       if (!listing && paths.length < MANY_FILES && !paths.some((file) => /[\r\n]/.test(file))) {
-        return readBlobs(
-          git,
-          paths.map((file) => ({ file, object: `${commit}:${file}` })),
-          limit,
-        );
+        return readBlobs(git, paths, (file) => `${commit}:${file}`, limit);
       }
-      return readBlobs(git, objectsOf(paths, await list()), limit);
+      return readListed(git, paths, await list(), limit);
     },
   };
 }
@@ -78,22 +76,24 @@ export function workTree(git: Git): WorkTree {
     (listing ??= git.isRepository ? listWorkTree(git) : Promise.resolve({ ...emptyListing(), kinds: walk(git.root) }));
   const tree: WorkTree = {
     files: async () => (await list()).kinds,
-    untracked: async () => (await list()).untracked,
+    status: list,
     read: (paths, limit) => Promise.resolve().then(() => readFromDisk(git.root, paths, limit)),
   };
-  storedTexts.set(tree, async (paths) => readBlobs(git, objectsOf(paths, await list()), SOURCE_SIZE));
+  storedTexts.set(tree, async (paths) => readListed(git, paths, await list(), SOURCE_SIZE));
   return tree;
 }
 
 function emptyListing(): Listing {
-  return { kinds: new Map(), blobs: new Map(), untracked: [] };
+  return { kinds: new Map(), blobs: new Map(), modified: [], untracked: [] };
 }
 
-function objectsOf(paths: readonly string[], { blobs }: Listing): { file: string; object: string }[] {
-  return paths.flatMap((file) => {
-    const object = blobs.get(file);
-    return object === undefined ? [] : { file, object };
-  });
+function readListed(
+  git: Git,
+  paths: readonly string[],
+  { blobs }: Listing,
+  limit: SizeLimit,
+): Promise<Map<string, string>> {
+  return readBlobs(git, paths, (file) => blobs.get(file), limit);
 }
 
 /** Records are `MODE TYPE ID<tab>PATH`. */
@@ -111,13 +111,13 @@ async function listCommit(git: Git, commit: string): Promise<Listing> {
 const CACHE_FOLDERS = ['.git', '.terraform', '.terragrunt-cache', 'node_modules'];
 
 /** Options for `git ls-files`: downloaded modules are no part of the tree, even where nobody has ignored them. */
-export const EXCLUDE_CACHES = CACHE_FOLDERS.map((folder) => `--exclude=${folder}/`);
+const EXCLUDE_CACHES = CACHE_FOLDERS.map((folder) => `--exclude=${folder}/`);
 
 /** Records of the index are `TAG MODE ID STAGE<tab>PATH`. Git watches a file only if its tag is H. */
 async function listWorkTree(git: Git): Promise<Listing> {
   const [tracked, modified, untracked] = await Promise.all([
     git.records(['ls-files', '-z', '--stage', '-v']),
-    git.records(['diff-files', '-z', '--name-only', '--ignore-submodules']),
+    git.records(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty']),
     git.records(['ls-files', '-z', '--others', '--exclude-standard', ...EXCLUDE_CACHES]),
   ]);
   const { kinds, blobs } = emptyListing();
@@ -137,7 +137,7 @@ async function listWorkTree(git: Git): Promise<Listing> {
   }
   // What a filter such as git-crypt stores is not what Terraform reads.
   if ([...readFromDisk(git.root, attributeFiles).values()].some((text) => text.includes('filter='))) blobs.clear();
-  return { kinds, blobs, untracked: untracked.filter((file) => kinds.has(file)) };
+  return { kinds, blobs, modified, untracked: untracked.filter((file) => kinds.has(file)) };
 }
 
 function readFromDisk(root: string, paths: readonly string[], limit?: SizeLimit): Map<string, string> {

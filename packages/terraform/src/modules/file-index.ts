@@ -52,9 +52,10 @@ export class FileIndex {
     return this.#targets.has(path);
   }
 
-  /** The regular file that a path leads to. */
+  /** The regular file that a path, with no `.` or `..` in it, leads to. */
   realFile(path: string): string | undefined {
     if (this.#kinds.get(path) === 'file') return path;
+    if (this.#targets.size === 0) return undefined;
     const real = this.resolve(path).path;
     return real !== undefined && this.#kinds.get(real) === 'file' ? real : undefined;
   }
@@ -62,6 +63,7 @@ export class FileIndex {
   /** Follows a path as the system does: `..` after a symlink leaves its target. */
   resolve(path: string): ResolvedPath {
     const links: string[] = [];
+    if (this.#kinds.get(path) === 'file' || this.#files.has(path)) return { path, links };
     const pending = path.split('/').reverse();
     let current = '.';
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {

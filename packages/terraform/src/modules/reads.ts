@@ -41,8 +41,10 @@ export interface Site extends Required<Location> {
 export function locate(index: FileIndex, value: string, from: string): ResolvedPath {
   // `path.module` is relative in truth, so "${path.cwd}/${path.module}" starts anew at its second part.
   const start = value.lastIndexOf(REPOSITORY);
-  if (start >= 0) return index.resolve(value.slice(start + REPOSITORY.length));
-  return /^[/~]/.test(value) ? { links: [] } : index.resolve(`${from}/${value.replaceAll('\\', '/')}`);
+  if (start >= 0) return index.resolve(value.slice(start + REPOSITORY.length).replace(/^\//, ''));
+  return /^[/~]/.test(value)
+    ? { links: [] }
+    : index.resolve(childOf(from, value.replace(/^\.\//, '').replaceAll('\\', '/')));
 }
 
 export function toAbsolute(value: string, from: string): string {

@@ -36,9 +36,10 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
     for (const [file, text] of await readMany(tree, unread.slice(start, start + FILES_AT_ONCE))) {
       const thorough = !other && changed?.has(file);
       if (changed && !thorough && !MAY_HAVE_FACTS.test(text)) continue;
-      const outline = await outlineOrProblem(text, file, thorough);
+      const skimmed = file.endsWith('.json') ? undefined : skim(text, file);
+      const outline = skimmed && !thorough ? skimmed : await outlineOrProblem(text, file, true);
       if ('message' in outline) scan.unreadable.set(file, outline);
-      const usable = 'message' in outline ? skim(text, file) : outline;
+      const usable = 'message' in outline ? skimmed : outline;
       const facts = usable ? factsOf(usable) : guessFacts(text);
       if (hasFacts(facts)) scan.facts.set(file, facts);
     }
