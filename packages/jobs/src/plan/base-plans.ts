@@ -2,7 +2,7 @@ import path from 'node:path';
 import { readConfig, settingsLookup } from '#core/config';
 import { UserError } from '#core/errors';
 import { commitTree, type Tree } from '#core/tree';
-import { isModuleFile } from '#terraform/modules/file-names';
+import { isModuleFile, isUnitFile } from '#terraform/modules/file-names';
 import { copyBase } from '#terraform/plan/base-copy';
 import type { CommitPlan } from '#terraform/plan/make-report';
 import type { Planner } from '#terraform/plan/planner';
@@ -51,9 +51,7 @@ export function basePlanner(
 
 /** A state that the change adds cannot have drifted before it. */
 async function statesOn(tree: Tree): Promise<(state: State) => boolean> {
-  const sources = [...(await tree.files()).keys()].filter(
-    (file) => isModuleFile(file) || /(^|\/)terragrunt\.hcl(\.json)?$/.test(file),
-  );
+  const sources = [...(await tree.files()).keys()].filter((file) => isModuleFile(file) || isUnitFile(file));
   const directories = new Set(sources.map((file) => path.posix.dirname(file)));
   const settingsOf = settingsLookup(await readConfig(tree));
   return ({ path: directory, workspace }) =>

@@ -7,6 +7,11 @@ export function isModuleFile(path: string): boolean {
   return /\.(tf|tofu)(\.json)?$/.test(path) && path[path.lastIndexOf('/') + 1] !== '.';
 }
 
+/** Whether the file configures a Terragrunt unit. */
+export function isUnitFile(path: string): boolean {
+  return /(^|\/)terragrunt\.hcl(\.json)?$/.test(path);
+}
+
 export function isOverrideFile(path: string): boolean {
   return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(path);
 }

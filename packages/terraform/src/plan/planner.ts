@@ -6,7 +6,7 @@ import { withScratchFolder } from '#core/files';
 import type { Git } from '#core/git';
 import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
-import { LOCK_FILE } from '../modules/file-names.ts';
+import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { State } from '../states/state.ts';
 import type { Tool } from '../tool.ts';
 import { runProgram, runTool, stateEnvironment, type Invocation } from './commands.ts';
@@ -101,7 +101,7 @@ export class Planner {
 
   async #initialise(bare: Invocation, own: string): Promise<Invocation> {
     const { root, state } = bare;
-    if (state.terragrunt) checkUnit(await runProgram(bare, 'setup', 'terragrunt', ['render', '--json']), state);
+    if (state.terragrunt) checkUnit(await runProgram(bare, 'render', 'terragrunt', ['render', '--json']), state);
 
     const [cache, lockFile] = [path.join(own, 'plugins'), path.join(root, state.path, LOCK_FILE)];
     const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } });
@@ -113,7 +113,7 @@ export class Planner {
   async #holdUnits(): Promise<void> {
     const { git } = this.options;
     for (const file of (await workTree(git).files()).keys()) {
-      if (/(^|\/)terragrunt\.hcl(\.json)?$/.test(file)) this.#locks.hold(path.join(git.root, path.dirname(file)));
+      if (isUnitFile(file)) this.#locks.hold(path.join(git.root, path.dirname(file)));
     }
   }
 }
