@@ -231,7 +231,7 @@ ${generate('provider', 'provider "cloud" {\n  host = "${dependency.network.outpu
     'live/network/main.tf': '',
     ...{ [`live/app/${LOCK}`]: old, [`live/network/${LOCK}`]: old },
   });
-  const { stdout } = succeeded(await lock(repo.dir, [PLATFORMS]));
+  const { stdout } = succeeded(await lock(repo.dir, [PLATFORMS], { TG_WORKING_DIR: join(repo.dir, 'live/app') }));
   expect(repo.uncommitted()).toEqual([`live/app/${LOCK}`, `live/network/${LOCK}`]);
   expect(repo.uncommitted().map((file) => repo.read(file))).toEqual([repaired, repaired]);
   expect(stdout.match(/acme\/dns in \S+\//g)).toEqual(['acme/dns in live/network/']);

@@ -35,8 +35,9 @@ export function scratchModule(workshop: Workshop, toolchain: Toolchain, configur
   return scratchFolder(workshop, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
 }
 
-// They are meant for the user's own states: a backend's settings, `-lockfile=readonly`, a data directory.
-const FOR_STATES = /^TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)$/;
+// They are meant for the user's own states: a backend's settings, `-lockfile=readonly`, a directory in the checkout.
+const FOR_STATES =
+  /^(TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE))$/;
 
 export function scratchEnvironment({ env }: Workshop): Environment {
   return unattended(Object.fromEntries(Object.entries(env).filter(([name]) => !FOR_STATES.test(name))));
