@@ -43,13 +43,14 @@ export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun
 }
 
 function headlineOf(having: (result: StateResult['result']) => StateResult[], files: number, dryRun: boolean): string {
-  const [failed, unsafe, safe] = [having('failed'), having('unsafe'), having('safe')];
+  const [failed, unsafe, safe, skipped] = [having('failed'), having('unsafe'), having('safe'), having('skipped')];
   const changed = `${dryRun ? 'Dry run: would change' : 'Changed'} ${count(files, 'file')}.`;
   const sentences = [
     files > 0 ? changed : 'No file needs to change.',
     safe[0] && `${count(safe.length, 'plan')} passed the guard.`,
     unsafe[0] &&
       `${count(unsafe.length, 'plan')} failed the guard: do not apply. Fix what is listed, and run this again.`,
+    skipped[0] && `Skipped ${count(skipped.length, 'state')}.`,
     failed[0] && `${count(failed.length, 'state')} could not be migrated. ${failed[0].state}: ${failed[0].reason}`,
   ];
   return sentences.filter(Boolean).join(' ');

@@ -22,7 +22,7 @@ test.each([
   ['two majors', call('~> 18.0'), call('~> 20.0'), [19, 20]],
   ['a git tag', git('v20.1.0'), git('v21.0.0'), [21]],
   ['a renamed call', call('17.24.0'), call('18.26.2', 'cluster'), [18]],
-  ['an unreadable version', git('v20.1.0'), git('abc1234'), [21]],
+  ['an unreadable version', git('v20.1.0'), git('abc1234'), []],
   ['a minor', call('18.1.0'), call('18.26.2'), []],
   ['a new call', '', call('18.26.2'), []],
   ['a syntax error', call('17.24.0'), 'module "eks" {', []],

@@ -4,6 +4,7 @@ import { count } from '#core/words';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
 import { crossingFinder } from '#terraform/recipes/calls';
 import { shippedRecipes } from '#terraform/recipes/load';
+import { surelyCrosses } from '#terraform/recipes/module-versions';
 import type { Recipe } from '#terraform/recipes/recipe';
 import type { AffectedState } from '#terraform/states/state';
 import type { Tool } from '#terraform/tool';
@@ -16,7 +17,7 @@ export async function migrationHints(
   states: readonly AffectedState[],
   tool: Tool = 'terraform',
 ): Promise<Block[]> {
-  const crossingCalls = crossingFinder(change, tool);
+  const crossingCalls = crossingFinder(change, tool, surelyCrosses);
   const blocks: Block[] = [];
   for (const recipe of shippedRecipes()) {
     const crossing: string[] = [];

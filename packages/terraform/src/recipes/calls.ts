@@ -2,6 +2,7 @@ import { unique } from '#core/collections';
 import type { Change } from '#core/change';
 import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
+import { attributeOf } from '../hcl/syntax.ts';
 import { moduleLoader, type Module, type ModuleCall, type ModuleLoader } from '../modules/load.ts';
 import type { ConfiguredModule } from '../plan/plan-json.ts';
 import type { State } from '../states/state.ts';
@@ -66,7 +67,8 @@ async function remoteCalls(loader: ModuleLoader, module: Module, through: CallSi
       found.push(...(await remoteCalls(loader, await loader.module(call.directory), way)));
     else if (source !== undefined) {
       const address = way.reduce((outer, site) => within(outer, `module.${site.call.name}`), '');
-      found.push({ call, module, source, version, address, through });
+      const computed = version === undefined && attributeOf(call.block, 'version') !== undefined;
+      found.push({ call, module, source, version, computed, address, through });
     }
   }
   return found;
@@ -88,19 +90,28 @@ export function isCallOf({ sources }: Pick<Recipe, 'sources'>, { source }: Modul
 }
 
 /** Gives the addresses of a state's calls that a change takes across a recipe's major. */
-export function crossingFinder(change: Change, tool: Tool): (state: State, recipe: Recipe) => Promise<string[]> {
+export function crossingFinder(
+  change: Change,
+  tool: Tool,
+  crosses: typeof mayCross = mayCross,
+): (state: State, recipe: Recipe) => Promise<string[]> {
   const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
   return async (state, recipe) =>
-    crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe);
+    crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe, crosses);
 }
 
 /** A call that is renamed as it is upgraded counts under both names, since a plan deletes under the old one. */
-function crossingCalls(before: readonly PlacedRelease[], after: readonly PlacedRelease[], recipe: Recipe): string[] {
+function crossingCalls(
+  before: readonly PlacedRelease[],
+  after: readonly PlacedRelease[],
+  recipe: Recipe,
+  crosses: typeof mayCross,
+): string[] {
   const gone = before.filter((old) => isCallOf(recipe, old) && !after.some(({ address }) => address === old.address));
   const addresses = after.flatMap((call) => {
     const same = before.find(({ address }) => address === call.address);
     if (!isCallOf(recipe, call) && !(same && isCallOf(recipe, same))) return [];
-    const crossed = (same ? [same] : gone).filter((old) => mayCross(old, call, recipe.major));
+    const crossed = (same ? [same] : gone).filter((old) => crosses(old, call, recipe.major));
     return crossed.flatMap((old) => [call.address, old.address]);
   });
   return unique(addresses);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { parseRecipe, shippedRecipes } from './load.ts';
-import { majorOf, sameModule } from './module-versions.ts';
+import { majorOf, mayCross, sameModule } from './module-versions.ts';
 
 test('every file of recipes/ is shipped, and named for its major', () => {
   const files = readdirSync(new URL('../../../../recipes', import.meta.url));
@@ -56,4 +56,15 @@ test.each([
   ['registry.example.com/acme/eks/aws', 'acme/eks/aws', false],
 ])('%s is %s: %s', (one, other, same) => {
   expect(sameModule(one, other)).toBe(same);
+});
+
+test.each([
+  [{ version: '17.1.0' }, { version: '19.0.0' }, true],
+  [{ version: '17.1.0' }, { version: '>= 17' }, true],
+  [{ computed: true }, { computed: true }, true],
+  [{ version: '>= 17' }, { version: '>= 17' }, false],
+  [{ version: '18.0.0' }, { version: '>= 18' }, false],
+  [{ version: '18.0.0' }, { version: '17.1.0' }, false],
+])('from %j to %j may cross into 18: %s', (before, after, crosses) => {
+  expect(mayCross({ source: 'a/b/c', ...before }, { source: 'a/b/c', ...after }, 18)).toBe(crosses);
 });

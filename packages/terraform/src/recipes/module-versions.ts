@@ -2,6 +2,8 @@
 export interface ModuleRelease {
   source: string;
   version?: string;
+  /** The version is an expression, so it can change while the call stays as it is. */
+  computed?: boolean;
 }
 
 /** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
@@ -33,6 +35,10 @@ export function majorOf({ source, version }: ModuleRelease): number | undefined 
 
 /** Whether going from one release to another may cross into `major`. A changed version that we cannot read may. */
 export function mayCross(before: ModuleRelease, after: ModuleRelease, major: number): boolean {
-  if (before.source === after.source && before.version === after.version) return false;
+  if (before.source === after.source && before.version === after.version && !after.computed) return false;
   return (majorOf(before) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
+}
+
+export function surelyCrosses(before: ModuleRelease, after: ModuleRelease, major: number): boolean {
+  return (majorOf(before) ?? Infinity) < major && (majorOf(after) ?? -Infinity) >= major;
 }
