@@ -46,7 +46,8 @@ export function readAssignments(path: string, text: string, parsed: HclFile): So
   function visitValue(value: Expression, place: Place, siblings: Assignment['siblings'], header?: number): void {
     if (value.kind === 'object') {
       const entries = value.entries.map((entry) => ({ name: stringOf(entry.key) ?? '', value: entry.value }));
-      return visitEntries(entries, place);
+      visitEntries(entries, place);
+      return;
     }
     if (value.kind === 'list' || (value.kind === 'call' && /^(merge|tomap|tolist|toset)$/.test(value.name))) {
       for (const item of value.kind === 'list' ? value.items : value.args)

@@ -41,6 +41,12 @@ test('moving, renaming or first marking a pin does not hide a skip', async () =>
   expect(await violations({ [REVIEW]: skipping }, {}, unmarked)).toHaveLength(1);
 });
 
+test('nor does giving a value in place of a default', async () => {
+  const before = { 'lab/variables.tf': 'variable "eks" {\n default = "1.33" # renovate:eks\n}' };
+  const files = { 'lab/blue.tfvars': 'eks = "1.35" # renovate:eks' };
+  expect(await violations(files, {}, before)).toEqual([expect.stringContaining('from 1.33 to 1.35')]);
+});
+
 test('a new environment may start anywhere, and a broken base does not stop its repair', async () => {
   expect(await violations({ 'lab.tfvars': 'version = "1.36" # renovate:eks' })).toEqual([]);
   expect(await violations(clustersOn('1.33', 'review'), {}, { [REVIEW]: '{ = # renovate:eks' })).toEqual([]);

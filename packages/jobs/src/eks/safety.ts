@@ -24,13 +24,19 @@ function isSamePlace(one: Assignment, other: Assignment): boolean {
   return one.file === other.file && one.keys.join('\0') === other.keys.join('\0');
 }
 
-/** A pin is known by its place or, once it has moved, by its environment's name. */
-export function earlierMinor(environment: Environment, { before }: Upgrade): Minor | undefined {
+/** A pin is known by its place, by its environment's name once it has moved, or by the default that it replaces. */
+export function earlierMinor({ name, pins }: Environment, { before, after }: Upgrade): Minor | undefined {
   const earlier = before?.environments ?? [];
-  const samePin = earlier
-    .flatMap(({ pins }) => pins)
-    .find((old) => environment.pins.some((pin) => isSamePlace(old, pin)));
-  return (samePin ?? earlier.find(({ name }) => name === environment.name))?.minor;
+  const oldPins = earlier.flatMap((old) => old.pins);
+  const isReplaced = (old: Assignment): boolean =>
+    old.isDefault &&
+    pins.some((pin) => !pin.isDefault && pin.keys.join() === old.keys.join()) &&
+    !after.environments.some((other) => other.pins.some((pin) => isSamePlace(old, pin)));
+  const found =
+    oldPins.find((old) => pins.some((pin) => isSamePlace(old, pin))) ??
+    earlier.find((old) => old.name === name) ??
+    oldPins.find(isReplaced);
+  return found?.minor;
 }
 
 function violationAt({ file, line }: Assignment, message: string): Violation {
