@@ -40,7 +40,7 @@ describe('on a pull request', () => {
   const stepFor = (pull: PullRequest, head: Plan, base?: Plan) => ({
     cwd: github.checkout(pull),
     event: github.pullRequestEvent(pull),
-    inputs: { reports: reports(pull.headSha, { api: head }, base) },
+    inputs: { reports: reports(pull.headSha, { api: head, web: 'Not affected' }, base) },
   });
 
   test('drift closes it, by the rules of the base, and a later empty plan brings it back', async () => {

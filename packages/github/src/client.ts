@@ -87,7 +87,7 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
     octokit.hook.wrap('request', async (send, request) => {
       signal.throwIfAborted();
       const isGraphql = request.url.endsWith('/graphql');
-      const isRead = request.method === 'GET' || (isGraphql && !String(request.query).trim().startsWith('mutation'));
+      const isRead = request.method === 'GET' || (isGraphql && !request.query.trim().startsWith('mutation'));
       // A POST that failed may have created something all the same.
       if (request.method === 'POST' && !isRead) request.request.retries = 0;
       const retries = Number(request.request.retryCount ?? 0);

@@ -35,7 +35,10 @@ export async function gatherPullRequest(
   const base = await baseBranchTree(git, range);
   const config = await readConfig(base);
   const { states } = await affectedStates(change, config);
-  const planned = reports.filter(({ commit }) => commit === head);
+  // A pipeline may plan more states than the pull request touches.
+  const isTouched = (id: string): boolean =>
+    states.length === 0 || change.files.some((file) => path.posix.dirname(file.path) === directoryOf(id));
+  const planned = reports.filter(({ commit, state }) => commit === head && isTouched(state));
   return {
     pullRequest,
     head,

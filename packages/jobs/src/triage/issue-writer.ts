@@ -107,7 +107,8 @@ export class IssueWriter {
         this.budget.spend();
         const issue = await createIssue(this.#triage.github, { ...wanted, assignees });
         if (assignees.length === 1 && audience.assignees.length > 1) this.#maxAssignees = 1;
-        return await this.tracker.remember([issue]);
+        await this.tracker.remember([issue]);
+        return;
       } catch (error) {
         if (!isRefusedAssignee(error) || assignees.length === 0) throw error;
         // A free private repository takes only one.

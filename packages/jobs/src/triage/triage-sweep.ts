@@ -21,6 +21,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
   if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
     const sentence = 'The dashboard shows a later sweep than this one, so nothing was changed. Start a new sweep.';
+    triage.log.warning(sentence);
     return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
   }
 
