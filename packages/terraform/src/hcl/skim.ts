@@ -39,11 +39,10 @@ class Skimmer {
 
   body(depth: number): Outline {
     const outline: Outline = { attributes: [], blocks: [] };
-    for (this.#skip(BLANKS); this.#next() !== (depth === 0 ? undefined : '}'); this.#skip(BLANKS)) {
+    while (this.#nextAfter(BLANKS) !== (depth === 0 ? undefined : '}')) {
       const line = this.#currentLine();
       const name = this.#take(NAME);
-      this.#skip(BLANKS_IN_LINE);
-      if (this.#next() === '=') outline.attributes.push(this.#attribute(name, line, depth));
+      if (this.#nextAfter(BLANKS_IN_LINE) === '=') outline.attributes.push(this.#attribute(name, line, depth));
       else outline.blocks.push(this.#block(name, line, depth + 1));
     }
     return outline;
@@ -52,7 +51,7 @@ class Skimmer {
   #block(type: string, line: number, depth: number): OutlineBlock {
     checkNesting(depth, this.#file, line);
     const labels: string[] = [];
-    for (; this.#next() !== '{'; this.#skip(BLANKS_IN_LINE)) labels.push(this.#take(LABEL).replaceAll('"', ''));
+    while (this.#nextAfter(BLANKS_IN_LINE) !== '{') labels.push(this.#take(LABEL).replaceAll('"', ''));
     this.#position++;
     const { attributes, blocks } = this.body(depth);
     this.#position++;
@@ -98,7 +97,8 @@ class Skimmer {
     if (this.#find(new RegExp(String.raw`^[ \t]*${marker}[ \t]*$`, 'gm')) === '') throw new NotSure();
   }
 
-  #next(): string | undefined {
+  #nextAfter(blanks: RegExp): string | undefined {
+    this.#skip(blanks);
     return this.#text[this.#position];
   }
 

@@ -57,12 +57,12 @@ export function addReads(into: Reads, index: FileIndex, values: readonly string[
     const found = isKnown(value) ? locate(index, value, site.from) : undefined;
     if (!found) addComputed(into, index, value, site);
     else if (pattern === undefined) into.reads.push({ ...found, how: `is read by ${describe(site)}` });
-    else addFileSet(into, index, value, pattern, site);
+    else if (isKnown(pattern)) addFileSet(into, index, value, pattern, site);
+    else addComputed(into, index, `${value}/${pattern}`, site);
   }
 }
 
 function addFileSet(into: Reads, index: FileIndex, folder: string, pattern: string, site: Site): void {
-  if (!isKnown(pattern)) return addComputed(into, index, `${folder}/${pattern}`, site);
   const [, fixed = '', glob = ''] = /^([^*?{[]*\/)?(.*)$/s.exec(pattern) ?? [];
   const found = locate(index, `${folder || '.'}/${fixed}`, site.from);
   const matches = globMatcher([glob || '*']);
