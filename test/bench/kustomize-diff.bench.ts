@@ -6,9 +6,11 @@ import { type BenchRow, interleaved } from '#test/rig/measure';
 import { run, succeeded } from '#test/rig/process';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
-import { PROJECT_ROOT, toolPath } from '#test/rig/tools';
+import { PROJECT_ROOT } from '#test/rig/tools';
 
 const COUNT = 200;
+// The quickest builder on both sides, since slow builds would hide our own work.
+const BUILD = 'kustomize build';
 
 export default async function (): Promise<BenchRow[]> {
   const overlays = Array.from({ length: COUNT }, (_, index) => [
@@ -17,12 +19,11 @@ export default async function (): Promise<BenchRow[]> {
   ]);
   const cwd = writeFiles(tempDir(), Object.fromEntries(overlays));
   cpSync(join(PROJECT_ROOT, 'examples/kustomize/base'), join(cwd, 'base'), { recursive: true });
-  const [before, after] = [`"${toolPath('kubectl-1.22.4', 'kubectl')}" kustomize`, 'kustomize build'];
-  const script = `set -e; for dir in overlays/*; do ${before} "$dir"; ${after} "$dir"; done > /dev/null`;
+  const script = `set -e; for dir in overlays/*; do ${BUILD} "$dir"; ${BUILD} "$dir"; done > /dev/null`;
   const env = await cleanEnv();
 
   async function compare(): Promise<void> {
-    const args = ['kustomize-diff', '--old', before, '--new', after, '--json'];
+    const args = ['kustomize-diff', '--old', BUILD, '--new', BUILD, '--json'];
     const { json } = succeeded(await runCommand<{ results: unknown[] }>(args, { cwd }));
     if (json.results.length !== COUNT) throw new Error(`It compared ${json.results.length} kustomizations.`);
   }
