@@ -34,7 +34,7 @@ jobs:
         uses: actions/create-github-app-token@v2
         with:
           app-id: ${{ vars.STEADYSTATE_APP_ID }}
-          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }} # zizmor: ignore[secrets-outside-env]
           permission-contents: write
           permission-pull-requests: read
       - uses: steadystate/steadystate/actions/bump-eks-allowed-versions@v1
