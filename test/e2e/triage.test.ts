@@ -62,10 +62,14 @@ describe('on a pull request', () => {
   });
 
   test('a major version that a recipe covers gets the command that migrates', async () => {
-    const pull = github.openPullRequest({ files: { 'api/versions.tf': pin('4.0.0') } });
-    const result = await triage(stepFor(pull, 'Value for unconfigurable attribute'));
+    const eks = (version: string) => ({
+      'api/eks.tf': `module "eks" {\n  source  = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`,
+    });
+    github.commit({ files: eks('20.37.0') });
+    const pull = github.openPullRequest({ files: eks('21.0.0') });
+    const result = await triage(stepFor(pull, 'Unsupported argument'));
     expect(result).toMatchObject({ exitCode: 0, outputs: { 'pull-request': 'left-open' } });
-    expect(pull.comments[0]!.body).toContain('steadystate migrate');
+    expect(pull.comments[0]!.body).toContain('steadystate migrate --recipe terraform-aws-eks-21 api');
   });
 
   test('it stands down after an earlier step has moved the head, and in a merge queue', async () => {

@@ -19,13 +19,14 @@ import { baseBranchTree } from '../shared/base-branch.ts';
 import { migrationHints } from '../shared/migration-hints.ts';
 import type { PullRequestRun } from '../shared/pull-request.ts';
 import { stateOwners } from '../shared/state-owners.ts';
-import type { OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
+import type { Options, OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
 
 const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
 
 export async function gatherPullRequest(
   { pullRequest, head }: PullRequestRun,
   { reports, unreadable }: ReportFolder,
+  tool: Options['tool'],
   context: JobContext,
 ): Promise<Omit<PullRequestFacts, 'tracked'>> {
   const { git } = context;
@@ -46,7 +47,7 @@ export async function gatherPullRequest(
     unreadable: unreadable.map(({ message }) => message),
     states: await withOwners([...states, ...undiscovered(planned, states, config)], base, context),
     versionOnly: (await editsBeyondVersions(change, change.files)).length === 0,
-    hints: await migrationHints(change, states),
+    hints: await migrationHints(change, states, tool),
   };
 }
 

@@ -29,7 +29,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<TriageOu
   if (aside) return untouched(aside);
   if (wasSuperseded(env, head)) return untouched('An earlier step moved the head. The run for that commit takes over.');
 
-  const facts = await gatherPullRequest(opened, readReports(folder), context);
+  const facts = await gatherPullRequest(opened, readReports(folder), inputs.tool, context);
   const tracked = pullRequest.base.branch === (inputs.branch ?? (await defaultBranch(github)));
   return triagePullRequest({ ...facts, tracked }, { github, log, options: inputs });
 }
