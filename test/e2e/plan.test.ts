@@ -125,6 +125,23 @@ test('plans workspaces with their var files and backend config, never creates on
   expect(listing(cwd)).toEqual(before);
 });
 
+test.each(['terraform', 'tofu'])('%s plans the workspaces of a bare local backend, and migrates none', async (tool) => {
+  const cwd = writeFiles(tempDir(), {
+    'steadystate.json5': "{ rules: [{ paths: ['*'], workspaces: ['one'] }] }",
+    'app/main.tf': BACKEND + data('1'),
+  });
+  await apply(join(cwd, 'app'), {}, { workspace: 'one', tool });
+  cpSync(join(cwd, 'app'), join(cwd, 'moved'), { recursive: true });
+  writeFiles(cwd, { 'moved/main.tf': 'terraform {\n  backend "local" { workspace_dir = "elsewhere" }\n}\n' });
+  const before = listing(cwd);
+
+  expect((await plan(['--tool', tool], { cwd })).reports).toMatchObject({
+    'app:one': { verdict: 'no-changes' },
+    'moved:one': { error: { summary: expect.stringContaining('Local state lies beside the backend') } },
+  });
+  expect(listing(cwd)).toEqual(before);
+});
+
 test('the environment cannot narrow a plan, and a missing program is named', async () => {
   const cwd = writeFiles(tempDir(), { 'app/main.tf': BACKEND + data('1') });
   const narrowed = await plan([], { cwd, env: { TF_CLI_ARGS_plan: '-target=terraform_data.other' } });

@@ -11,6 +11,7 @@ export const RECOGNISED: [pattern: RegExp, summary: string][] = [
   [/locked provider \S+ \S+ does not match|Inconsistent dependency lock file|dependency changes detected/, STALE_LOCK],
   [/match any of the checksums/, 'A provider does not match the checksums in the lock file.'],
   [/Workspace "[^"]*" doesn't exist|selected workspace .* does not exist/, 'The workspace does not exist.'],
+  [/asking for state migration/, 'Local state lies beside the backend. Migrate it with init, or remove it.'],
   [/Given variables file .* does not exist/, 'A var file does not exist. Check varFiles in the config.'],
   [/Saving a generated plan is currently not supported/, 'This remote backend cannot save a plan. Pass plan-json.'],
 ];

@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, mkdtempSync, rmdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '#core/errors';
-import { withScratchFolder } from '#core/files';
+import { withScratchFolder, writeAtomically } from '#core/files';
 import type { Git } from '#core/git';
 import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
 import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { State } from '../states/state.ts';
-import type { Tool } from '../tool.ts';
+import { programOf, type Tool } from '../tool.ts';
 import { runProgram, runTool, stateEnvironment, type Invocation } from './commands.ts';
 import { StateError } from './diagnostics.ts';
 import { checkEnvironment, checkUnit } from './hidden-options.ts';
@@ -104,7 +104,10 @@ export class Planner {
     if (state.terragrunt) checkUnit(await runProgram(bare, 'render', 'terragrunt', ['render', '--json']), state);
 
     const [cache, lockFile] = [path.join(own, 'plugins'), path.join(root, state.path, LOCK_FILE)];
-    const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } });
+    const invocation = await init(
+      { ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } },
+      own,
+    );
     await this.#providers.collect(cache, lockFile);
     return invocation;
   }
@@ -126,23 +129,38 @@ function deadline(milliseconds: number): AbortSignal {
 }
 
 /** With TF_WORKSPACE set, init would create a workspace that is missing. `workspace select` refuses. */
-async function init(invocation: Invocation): Promise<Invocation> {
+async function init(invocation: Invocation, own: string): Promise<Invocation> {
   const { workspace, settings } = invocation.state;
   const backend = (settings.backendConfig ?? []).map((value) => `-backend-config=${value}`);
   const args = ['init', '-no-color', '-input=false', ...backend];
   try {
     await runTool(invocation, args);
   } catch (error) {
+    const says = (text: string): boolean => error instanceof StateError && !!error.privateText?.includes(text);
     // A backend with no default workspace must be told one, and then refuses a missing one itself.
-    const hasNoDefault =
-      error instanceof StateError && error.privateText?.includes('workspace "default" does not exist');
-    if (!hasNoDefault || workspace === undefined) throw error;
-    const named = { ...invocation, env: { ...invocation.env, TF_WORKSPACE: workspace } };
-    await runTool(named, args);
-    return named;
+    if (workspace !== undefined && says('workspace "default" does not exist')) {
+      const named = { ...invocation, env: { ...invocation.env, TF_WORKSPACE: workspace } };
+      await runTool(named, args);
+      return named;
+    }
+    if (!says('asking for state migration') || invocation.state.terragrunt) throw error;
+    await recordLocalBackend(invocation, own);
+    await runTool(invocation, args).catch(() => Promise.reject(error as StateError));
   }
   if (workspace !== undefined) await runTool(invocation, ['workspace', 'select', '-no-color', workspace]);
   return invocation;
+}
+
+/**
+ * A first init asks to migrate the workspaces of `backend "local" {}` onto themselves. It does not once that backend
+ * is on record. Any other backend then fails as changed, so nothing is ever migrated.
+ */
+async function recordLocalBackend(invocation: Invocation, own: string): Promise<void> {
+  const folder = path.join(own, 'backend');
+  writeAtomically(path.join(folder, 'main.tf'), 'terraform {\n  backend "local" {}\n}\n');
+  const { root, state, tool, env } = invocation;
+  const chdir = `-chdir=${path.relative(path.join(root, state.path), folder)}`;
+  await runProgram(invocation, 'init', programOf(tool, env), [chdir, 'init', '-no-color']);
 }
 
 async function planJson(invocation: Invocation, own: string): Promise<string> {
