@@ -10,7 +10,8 @@ import { StateError } from '#terraform/plan/diagnostics';
 import { parsePlan } from '#terraform/plan/plan-json';
 import type { Planner } from '#terraform/plan/planner';
 import { failure } from '#terraform/plan/verdict';
-import { guardedPlanOf, guardPlan, type GuardedPlan, type PlanViolation } from '#terraform/recipes/guard';
+import { judgePlan } from '#terraform/plan/verdict';
+import { guardPlan, type GuardedPlan, type PlanViolation } from '#terraform/recipes/guard';
 import { resourceMatcher } from '#terraform/recipes/patterns';
 import type { Recipe } from '#terraform/recipes/recipe';
 import type { State } from '#terraform/states/state';
@@ -89,7 +90,7 @@ async function check(state: State, { calls }: Root, work: Work): Promise<Omit<St
 async function planOf(state: State, { planner, inputs, context }: Work): Promise<GuardedPlan> {
   context.log.info(`Planning ${state.id}`);
   try {
-    return guardedPlanOf(parsePlan(await planner.open(state, (opened) => opened.planJson()), state.id));
+    return judgePlan(parsePlan(await planner.open(state, (opened) => opened.planJson()), state.id));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     showPrivately(error, inputs['show-errors'], context);

@@ -10,7 +10,8 @@ import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
 import { latestReports, readReports } from '#terraform/plan/report-files';
 import { plannedCalls, type PlacedRelease } from '#terraform/recipes/calls';
-import { guardedPlanOf, type GuardedPlan } from '#terraform/recipes/guard';
+import { judgePlan } from '#terraform/plan/verdict';
+import { type GuardedPlan } from '#terraform/recipes/guard';
 import { changeOf } from '../list-states/scope.ts';
 import { reportsFolder } from '../shared/reports-folder.ts';
 import { selectStates } from '../shared/select-states.ts';
@@ -41,7 +42,7 @@ export async function gatherSubjects(inputs: Inputs, context: JobContext): Promi
   const plan = readPlanFile(path.resolve(context.directory, file), file);
   const subject = {
     state: inputs.state,
-    plan: guardedPlanOf(plan),
+    plan: judgePlan(plan),
     calls: plannedCalls(plan.configuration?.root_module),
   };
   // Only a state can be looked up in a change, and only a recipe needs that.

@@ -22,6 +22,13 @@ export function makeReport(state: string, plannedAt: number, head: CommitPlan, b
   };
 }
 
-function resultOf({ commit, verdict, changes, error }: CommitPlan): PlanResult {
-  return { commit, verdict, changes, fingerprint: fingerprintOf(changes), ...(error && { error }) };
+function resultOf({ commit, verdict, changes, partial, error }: CommitPlan): PlanResult {
+  return {
+    commit,
+    verdict,
+    changes,
+    fingerprint: fingerprintOf(changes),
+    ...(partial && { partial }),
+    ...(error && { error }),
+  };
 }

@@ -28,6 +28,8 @@ const resultSchema = v.object({
   verdict: verdictSchema,
   changes: v.array(changeSchema),
   fingerprint: v.string(),
+  /** Only with `changes`: the plan also leaves resources out, so there may be more. */
+  partial: v.optional(v.literal(true)),
   error: v.optional(errorSchema),
 });
 

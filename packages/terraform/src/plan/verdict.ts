@@ -7,6 +7,7 @@ import type { PlanError, PlannedChange, Verdict } from './report.ts';
 export interface Judgement {
   verdict: Verdict;
   changes: PlannedChange[];
+  partial?: true;
   toolVersion?: string;
   error?: PlanError;
   /** Whether the state held any resource. */
@@ -20,14 +21,10 @@ export function judgePlan(plan: Plan): Judgement {
   }
   const prior = priorAddresses(plan);
   const changes = changesOf(plan);
-  const whenEmpty = isPartial(plan, prior) ? 'incomplete' : 'no-changes';
-  const hasResources = prior.length > 0 || plan.resource_drift.length > 0;
-  return { verdict: changes.length > 0 ? 'changes' : whenEmpty, changes, toolVersion, hasResources };
-}
-
-/** Whether the plan left something out. One that has changes too still has the verdict `changes`. */
-export function isPartial(plan: Plan, prior: readonly string[] = priorAddresses(plan)): boolean {
-  return plan.complete === false || skipsResources(plan, prior);
+  const partial = plan.complete === false || skipsResources(plan, prior);
+  const found = { changes, toolVersion, hasResources: prior.length > 0 || plan.resource_drift.length > 0 };
+  if (changes.length > 0) return { verdict: 'changes', ...found, ...(partial && { partial }) };
+  return { verdict: partial ? 'incomplete' : 'no-changes', ...found };
 }
 
 export function failure(error: PlanError): Judgement {

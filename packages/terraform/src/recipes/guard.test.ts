@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
 import { readPlanFile } from '../plan/plan-json.ts';
-import { guardedPlanOf, guardPlan } from './guard.ts';
+import { judgePlan } from '../plan/verdict.ts';
+import { guardPlan } from './guard.ts';
 import { parseRecipe } from './load.ts';
 import { resourceMatcher } from './patterns.ts';
 
@@ -30,7 +31,7 @@ test.each([
 describe.each(['terraform', 'tofu'])('plans of %s', (tool) => {
   const read = (name) => readPlanFile(fileURLToPath(new URL(`../plan/fixtures/${tool}/${name}.json`, import.meta.url)));
   const found = (plan, rules) =>
-    guardPlan(guardedPlanOf(plan), rules).map(({ action, address }) => `${action} ${address}`.trim());
+    guardPlan(judgePlan(plan), rules).map(({ action, address }) => `${action} ${address}`.trim());
   const recipe = parseRecipe(
     `{ format: 1, sources: ['acme/eks/null'], major: 18, forget: ['terraform_data.workers', 'module.ng'],
        move: [{ from: 'terraform_data.cluster[0]', to: 'terraform_data.this[0]' }], expect: ['move terraform_data.this[0]'] }`,

@@ -1,8 +1,6 @@
 import { groupBy, unique } from '#core/collections';
 import { formatLocation } from '#core/errors';
-import type { Plan } from '../plan/plan-json.ts';
 import type { PlannedChange, PlanResult } from '../plan/report.ts';
-import { isPartial, judgePlan } from '../plan/verdict.ts';
 import { placeInCall, typeOf, within } from './addresses.ts';
 import { resourceMatcher } from './patterns.ts';
 import type { Recipe } from './recipe.ts';
@@ -25,7 +23,7 @@ export interface GuardRules {
   recipes?: readonly { recipe: Recipe; calls: readonly string[] }[];
 }
 
-export type GuardedPlan = Pick<PlanResult, 'verdict' | 'changes' | 'error'>;
+export type GuardedPlan = Pick<PlanResult, 'verdict' | 'changes' | 'partial' | 'error'>;
 
 interface Expectation {
   /** Absent when any change will do. */
@@ -33,14 +31,9 @@ interface Expectation {
   pattern: string;
 }
 
-/** What a partial plan leaves out could be a deletion, whether or not it shows other changes. */
-export function guardedPlanOf(plan: Plan): GuardedPlan {
-  const judgement = judgePlan(plan);
-  return judgement.verdict === 'changes' && isPartial(plan) ? { ...judgement, verdict: 'incomplete' } : judgement;
-}
-
 export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
-  if (plan.verdict === 'error' || plan.verdict === 'incomplete') return [unusable(plan)];
+  // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
+  if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
   const violations = [
     ...plan.changes.filter(destroys(protect)).map(destruction),
     ...unmetExpectations(plan.changes, expect),
@@ -144,5 +137,5 @@ function unusable({ verdict, error }: GuardedPlan): PlanViolation {
     verdict === 'error'
       ? `The plan failed${error ? `: ${error.summary}${where}` : '.'}`
       : 'The plan is incomplete, so it may hide a deletion. Plan again with no -target.';
-  return { address: '', action: verdict, message };
+  return { address: '', action: verdict === 'error' ? verdict : 'incomplete', message };
 }
