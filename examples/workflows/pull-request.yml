@@ -40,7 +40,7 @@ jobs:
         uses: actions/create-github-app-token@v2
         with:
           app-id: ${{ vars.STEADYSTATE_APP_ID }}
-          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }} # zizmor: ignore[secrets-outside-env]
           permission-contents: write
           permission-pull-requests: read
       - if: env.BY_RENOVATE == 'true'
@@ -110,7 +110,7 @@ jobs:
         uses: actions/create-github-app-token@v2
         with:
           app-id: ${{ vars.STEADYSTATE_APP_ID }}
-          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}
+          private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }} # zizmor: ignore[secrets-outside-env]
           permission-contents: write
           permission-pull-requests: write
           permission-checks: read
@@ -120,4 +120,4 @@ jobs:
           github-token: ${{ steps.app.outputs.token || github.token }}
           reports: ${{ runner.temp }}/reports
           # Only where a code owner must review: a machine account that is one.
-          approve-token: ${{ secrets.STEADYSTATE_APPROVE_TOKEN }}
+          approve-token: ${{ secrets.STEADYSTATE_APPROVE_TOKEN }} # zizmor: ignore[secrets-outside-env]

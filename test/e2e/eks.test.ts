@@ -135,8 +135,7 @@ describe('the action', () => {
     const options = {
       workflow: 'examples/workflows/eks.yml',
       github,
-      vars: { EKS_ADDON_CATALOG: await serveCatalog(), STEADYSTATE_APP_ID: '1' },
-      secrets: { STEADYSTATE_PRIVATE_KEY: 'key' },
+      vars: { EKS_ADDON_CATALOG: await serveCatalog() },
     };
     const before = github.sha();
     const after = github.commit({ files: clustersOn('1.34', ...ALL) });

@@ -31,8 +31,7 @@ test('the example moves staging on a label, and fails over what differs in produ
     workflow: 'examples/workflows/kustomize.yml',
     github,
     pullRequest: pull,
-    vars: { KUSTOMIZE_MIRROR: mirror(), STEADYSTATE_APP_ID: '1' },
-    secrets: { STEADYSTATE_PRIVATE_KEY: 'private-key' },
+    vars: { KUSTOMIZE_MIRROR: mirror() },
   });
 
   const job = (environment: string) => run.jobs.find(({ matrix }) => matrix.environment === environment)!;

@@ -22,6 +22,7 @@ export interface WorkflowOptions {
   eventName?: string;
   /** Laid over the event's payload: `{ action: 'opened' }`, `{ inputs: { … } }`. */
   event?: object;
+  /** The App's id and key are set already. */
   secrets?: Record<string, string>;
   vars?: Record<string, string>;
   /** For every step: `registry.env`, say. */
@@ -89,8 +90,12 @@ export async function runWorkflow(options: WorkflowOptions): Promise<WorkflowRes
     ...[trigger.name, `--workflows=${file}`, '--eventpath=event.json', `--actor=${trigger.actor}`, '--json'],
     ...[...OFFLINE, ...actions, `--action-cache-path=${join(dir, 'act')}`],
     ...flags('env', stepEnv),
-    ...flags('secret', { GITHUB_TOKEN: github.tokens.workflow, ...options.secrets }),
-    ...flags('var', options.vars ?? {}),
+    ...flags('secret', {
+      GITHUB_TOKEN: github.tokens.workflow,
+      STEADYSTATE_PRIVATE_KEY: 'stand-in-key',
+      ...options.secrets,
+    }),
+    ...flags('var', { STEADYSTATE_APP_ID: '1', ...options.vars }),
   ];
   const log: JobLog = new JobLog(workflow, ({ name, result }) => {
     const running = log.jobs.filter((job) => !job.result).map((job) => job.id);
