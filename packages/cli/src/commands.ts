@@ -19,23 +19,26 @@ export interface Command {
   start(host: JobHost): Promise<Outcome>;
 }
 
-/** A job's code is loaded only when it runs, so that `states` does not pay for Octokit. */
+/**
+ * A job's modules are evaluated only when it runs, so that `states` does not pay for Octokit.
+ * They are bundled eagerly, since ncc does not minify chunks.
+ */
 function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: JobRunner<Spec> }>): Command {
   return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
 }
 
 export const commands: Command[] = [
-  command(statesSpec, () => import('#jobs/list-states/run')),
-  command(lockSpec, () => import('#jobs/lock/run')),
-  command(planSpec, () => import('#jobs/plan/run')),
-  command(automergeSpec, () => import('#jobs/automerge/run')),
-  command(triageSpec, () => import('#jobs/triage/run')),
-  command(eksSpec, () => import('#jobs/eks/run')),
-  command(guardSpec, () => import('#jobs/guard/run')),
-  command(planGuardSpec, () => import('#jobs/plan-guard/run')),
-  command(kustomizeDiffSpec, () => import('#jobs/kustomize-diff/run')),
-  command(sweepSpec, () => import('#jobs/sweep/run')),
-  command(ownersSpec, () => import('#jobs/owners/run')),
-  command(migrateSpec, () => import('#jobs/migrate/run')),
-  command(doctorSpec, () => import('#jobs/doctor/run')),
+  command(statesSpec, () => import(/* webpackMode: 'eager' */ '#jobs/list-states/run')),
+  command(lockSpec, () => import(/* webpackMode: 'eager' */ '#jobs/lock/run')),
+  command(planSpec, () => import(/* webpackMode: 'eager' */ '#jobs/plan/run')),
+  command(automergeSpec, () => import(/* webpackMode: 'eager' */ '#jobs/automerge/run')),
+  command(triageSpec, () => import(/* webpackMode: 'eager' */ '#jobs/triage/run')),
+  command(eksSpec, () => import(/* webpackMode: 'eager' */ '#jobs/eks/run')),
+  command(guardSpec, () => import(/* webpackMode: 'eager' */ '#jobs/guard/run')),
+  command(planGuardSpec, () => import(/* webpackMode: 'eager' */ '#jobs/plan-guard/run')),
+  command(kustomizeDiffSpec, () => import(/* webpackMode: 'eager' */ '#jobs/kustomize-diff/run')),
+  command(sweepSpec, () => import(/* webpackMode: 'eager' */ '#jobs/sweep/run')),
+  command(ownersSpec, () => import(/* webpackMode: 'eager' */ '#jobs/owners/run')),
+  command(migrateSpec, () => import(/* webpackMode: 'eager' */ '#jobs/migrate/run')),
+  command(doctorSpec, () => import(/* webpackMode: 'eager' */ '#jobs/doctor/run')),
 ];
