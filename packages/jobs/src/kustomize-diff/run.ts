@@ -3,7 +3,7 @@ import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { workTree } from '#core/tree';
 import { followApplications, type Findings } from './argocd/follow.ts';
-import { pullRequestToPin, setVersion, type Pinning } from './argocd/set-version.ts';
+import type { Pinning } from './argocd/set-version.ts';
 import { comparer } from './build/comparer.ts';
 import { overallVerdict, type Verdict } from './decide.ts';
 import { detailsOf, headlineOf, type Report } from './report.ts';
@@ -20,12 +20,16 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   if (version && applications.length === 0) {
     throw new UserError('Input "set-version" needs "applications": name the Applications to edit.');
   }
-  const pullRequest = version ? await pullRequestToPin(inputs, context) : undefined;
+  // Comparing alone needs neither Octokit nor the YAML editor, which are slow to load.
+  const editor = version ? await import(/* webpackMode: 'eager' */ './argocd/set-version.ts') : undefined;
+  const pullRequest = await editor?.pullRequestToPin(inputs, context);
   if (output) context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
 
   const revisions = pullRequest ? [...inputs.revisions, pullRequest.pullRequest.base.branch] : inputs.revisions;
   const findings = await compareAll({ ...inputs, revisions }, context);
-  const pinning = version ? await setVersion(version, findings, { run: pullRequest, inputs }, context) : undefined;
+  const pinning = version
+    ? await editor?.setVersion(version, findings, { run: pullRequest, inputs }, context)
+    : undefined;
   const report = reportOf(findings, pinning);
 
   const verdict = overallVerdict(report.results);
