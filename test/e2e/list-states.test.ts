@@ -10,6 +10,7 @@ import { Repo } from '#test/rig/repo';
 import { runAction } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
+import { writtenReports } from './plan-fixtures.ts';
 
 const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const CALLER = `${BACKEND}module "m" {\n  source = "../../modules/m"\n}\n`;
@@ -102,6 +103,18 @@ describe('list-states', () => {
       found.push(...members);
     }
     expect([include.length, found.sort()]).toEqual([4, expected]);
+  });
+
+  test("terraform-plan plans a pull request's shard from a checkout of its own", async () => {
+    const [event, elsewhere] = [PULL_REQUEST, checkout()];
+    const { outputs } = await runAction('list-states', { cwd: checkout(), event, inputs: { paths: 'live/{a,gone}' } });
+    const shards = JSON.parse(outputs.matrix!).include.map(({ shard }: { shard: string }) => shard);
+    for (const shard of shards) await runAction('terraform-plan', { cwd: elsewhere, event, inputs: { shard } });
+    expect(shards).toHaveLength(2);
+    expect(writtenReports(elsewhere)).toEqual({
+      'live/a': expect.objectContaining({ commit: head, verdict: 'no-changes' }),
+      'live/gone': expect.objectContaining({ commit: head, verdict: 'error' }),
+    });
   });
 
   test('a list past the limit for outputs cannot pass for a list', async () => {

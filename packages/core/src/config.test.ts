@@ -21,6 +21,7 @@ describe('the config', () => {
     ['{ rules: [{ paths: ["a"],\n  matrix: { a: [] } }] }', ':2: "rules[0].matrix.a" must be a string, a number'],
     ['{ rules: [{ paths: ["a"],\n  matrix: ["a"] }] }', ':2: "rules[0].matrix[0]" must be a name'],
     ['{\n  exclude: ["!"] }', ':2: "exclude[0]" must not be empty'],
+    ['{ rules: [{ paths: ["a"],\n  watch: ["../b"] }] }', ':2: "rules[0].watch[0]" must be a path from the repo'],
     ['{ rules: [],\n  rules: [] }', ':2: "rules" is given twice'],
     ['[]', ':1: The file must be an object'],
     ['{\n  include: [ }', ':2: Not valid JSON5'],
@@ -36,6 +37,10 @@ describe('the config', () => {
       '.github/s.json5': '{ exclude: ["a"] }',
     });
     await expect(readConfig(tree)).rejects.toThrow('steadystate.json5: The file is a symlink');
+  });
+
+  test('a rule for ** covers a state at the top', async () => {
+    expect(settingsLookup(await read('{ rules: [{ paths: ["**"], tool: "tofu" }] }'))('.').tool).toBe('tofu');
   });
 
   test('later rules win, and matrix values do so one by one', async () => {

@@ -12,6 +12,7 @@ function listOf(description: string, item: v.GenericSchema<string> = nonEmpty): 
   return v.pipe(v.array(item), v.description(description));
 }
 
+const fromRoot = v.pipe(v.string(), v.regex(/^(?!!?\.\.\/).*[^!\s]/, "must be a path from the repository's root."));
 const workspace = v.pipe(v.string(), v.regex(/^[^:/\s]+$/, 'must be a workspace name, with no colon, slash or space.'));
 const platform = v.pipe(v.string(), v.regex(/^[a-z\d]+_[a-z\d]+$/, 'must be a platform such as linux_amd64.'));
 
@@ -26,7 +27,7 @@ const ruleSchema = closedObject({
   workspaces: v.optional(listOf('Each workspace is a state of its own, with the id path:workspace.', workspace)),
   varFiles: v.optional(listOf("Var files, from the state's directory. {workspace} and {path} are filled in.")),
   backendConfig: v.optional(listOf('Values of -backend-config. {workspace} and {path} are filled in.')),
-  watch: v.optional(listOf("Globs, from the repository's root, for more files that these states read.")),
+  watch: v.optional(listOf("Globs, from the repository's root, for more files that these states read.", fromRoot)),
   matrix: v.optional(
     v.pipe(
       v.record(matrixKey, v.union([v.string(), v.number(), v.boolean()], 'must be a string, a number, true or false.')),

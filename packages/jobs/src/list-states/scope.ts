@@ -1,7 +1,7 @@
 import { changeBetween, changeSince, pullRequestChange, type Change } from '#core/change';
 import { readConfig, type Config } from '#core/config';
 import { UserError } from '#core/errors';
-import { globMatcher } from '#core/globs';
+import { anyNameMatcher } from '#core/globs';
 import { resolveCommit } from '#core/history';
 import type { JobContext, Violation } from '#core/job';
 import { commitTree, workTree, type Tree } from '#core/tree';
@@ -66,14 +66,7 @@ export async function changeOf({ all, base, head }: Scope, context: JobContext):
 
 /** A glob takes the states that it matches by id or directory, and those below. `!` takes them away again. */
 function stateMatcher(patterns: readonly string[]): (state: State) => boolean {
-  const matcher = (globs: string[]): ((state: State) => boolean) => {
-    const matches = globMatcher(globs);
-    return ({ id, path }) => globs.length > 0 && [id, ...upwardsFrom(path)].some((name) => matches(name));
-  };
-  const positive = patterns.filter((pattern) => !pattern.startsWith('!'));
-  const [wanted, unwanted] = [
-    matcher(positive),
-    matcher(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? [])),
-  ];
-  return (state) => (positive.length === 0 || wanted(state)) && !unwanted(state);
+  if (patterns.length === 0) return () => true;
+  const matches = anyNameMatcher(patterns.every((pattern) => pattern.startsWith('!')) ? ['.', ...patterns] : patterns);
+  return ({ id, path }) => matches([id, ...upwardsFrom(path)]);
 }

@@ -13,6 +13,7 @@ import type { State } from '#terraform/states/state';
 import { changeOf, listStates } from '../list-states/scope.ts';
 import { parseShardName } from '../list-states/shard-name.ts';
 import { groupStates, split } from '../list-states/shards.ts';
+import { fromRoot } from './input-paths.ts';
 
 /** The `states` output when the list is too long for one. It is no JSON, so that nothing takes it for a list. */
 export const TOO_MANY_STATES = 'too-many-states-for-an-output';
@@ -71,7 +72,8 @@ async function namedStates(names: string[], base: string | undefined, context: J
   const tree = workTree(context.git);
   const config = await readConfig(tree);
   const change = await changeOf({ base }, context);
-  const existing = names.length > 0 ? (await readLayout(tree, config)).states : [];
+  const layout = names.length > 0 ? await readLayout(tree, config) : undefined;
+  const existing = layout?.states ?? [];
   const find = stateFinder(existing, context);
   const missing = names.filter((name) => !find(name));
 
@@ -80,12 +82,17 @@ async function namedStates(names: string[], base: string | undefined, context: J
     affected.filter(({ deleted }) => deleted),
     context,
   );
-  const deleted = missing.flatMap((name) => findDeleted(name) ?? refuse(name, existing));
-  return { states: unique(names.flatMap((name) => find(name) ?? [])), deleted: unique(deleted), config, tree, change };
+  const deleted = unique(missing.flatMap((name) => findDeleted(name) ?? []));
+  // To name a directory outright is as good as to list it under `include`.
+  const findUnmarked = stateFinder(layout && missing.length > 0 ? layout.unmarkedStates() : [], context);
+  const states = names.flatMap(
+    (name) => find(name) ?? (findDeleted(name) ? [] : (findUnmarked(name) ?? refuse(name, existing))),
+  );
+  return { states: unique(states), deleted, config, tree, change };
 }
 
 /** Takes an id, or a directory for all its workspaces, from the repository's root or else from the working directory. */
-function stateFinder(states: readonly State[], { git, directory }: JobContext): (name: string) => State[] | undefined {
+function stateFinder(states: readonly State[], context: JobContext): (name: string) => State[] | undefined {
   const [byId, byPath] = [groupBy(states, ({ id }) => id), groupBy(states, (state) => state.path)];
   const lookUp = (name: string): State[] | undefined => {
     const id = normalizePath(path.posix.normalize(name.replaceAll('\\', '/'))).replace(/\/(?=:[^/]*$)/, '');
@@ -93,9 +100,9 @@ function stateFinder(states: readonly State[], { git, directory }: JobContext): 
   };
   return (name) => {
     const [, folder = '', workspace = ''] = /^(.*?)(:[^:/\\]*)?$/s.exec(name) ?? [];
-    const fromHere = (path.relative(git.root, path.resolve(directory, folder)) || '.') + workspace;
+    const fromHere = (): State[] | undefined => lookUp(fromRoot(folder, context) + workspace);
     // `.` means where the user stands, even if the repository's root is a state too.
-    return folder === '.' ? (lookUp(fromHere) ?? lookUp(name)) : (byId.get(name) ?? lookUp(name) ?? lookUp(fromHere));
+    return folder === '.' ? (fromHere() ?? lookUp(name)) : (byId.get(name) ?? lookUp(name) ?? fromHere());
   };
 }
 

@@ -22,6 +22,7 @@ export interface Scope {
 
 const MAX_ALTERNATIVES = 64;
 const MAX_LENGTH = 100_000;
+const MAY_GIVE_ANY_ARGUMENT = ['try', 'coalesce', 'merge', 'tostring', 'tolist', 'toset', 'tomap', 'pathexpand'];
 
 export const isKnown = (text: string): boolean => !text.includes(UNKNOWN);
 
@@ -104,7 +105,7 @@ export async function itemsOf(values: Values, keys: readonly string[] = [UNKNOWN
 
 async function call(name: string, args: Values[], scope: Scope): Promise<Values> {
   const [first = [], second = [], third = []] = args;
-  if (['try', 'coalesce', 'tostring', 'tolist', 'toset', 'tomap', 'pathexpand'].includes(name)) return args.flat();
+  if (MAY_GIVE_ANY_ARGUMENT.includes(name)) return args.flat();
   if (name === 'lookup') return [...(await itemsOf(first, stringsOf(second))), ...third];
   if (name === 'join') return join(first, second);
   const results = await inTurn(

@@ -55,11 +55,16 @@ async function readBody(members: MemberNode[], parent: string, file: string): Pr
   for (const member of members) {
     const name = nameOf(member);
     if (name === '//') continue;
-    const labels = BLOCKS.get(parent)?.get(name);
+    const labels = !parent && isLabelledInclude(member) ? 1 : BLOCKS.get(parent)?.get(name);
     if (labels !== undefined) body.blocks.push(...(await readBlocks(name, labels, member.value, file)));
     else body.attributes.push({ ...spanOf(member), name, value: await readValue(member.value, file) });
   }
   return body;
+}
+
+/** Terragrunt's `include` may have a label or none. */
+function isLabelledInclude(member: MemberNode): boolean {
+  return nameOf(member) === 'include' && !membersOf(member.value).some((inner) => nameOf(inner) === 'path');
 }
 
 /** Each label is one more level of object, and a list at any level repeats the block. */

@@ -1,9 +1,10 @@
 import { attributesIn, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
+import { HINT_ARGUMENTS, PATH_ARGUMENTS } from './path-uses.ts';
 
 /** The little of a module's file that bears on which states there are and what they read. */
 export interface FileFacts {
-  /** It has a `backend` or `cloud` block. */
-  backend: boolean;
+  /** Its `backend` or `cloud` block. Only a `backend` can be `empty`. */
+  backend?: 'empty' | 'configured';
   /** The `source` of each `module` block. */
   sources: OutlineAttribute[];
   locals: OutlineAttribute[];
@@ -11,38 +12,42 @@ export interface FileFacts {
   paths: OutlineAttribute[];
 }
 
-/** Functions whose first argument is a path. */
-export const FILE_FUNCTION = /^(?:templatefile|file(?:exists|set|md5|sha\d+|base64(?:sha\d+)?)?)$/;
+/** A file with none of these has no facts. */
+export const MAY_HAVE_FACTS = /backend|cloud\b|module|locals|file|source_dir|chart|path\.|"\.\.?\/|\$\{local\./;
 
-/** Arguments of `archive_file` that are paths, however they are written. */
-export const PATH_ARGUMENTS = ['source_dir', 'source_file'];
+const MAY_NAME_A_FILE =
+  /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)|"\.\.?\/|\$\{local\.[\w.-]+\}\//;
 
-/** A file with none of these words has no facts. */
-export const MAY_HAVE_FACTS = /backend|cloud\b|module|locals|file|source_dir|path\./;
-
-const MAY_NAME_A_FILE = /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)/;
-
-/** An argument such as "policy.json", which the module may hand to `file()`. */
-const LOOKS_LIKE_A_FILE = /^"[\w ./-]+\.[A-Za-z]\w*"$/;
+/** A module may hand an argument such as "policy.json", or `code_dir = "src"`, to `file()` and its kin. */
+function isPathForModule({ name, source }: OutlineAttribute): boolean {
+  return /^"[\w ./-]+"$/.test(source) && (/\.[A-Za-z]\w*"$/.test(source) || /(dir|directory|folder|path)$/.test(name));
+}
 
 export function factsOf(outline: Outline): FileFacts {
-  const facts: FileFacts = { backend: false, sources: [], locals: [], paths: [] };
+  const facts: FileFacts = { backend: undefined, sources: [], locals: [], paths: [] };
   for (const block of outline.blocks) {
-    for (const attribute of block.type === 'module' ? block.attributes : []) {
-      if (attribute.name === 'source') facts.sources.push(attribute);
-      else if (LOOKS_LIKE_A_FILE.test(attribute.source)) facts.paths.push(attribute);
-    }
     if (block.type === 'locals') facts.locals = facts.locals.concat(block.attributes);
-    if (block.type === 'terraform') facts.backend ||= block.blocks.some(({ type }) => /^(backend|cloud)$/.test(type));
-  }
-  for (const attribute of attributesIn(outline)) {
-    if (MAY_NAME_A_FILE.test(attribute.source) || PATH_ARGUMENTS.includes(attribute.name)) facts.paths.push(attribute);
+    if (block.type === 'terraform') facts.backend ??= backendIn(block);
+    const isModule = block.type === 'module';
+    for (const attribute of attributesIn(block)) {
+      if (isModule && attribute.name === 'source') facts.sources.push(attribute);
+      else if (mayNameAFile(attribute) || (isModule && isPathForModule(attribute))) facts.paths.push(attribute);
+    }
   }
   return facts;
 }
 
+function mayNameAFile({ name, source }: OutlineAttribute): boolean {
+  return MAY_NAME_A_FILE.test(source) || PATH_ARGUMENTS.includes(name) || HINT_ARGUMENTS.includes(name);
+}
+
+function backendIn(terraform: Outline): FileFacts['backend'] {
+  const block = terraform.blocks.find(({ type }) => type === 'backend' || type === 'cloud');
+  return block && (block.type === 'backend' && attributesIn(block).length === 0 ? 'empty' : 'configured');
+}
+
 export function hasFacts({ backend, sources, locals, paths }: FileFacts): boolean {
-  return backend || sources.length + locals.length + paths.length > 0;
+  return backend !== undefined || sources.length + locals.length + paths.length > 0;
 }
 
 /** A file that does not parse still shows whether its directory is a state, and most of what it reads. */
@@ -55,7 +60,7 @@ export function guessFacts(text: string): FileFacts {
   // Without its zero bytes, UTF-16 is legible enough for this.
   const backend = /^[^#\n]*\b(?:backend"?[ \t:{]*"|cloud"?[ \t:]*\{)/m.test(text.replaceAll('\0', ''));
   return {
-    backend,
+    backend: backend ? 'configured' : undefined,
     sources: attributes('source', /\bsource"?\s*[=:]\s*("\.\.?\/[^"]*")/),
     locals: [],
     paths: attributes('path', /\b(?:template)?file\w*\(\s*("[^"]*")/).map((found) => ({

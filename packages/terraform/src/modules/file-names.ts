@@ -2,6 +2,8 @@ import type { Tool } from '../tool.ts';
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 
+const PINNING_FILE = /(^|\/)\.(terraform\.lock\.hcl|(terraform|opentofu|terragrunt)-version|tool-versions)$/;
+
 /** Whether Terraform or OpenTofu loads the file as part of its directory's module. Both skip hidden files. */
 export function isModuleFile(path: string): boolean {
   return /\.(tf|tofu)(\.json)?$/.test(path) && path[path.lastIndexOf('/') + 1] !== '.';
@@ -10,6 +12,11 @@ export function isModuleFile(path: string): boolean {
 /** Whether the file configures a Terragrunt unit. */
 export function isUnitFile(path: string): boolean {
   return /(^|\/)terragrunt\.hcl(\.json)?$/.test(path);
+}
+
+/** Whether the file defines a module or a unit, or pins its versions, as opposed to data that one may read. */
+export function isCodeFile(path: string): boolean {
+  return isModuleFile(path) || isUnitFile(path) || PINNING_FILE.test(path);
 }
 
 export function isOverrideFile(path: string): boolean {

@@ -13,7 +13,7 @@ import type { Scan } from './scan.ts';
 /** A directory of module files, as discovery sees it. Both tools' files count, since either may run it. */
 export interface ModuleNode extends Reads {
   directory: string;
-  backend: boolean;
+  backend: FileFacts['backend'];
   calls: ResolvedPath[];
   files: { file: string; facts: FileFacts }[];
 }
@@ -40,12 +40,12 @@ export class ModuleGraph {
 
   async #load(directory: string): Promise<ModuleNode> {
     const { index, facts: factsByFile } = this.#scan;
-    const node: ModuleNode = { directory, backend: false, calls: [], files: [], reads: [], unresolved: [] };
+    const node: ModuleNode = { directory, backend: undefined, calls: [], files: [], reads: [], unresolved: [] };
     for (const file of index.filesIn(directory)) {
       const facts = factsByFile.get(index.isSymlink(file) ? (index.realFile(file) ?? file) : file);
       if (!facts || !isModuleFile(file)) continue;
       node.files.push({ file, facts });
-      node.backend ||= facts.backend;
+      if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
     }
     for (const { file, facts } of node.files) {
       for (const attribute of facts.sources) {

@@ -3,7 +3,8 @@ import { formatLocation, type Location } from '#core/errors';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
-import { childOf, parentOf, type FileIndex, type ResolvedPath } from './file-index.ts';
+import { childOf, isWithin, parentOf, type FileIndex, type ResolvedPath } from './file-index.ts';
+import { isCodeFile } from './file-names.ts';
 
 /** Starts an absolute path inside the repository while it is worked out, wherever the checkout may be. */
 const REPOSITORY = '/\u0001';
@@ -56,10 +57,36 @@ export function addReads(into: Reads, index: FileIndex, values: readonly string[
   for (const value of values) {
     const found = isKnown(value) ? locate(index, value, site.from) : undefined;
     if (!found) addComputed(into, index, value, site);
-    else if (pattern === undefined) into.reads.push({ ...found, how: `is read by ${describe(site)}` });
+    else if (pattern === undefined) into.reads.push(knownRead(index, found, site));
     else if (isKnown(pattern)) addFileSet(into, index, value, pattern, site);
     else addComputed(into, index, `${value}/${pattern}`, site);
   }
+}
+
+/** Only `source_dir` reads a folder. Elsewhere one comes of a fallback such as "", and must not take in all below it. */
+function knownRead(index: FileIndex, { path, links }: ResolvedPath, site: Site): Read {
+  const isStrayFolder = path !== undefined && site.what !== 'source_dir' && index.isDirectory(path);
+  return { path: isStrayFolder ? undefined : path, links, how: `is read by ${describe(site)}` };
+}
+
+/** The data that strings which only look like paths may name. A folder that holds the module is a base, not an input. */
+export function hintedReads(index: FileIndex, values: readonly string[], site: Site): Read[] {
+  return values.flatMap((value) => {
+    const guessed = !isKnown(value);
+    const known = guessed ? value.slice(0, value.lastIndexOf('/', value.indexOf(UNKNOWN)) + 1) : value;
+    const ending = guessed ? endingOf(value) : '';
+    const { path, links } = locate(index, known, site.from);
+    const homes = value.startsWith('/') ? [site.fallback] : [site.fallback, site.from];
+    if (known === '' || path === undefined) return [];
+    if (homes.some((home) => (home === path ? ending === '' : isWithin(home, path)))) return [];
+    const only = (file: string): boolean => file === path || (file.endsWith(ending) && !isCodeFile(file));
+    return { path, links, only, guessed, how: `is named by ${describe(site)}` };
+  });
+}
+
+/** What every file that a computed path can lead to ends with. */
+function endingOf(value: string): string {
+  return value.slice(value.lastIndexOf(UNKNOWN) + 1).replace(/^.*\.\.\//, '');
 }
 
 function addFileSet(into: Reads, index: FileIndex, folder: string, pattern: string, site: Site): void {
@@ -78,7 +105,7 @@ function addComputed(into: Reads, index: FileIndex, value: string, site: Site): 
   if (found.path === undefined) return;
 
   const how = `may be read by ${describe(site)}, whose path is computed`;
-  const ending = value.slice(value.lastIndexOf(UNKNOWN) + 1).replace(/^.*\.\.\//, '');
+  const ending = endingOf(value);
   const nearRoot = (file: string): boolean => parentOf(file) === '.' || (ending !== '' && file.endsWith(ending));
   into.reads.push({ ...found, only: found.path === '.' ? nearRoot : undefined, guessed: true, how });
   if (found.path === '.' && site.fallback !== '.')

@@ -35,7 +35,7 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
   for (let start = 0; start < unread.length; start += FILES_AT_ONCE) {
     for (const [file, text] of await readMany(tree, unread.slice(start, start + FILES_AT_ONCE))) {
       const thorough = !other && changed?.has(file);
-      if (changed && !thorough && !MAY_HAVE_FACTS.test(text)) continue;
+      if (changed && !thorough && !MAY_HAVE_FACTS.test(text) && hasPairedBraces(text)) continue;
       const skimmed = file.endsWith('.json') ? undefined : skim(text, file);
       const outline = skimmed && !thorough ? skimmed : await outlineOrProblem(text, file, true);
       if ('message' in outline) scan.unreadable.set(file, outline);
@@ -45,6 +45,17 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
     }
   }
   return scan;
+}
+
+/** Most broken files fail this test, which costs far less than skimming. */
+function hasPairedBraces(text: string): boolean {
+  const countOf = (brace: string): number => {
+    let count = 0;
+    for (let at = text.indexOf(brace); at >= 0; at = text.indexOf(brace, at + 1)) count++;
+    return count;
+  };
+  const opened = countOf('{');
+  return opened > 0 && opened === countOf('}');
 }
 
 async function moduleFiles(tree: Tree, index: FileIndex): Promise<string[]> {

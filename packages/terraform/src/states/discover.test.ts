@@ -41,6 +41,14 @@ describe('roots', () => {
     ["not a resource's backend block", { 'a/x.tf': 'resource "a" "b" {\n  backend {}\n}' }, []],
     ['not hidden or downloaded files', { 'a/.x.tf': BACKEND, 'a/.terraform/modules/m/x.tf': BACKEND }, []],
     ['a symlinked backend', { 'shared/backend.txt': BACKEND, 'a/b.tf': { symlink: '../shared/backend.txt' } }, ['a']],
+    ['not a folder of shared files', { 'shared/b.tf': BACKEND, 'a/b.tf': { symlink: '../shared/b.tf' } }, ['a']],
+    ['one that another copies', { 'b/x.tf': BACKEND + RESOURCE, 'a/x.tf': { symlink: '../b/x.tf' } }, ['a', 'b']],
+    ['a backend, even if called', { 'a/x.tf': BACKEND + call('../b'), 'b/x.tf': BACKEND }, ['a', 'b']],
+    [
+      'an exception to exclude',
+      { 't/a/x.tf': BACKEND, 't/real/x.tf': BACKEND, ...config({ exclude: ['t/**', '!t/real'] }) },
+      ['t/real'],
+    ],
     [
       'include and exclude',
       { 'box/a/x.tf': '', 'box/docs/x.md': '', 't/a/x.tf': BACKEND, ...config({ include: ['box/*'], exclude: ['t'] }) },
@@ -163,7 +171,7 @@ describe('the config', () => {
     workspaces: ['p', 'q'],
     varFiles: ['{workspace}.tfvars'],
     backendConfig: ['../b.hcl', 'k=v'],
-    watch: ['conf/{workspace}'],
+    watch: ['conf/{workspace}', '{path}/../beside'],
   };
   const files = { 'a/main.tf': BACKEND, 'b/main.tf': BACKEND, ...config({ rules: [rule] }) };
 
@@ -171,6 +179,7 @@ describe('the config', () => {
     ['a/p.tfvars', ['a:p']],
     ['b.hcl', ['a:p', 'a:q']],
     ['conf/q/deep/x.yaml', ['a:q']],
+    ['beside/x', ['a:p', 'a:q']],
     ['steadystate.json5', []],
   ])('%s', async (file, expected) => {
     expect(await touching(files, file)).toEqual(expected);
@@ -220,6 +229,12 @@ describe('paths', () => {
     ['"${path.module}/t"', 'far.txt', 'm/other'],
     ['local.dir', 'm/t/chart.yaml', 'm/other'],
     ['<<E\n${file("x")}\nE', 'live/a/x', 'live/b/x'],
+    ['file(var.on ? "x" : "")', 'live/a/x', 'live/a/README.md'],
+    ['"${local.dir}/chart"', 'm/t/chart/Chart.yaml', 'm/t/other'],
+    ['format("%s/chart", path.module)', 'm/chart/Chart.yaml', 'm/other'],
+    ['"${path.module}/../p/${var.name}.json"', 'p/x.json', 'p/x.md'],
+    ['["../data"]', 'live/data/x', 'live/data/x.tf'],
+    ['["../", "./", "./x"]', 'live/a/x', 'live/a/README.md'],
   ])('%s reads %s and not %s', async (value, read, unread) => {
     expect(await touching(reading(value), read)).toEqual(['live/a']);
     expect(await touching(reading(value), unread)).toEqual([]);
@@ -244,8 +259,26 @@ describe('paths', () => {
     expect([await touching(files, 'a/iam/p.json'), await touching(files, 'a/iam/q.json')]).toEqual([['a'], []]);
   });
 
+  test.each([
+    ['module "m" {\n  source = "x/y/z"\n  code_dir = "src"\n}', 'a/src/index.js'],
+    ['variable "v" {\n  default = "../common.yaml"\n}', 'common.yaml'],
+    ['resource "helm_release" "r" {\n  chart = "charts/app"\n}', 'a/charts/app/values.yaml'],
+    ['resource "aws_s3_object" "r" {\n  source = "../site/index.html"\n}', 'site/index.html'],
+    ['data "local_file" "d" {\n  filename = "list.txt"\n}', 'a/list.txt'],
+  ])('%j names %s', async (block, file) => {
+    const files = { 'a/main.tf': BACKEND, 'a/more.tf': block };
+    expect([await touching(files, file), await touching(files, 'a/README.md')]).toEqual([['a'], []]);
+  });
+
+  test.each(['resource "a" "b" {\n', 'not HCL at all'])('%j is unresolved whatever the change', async (text) => {
+    const found = await affected({ 'a/main.tf': BACKEND, 'a/x.tf': text, 'b/main.tf': BACKEND }, { 'b/x.tf': '' });
+    expect(found).toMatchObject({ states: [{ id: 'b' }], unresolved: [{ file: 'a/x.tf' }] });
+  });
+
   test("a computed path does not take in other states' code", async () => {
     expect(await touching(reading('file("../${var.name}")'), 'live/b/main.tf')).toEqual(['live/b']);
+    const pinned = { ...reading('file("../${var.name}")'), 'live/b/.terraform-version': '1.9.8' };
+    expect(await touching(pinned, 'live/b/.terraform-version')).toEqual(['live/b']);
   });
 
   test('a computed path in a root at the top does not take in every change', async () => {

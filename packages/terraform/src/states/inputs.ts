@@ -1,9 +1,11 @@
+import { posix } from 'node:path';
 import { CONFIG_FILE } from '#core/config';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
-import { nameOf } from '../modules/file-index.ts';
+import { isWithin, nameOf } from '../modules/file-index.ts';
 import { isModuleFile, LOCK_FILE } from '../modules/file-names.ts';
+import type { ModuleGraph, ModuleNode } from '../modules/graph.ts';
 import { locate, type Read, type Reads } from '../modules/reads.ts';
 import type { Layout } from './layout.ts';
 import type { State } from './state.ts';
@@ -31,7 +33,8 @@ const maybeLoadedByRoot = (file: string): boolean => loadedByRoot(file) || /\.(t
 const watchMatcher = memoized((patterns: string) => globMatcher(patterns.split('\n').flatMap(withContents)));
 
 function withContents(pattern: string): string[] {
-  return [pattern, `${pattern.replace(/\/$/, '')}/**`];
+  const plain = pattern.replace(/[^!].*/, (glob) => posix.normalize(glob)).replace(/\/$/, '');
+  return [plain, `${plain}/**`];
 }
 
 /** The state's own directory, then every local module that it calls, nearest first. */
@@ -54,12 +57,17 @@ export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
   for (const { directory, links } of sources) call(own, directory, links, loadedByRoot);
 
   // Terragrunt runs in a copy of the source with the unit's files laid over it.
-  const roots = [state.path, ...sources.map(({ directory }) => directory)];
+  const copied = sources.map(({ directory }) => directory).filter((directory) => directory !== state.path);
   for (const stop of stops.values()) {
     const node = await layout.graph.module(stop.directory);
-    const hasPaths = node.files.some(({ facts }) => facts.paths.length > 0);
     const found: Reads[] = [node];
-    for (const root of hasPaths ? roots : []) found.push(await layout.graph.readsOf(node, root));
+    if (node.files.some(({ facts }) => facts.paths.length > 0)) {
+      for (const root of copied) found.push(await layout.graph.readsOf(node, root));
+      const readsFromState = copied.includes(stop.directory)
+        ? readsInOverlay(node, state.path, layout.graph)
+        : layout.graph.readsOf(node, state.path);
+      found.push(await readsFromState);
+    }
     for (const { reads, unresolved } of found) {
       if (reads.length > 0) stop.reads = stop.reads.concat(reads);
       if (unresolved.length > 0) stop.unresolved = stop.unresolved.concat(unresolved);
@@ -67,6 +75,13 @@ export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
     for (const { path, links } of node.calls) call(stop, path, links, isModuleFile);
   }
   return [...stops.values()];
+}
+
+/** The files of a unit that its source finds beside its own. */
+async function readsInOverlay(source: ModuleNode, unit: string, graph: ModuleGraph): Promise<Reads> {
+  const { reads } = await graph.readsOf({ ...source, directory: unit }, unit);
+  const isInUnit = ({ path, links }: Read): boolean => [path, ...links].some((found) => found && isWithin(found, unit));
+  return { reads: reads.filter(isInUnit), unresolved: [] };
 }
 
 function configuredReads({ path, settings, terragrunt }: State, { scan: { index }, pins }: Layout): Read[] {

@@ -1,9 +1,8 @@
 import { groupBy } from '#core/collections';
 import { memoized } from '#core/memoized';
-import { isWithin, nameOf, parentOf, upwardsFrom } from '../modules/file-index.ts';
-import { isModuleFile, LOCK_FILE } from '../modules/file-names.ts';
+import { isWithin, parentOf, upwardsFrom } from '../modules/file-index.ts';
+import { isCodeFile } from '../modules/file-names.ts';
 import type { Read } from '../modules/reads.ts';
-import { UNIT_FILES } from '../terragrunt/files.ts';
 import type { Stop } from './inputs.ts';
 import type { Layout } from './layout.ts';
 
@@ -79,7 +78,6 @@ export class Touches {
 
   /** A computed path finds data. Were it taken to find other states' code, no update would touch one state alone. */
   #definesOtherRoot(file: string, reader: string): boolean {
-    const isCode = isModuleFile(file) || nameOf(file) === LOCK_FILE || UNIT_FILES.includes(nameOf(file));
-    return isCode && parentOf(file) !== reader && this.#layout.roots.has(parentOf(file));
+    return isCodeFile(file) && parentOf(file) !== reader && this.#layout.roots.has(parentOf(file));
   }
 }

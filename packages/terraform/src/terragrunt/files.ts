@@ -2,11 +2,11 @@ import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
 import { readMany, readOne, type Tree } from '#core/tree';
 import type { Outline } from '../hcl/outline.ts';
-import { childOf, FileIndex, nameOf } from '../modules/file-index.ts';
-import { LOCK_FILE } from '../modules/file-names.ts';
+import { childOf, FileIndex } from '../modules/file-index.ts';
+import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
 
-export const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
+const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
 
 /** A tree's Terragrunt files, each outlined once however many units include it. */
 export interface TerragruntFiles {
@@ -34,7 +34,7 @@ async function open(tree: Tree): Promise<TerragruntFiles> {
   const hclFiles = [...(await tree.files()).keys()].filter(
     (file) => /\.hcl(\.json)?$/.test(file) && !file.endsWith(LOCK_FILE) && !isDownloaded(file) && index.realFile(file),
   );
-  const unitFiles = hclFiles.filter((file) => UNIT_FILES.includes(nameOf(file)));
+  const unitFiles = hclFiles.filter(isUnitFile);
   // One batch: reading from a commit starts git each time.
   const texts = await readMany(tree, unitFiles.length > 0 ? hclFiles : []);
   const outlineOfReal = memoized(async (file: string) =>

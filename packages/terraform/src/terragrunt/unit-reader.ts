@@ -1,12 +1,16 @@
 import { evaluate, evaluateAttribute, isKnown, itemsOf, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
 import { attributeNamed, attributesIn, blocksNamed, lineOf, valueOf, type OutlineAttribute } from '../hcl/outline.ts';
 import { withDescendants, type Expression } from '../hcl/syntax.ts';
-import { FILE_FUNCTION } from '../modules/file-facts.ts';
-import { addReads, locate, unreadableValue, type Reads } from '../modules/reads.ts';
+import { isUnitFile } from '../modules/file-names.ts';
+import { FILE_FUNCTION, pathUsesIn } from '../modules/path-uses.ts';
+import { absolute, addReads, hintedReads, locate, unreadableValue, type Reads } from '../modules/reads.ts';
 import type { TerragruntFiles } from './files.ts';
 import { ConfigScope, type Position } from './scope.ts';
 
-const READING_FUNCTION = /^(read_terragrunt_config|read_tfvars_file|sops_decrypt_file|mark_as_read)$/;
+const READING_FUNCTION = new RegExp(
+  `${FILE_FUNCTION.source}|^(?:read_terragrunt_config|read_tfvars_file|sops_decrypt_file|mark_as_read)$`,
+);
+const MAY_HINT = /"\.\.?\/|(?:\)|local\.[\w.-]+)\}\//;
 const MAY_READ = /(?:file|read)\w*\s*(?:\(|\/\*)|find_in_parent_folders|-var-file/;
 const VAR_FILE_LISTS = ['required_var_files', 'optional_var_files', 'arguments'];
 
@@ -37,6 +41,7 @@ export class UnitReader {
     const scopes = [scope, ...(await this.#visitIncludes(scope))];
     for (const attribute of attributesIn(outline)) {
       if (MAY_READ.test(attribute.source)) await this.#visitCalls(attribute, scope);
+      if (MAY_HINT.test(attribute.source)) await this.#visitHints(attribute, scope);
       if (VAR_FILE_LISTS.includes(attribute.name)) await this.#visitVarFiles(attribute, scope);
     }
     return scopes;
@@ -66,27 +71,39 @@ export class UnitReader {
     const strings = async (part: Expression): Promise<string[]> => stringsOf(await evaluate(part, scope));
 
     for (const part of withDescendants(value)) {
-      if (part.kind !== 'call') continue;
-      const [path, glob] = part.args;
-      const [what, line] = [`${part.name}()`, lineOf(attribute, part)];
-      if (part.name === 'find_in_parent_folders') {
-        const isFile = (found: string): boolean =>
-          isKnown(found) && !!this.#files.index.realFile(locate(this.#files.index, found, '.').path ?? '');
-        this.add((await strings(part)).filter(isFile), what, line, scope);
-      }
-      if (!path || !(FILE_FUNCTION.test(part.name) || READING_FUNCTION.test(part.name))) continue;
-      const paths = await strings(path);
-      for (const pattern of glob && part.name === 'fileset' ? await strings(glob) : [undefined]) {
+      if (part.kind !== 'call' || part.name !== 'find_in_parent_folders') continue;
+      this.add((await strings(part)).filter(isKnown), `${part.name}()`, lineOf(attribute, part), scope, []);
+    }
+    for (const { what, at, path, glob, hint } of pathUsesIn(value, attribute.name, READING_FUNCTION)) {
+      if (hint) continue;
+      const [paths, line] = [await strings(path), lineOf(attribute, at)];
+      for (const pattern of glob ? await strings(glob) : [undefined]) {
         this.add(paths, what, line, scope, scope.startingPoints(), pattern);
       }
-      if (part.name === 'read_terragrunt_config') await this.#visitConfigs(paths, scope);
+      if (what === 'read_terragrunt_config()') await this.#visitConfigs(paths, what, line, scope);
     }
   }
 
-  async #visitConfigs(paths: string[], scope: ConfigScope): Promise<void> {
+  async #visitConfigs(paths: string[], what: string, line: number, scope: ConfigScope): Promise<void> {
     for (const file of paths.flatMap((path) => scope.configsAt(path))) {
+      // The path may have named only its directory.
+      if (isUnitFile(file)) this.add([absolute(file)], what, line, scope);
       const position = scope.positionOf(file);
       if (position) await this.visit(file, position);
+    }
+  }
+
+  /** Paths that the module is given to read. A folder in `locals` is more likely the base of sources. */
+  async #visitHints(attribute: OutlineAttribute, scope: ConfigScope): Promise<void> {
+    const isLocal = blocksNamed(scope.outline, 'locals').some(({ attributes }) => attributes.includes(attribute));
+    const value = isLocal || attribute.name === 'inputs' ? await valueOf(attribute) : undefined;
+    const { index } = this.#files;
+    const { unit } = scope.position;
+    for (const { what, at, path, hint } of value ? pathUsesIn(value, attribute.name, READING_FUNCTION) : []) {
+      if (!hint) continue;
+      const site = { what, file: scope.file, line: lineOf(attribute, at), from: unit, fallback: unit };
+      const reads = hintedReads(index, stringsOf(await evaluate(path, scope)), site);
+      this.found.reads.push(...reads.filter((read) => !isLocal || !index.isDirectory(read.path ?? '.')));
     }
   }
 

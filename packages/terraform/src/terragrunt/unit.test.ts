@@ -11,11 +11,13 @@ import { generatedFiles, readUnit } from './unit.ts';
 
 const source = (value: string) => `terraform {\n  source = ${value}\n}\n`;
 const include = (label: string, path: string) => `include "${label}" {\n  path = ${path}\n  expose = true\n}\n`;
+const EMPTY_BACKEND = 'terraform {\n  backend "s3" {}\n}\n';
 const ROOT = include('root', 'find_in_parent_folders("terragrunt.hcl")');
 
 const files: Record<string, string> = {
   'live/terragrunt.hcl': `locals {
   env = read_terragrunt_config(find_in_parent_folders("env.hcl"))
+  extra = try(file(find_in_parent_folders("extra.yaml", "")), "")
 }
 generate "versions" {
   path = "versions.tf"
@@ -29,13 +31,15 @@ terraform {
   }
 }
 `,
-  'live/main.tf': '',
+  'live/main.tf': EMPTY_BACKEND,
   'live/.terraform.lock.hcl': '',
   'live/common/app.hcl': `locals {\n  base = "\${get_repo_root()}/modules"\n}\n${source('"${local.base}//app"')}`,
   'live/prod/env.hcl': 'locals {\n  name = "prod"\n  tags = file("tags.txt")\n}\n',
   'live/prod/tags.txt': '',
   'live/prod/app/terragrunt.hcl':
-    ROOT + include('app', '"${dirname(find_in_parent_folders("terragrunt.hcl"))}/common/app.hcl"'),
+    ROOT +
+    include('app', '"${dirname(find_in_parent_folders("terragrunt.hcl"))}/common/app.hcl"') +
+    'inputs = {\n  chart = "${get_repo_root()}/charts/app"\n}\n',
   'live/dev/env.hcl': 'locals {\n  name = "dev"\n}\n',
   'live/dev/either/terragrunt.hcl':
     ROOT + source('get_env("NEW", "") == "" ? "../../../modules/app" : "../../../modules//db"'),
@@ -45,7 +49,7 @@ terraform {
   'modules/app/main.tf': 'module "net" {\n  source = "../net"\n}\n',
   'modules/app/.terraform.lock.hcl': '',
   'modules/net/main.tf': '',
-  'modules/db/main.tf': '',
+  'modules/db/main.tf': `${EMPTY_BACKEND}output "o" {\n  value = file("\${path.module}/schema.sql")\n}\n`,
 };
 const [EITHER, PINNED, APP] = ['live/dev/either', 'live/dev/pinned', 'live/prod/app'];
 
@@ -55,7 +59,7 @@ async function affectedBy(edits: MemoryFiles) {
 }
 
 describe('Terragrunt', () => {
-  test('a parent is no unit, and a source with a lock file is no root', async () => {
+  test('a parent is no unit, and a source with a lock file or an empty backend is no root', async () => {
     const tree = memoryTree(files);
     expect(await allStates(tree, await readConfig(tree))).toMatchObject({
       states: [EITHER, PINNED, APP].map((id) => ({ id, terragrunt: true })),
@@ -73,9 +77,36 @@ describe('Terragrunt', () => {
     ['live/dev/pinned/extra.tf', [PINNED]],
     ['modules/net/main.tf', [EITHER, APP]],
     ['modules/db/main.tf', [EITHER]],
+    ['modules/db/schema.sql', [EITHER]],
+    ['live/dev/either/schema.sql', [EITHER]],
+    ['charts/app/values.yaml', [APP]],
+    ['live/dev/extra.yaml', [EITHER, PINNED]],
+    ['live/README.md', []],
+    ['modules/README.md', []],
     ['live/main.tf', []],
   ])('a change to %s', async (file, expected) => {
     expect(await affectedBy({ [file]: `${files[file] ?? ''}\n` })).toEqual(expected);
+  });
+
+  test('a source with a backend of its own is a root too', async () => {
+    const tree = memoryTree({
+      'u/terragrunt.hcl': source('"../m"'),
+      'm/main.tf': 'terraform {\n  backend "s3" { key = "m" }\n}\n',
+    });
+    expect((await allStates(tree, await readConfig(tree))).states).toMatchObject([{ id: 'm' }, { id: 'u' }]);
+  });
+
+  test.each([{ path: '../root.hcl' }, { root: { path: '../root.hcl' } }])('the JSON include %j', async (include) => {
+    const tree = memoryTree({ 'root.hcl': '', 'u/terragrunt.hcl.json': JSON.stringify({ include }) });
+    expect((await readUnit(tree, 'u')).includes).toEqual(['root.hcl']);
+  });
+
+  test("a unit that is read by its directory's name", async () => {
+    const tree = memoryTree({
+      'u/terragrunt.hcl': 'locals {\n  v = read_terragrunt_config("../v")\n}\n',
+      'v/terragrunt.hcl': '',
+    });
+    expect((await readUnit(tree, 'u')).reads.flatMap(({ path }) => path ?? [])).toEqual(['v/terragrunt.hcl']);
   });
 
   test('a file that was found above and is now gone', async () => {

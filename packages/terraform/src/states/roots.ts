@@ -1,0 +1,68 @@
+import { CONFIG_FILE, type Config } from '#core/config';
+import { globMatcher } from '#core/globs';
+import type { Tree } from '#core/tree';
+import { childOf, parentOf, type FileIndex } from '../modules/file-index.ts';
+import { isCodeFile, isModuleFile, isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
+import type { ModuleGraph } from '../modules/graph.ts';
+import { isDownloaded } from '../modules/scan.ts';
+import type { Unit } from '../terragrunt/unit.ts';
+
+interface Code {
+  tree: Tree;
+  index: FileIndex;
+  graph: ModuleGraph;
+  units: ReadonlyMap<string, Unit>;
+}
+
+interface Roots {
+  /** Why each root is one, by directory. */
+  roots: Map<string, string>;
+  /** Directories that nothing calls, and that show no sign of being a root. */
+  unmarked: string[];
+}
+
+export async function findRoots({ tree, index, graph, units }: Code, config: Config): Promise<Roots> {
+  const roots = new Map<string, string>();
+  const usedByUnits = new Set([...units.values()].flatMap(directoriesUsedBy));
+  const called = new Set<string | undefined>(usedByUnits);
+  const shared = await sharedFolders(tree, index);
+  const directories = [...index.directories()].filter(
+    (path) => !isDownloaded(path) && index.filesIn(path).some(isModuleFile),
+  );
+  for (const directory of directories) {
+    const { backend, calls } = await graph.module(directory);
+    // Terragrunt's `remote_state` needs an empty block to fill in.
+    const isOwnBackend = backend === 'configured' || (backend === 'empty' && !usedByUnits.has(directory));
+    if (isOwnBackend && !shared.has(directory)) roots.set(directory, 'It has a backend or cloud block.');
+    for (const { path } of calls) if (path !== directory) called.add(path);
+  }
+  for (const directory of units.keys()) roots.set(directory, 'It is a Terragrunt unit.');
+
+  const included = globMatcher(config.include);
+  for (const directory of directories.filter((path) => !roots.has(path))) {
+    if (!called.has(directory) && !shared.has(directory) && index.realFile(childOf(directory, LOCK_FILE))) {
+      roots.set(directory, 'It has a lock file, and no module calls it.');
+    } else if (included(directory)) roots.set(directory, `It is under "include" in ${CONFIG_FILE}.`);
+  }
+  return { roots, unmarked: directories.filter((path) => !roots.has(path) && !called.has(path)) };
+}
+
+/** Those of its local sources, and of its parent `terragrunt.hcl`. */
+function directoriesUsedBy({ sources, includes }: Unit): string[] {
+  return [
+    ...sources.flatMap((source) => (source.kind === 'local' ? source.directory : [])),
+    ...includes.filter(isUnitFile).map(parentOf),
+  ];
+}
+
+/** Folders whose code is all symlinked from elsewhere. One with something to plan may be a root that others copy. */
+async function sharedFolders(tree: Tree, index: FileIndex): Promise<Set<string>> {
+  const targets = new Set([...index.symlinks()].filter(isCodeFile).flatMap((link) => index.realFile(link) ?? []));
+  const codeIn = (directory: string): string[] => index.filesIn(directory).filter(isCodeFile);
+  const directories = new Set([...targets].map(parentOf));
+  const folders = new Set([...directories].filter((path) => codeIn(path).every((file) => targets.has(file))));
+  for (const [file, text] of await tree.read([...folders].flatMap(codeIn))) {
+    if (/^\s*(resource|module)\b|"(resource|module)"\s*:/m.test(text)) folders.delete(parentOf(file));
+  }
+  return folders;
+}
