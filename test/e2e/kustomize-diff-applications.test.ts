@@ -96,6 +96,16 @@ test('follows an app of apps through its cycles, and edits no file that others s
   expect(exitCode).toBe(0);
 });
 
+test('a patch of an Application is refused, until it is left out', async () => {
+  const repo = repository({ 'apps/a.yaml': app('a', at('folded')), 'apps/patch.yaml': app('b', '{ path: ports }') });
+  const refused = await pin(repo.dir, '--applications', 'apps');
+  expect(refused).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/apps\/patch.yaml: .* If this is a patch/),
+  });
+  expect((await pin(repo.dir, '--applications', 'apps,!apps/patch.yaml')).json.changed).toEqual(['apps/a.yaml']);
+});
+
 test('a dry run outside git changes nothing, and "revisions" brings a source in', async () => {
   const text = app('a', at('folded', ', targetRevision: main'));
   const folder = new Repo(writeFiles(tempDir(), { ...CASES, 'a.yaml': text }));

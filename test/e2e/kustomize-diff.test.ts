@@ -74,7 +74,7 @@ test('a Secret reaches no log, output or summary, and a token reaches no build',
   const cwd = folder({
     'literal/kustomization.yaml': 'secretGenerator: [{name: a, literals: [canary]}]',
     'nameless/kustomization.yaml': 'bases: [inner]',
-    'nameless/inner/kustomization.yaml': 'resources: [s.yaml]',
+    'nameless/inner/kustomization.yaml': 'Resources: [s.yaml]',
     'nameless/inner/s.yaml': `${secret}stringData: {a: canary}`,
     'alias/kustomization.yaml': 'resources: [s.yaml]',
     'alias/s.yaml': `${secret}metadata: {name: a}\nstringData: {a: *canary}`,
@@ -111,6 +111,12 @@ test('a build that hangs is stopped', async () => {
   const cwd = folder({ ...CASES, hang: { executable: '#!/bin/sh\nexec sleep 600\n' } });
   const { json } = await diff(cwd, './hang', './hang', 'folded', '--timeout', '0.2s');
   expect(json.results[0]!.error).toBe('Each build was stopped after 0.2s. Raise "timeout".');
+});
+
+test('a build that prints without end is stopped', async () => {
+  const cwd = folder({ ...CASES, flood: { executable: '#!/bin/sh\nexec cat /dev/zero\n' } });
+  const { json } = await diff(cwd, KUSTOMIZE, './flood', 'folded');
+  expect(json.results[0]!.error).toMatch(/^The new build was stopped.* 64 MiB/);
 });
 
 test.each([

@@ -201,12 +201,13 @@ describe('when something is in the way', () => {
   test(
     "each state's problem is its own, and a person's file stays",
     async () => {
-      const repo = await upgraded(['good', 'broken', 'taken', 'old', 'renamed', 'unreworked']);
+      const repo = await upgraded(['good', 'broken', 'taken', 'old', 'renamed', 'relabelled', 'unreworked']);
       repo.write({
         'broken/terraform.tfstate': '{"version": 4, "SECRET_IN_STATE',
         [`taken/${BLOCKS}`]: '# Mine.\n',
         'old/main.tf': BACKEND + call(),
         'renamed/main.tf': repo.read('renamed/main.tf').replace('"jobs"', '"other"'),
+        'relabelled/main.tf': repo.read('relabelled/main.tf').replace('module "queue"', 'module "jobs"'),
         'unreworked/main.tf': repo.read('unreworked/main.tf').replace('  # Billing', '  dropped = 1\n  # Billing'),
       });
       const migrated = await migrate(repo, '--json');
@@ -216,6 +217,7 @@ describe('when something is in the way', () => {
         taken: 'failed',
         old: 'skipped',
         renamed: 'unsafe',
+        relabelled: 'unsafe',
         unreworked: 'unsafe',
       });
       expect(migrated.exitCode).toBe(1);
@@ -229,7 +231,7 @@ describe('when something is in the way', () => {
   );
 
   test(
-    'a fork must be named, Terraform must be 1.7, and a dry run writes nothing',
+    'a fork must be named, Terraform must be 1.7, an import can be skipped, and a dry run writes nothing',
     async () => {
       const repo = await upgraded(['app'], 'fork/queue/null');
       const fork = ['migrate', '--recipe', 'queue-2.json5', '--source', 'fork/queue/null'];
@@ -243,7 +245,13 @@ describe('when something is in the way', () => {
       });
       expect(old).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/OpenTofu 1\.7 or later.*v1\.5\.7/) });
 
-      const dry = await steadystate(repo, [...fork, '--dry-run']);
+      repo.commit({
+        'app/main.tf': repo
+          .read('app/main.tf')
+          .replace('  # Billing', '  topics = { old = {}, new = {} }\n  # Billing'),
+      });
+      const dry = await steadystate(repo, [...fork, '--dry-run', '--skip-import', '*.topic["new"]']);
+      expect(dry.stdout.match(/id = .*/g)).toEqual(['id = "jobs:old"']);
       expect(dry).toMatchObject({
         exitCode: 0,
         stdout: expect.stringContaining('from = module.queue.terraform_data.main[0]'),

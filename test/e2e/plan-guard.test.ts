@@ -52,8 +52,10 @@ describe('a plan-json, in a folder that is no repository', () => {
     [['--plan-json', planFile('clean')], 1, 'nothing to guard'],
     [['--plan-json', 'absent.json', '--protect', '*'], 1, 'absent.json: There is no such file'],
     [['--plan-json', planFile('clean'), '--recipe', 'terraform-aws-eks18'], 1, 'Did you mean "terraform-aws-eks-18"'],
+    [['--plan-json', planFile('destroy'), '--protect', '- terraform_data'], 1, 'can match no address'],
+    [['--plan-json', planFile('clean'), '--protect', 'a_b.c[main]'], 0, 'Did a shell remove them?'],
     [['--reports', '.', '--protect', '*'], 2, 'There is no plan report'],
-  ])('refuses %j', async (args, exitCode, words) => {
+  ])('objects to %j', async (args, exitCode, words) => {
     const result = await guard(tempDir(), ...args);
     expect([result.exitCode, result.stdout + result.stderr]).toEqual([exitCode, expect.stringContaining(words)]);
   });
@@ -69,7 +71,7 @@ describe('on a pull request', () => {
     replacedBy: ['role_arn'],
   };
 
-  function pullRequest() {
+  function pullRequest(added = {}) {
     const before = { crosses: '17.24.0', stays: '18.1.0', stale: '17.24.0', unplanned: '17.24.0' };
     const files = (versionOf) =>
       Object.fromEntries(
@@ -78,7 +80,7 @@ describe('on a pull request', () => {
     const repo = Repo.create(files(String));
     const base = repo.sha();
     repo.branch('renovate/eks');
-    const head = repo.commit(files(() => '18.26.2'));
+    const head = repo.commit({ ...files(() => '18.26.2'), ...added });
     const report = (state, changes, commit = head) =>
       writeReport(join(runnerTemp(repo.dir), 'steadystate/reports'), {
         format: 1,
@@ -115,6 +117,20 @@ describe('on a pull request', () => {
 
     for (const state of ['crosses', 'stale', 'unplanned']) report(state, forgotten);
     expect(await step()).toMatchObject({ exitCode: 0, outputs: { violations: '[]' } });
+  });
+
+  test('a call with no earlier version is guarded, unless it is new', async () => {
+    const { repo, report, step } = pullRequest({ 'moved/main.tf': root('18.26.2'), 'new/main.tf': root('18.26.2') });
+    const inputs = { states: 'moved, new', recipe: 'mine.json5', source: 'terraform-aws-modules/eks/aws' };
+    const recipe = "{ format: 1, sources: ['a/b/c'], major: 18, protect: ['aws_eks_cluster'], expect: ['update *'] }";
+    repo.write({ 'mine.json5': recipe });
+    report('moved', [replaced]);
+    report('new', [{ ...replaced, action: 'create' }]);
+    const { outputs } = await step(inputs);
+    expect(JSON.parse(outputs.violations).map(({ state, action }) => `${state} ${action}`)).toEqual([
+      'moved replace',
+      'moved update',
+    ]);
   });
 
   test('a plan-json is scoped by its state, which must be one, and shows no value', async () => {

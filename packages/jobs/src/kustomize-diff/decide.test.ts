@@ -132,6 +132,7 @@ describe('Secrets', () => {
     ['a string', (value) => spec(`'{"kind": "Secret", "stringData": {"a": "${value}"}}'`)],
     ['a sealed kind', (value) => object('SopsSecret', 'a', `spec: ${value}`)],
     ['a copy', (value) => secret(value) + spec(`postgres://app:${value}@db`)],
+    ['a part copied into other text', (value) => secret(`app:${value}`) + spec(`--password=${value}`)],
     ['a copied part', (value) => secret(`app:${value}`) + spec(value)],
   ])('a value in %s is hidden', (_, render) => {
     const found = differences(render('canary-1'), render('canary-2'));

@@ -4,7 +4,7 @@ import { UserError } from '#core/errors';
 import { readText } from '#core/files';
 import { LimitError, SOURCE_SIZE } from '#core/limits';
 import { entryAt, type Entry } from './paths.ts';
-import { parseDocuments } from './yaml.ts';
+import { isMapping, parseDocuments } from './yaml.ts';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -29,8 +29,8 @@ const kustomizationSchema = v.object({
   transformers: names,
   validators: names,
   patches: patchList,
-  patchesStrategicMerge: patchList,
-  patchesJson6902: patchList,
+  patchesstrategicmerge: patchList,
+  patchesjson6902: patchList,
 });
 
 export function kustomizationFile(root: string, folder: string): string | undefined {
@@ -46,19 +46,25 @@ export function readSource(root: string, file: string): string {
 export function readKustomization(root: string, folder: string): Kustomization | undefined {
   const file = kustomizationFile(root, folder);
   if (!file) return undefined;
-  const parsed = v.safeParse(kustomizationSchema, firstDocument(root, file));
+  const parsed = v.safeParse(kustomizationSchema, inLowerCase(firstDocument(root, file)));
   if (!parsed.success) return { file, isComponent: false, includes: [undefined], patches: [] };
 
-  const { kind, patches, patchesStrategicMerge, patchesJson6902, ...included } = parsed.output;
+  const { kind, patches, patchesstrategicmerge: merges, patchesjson6902: operations, ...included } = parsed.output;
   const locate = (name: string): Entry | undefined => entryAt(root, folder, name);
   return {
     file,
     isComponent: kind === 'Component',
     includes: Object.values(included).flat().map(locate),
-    patches: [...patches, ...patchesStrategicMerge, ...patchesJson6902]
+    patches: [...patches, ...merges, ...operations]
       .flatMap((patch) => locate(typeof patch === 'string' ? patch : patch.path) ?? [])
       .filter(({ isFolder }) => !isFolder),
   };
+}
+
+/** kustomize takes `Resources` for `resources`. */
+function inLowerCase(document: unknown): unknown {
+  if (!isMapping(document)) return document;
+  return Object.fromEntries(Object.entries(document).map(([key, value]) => [key.toLowerCase(), value]));
 }
 
 function firstDocument(root: string, file: string): unknown {

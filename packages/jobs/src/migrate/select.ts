@@ -91,7 +91,7 @@ function isAtMajor(call: RemoteCall, { major }: Recipe, forks: string[]): boolea
 
 function wrongVersion(call: RemoteCall, { major }: Recipe): string {
   const asked = majorOf(call) ?? major;
-  const remedy = asked < major ? `Set it to ${major} first` : 'Cross one major at a time';
+  const remedy = asked < major ? `Set it to ${major} first` : `Set it to ${major}, and cross one major at a time`;
   return `${call.address} asks for version ${asked}, and this recipe leads to ${major}. ${remedy}.`;
 }
 

@@ -5,6 +5,7 @@ import { count } from '#core/words';
 import { readEvent } from '#github/event';
 import { guardPlan, type PlanViolation } from '#terraform/recipes/guard';
 import { loadRecipe } from '#terraform/recipes/load';
+import { lacksQuotes, looksLikeList } from '#terraform/recipes/patterns';
 import type { Recipe } from '#terraform/recipes/recipe';
 import { wasSuperseded } from '../shared/superseded.ts';
 import { scopeRecipes, type Scoped } from './scope.ts';
@@ -19,6 +20,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   if (protect.length + expect.length + recipes.length === 0) {
     throw new UserError('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
   }
+  checkPatterns(protect, context);
   const head = readEvent(context.env).pullRequest?.head;
   if (head && wasSuperseded(context.env, head)) {
     const headline = 'The head has moved. The run for the new head takes over.';
@@ -41,6 +43,19 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
     details: [...recipes.map((recipe) => reach(recipe, subjects, !!gathered.change)), violationTable(violations)],
     outputs: { violations },
   };
+}
+
+/** A pattern that can match nothing would pass every plan. */
+function checkPatterns(protect: readonly string[], { log }: JobContext): void {
+  const list = protect.find(looksLikeList);
+  if (list !== undefined) {
+    throw new UserError(
+      `Input "protect" has "${list}", which can match no address. Separate patterns with commas or line breaks, and put no quotes, dashes or comments around them.`,
+    );
+  }
+  for (const pattern of protect.filter(lacksQuotes)) {
+    log.warning(`"${pattern}" protects nothing: a key is a number or is in double quotes. Did a shell remove them?`);
+  }
 }
 
 function headlineOf(violations: readonly StateViolation[], plans: number): string {

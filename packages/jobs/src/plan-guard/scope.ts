@@ -2,6 +2,7 @@ import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { callFinder, crossingFinder, isCallOf } from '#terraform/recipes/calls';
+import { isOnlyCreated } from '#terraform/recipes/guard';
 import type { Recipe } from '#terraform/recipes/recipe';
 import type { State } from '#terraform/states/state';
 import type { Tool } from '#terraform/tool';
@@ -27,7 +28,11 @@ export async function scopeRecipes(
 
   const callsFor = async (subject: Subject, recipe: Recipe): Promise<string[]> => {
     const state = states.get(subject.state);
-    if (state && crossingCalls) return crossingCalls(state, recipe);
+    if (state && crossingCalls && 'plan' in subject) {
+      const { crossing, appearing } = await crossingCalls(state, recipe);
+      // Only the plan can tell a new call from one whose resources exist already.
+      return [...crossing, ...appearing.filter((call) => !isOnlyCreated(subject.plan.changes, call))];
+    }
     const calls = state ? (await callsIn(state)).releases : (subject.calls ?? []);
     return calls.filter((call) => isCallOf(recipe, call)).map(({ address }) => address);
   };

@@ -11,7 +11,7 @@ import type { Report } from '#terraform/plan/report';
 import { latestReports, readReports } from '#terraform/plan/report-files';
 import { plannedCalls, type PlacedRelease } from '#terraform/recipes/calls';
 import { judgePlan } from '#terraform/plan/verdict';
-import { type GuardedPlan } from '#terraform/recipes/guard';
+import type { GuardedPlan } from '#terraform/recipes/guard';
 import { changeOf } from '../list-states/scope.ts';
 import { reportsFolder } from '../shared/reports-folder.ts';
 import { selectStates } from '../shared/select-states.ts';

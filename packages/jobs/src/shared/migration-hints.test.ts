@@ -9,12 +9,15 @@ const call = (version, name = 'eks') =>
 const git = (ref) => `module "eks" {\n  source = "github.com/terraform-aws-modules/terraform-aws-eks?ref=${ref}"\n}\n`;
 const unit = (version) => `terraform {\n  source = "tfr:///terraform-aws-modules/eks/aws?version=${version}"\n}\n`;
 
-async function commandsFor(before, after, { path = 'my app', file = `${path}/main.tf`, terragrunt = false } = {}) {
+async function hintsFor(before, after, { path = 'my app', file = `${path}/main.tf`, terragrunt = false } = {}) {
   const repo = Repo.create({ 'wrapper/main.tf': 'module "app" {\n  source = "../my app"\n}\n', [file]: before });
   repo.write({ [file]: after });
   const change = await changeSince(await Git.open(repo.dir, { env: process.env }), 'main');
-  const blocks = await migrationHints(change, [{ id: path, path, terragrunt, settings: {}, deleted: false }]);
-  return blocks.filter(({ kind }) => kind === 'code-block').map(({ text }) => text);
+  return migrationHints(change, [{ id: path, path, terragrunt, settings: {}, deleted: false }]);
+}
+
+async function commandsFor(...args: Parameters<typeof hintsFor>) {
+  return (await hintsFor(...args)).filter(({ kind }) => kind === 'code-block').map(({ text }) => text);
 }
 
 test.each([
@@ -29,6 +32,15 @@ test.each([
 ])('%s', async (_, before, after, majors) => {
   const commands = majors.map((major) => `steadystate migrate --recipe terraform-aws-eks-${major} 'my app'`);
   expect(await commandsFor(before, after)).toEqual(commands);
+});
+
+test('an update that spans majors is not to be migrated on its own branch', async () => {
+  const advice = async (...versions) => JSON.stringify(await hintsFor(call(versions[0]), call(versions[1])));
+  expect((await advice('18.0.0', '20.0.0')).match(/from \d+ to \d+|on the branch/g)).toEqual([
+    'from 18 to 19',
+    'from 19 to 20',
+  ]);
+  expect(await advice('18.0.0', '19.0.0')).toContain('Run this on the branch');
 });
 
 test("a call in a local module, and a Terragrunt unit's source", async () => {

@@ -18,33 +18,47 @@ export async function migrationHints(
   tool: Tool = 'terraform',
 ): Promise<Block[]> {
   const crossingCalls = crossingFinder(change, tool, surelyCrosses);
+  async function statesCrossing(among: readonly AffectedState[], recipe: Recipe): Promise<AffectedState[]> {
+    const found: AffectedState[] = [];
+    for (const state of among) {
+      const calls = await crossingCalls(state, recipe).catch(noneIfUnparsable);
+      if (calls?.crossing.length) found.push(state);
+    }
+    return found;
+  }
+
+  const existing = states.filter(({ deleted }) => !deleted);
   const blocks: Block[] = [];
   for (const recipe of shippedRecipes()) {
-    const crossing: string[] = [];
-    for (const state of states.filter(({ deleted }) => !deleted)) {
-      const calls = await crossingCalls(state, recipe).catch(noneIfUnparsable);
-      if (calls.length > 0) crossing.push(state.id);
-    }
-    if (crossing.length > 0) blocks.push(...hint(recipe, crossing, change.base, tool));
+    const crossing = await statesCrossing(existing, recipe);
+    if (crossing.length === 0) continue;
+    const before = await statesCrossing(crossing, { ...recipe, major: recipe.major - 1 });
+    const after = await statesCrossing(crossing, { ...recipe, major: recipe.major + 1 });
+    const ids = crossing.map(({ id }) => id);
+    blocks.push(advice(recipe, ids, before.length + after.length > 0), command(recipe, ids, change.base, tool));
   }
   return blocks.length > 0 ? [heading('This update needs a migration'), ...blocks] : [];
 }
 
 /** The state's plan reports the syntax error. */
-function noneIfUnparsable(error: unknown): string[] {
-  if (error instanceof HclSyntaxError) return [];
+function noneIfUnparsable(error: unknown): undefined {
+  if (error instanceof HclSyntaxError) return undefined;
   throw error;
 }
 
-function hint(recipe: Recipe, states: readonly string[], base: string, tool: Tool): Block[] {
+/** Renovate proposes the newest major, however many lie between. */
+function advice({ sources, name, major }: Recipe, states: readonly string[], spansMajors: boolean): Block {
+  return paragraph(
+    code(sources[0] ?? name),
+    ` crosses into version ${major} in ${count(states.length, 'state')}. `,
+    spansMajors
+      ? `The update spans several majors, and each needs its own apply. On a branch that goes from ${major - 1} to ${major}, run this, and commit what it writes:`
+      : 'Run this on the branch, and commit what it writes:',
+  );
+}
+
+function command(recipe: Recipe, states: readonly string[], base: string, tool: Tool): Block {
   const selection = states.length > MOST_STATES_NAMED ? ['--base', base] : states;
   const args = ['--recipe', recipe.name, ...(tool === 'tofu' ? ['--tool', tool] : []), ...selection];
-  return [
-    paragraph(
-      code(recipe.sources[0] ?? recipe.name),
-      ` crosses into version ${recipe.major} in ${count(states.length, 'state')}. `,
-      'Run this on the branch, and commit what it writes:',
-    ),
-    codeBlock(`steadystate migrate ${args.map(shellWord).join(' ')}`, 'sh'),
-  ];
+  return codeBlock(`steadystate migrate ${args.map(shellWord).join(' ')}`, 'sh');
 }

@@ -53,6 +53,12 @@ describe('steps', () => {
     });
   });
 
+  test('a call that the state does not know is pointed out', async () => {
+    const { calls } = await load({ 'main.tf': call() });
+    const { steps, tasks } = decideMigration(eks(18), calls, held('module.old.aws_iam_role.cluster[0]'));
+    expect([steps, tasks[0].message]).toEqual([[], expect.stringContaining('holds nothing in module.eks')]);
+  });
+
   test('the partition is never guessed', async () => {
     const { calls } = await load({ 'main.tf': call() });
     const inventory = held('module.eks.aws_iam_role_policy_attachment.cluster_AmazonEKSClusterPolicy[0]');

@@ -41,7 +41,14 @@ export function decideMigration(
   const instances = calls.flatMap((call) => instancesOf(call, inventory));
   const adoptions = instances.flatMap((instance) => adopt(recipe, instance, inventory));
   const steps = [...instances.flatMap((one) => carry(recipe, one)), ...adoptions.flatMap((one) => one.steps)];
-  return { steps, tasks: adoptions.flatMap(({ tasks }) => tasks), forgotten: forgottenBy(steps, inventory) };
+  const empty = calls.filter((call) => !instances.some((instance) => instance.call === call));
+  const tasks = [...empty.map(nothingHeld), ...adoptions.flatMap((one) => one.tasks)];
+  return { steps, tasks, forgotten: forgottenBy(steps, inventory) };
+}
+
+function nothingHeld({ call, address }: RemoteCall): Violation {
+  const message = `A state holds nothing in ${address}. If you renamed the call, apply that first, at the old version.`;
+  return { file: call.file.realPath, line: call.block.line, message };
 }
 
 function forgottenBy(steps: readonly Step[], inventory: readonly HeldResource[]): string[] {

@@ -23,13 +23,19 @@ export function typeOf(address: string): string | undefined {
   return own.length === 2 && own[0] !== 'output' ? own[0] : undefined;
 }
 
-/** The address, its resource and each module around it: with all keys, without the last, and with none. */
+/** The address, its resource and each module around it: with and without its own key, and those on the way. */
 export function enclosingAddresses(address: string): string[] {
-  return stepsOf(address).flatMap(({ name }, index, steps) => {
+  return stepsOf(address).flatMap(({ name, key }, index, steps) => {
     if (index % 2 === 0 && index < steps.length - 1) return [];
-    const upToHere = join(steps.slice(0, index + 1));
-    return [upToHere, join([...steps.slice(0, index), { name, key: '' }]), withoutInstanceKeys(upToHere)];
+    const keyed = join([...steps.slice(0, index), { name, key: '' }]);
+    return [keyed, withoutInstanceKeys(keyed)].flatMap((way) => [way, way + key]);
   });
+}
+
+/** The calls that an address lies within, outermost first and without keys. */
+export function callsAround(address: string): string[] {
+  const [modules = ''] = /^(module\.[^.]+\.)*/.exec(withoutInstanceKeys(address)) ?? [];
+  return [...modules.matchAll(/module\.[^.]+/g)].map(({ 0: call, index }) => modules.slice(0, index) + call);
 }
 
 /** The same instance of a resource with another name. */

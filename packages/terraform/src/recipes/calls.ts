@@ -89,12 +89,18 @@ export function isCallOf({ sources }: Pick<Recipe, 'sources'>, { source }: Modul
   return sources.some((known) => sameModule(known, source));
 }
 
-/** Gives the addresses of a state's calls that a change takes across a recipe's major. */
+/** The addresses of calls that a change takes across a recipe's major. */
+export interface Crossings {
+  crossing: string[];
+  /** With no earlier version to go by: new, or out of a vendored copy, another module or another directory. */
+  appearing: string[];
+}
+
 export function crossingFinder(
   change: Change,
   tool: Tool,
   crosses: typeof mayCross = mayCross,
-): (state: State, recipe: Recipe) => Promise<string[]> {
+): (state: State, recipe: Recipe) => Promise<Crossings> {
   const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
   return async (state, recipe) =>
     crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe, crosses);
@@ -106,7 +112,7 @@ function crossingCalls(
   after: readonly PlacedRelease[],
   recipe: Recipe,
   crosses: typeof mayCross,
-): string[] {
+): Crossings {
   const gone = before.filter((old) => isCallOf(recipe, old) && !after.some(({ address }) => address === old.address));
   const addresses = after.flatMap((call) => {
     const same = before.find(({ address }) => address === call.address);
@@ -114,5 +120,11 @@ function crossingCalls(
     const crossed = (same ? [same] : gone).filter((old) => crosses(old, call, recipe.major));
     return crossed.flatMap((old) => [call.address, old.address]);
   });
-  return unique(addresses);
+  const appearing = after.filter(
+    (call) =>
+      isCallOf(recipe, call) &&
+      !before.some(({ address }) => address === call.address) &&
+      crosses({ source: '' }, call, recipe.major),
+  );
+  return { crossing: unique(addresses), appearing: gone.length > 0 ? [] : appearing.map(({ address }) => address) };
 }

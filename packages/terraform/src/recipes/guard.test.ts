@@ -3,8 +3,8 @@ import { describe, expect, test } from '@jest/globals';
 import { readPlanFile } from '../plan/plan-json.ts';
 import { judgePlan } from '../plan/verdict.ts';
 import { guardPlan } from './guard.ts';
-import { parseRecipe } from './load.ts';
-import { resourceMatcher } from './patterns.ts';
+import { loadRecipe, parseRecipe } from './load.ts';
+import { lacksQuotes, looksLikeList, resourceMatcher } from './patterns.ts';
 
 test.each([
   ['a_b.c[0]', 'a_b.c[0]', true],
@@ -16,6 +16,8 @@ test.each([
   ['module.m', 'module.m["k"].module.n.a_b.c', true],
   ['module.m', 'module.mm.a_b.c', false],
   ['module.m.a_b.c', 'module.m[1].a_b.c[0]', true],
+  ['module.m.a_b.c[0]', 'module.m["k"].a_b.c[0]', true],
+  ['module.m.a_b.c[0]', 'module.m["k"].a_b.c[1]', false],
   ['module.m[0]', 'module.m[1].a_b.c', false],
   ['module.*.a_b.c[*]', 'module.m.module.n.a_b.c[3]', true],
   ['a_b', 'module.m["x.y"].module.module.a_b.c', true],
@@ -26,6 +28,36 @@ test.each([
   ['a_b', 'data.a_b.c', false],
 ])('%s against %s is %s', (pattern, address, matches) => {
   expect(resourceMatcher([pattern])(address)).toBe(matches);
+});
+
+test('a pattern that can match nothing is told from one that can', () => {
+  const lists = ['- a_b', '"a_b"', "'a_b'", '["a_b"]', 'a_b c_d', 'a_* c_d', 'a_b.c[0] # why', '# why'];
+  const sound = ['*', 'a_b.c[0]', 'a_b.c[*]', 'a_b.c["x y"]', 'a_b.c["x *', '*x y"]', 'module.m["[k]"].a_b.c'];
+  expect([...lists, ...sound].filter(looksLikeList)).toEqual(lists);
+  expect(['a_b.c[main]', ...sound].filter(lacksQuotes)).toEqual(['a_b.c[main]']);
+});
+
+describe('a recipe reaches outside its call', () => {
+  const recipes = [{ recipe: loadRecipe('terraform-aws-eks-18', '.'), calls: ['module.eks'] }];
+  const change = (action, address, previousAddress?) => ({ action, address, previousAddress, attributes: [] });
+  const found = (...changes) => guardPlan({ verdict: 'changes', changes }, { recipes }).map(({ address }) => address);
+  const cluster = (call) => `${call}.aws_eks_cluster.this[0]`;
+
+  test('for what is moved out of it and deleted', () => {
+    expect(found(change('delete', cluster('module.typo'), cluster('module.eks')))).toEqual([cluster('module.typo')]);
+  });
+
+  test('for its former name, but only if it is built from nothing', () => {
+    const old = cluster('module.app["a"].module.old');
+    const deletions = [change('delete', old), change('delete', 'module.dns.aws_route53_zone.this')];
+    expect(found(...deletions, change('create', cluster('module.eks')))).toEqual([old]);
+    expect(found(...deletions, change('update', cluster('module.eks')))).toEqual([]);
+  });
+
+  test('for an add-on that should have moved in', () => {
+    const changes = [change('delete', 'aws_eks_addon.cni'), change('create', 'module.eks.aws_eks_addon.this["cni"]')];
+    expect(found(change('update', cluster('module.eks')), ...changes)).toEqual(['aws_eks_addon.cni']);
+  });
 });
 
 describe.each(['terraform', 'tofu'])('plans of %s', (tool) => {

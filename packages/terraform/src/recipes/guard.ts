@@ -1,7 +1,7 @@
 import { groupBy, unique } from '#core/collections';
 import { formatLocation } from '#core/errors';
 import type { PlannedChange, PlanResult } from '../plan/report.ts';
-import { placeInCall, typeOf, within } from './addresses.ts';
+import { callsAround, placeInCall, typeOf, within } from './addresses.ts';
 import { resourceMatcher } from './patterns.ts';
 import type { Recipe } from './recipe.ts';
 import { asPattern } from './templates.ts';
@@ -35,9 +35,9 @@ export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipe
   // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
   if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
   const violations = [
-    ...plan.changes.filter(destroys(protect)).map(destruction),
+    ...plan.changes.filter(destroys(resourceMatcher(protect))).map(destruction),
     ...unmetExpectations(plan.changes, expect),
-    ...recipes.flatMap(({ recipe, calls }) => calls.flatMap((call) => guardCall(plan.changes, recipe, call))),
+    ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
   ];
   return [...groupBy(violations, ({ message }) => message).values()].map(([first]) => first);
 }
@@ -49,25 +49,44 @@ function unmetExpectations(changes: readonly PlannedChange[], expect: readonly s
     .map(absence);
 }
 
+function guardRecipe(changes: readonly PlannedChange[], recipe: Recipe, calls: readonly string[]): PlanViolation[] {
+  const isProtected = resourceMatcher(protectedBy(recipe));
+  // A call that is built from nothing may have had another name, under which the plan deletes what it held.
+  const anyName = calls.some((call) => isOnlyCreated(changes, call));
+  const isProtectedInCall = (address: string): boolean =>
+    (anyName ? [...calls, ...callsAround(address)] : calls).some((call) => {
+      const place = placeInCall(call, address);
+      return place !== undefined && isProtected(place.relative);
+    });
+  // What the module adopts from outside is deleted at its old address, if no block moves it.
+  const isAdoptable = resourceMatcher(recipe.adopt.flatMap(({ to, outside }) => (outside && typeOf(to)) ?? []));
+  return [
+    ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
+    ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
+  ];
+}
+
+/** Whether a plan creates something in a call, and touches nothing there that exists. */
+export function isOnlyCreated(changes: readonly PlannedChange[], call: string): boolean {
+  const inside = changes.filter(({ address, action }) => action !== 'read' && placeInCall(call, address));
+  return inside.length > 0 && inside.every(({ action }) => action === 'create');
+}
+
 /** Judges each instance of a call on its own, by addresses relative to it. */
-function guardCall(changes: readonly PlannedChange[], recipe: Recipe, call: string): PlanViolation[] {
+function unmetInCall(changes: readonly PlannedChange[], recipe: Recipe, call: string): PlanViolation[] {
   const placed = changes.flatMap((change) => {
     const place = placeInCall(call, change.address);
     if (!place) return [];
     const previous = change.previousAddress;
     const previousAddress = previous && (placeInCall(call, previous)?.relative ?? previous);
-    return { instance: place.instance, change, relative: { ...change, address: place.relative, previousAddress } };
+    return { instance: place.instance, relative: { ...change, address: place.relative, previousAddress } };
   });
-  const isDestroyed = destroys(protectedBy(recipe));
   return [...groupBy(placed, ({ instance }) => instance)].flatMap(([instance, entries]) => {
     const inside = entries.map(({ relative }) => relative);
-    const unmet = recipe.expect
+    return recipe.expect
       .map(parseExpectation)
-      .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)));
-    return [
-      ...entries.filter(({ relative }) => isDestroyed(relative)).map(({ change }) => destruction(change)),
-      ...unmet.map(({ action, pattern }) => absence({ action, pattern: within(instance, pattern) })),
-    ];
+      .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)))
+      .map(({ action, pattern }) => absence({ action, pattern: within(instance, pattern) }));
   });
 }
 
@@ -100,20 +119,19 @@ function parseExpectation(text: string): Expectation {
 }
 
 function meets({ action, pattern }: Expectation): (change: PlannedChange) => boolean {
-  const touches = toucher([pattern]);
+  const touches = toucher(resourceMatcher([pattern]));
   // A resource that moves and changes too has the action of the change.
   const isMove = (change: PlannedChange): boolean => change.action === 'update' && !!change.previousAddress;
   return (change) => touches(change) && (!action || change.action === action || (action === 'move' && isMove(change)));
 }
 
-function destroys(patterns: readonly string[]): (change: PlannedChange) => boolean {
-  const touches = toucher(patterns);
+function destroys(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
+  const touches = toucher(matches);
   return (change) => (change.action === 'delete' || change.action === 'replace') && touches(change);
 }
 
 /** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
-function toucher(patterns: readonly string[]): (change: PlannedChange) => boolean {
-  const matches = resourceMatcher(patterns);
+function toucher(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
   return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
 }
 

@@ -15,3 +15,12 @@ export function resourceMatcher(patterns: readonly string[]): (address: string) 
     return (type !== undefined && matchesType(type)) || enclosingAddresses(address).some(matchesAddress);
   };
 }
+
+/** An address has spaces and quotes only in its keys, and starts with none. A star can lead into a key or out of one. */
+export function looksLikeList(pattern: string): boolean {
+  return /^\[|^[^[*]*[\s"']|[\s"'][^\]*]*$/.test(pattern);
+}
+
+export function lacksQuotes(pattern: string): boolean {
+  return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
+}

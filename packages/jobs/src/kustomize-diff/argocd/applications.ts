@@ -78,9 +78,11 @@ function sourcesOf(object: unknown, at: NodePath, file: string): Source[] {
   const parsed = v.safeParse(applicationSchema, object);
   if (!parsed.success) {
     const field = v.getDotPath(parsed.issues[0]) ?? 'spec';
-    throw new UserError(`In the Application of document ${at[0] + 1}, ${field} is missing or of the wrong type.`, {
-      file,
-    });
+    throw new UserError(
+      `In the Application of document ${at[0] + 1}, ${field} is missing or of the wrong type. ` +
+        'If this is a patch, name the Application that deploys its kustomization instead, or leave it out with "!".',
+      { file },
+    );
   }
   const { metadata, spec } = parsed.output;
   const owner = { application: metadata.name, namespace: metadata.namespace };

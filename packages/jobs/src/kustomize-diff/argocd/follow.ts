@@ -9,7 +9,7 @@ import type { Skip, Survey } from '../select.ts';
 import { identityOf, readApplications, type Source } from './applications.ts';
 import { describeCheckout, type Checkout } from './checkout.ts';
 import { classify } from './classify.ts';
-import { appliedFiles, namedFiles, readManifestFile } from './manifest-files.ts';
+import { appliedFiles, namedFiles, readExcludedFile, readManifestFile } from './manifest-files.ts';
 
 /** A source and where it was met: as written in a file, or only in what an app of apps renders. */
 export type Found = Source & ({ file: string; renderedBy?: undefined } | { file?: undefined; renderedBy: string });
@@ -43,7 +43,7 @@ export async function followApplications(
 ): Promise<Findings> {
   const [wanted, isExcluded] = splitExclusions(inputs.applications, context);
   const walk = new Walk(context.git.root, workspace, isExcluded);
-  let wave = walk.open(wanted.flatMap((item) => namedFiles(item, workspace.files, context)));
+  let wave = walk.open(wanted.flatMap((item) => namedFiles(item, workspace.files, isExcluded, context)));
   const checkout = await describeCheckout(inputs, wave, context);
   while (wave.length > 0) wave = await walk.visit(wave, checkout);
   return walk.findings;
@@ -69,9 +69,10 @@ class Walk {
     return files.flatMap((file) => {
       if (this.#opened.has(file)) return [];
       this.#opened.add(file);
-      const { sources, skipped } = readManifestFile(this.#root, file);
+      const isExcluded = this.#isExcluded(file);
+      const { sources, skipped } = (isExcluded ? readExcludedFile : readManifestFile)(this.#root, file);
       for (const source of sources) this.#written.add(exactly(source));
-      if (this.#isExcluded(file)) return [];
+      if (isExcluded) return [];
       this.findings.skipped.push(...skipped);
       return sources.map((source) => ({ ...source, file }));
     });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
+import type { PathMatcher } from '#core/globs';
 import type { JobContext } from '#core/job';
 import { LimitError } from '#core/limits';
 import { readSource } from '../kustomization.ts';
@@ -22,8 +23,23 @@ export function readManifestFile(root: string, file: string): Manifests {
   }
 }
 
-/** The files with Applications that one item of `applications` names. */
-export function namedFiles(item: string, files: readonly string[], context: JobContext): string[] {
+/** A file that the user left out may be a patch, or broken. */
+export function readExcludedFile(root: string, file: string): Manifests {
+  try {
+    return readManifestFile(root, file);
+  } catch (error) {
+    if (error instanceof UserError) return { sources: [], skipped: [] };
+    throw error;
+  }
+}
+
+/** The files with Applications that one item of `applications` names, and any that are excluded. */
+export function namedFiles(
+  item: string,
+  files: readonly string[],
+  isExcluded: PathMatcher,
+  context: JobContext,
+): string[] {
   const { root } = context.git;
   const entry = entryAt(root, context.directory, item);
   if (entry && isOutside(entry.path)) {
@@ -33,6 +49,7 @@ export function namedFiles(item: string, files: readonly string[], context: JobC
   const isFile = entry?.isFolder === false;
   const candidates = isFile ? [entry.path] : realFiles(root, files.filter(isManifest).filter(matches));
   const found = candidates.filter((file) => {
+    if (isExcluded(file)) return true;
     const { sources, skipped } = isFile ? readApplications(readSource(root, file), file) : readManifestFile(root, file);
     return sources.length + skipped.length > 0;
   });

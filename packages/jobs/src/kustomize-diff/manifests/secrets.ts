@@ -8,6 +8,9 @@ export type SecretTest = (text: string) => boolean;
 // Anything shorter turns up inside other text by chance.
 const SHORTEST_PART = 4;
 
+// `replacements` can cut a value at a delimiter, and set the piece into other text.
+const LONG_WORD = /[\p{L}\p{N}_+-]{8,}/gu;
+
 /** Takes in SealedSecret, SopsSecret and the like too. */
 export function isSecretObject(value: unknown): value is Mapping {
   return isMapping(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
@@ -15,7 +18,8 @@ export function isSecretObject(value: unknown): value is Mapping {
 
 /** Spots a Secret's value outside its Secret, where `replacements` or `vars` copied it or a part of it. */
 export function secretTest(objects: readonly KubernetesObject[]): SecretTest {
-  const secrets = unique(objects.flatMap(({ content }) => secretValues(content)));
+  const values = objects.flatMap(({ content }) => secretValues(content));
+  const secrets = unique(values.flatMap((value) => [value, ...(value.match(LONG_WORD) ?? [])]));
   const holds = (whole: string, part: string): boolean => part.length >= SHORTEST_PART && whole.includes(part);
   return (text) =>
     /\bSecret\b/.test(text) || secrets.some((secret) => secret === text || holds(text, secret) || holds(secret, text));
