@@ -61,6 +61,31 @@ describe('on a pull request', () => {
     expect([issue.state, pull.title]).toEqual(['closed', 'Update aws (released by steadystate)']);
   });
 
+  const OTHER_STATE = { 'web/versions.tf': pin('3.2.0') };
+  test.each([
+    ['The update itself causes changes', { plans: { api: DRIFT }, base: [] }],
+    ['Only some of its states', { plans: { api: DRIFT, web: [] }, files: { ...BUMP, ...OTHER_STATE } }],
+    ['no successful plan of the base', { base: 'No credentials' }],
+    ['"close" is "never"', { inputs: { close: 'never' } }],
+    ["a person's commit", { pushedBy: 'maintainer' }],
+    ['is not in "authors"', { inputs: { authors: 'own-renovate[bot]' }, result: 'untouched' }],
+    ['affects no state', { files: { 'README.md': 'Read me.\n' }, result: 'untouched' }],
+  ])('it is not closed, and says: %s', async (reason, refusal) => {
+    const { files = BUMP, plans = { api: DRIFT }, base = DRIFT, inputs, pushedBy, result = 'left-open' } = refusal;
+    const pull = github.openPullRequest({ files });
+    if (pushedBy) github.push(pull, { 'api/notes.txt': '' }, { as: pushedBy });
+    const step = stepFor(pull, []);
+    const { exitCode, outputs } = await triage({
+      ...step,
+      inputs: { ...inputs, reports: reports(pull.headSha, plans, base) },
+    });
+    expect([exitCode, pull.state]).toEqual([0, 'open']);
+    expect(outputs).toMatchObject({ 'pull-request': result, reason: expect.stringContaining(reason) });
+    if (result === 'untouched') expect(github.calls.writes()).toEqual([]);
+    else
+      expect(pull).toMatchObject({ assignees: ['api-owner'], comments: [{ body: expect.stringContaining(reason) }] });
+  });
+
   test('a major version that a recipe covers gets the command that migrates', async () => {
     const eks = (version: string) => ({
       'api/eks.tf': `module "eks" {\n  source  = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`,
@@ -121,6 +146,26 @@ describe('in a sweep', () => {
 
     github.commit({ files: { 'web/main.tf': null } });
     expect([(await sweep({ api: [] })).exitCode, issue.state]).toEqual([0, 'closed']);
+  });
+
+  test('a state that only its reports show is unknown without one, and not gone', async () => {
+    await sweep({ api: [], 'api:blue': DRIFT, web: [], 'remote-a': DRIFT });
+    expect((await sweep({ api: [], web: [], 'remote-b': [] })).outputs.reason).toContain('unknown: api:blue, remote-a');
+    await sweep({ api: [], web: [] });
+    expect(github.issues().find(({ title }) => title === 'Drift in api:blue')).toMatchObject({ state: 'open' });
+  });
+
+  test("a detached checkout counts only if it is on the branch, and not for a pull request's head", async () => {
+    const detached = (pull: PullRequest) => {
+      const inputs = { reports: reports(pull.headSha, { api: DRIFT, web: [] }) };
+      return triage({ cwd: github.checkout(pull, { ref: 'head' }), inputs });
+    };
+    const pull = github.openPullRequest({ files: BUMP });
+    expect((await detached(pull)).outputs.reason).toContain('Dry run');
+    expect(github.calls.writes()).toEqual([]);
+    github.merge(pull);
+    await detached(pull);
+    expect(github.issues()).toHaveLength(2);
   });
 
   test('states come from the commit that was swept, and an unreadable report fails the step', async () => {

@@ -49,6 +49,9 @@ export interface RunOptions {
   token?: string;
   /** Aborting it kills the run: no further request leaves. */
   signal?: AbortSignal;
+  /** Default: straight to the stand-in. */
+  fetch?: typeof fetch;
+  env?: Record<string, string>;
 }
 
 const SILENT = { info() {}, warning() {}, details() {} };
@@ -69,11 +72,12 @@ export class TriageRig {
     return new TriageRig(github, clock);
   }
 
-  client({ token = this.github.tokens.workflow, signal = new AbortController().signal }: RunOptions = {}): GitHub {
+  client(options: RunOptions = {}): GitHub {
     const [owner = '', repo = ''] = this.github.repository.split('/');
     const { clock, github } = this;
-    const env = { GITHUB_API_URL: github.url, GITHUB_SERVER_URL: github.url };
-    return connect({ owner, repo }, token, { env, clock, log: SILENT, signal, fetch: github.fetch });
+    const { token = github.tokens.workflow, signal = new AbortController().signal, fetch = github.fetch } = options;
+    const env = options.env ?? { GITHUB_API_URL: github.url, GITHUB_SERVER_URL: github.url };
+    return connect({ owner, repo }, token, { env, clock, log: SILENT, signal, fetch });
   }
 
   /** The facts of a sweep a day after whatever came before. A state whose plan is undefined has no report. */

@@ -28,7 +28,7 @@ export function toTerminal(blocks: readonly Block[], { color = false }: { color?
     .join('\n\n');
 }
 
-export function plainText(inline: Inline): string {
+function plainText(inline: Inline): string {
   if (typeof inline === 'string') return printable(inline.replaceAll('\n', ' '));
   if (isInlineList(inline)) return inline.map(plainText).join('');
   return plainText(inline.kind === 'link' ? `${inline.text} (${inline.url})` : inline.text);

@@ -7,7 +7,9 @@ export const WORKFLOW_LOGIN = 'github-actions[bot]';
 /** Whose token this is, as REST spells it. `GET /user` is closed to Apps and to the workflow's token. */
 export async function ownLogin(github: GitHub): Promise<string> {
   const schema = v.object({ viewer: v.object({ login: v.string() }) });
-  return (await github.query('query { viewer { login } }', {}, schema)).viewer.login;
+  const { login } = (await github.query('query { viewer { login } }', {}, schema)).viewer;
+  // GraphQL drops the suffix for other actors, and does not promise to keep it for the viewer.
+  return github.isBot && !login.endsWith('[bot]') ? `${login}[bot]` : login;
 }
 
 export function sameLogin(one: string, other: string): boolean {

@@ -79,3 +79,40 @@ test('a cancelled job sends nothing more', async () => {
   await expect(createIssue(rig.client({ signal: AbortSignal.abort() }), ISSUE)).rejects.toThrow();
   expect(rig.github.calls).toHaveLength(0);
 });
+
+test('no answer names the address, and what to check', async () => {
+  rig.github.fail({ rate: 1, kind: 'drop-before' });
+  await expect(READS.REST()).rejects.toThrow(`There was no answer from ${rig.github.url}: `);
+});
+
+test.each([
+  [{ GITHUB_API_URL: 'https://git.test/api/v3/' }, 'git.test/api/v3', 'git.test/api', 'git.test'],
+  [{ GITHUB_API_URL: 'https://api.acme.test', GITHUB_SERVER_URL: '' }, 'api.acme.test', 'api.acme.test', 'acme.test'],
+  [
+    {
+      GITHUB_API_URL: 'https://a.test',
+      GITHUB_GRAPHQL_URL: 'https://b.test/graphql',
+      GITHUB_SERVER_URL: 'https://c.test',
+    },
+    ...['a.test', 'b.test', 'c.test'],
+  ],
+])('the addresses for %j, where a rate limit is waited out too', async (env, rest, graphql, web) => {
+  const asked: string[] = [];
+  const github = rig.client({ env, fetch: (url, init) => (asked.push(String(url)), rig.github.fetch(url, init)) });
+  await listIssues(github, ['ours'], 'open');
+  rig.github.fail({ kind: 'primary-limit', retryAfter: 1 });
+  await ownLogin(github);
+  expect([...new Set(asked.map((url) => url.replace(/\?.*/, ''))), github.webUrl]).toEqual([
+    `https://${rest}/repos/acme/infrastructure/issues`,
+    `https://${graphql}/graphql`,
+    `https://${web}/acme/infrastructure`,
+  ]);
+});
+
+test.each([
+  ['app', 'steadystate[bot]'],
+  ['maintainer', 'steadystate'],
+] as const)('a viewer with no suffix, on the token of %s, is %s', async (owner, login) => {
+  const fetch = async () => Response.json({ data: { viewer: { login: 'steadystate' } } });
+  expect(await ownLogin(rig.client({ token: rig.github.tokens[owner], fetch }))).toBe(login);
+});

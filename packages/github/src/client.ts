@@ -4,6 +4,8 @@ import { throttling } from '@octokit/plugin-throttling';
 import * as v from 'valibot';
 import type { Clock } from '#core/clock';
 import type { JobContext } from '#core/job';
+import { addressesIn } from './addresses.ts';
+import { Allowance } from './allowance.ts';
 import { asGitHubError, GitHubError } from './errors.ts';
 import type { Repository } from './repository.ts';
 
@@ -15,7 +17,11 @@ export interface GitHub {
   repository: Repository;
   /** The repository's address in a browser. */
   webUrl: string;
+  /** Whether the token is an App's or a workflow's, and no person's. */
+  isBot: boolean;
   clock: Clock;
+  /** How many REST requests the token has left this hour. Infinity where GitHub names no limit. */
+  requestsLeft(): number;
   query<Schema extends v.GenericSchema>(
     query: string,
     variables: object,
@@ -33,20 +39,21 @@ const LONGEST_WAIT_SECONDS = 300;
 const WRITE_INTERVAL_MILLISECONDS = 1000;
 const WRITE_BURST = 15;
 
-const withReset = v.object({ headers: v.object({ 'x-ratelimit-reset': v.string() }) });
-
 export function connect(repository: Repository, token: string, surroundings: Surroundings): GitHub {
   const { env, clock } = surroundings;
-  const octokit = createOctokit(token, surroundings);
+  const [addresses, allowance] = [addressesIn(env), new Allowance(clock)];
+  const octokit = createOctokit(token, allowance, surroundings);
   const graphql = (query: string, variables: object): Promise<unknown> =>
-    octokit.graphql(query, { ...variables }).catch((error: unknown) => {
+    octokit.graphql(query, { ...variables, baseUrl: addresses.graphql }).catch((error: unknown) => {
       throw asGitHubError(error);
     });
   return {
     octokit,
     repository,
-    webUrl: `${env.GITHUB_SERVER_URL ?? 'https://github.com'}/${repository.owner}/${repository.repo}`,
+    webUrl: `${addresses.web}/${repository.owner}/${repository.repo}`,
+    isBot: token.startsWith('ghs_'),
     clock,
+    requestsLeft: () => allowance.requestsLeft(),
     async query(query, variables, schema) {
       const answer = v.safeParse(schema, await graphql(query, variables));
       if (answer.success) return answer.output;
@@ -57,19 +64,15 @@ export function connect(repository: Repository, token: string, surroundings: Sur
 }
 
 /** The plugins decide what to send again. The waiting is done on our clock, which a test can share with GitHub. */
-function createOctokit(token: string, { env, clock, log, signal, fetch }: Surroundings): Octokit {
+function createOctokit(token: string, allowance: Allowance, { env, clock, log, signal, fetch }: Surroundings): Octokit {
   const waitOut = async (seconds: number, attempt: number): Promise<boolean> => {
     if (seconds > LONGEST_WAIT_SECONDS || attempt >= RETRIES) return false;
     log.info(`GitHub's rate limit is reached. Waiting ${seconds} s.`);
     await clock.sleep(seconds * 1000);
     return true;
   };
-  let resetsAt = 0;
-  const noteReset = (response: unknown): void => {
-    if (v.is(withReset, response)) resetsAt = Number(response.headers['x-ratelimit-reset']) * 1000;
-  };
   const options = {
-    baseUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
+    baseUrl: addressesIn(env).rest,
     ...(fetch && { request: { fetch } }),
     retry: { retries: RETRIES, retryAfterBaseValue: 0, doNotRetry: Array.from({ length: 100 }, (_, n) => 400 + n) },
     throttle: {
@@ -77,7 +80,7 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
       retryAfterBaseValue: 0,
       // The plugin counts to the reset from the system's time.
       onRateLimit: (_seconds: number, _request: unknown, _octokit: unknown, attempt: number) =>
-        waitOut(Math.max(0, Math.ceil((resetsAt - clock.now()) / 1000)) + 1, attempt),
+        waitOut(allowance.secondsToReset() + 1, attempt),
       onSecondaryRateLimit: (seconds: number, _request: unknown, _octokit: unknown, attempt: number) =>
         waitOut(seconds, attempt),
     },
@@ -95,9 +98,9 @@ function createOctokit(token: string, { env, clock, log, signal, fetch }: Surrou
       if (!isRead) await paceWrite();
       return send(request);
     });
-    octokit.hook.after('request', noteReset);
+    octokit.hook.after('request', (response) => allowance.note(response));
     octokit.hook.error('request', (error) => {
-      if ('response' in error) noteReset(error.response);
+      if ('response' in error) allowance.note(error.response);
       throw error;
     });
   };

@@ -30,6 +30,7 @@ export class GitHubError extends UserError {
 export class RateLimitError extends GitHubError {}
 
 const httpFailure = v.object({ status: v.number() });
+const noAnswer = v.object({ status: v.literal(500), request: v.object({ url: v.string() }), cause: v.object({}) });
 const graphqlFailure = v.object({ errors: v.array(v.object({ message: v.string() })) });
 const throttledGraphql = v.object({ data: graphqlFailure });
 
@@ -39,6 +40,11 @@ export function asGitHubError(error: unknown): unknown {
   if (v.is(throttledGraphql, error)) return asGitHubError(error.data);
   if (v.is(graphqlFailure, error)) {
     return refusal(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
+  }
+  if (v.is(noAnswer, error)) {
+    const where = URL.canParse(error.request.url) ? new URL(error.request.url).origin : error.request.url;
+    const remedy = 'Check the network, GITHUB_API_URL and HTTPS_PROXY.';
+    return new GitHubError(`There was no answer from ${where}: ${messageOf(error)}. ${remedy}`, 500);
   }
   if (!v.is(httpFailure, error)) return error;
   const message = messageOf(error).replace(/ - https:\/\/docs\.github\.com\S*/, '');

@@ -57,11 +57,14 @@ export function listIssues(github: GitHub, labels: string[], state: 'open' | 'cl
 }
 
 /** Undefined once it has been deleted, or moved to another repository. */
-export async function readIssue({ octokit, repository }: GitHub, number: number): Promise<Issue | undefined> {
+export async function rereadIssue(
+  { octokit, repository }: GitHub,
+  { number, url }: Pick<Issue, 'number' | 'url'>,
+): Promise<Issue | undefined> {
   try {
     const { data } = await octokit.rest.issues.get({ ...repository, issue_number: number });
-    const isHere = data.html_url.toLowerCase().includes(`/${repository.owner}/${repository.repo}/`.toLowerCase());
-    return isHere ? issueOf(data) : undefined;
+    // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
+    return data.html_url === url ? issueOf(data) : undefined;
   } catch (error) {
     if (error instanceof GitHubError && [404, 410].includes(error.status)) return undefined;
     throw error;

@@ -4,11 +4,13 @@ import { hasWriteAccess } from './accounts.ts';
 import { askedOnce } from './asked-once.ts';
 import type { GitHub } from './client.ts';
 
-/** Data hidden at the very start of a body: `<!-- steadystate:NAME vN JSON -->`. */
+/** Data hidden at the start of a body: `<!-- steadystate:NAME vN JSON -->`. */
 export interface MarkerFormat<Data> {
   name: string;
   version: number;
   schema: v.GenericSchema<unknown, Data>;
+  /** For bodies that people edit: it also counts below what they have typed above it. */
+  anyLine?: true;
 }
 
 /** An issue or a comment. */
@@ -22,11 +24,11 @@ export interface Post {
 export interface Marked<Item, Data> {
   post: Item;
   data: Data;
-  /** The body after the marker. */
+  /** The body without the marker. */
   text: string;
 }
 
-const MARKER = /^<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
+const MARKER = /(?<=^|\n)<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
 
 export function withMarker<Data>({ name, version }: MarkerFormat<Data>, data: Data, text: string): string {
   // These occur only inside JSON's strings, where they could end the comment or pass for a mention.
@@ -48,12 +50,13 @@ export function markerReader<Data>(
     const marked: Marked<Item, Data>[] = [];
     for (const post of posts) {
       const [marker = '', name, version, json] = MARKER.exec(post.body) ?? [];
-      if (name !== format.name || !(await isTrusted(post))) continue;
+      const isPlaced = format.anyLine ?? post.body.startsWith(marker);
+      if (name !== format.name || !isPlaced || !(await isTrusted(post))) continue;
       if (Number(version) > format.version) {
         throw new UserError(`${post.url} was written by a newer steadystate. Use the same version in every workflow.`);
       }
       const data = v.safeParse(schema, json);
-      if (data.success) marked.push({ post, data: data.output, text: post.body.slice(marker.length) });
+      if (data.success) marked.push({ post, data: data.output, text: post.body.replace(MARKER, '') });
     }
     return marked;
   };

@@ -5,7 +5,7 @@ import { sameLogin } from '#github/accounts';
 import { connect, type GitHub } from '#github/client';
 import { readEvent } from '#github/event';
 import { readPullRequest, type PullRequest } from '#github/pull-requests';
-import { currentRepository } from '#github/repository';
+import { currentRepository, requireServerAddress } from '#github/repository';
 import type { PullRequestInputs } from './pull-request-inputs.ts';
 
 /** The pull request that a run is about. */
@@ -22,6 +22,7 @@ export async function connectToGitHub(inputs: PullRequestInputs, context: JobCon
   if (!token) throw new UserError('Input "github-token" is required here. The command also reads GITHUB_TOKEN.');
   const repository = inputs.repository ?? (await currentRepository(context.env, context.git));
   if (!repository) throw new UserError('Input "repository" is required here: name it as owner/name.');
+  await requireServerAddress(context.env, context.git);
   return connect(repository, token, context);
 }
 

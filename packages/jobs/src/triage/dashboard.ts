@@ -47,7 +47,7 @@ export function observeDashboard(survey: Survey, at: string, issuesOf: IssueLook
     ...section('Unknown: no report', survey.missing.length, bullets(survey.missing.map(code))),
   ];
   const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
-  const { committedAt } = survey.facts;
+  const { committedAt } = survey;
   return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
 }
 

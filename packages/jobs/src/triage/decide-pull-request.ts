@@ -46,12 +46,12 @@ export function assess({ states, reports, head }: PullRequestFacts, close: Optio
 }
 
 function resultOf(report: Report, state: OwnedState, close: Options['close']): Omit<Assessment, 'state'> {
-  const error = errorIn(report);
+  const error = errorIn(report, state);
   if (error) return { result: 'failed', error };
   if (report.verdict === 'no-changes') return { result: 'empty' };
   const changes = driftIn(report, state);
   if (!changes) return { result: 'noise' };
-  const base = report.base && !errorIn(report.base) ? report.base : undefined;
+  const base = report.base && !errorIn(report.base, state) ? report.base : undefined;
   const drift = (base && driftIn(base, state)) ?? (close === 'changed' ? changes : undefined);
   if (drift) return { result: 'drifted', drift };
   return { result: base ? 'update' : 'unexplained' };

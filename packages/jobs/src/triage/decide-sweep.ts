@@ -27,33 +27,38 @@ export interface Survey extends SortedFailures {
   missing: string[];
   /** When its first and last plans were made. Absent if there is no report at all. */
   span?: { first: string; last: string };
+  /** When the swept commit was made, if that can be believed. */
+  committedAt?: string;
 }
 
 export function surveyOf(facts: SweepFacts): Survey {
   const reports = latestReports(facts.reports.filter(({ commit }) => commit === facts.commit));
   const findings = facts.states.toSorted(by(({ id }) => id)).map((state): Finding => {
     const report = reports.get(state.id);
-    const error = report && errorIn(report);
+    const error = report && errorIn(report, state);
     return { state, report, error, drift: report && !error ? driftIn(report, state) : undefined };
   });
   const failures = findings.flatMap(({ state, error }) => (error ? [{ state, error }] : []));
   const times = findings.flatMap(({ report }) => report?.plannedAt ?? []).sort((a, b) => Date.parse(a) - Date.parse(b));
   const [first, last] = [times[0], times.at(-1)];
+  // A commit dated by a wrong clock would make every later commit look older.
+  const isBelievable = facts.committedAt && last && !isBefore(last, facts.committedAt);
   return {
     facts,
     findings,
     missing: findings.filter(({ report }) => !report).map(({ state }) => state.id),
     span: first && last ? { first, last } : undefined,
+    committedAt: isBelievable ? facts.committedAt : undefined,
     ...sortFailures(failures, findings.length),
   };
 }
 
 /** Whether the dashboard already shows a later sweep, or one of later code. */
-export function isOutdated({ span, facts }: Survey, dashboard: TrackedIssue | undefined): boolean {
+export function isOutdated({ span, committedAt }: Survey, dashboard: TrackedIssue | undefined): boolean {
   if (!span || !dashboard) return false;
-  const { evidence, committedAt } = dashboard.record;
-  const isOlderCode = facts.committedAt && committedAt && isBefore(facts.committedAt, committedAt);
-  return isBefore(span.last, evidence) || Boolean(isOlderCode);
+  const shown = dashboard.record;
+  const isOlderCode = committedAt && shown.committedAt && isBefore(committedAt, shown.committedAt);
+  return isBefore(span.last, shown.evidence) || Boolean(isOlderCode);
 }
 
 /** One observation for each subject that has a problem or an issue. */

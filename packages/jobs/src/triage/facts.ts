@@ -36,8 +36,8 @@ export interface SweepFacts extends Reported {
   /** When that commit was made. It tells a fresh plan of old code from a new sweep. */
   committedAt?: string;
   /**
-   * Directories that hold Terraform files but no state that was found. A file that does not parse can hide a root,
-   * so a state there is unknown and not gone. `all` when no state was found anywhere.
+   * Directories where a state that was not found is unknown, and not gone: a file that does not parse can hide a root,
+   * and a root has workspaces that no config lists. `all` when the files are no guide to which states exist.
    */
   doubtful: ReadonlySet<string> | 'all';
 }

@@ -4,6 +4,7 @@ import { digest } from './records.ts';
 
 const MANY_ALIKE = 5;
 const MANY_UNLIKE = 25;
+const MOST_OUTAGES = 5;
 
 export interface SortedFailures {
   /** Those that get an issue of their own. */
@@ -21,11 +22,14 @@ export function signatureOf({ state, error }: Failure): string {
 export function sortFailures(failures: readonly Failure[], stateCount: number): SortedFailures {
   const groups = [...groupBy(failures, signatureOf)];
   const isOutage = ({ length }: Failure[]): boolean => length >= MANY_ALIKE || (length > 2 && length === stateCount);
-  const outages = new Map(groups.filter(([, group]) => isOutage(group)));
+  const large = groups.filter(([, group]) => isOutage(group));
   const single = groups.flatMap(([, group]) => (isOutage(group) ? [] : group));
 
-  // One cause can also give each state words of its own. That must not become a flood of issues either.
-  const [first, ...rest] = single;
-  if (!first || single.length <= Math.max(MANY_UNLIKE, stateCount / 10)) return { single, outages };
-  return { single: [], outages: outages.set('various', [first, ...rest]) };
+  // One cause can also give each state, or each account, words of its own. That must not become a flood either.
+  const isFlood = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
+  const [own, shared] = large.length > MOST_OUTAGES ? [[], large] : [large, []];
+  const outages = new Map(own);
+  const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(isFlood ? single : [])];
+  if (first) outages.set('various', [first, ...rest]);
+  return { single: isFlood ? [] : single, outages };
 }

@@ -36,10 +36,13 @@ export async function gatherPullRequest(
   const base = await baseBranchTree(git, range);
   const config = await readConfig(base);
   const { states } = await affectedStates(change, config);
+  const current = reports.filter(({ commit }) => commit === head);
   // A pipeline may plan more states than the pull request touches.
-  const isTouched = (id: string): boolean =>
-    states.length === 0 || change.files.some((file) => path.posix.dirname(file.path) === directoryOf(id));
-  const planned = reports.filter(({ commit, state }) => commit === head && isTouched(state));
+  const touched = new Set(change.files.map((file) => path.posix.dirname(file.path)));
+  const planned =
+    states.length > 0
+      ? current.filter(({ state }) => touched.has(directoryOf(state)))
+      : await outsideRoots(current, base, config);
   return {
     pullRequest,
     head,
@@ -51,6 +54,13 @@ export async function gatherPullRequest(
   };
 }
 
+/** Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks. */
+async function outsideRoots(reports: Report[], tree: Tree, config: Config): Promise<Report[]> {
+  if (reports.length === 0) return [];
+  const roots = new Set((await allStates(tree, config)).states.map((state) => state.path));
+  return reports.filter(({ state }) => !roots.has(directoryOf(state)));
+}
+
 export async function gatherSweep({ reports, unreadable }: ReportFolder, context: JobContext): Promise<SweepFacts> {
   const { git } = context;
   const commit = await sweptCommit(git, reports);
@@ -58,13 +68,14 @@ export async function gatherSweep({ reports, unreadable }: ReportFolder, context
   const config = await readConfig(tree);
   const { states } = await allStates(tree, config);
   const planned = reports.filter((report) => report.commit === commit);
+  const others = undiscovered(planned, states, config);
   return {
     commit,
     committedAt: git.isRepository ? await commitTime(git, commit) : undefined,
     reports,
     unreadable: unreadable.map(({ message }) => message),
-    states: await withOwners([...states, ...undiscovered(planned, states, config)], tree, context),
-    doubtful: states.length === 0 ? 'all' : await doubtfulDirectories(tree, states, config),
+    states: await withOwners([...states, ...others], tree, context),
+    doubtful: await doubtfulDirectories(tree, states, others, config),
   };
 }
 
@@ -108,11 +119,19 @@ function undiscovered(reports: readonly Report[], states: readonly State[], conf
     });
 }
 
-async function doubtfulDirectories(tree: Tree, states: readonly State[], config: Config): Promise<Set<string>> {
+async function doubtfulDirectories(
+  tree: Tree,
+  found: readonly State[],
+  others: readonly State[],
+  config: Config,
+): Promise<SweepFacts['doubtful']> {
   const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
-  const [roots, isExcluded] = [new Set(states.map((state) => state.path)), globMatcher(config.exclude)];
   const directories = new Set(files.map((file) => path.posix.dirname(file)));
-  return new Set([...directories].filter((directory) => !roots.has(directory) && !isExcluded(directory)));
+  // As in the checkout of another repository, or where a pipeline names its states in its own way.
+  if (found.length === 0 || others.some((state) => !directories.has(state.path))) return 'all';
+  const listed = new Set(found.filter(({ workspace }) => workspace).map((state) => state.path));
+  const isExcluded = globMatcher(config.exclude);
+  return new Set([...directories].filter((directory) => !listed.has(directory) && !isExcluded(directory)));
 }
 
 async function withOwners(states: readonly State[], tree: Tree, { log }: JobContext): Promise<OwnedState[]> {

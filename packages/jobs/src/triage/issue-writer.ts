@@ -11,6 +11,8 @@ import { shortened, type Hold, type IssueRecord, type Subject, type TrackedIssue
 import { Tracker } from './tracker.ts';
 
 const RELEASED = ' (released by steadystate)';
+const CONFIRMATIONS = 10;
+const SETTLING_MILLISECONDS = 2000;
 const NOBODY: Audience = { assignees: [], mentions: [] };
 
 export interface Progress {
@@ -38,10 +40,14 @@ export class IssueWriter {
     this.audienceOf = audienceFinder(triage.github, triage.options['fallback-assignees']);
   }
 
-  async carryOut(plans: readonly IssuePlan[]): Promise<Progress> {
+  /** Stops at `max-writes`, at a rate limit, or when the token has only `spareRequests` left. */
+  async carryOut(plans: readonly IssuePlan[], spareRequests = -Infinity): Promise<Progress> {
     const progress: Progress = { done: [], deferred: [], refusals: [] };
     if (this.#triage.options['dry-run']) return { ...progress, done: [...plans] };
     for (const [index, { observation }] of plans.entries()) {
+      if (this.#triage.github.requestsLeft() <= spareRequests) {
+        return { ...progress, deferred: plans.slice(index), stoppedBy: 'rate limit' };
+      }
       try {
         const plan = await this.#settle(observation);
         if (plan) progress.done.push(plan);
@@ -58,13 +64,17 @@ export class IssueWriter {
 
   /**
    * GitHub has no conditional edit, so a run beside this one can overwrite the record of a pull request. This puts it
-   * back once that is closed, even in an issue that has been closed meanwhile, from which the next sweep releases it.
+   * back, even in an issue that has been closed meanwhile, from which the next sweep releases it. Other runs may be
+   * doing the same, so it looks again after each write.
    */
   async confirmHold(subject: Subject, hold: Hold): Promise<void> {
-    await this.tracker.refresh(subject);
-    const [issue] = ranked(this.tracker.issuesOf(subject));
-    if (!issue || issue.record.held.some(({ number }) => number === hold.number)) return;
-    await this.#edit(issue, holding(issue.record, hold), descriptionOf(issue));
+    for (let attempt = 0; attempt < CONFIRMATIONS; attempt++) {
+      await this.tracker.refresh(subject);
+      const [issue] = ranked(this.tracker.issuesOf(subject));
+      if (!issue || issue.record.held.some(({ number }) => number === hold.number)) return;
+      await this.#edit(issue, holding(issue.record, hold), descriptionOf(issue));
+      await this.#triage.github.clock.sleep(SETTLING_MILLISECONDS);
+    }
   }
 
   /** Decides again, on the issue as it is now. */

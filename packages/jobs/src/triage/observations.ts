@@ -49,9 +49,10 @@ export function driftIn(plan: PlanResult, state: OwnedState): (Problem & Drift) 
 }
 
 /** Why a plan says nothing about drift, if it does not. */
-export function errorIn(plan: PlanResult): PlanError | undefined {
+export function errorIn(plan: PlanResult, state: OwnedState): PlanError | undefined {
   if (plan.verdict === 'error') return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
-  if (plan.verdict === 'incomplete') return { phase: 'plan', summary: 'The plan does not cover the whole state' };
+  const isIncomplete = plan.verdict === 'incomplete' || (plan.partial === true && !driftIn(plan, state));
+  if (isIncomplete) return { phase: 'plan', summary: 'The plan does not cover the whole state' };
   const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
   return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
 }

@@ -44,11 +44,16 @@ export type Subject = Pick<IssueRecord, 'kind' | 'key'>;
 
 export interface TrackedIssue extends Omit<Issue, 'body'> {
   record: IssueRecord;
-  /** The Markdown after the marker. */
+  /** The Markdown without the marker. */
   text: string;
 }
 
-export const ISSUE_MARKER: MarkerFormat<IssueRecord> = { name: 'issue', version: 1, schema: recordSchema };
+export const ISSUE_MARKER: MarkerFormat<IssueRecord> = {
+  name: 'issue',
+  version: 1,
+  schema: recordSchema,
+  anyLine: true,
+};
 
 /** The logins that we have assigned once. They may since have taken themselves off. */
 export const COMMENT_MARKER: MarkerFormat<{ assigned: string[] }> = {

@@ -7,7 +7,7 @@ import type { spec } from './spec.ts';
 
 export type TriageOutcome = OutcomeOf<typeof spec>;
 
-export const NO_PROGRESS: Progress = { done: [], deferred: [], refusals: [] };
+const NO_PROGRESS: Progress = { done: [], deferred: [], refusals: [] };
 
 export interface Account {
   progress?: Progress;

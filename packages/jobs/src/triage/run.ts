@@ -10,6 +10,7 @@ import { whyLeaveAlone } from './decide-pull-request.ts';
 import { gatherPullRequest, gatherSweep } from './gather.ts';
 import type { TriageOutcome } from './report.ts';
 import type { spec } from './spec.ts';
+import { isOfBranch } from './swept-branch.ts';
 import { triagePullRequest, untouched } from './triage-pull-request.ts';
 import { triageSweep } from './triage-sweep.ts';
 
@@ -38,18 +39,13 @@ async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext)
   const { log } = context;
   const github = await connectToGitHub(inputs, context);
   const facts = await gatherSweep(reports, context);
-  const [swept, tracked] = [await sweptBranch(context), inputs.branch ?? (await defaultBranch(github))];
-  const isElsewhere = swept !== undefined && swept !== tracked;
+  const tracked = inputs.branch ?? (await defaultBranch(github));
+  const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
   if (isElsewhere) {
     log.warning(
-      `Issues follow ${tracked}, so this sweep of ${swept} is a dry run. If you apply ${swept}, set "branch".`,
+      `Issues follow ${tracked}, and this is no sweep of ${tracked}, so it is a dry run. ` +
+        'Set "branch" if you apply another, or "pull-request" for the plans of a pull request.',
     );
   }
   return triageSweep(facts, { github, log, options: { ...inputs, 'dry-run': inputs['dry-run'] || isElsewhere } });
-}
-
-/** Undefined where nothing says, as in another CI's detached checkout. */
-async function sweptBranch({ git, env }: JobContext): Promise<string | undefined> {
-  const checkedOut = (await git.attempt(['branch', '--show-current'])).stdout.toString().trim();
-  return checkedOut || env.GITHUB_REF?.replace(/^refs\/heads\//, '');
 }

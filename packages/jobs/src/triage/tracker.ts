@@ -1,5 +1,5 @@
 import type { GitHub } from '#github/client';
-import { hasLabel, listIssues, readIssue, type Issue } from '#github/issues';
+import { hasLabel, listIssues, rereadIssue, type Issue } from '#github/issues';
 import { markerReader } from '#github/markers';
 import { ranked } from './decide-issue.ts';
 import type { Observation } from './observations.ts';
@@ -57,9 +57,9 @@ export class Tracker {
   /** Reads a subject's issues again. People and other runs edit them while a long run is under way. */
   async refresh(subject: Subject): Promise<void> {
     const slot = this.#slot(subject);
-    for (const { number } of ranked([...slot.values()])) {
-      const issue = await readIssue(this.#github, number);
-      slot.delete(number);
+    for (const known of ranked([...slot.values()])) {
+      const issue = await rereadIssue(this.#github, known);
+      slot.delete(known.number);
       if (issue) await this.remember([issue]);
     }
   }

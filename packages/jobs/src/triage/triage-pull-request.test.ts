@@ -52,9 +52,9 @@ describe('drift that was already there', () => {
     expect(rig.dashboard().body).toContain(`| #${pull.number} \`${TITLE}\` | \`api\` #1 |`);
   });
 
-  test('two runs at once lose neither update', async () => {
+  test.each([2, 6])('%i runs at once lose no update', async (length) => {
     await rig.sweep({ api: DRIFT });
-    const pulls = [update(), update({ title: 'Update random' })];
+    const pulls = Array.from({ length }, (_, index) => update({ title: `Update provider ${index}` }));
     await Promise.all(pulls.map((pull) => rig.pullRequest(pull, DRIFTED)));
     await rig.sweep({ api: [] });
     for (const pull of pulls) expect(pull.title).toContain('released');
@@ -218,6 +218,15 @@ describe('updates come back', () => {
     await rig.sweep({ api: [] });
     expect((await run(update())).outputs['pull-request']).toBe('left-open');
     expect((await run(update({ title: 'Update aws to v6.2' }))).outputs['pull-request']).toBe('closed');
+  });
+
+  test('from an issue with a note typed above its marker, which is not opened twice', async () => {
+    const { pull, issue } = await heldBack();
+    rig.github.edit(issue, { body: `Waiting for the vendor.\r\n\r\n${issue.body}` });
+    await rig.sweep({ api: DRIFT });
+    await rig.sweep({ api: [] });
+    expect(rig.issues()).toMatchObject([{ state: 'closed', body: expect.stringContaining('Waiting for the vendor.') }]);
+    expect(pull.title).toContain('released');
   });
 
   test('from duplicate issues too', async () => {

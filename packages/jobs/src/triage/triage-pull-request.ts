@@ -108,19 +108,21 @@ async function conclude(work: Work, decision: PullRequestDecision, findings: Blo
   const { number } = facts.pullRequest;
   const moved = async (): Promise<string | undefined> =>
     whyLeaveAlone({ pullRequest: await readPullRequest(github, number), head: facts.head }, options.authors);
+  const confirmHolds = async (): Promise<void> => {
+    for (const { hold, ...subject } of decision.observations) if (hold) await writer.confirmHold(subject, hold);
+  };
 
   const beforeComment = await moved();
   if (beforeComment) return beforeComment;
   await tell(work, decision, findings);
   if (!decision.close) return undefined;
 
+  await confirmHolds();
   const beforeClose = await moved();
   if (beforeClose) return beforeClose;
   writer.budget.spend();
   await editPullRequest(github, number, { state: 'closed' });
-  for (const observation of decision.observations) {
-    if (observation.hold) await writer.confirmHold(observation, observation.hold);
-  }
+  await confirmHolds();
   return undefined;
 }
 

@@ -124,6 +124,16 @@ describe('unknown closes nothing', () => {
     expect(issue.state).toBe('open');
   });
 
+  test('a plan of part of the state, with only changes that ignoreDrift covers', async () => {
+    const issue = await drifted();
+    const facts = rig.nextSweep(
+      { api: OTHER },
+      { states: [stateOf('api', { settings: { ignoreDrift: ['aws_iam*'] } })] },
+    );
+    await rig.triageSweep({ ...facts, reports: facts.reports.map((report) => ({ ...report, partial: true })) });
+    expect([issue.state, rig.issues()[1]!.title]).toEqual(['open', 'Plan fails in api']);
+  });
+
   test('a failed plan gets an issue of its own, and leaves the drift as it was', async () => {
     const issue = await drifted();
     const before = structuredClone(issue);
@@ -139,6 +149,7 @@ describe('unknown closes nothing', () => {
   test.each([
     ['alike', (index: number) => `Cannot assume "role-${index}" for s${index}: request ${index}f`],
     ['each in words of its own', (index: number) => `Cannot read ${'x'.repeat(index + 1)}`],
+    ['in words of their account', (index: number) => `Cannot assume role ${'x'.repeat((index % 40) + 1)}`],
   ])('many states that fail %s are one issue and a failed step', async (_, plan) => {
     expect((await rig.sweep(many(200, plan))).status).toBe('failed');
     expect(rig.issues().map(({ title }) => title)).toEqual(['Plans fail in many states']);
@@ -164,6 +175,11 @@ describe('old reports', () => {
     expect(await rig.writesOf(() => rig.triageSweep({ ...facts, reports: [...facts.reports, old!] }))).toEqual([]);
   });
 
+  test('a commit dated in the future does not make the later ones old', async () => {
+    await rig.sweep({ api: [] }, { committedAt: '2062-01-01T00:00:00Z' });
+    expect((await rig.sweep({ api: DRIFT }, { committedAt: '2026-01-06T12:00:00Z' })).outputs.opened).toBe(1);
+  });
+
   test('fresh plans of old code change nothing', async () => {
     await rig.sweep({ api: [] }, { committedAt: '2026-01-02T00:00:00Z' });
     expect(await rig.writesOf(() => rig.sweep({ api: OTHER }, { committedAt: '2026-01-01T00:00:00Z' }))).toEqual([]);
@@ -186,6 +202,19 @@ describe('whose issues count', () => {
     await rig.sweep({ api: DRIFT }, { token: maintainer });
     await rig.sweep({ api: DRIFT, web: DRIFT }, { token: app });
     expect(await rig.writesOf(() => rig.sweep({ api: DRIFT, web: DRIFT }))).toEqual([]);
+  });
+
+  test('those in a repository that has been renamed do', async () => {
+    const issue = await drifted();
+    const { fetch } = rig.github;
+    const renamed = async (...request: Parameters<typeof fetch>) => {
+      const response = await fetch(...request);
+      const body = (await response.text()).replace(/\/infrastructure(?=\/issues\/\d)/g, '/renamed');
+      return new Response(body || null, response);
+    };
+    await rig.sweep({ api: OTHER }, { fetch: renamed });
+    expect(rig.issues()).toEqual([issue]);
+    expect(issue.body).toContain('aws_iam_role.ci');
   });
 
   test('a newer format stops the run', async () => {
@@ -290,6 +319,20 @@ describe('the budget', () => {
     expect(outcome.headline).toContain("GitHub's rate limit");
     lift();
     expect((await rig.sweep(many(3, () => DRIFT))).outputs.opened).toBe(2);
+  });
+
+  test("the token's last hundred requests are left to other workflows", async () => {
+    await rig.github.stop();
+    rig = await TriageRig.start({ limits: true });
+    const facts = rig.nextSweep(many(30, () => DRIFT));
+    const headers = { authorization: `token ${rig.github.tokens.workflow}` };
+    const ask = () => rig.github.fetch(`${rig.github.url}/repos/${rig.github.repository}`, { headers });
+    for (let used = 0; used < 880; used++) await ask().then(() => rig.clock.advance(1000));
+
+    const { outputs, headline } = await rig.triageSweep(facts);
+    expect([outputs.opened, outputs.deferred, headline]).toEqual([14, 16, expect.stringContaining('rate limit')]);
+    expect(rig.dashboard().body).toContain('waiting for a later run to open an issue: 16');
+    expect((await ask()).headers.get('x-ratelimit-remaining')).toBe('98');
   });
 
   test('a dry run writes nothing', async () => {

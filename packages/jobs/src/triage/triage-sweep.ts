@@ -8,6 +8,9 @@ import { IssueWriter, type Progress } from './issue-writer.ts';
 import { DASHBOARD, type TrackedIssue } from './records.ts';
 import { outcomeOf, type Account, type TriageOutcome } from './report.ts';
 
+// Every workflow in the repository shares the hourly limit of the workflow's token.
+const SPARE_REQUESTS = 100;
+
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
 export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<TriageOutcome> {
   const survey = surveyOf(facts);
@@ -20,7 +23,8 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
   const { tracker, budget } = writer;
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
   if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
-    const sentence = 'The dashboard shows a later sweep than this one, so nothing was changed. Start a new sweep.';
+    const sentence =
+      'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
     triage.log.warning(sentence);
     return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
   }
@@ -28,7 +32,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
   const observations = observeSweep(survey, tracker.current());
   await tracker.readHistoryFor(observations);
   budget.reserve(1);
-  const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf));
+  const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
 
   // Last, since it links to the issues.
   budget.reserve(0);
