@@ -1,6 +1,6 @@
-import { stringOf } from '#terraform/hcl/syntax';
+import { stringOf, withDescendants } from '#terraform/hcl/syntax';
 import { markerField, type Assignment, type SourceFile } from './assignments.ts';
-import { environmentsAt, hasWords, wordsOf, type Environment } from './environments.ts';
+import { environmentsAt, wordsOf, type Environment } from './environments.ts';
 import { isAddonBuild } from './versions.ts';
 
 export interface AddonPin extends Assignment {
@@ -12,17 +12,17 @@ export interface AddonPin extends Assignment {
   environments: Environment[];
 }
 
-/** What people call the common add-ons in their keys, as in `ebs_csi_version`. */
+/** What people call the common add-ons in their keys, as in `ebs_csi_version`, with the words run together. */
 const SHORT_NAMES = Object.entries({
-  'kube-proxy': 'kube-proxy',
+  kubeproxy: 'kube-proxy',
   coredns: 'coredns',
-  'vpc-cni': 'vpc-cni',
-  'ebs-csi': 'aws-ebs-csi-driver',
-  'efs-csi': 'aws-efs-csi-driver',
-  's3-csi': 'aws-mountpoint-s3-csi-driver',
-  'pod-identity': 'eks-pod-identity-agent',
+  vpccni: 'vpc-cni',
+  ebscsi: 'aws-ebs-csi-driver',
+  efscsi: 'aws-efs-csi-driver',
+  s3csi: 'aws-mountpoint-s3-csi-driver',
+  podidentity: 'eks-pod-identity-agent',
   guardduty: 'aws-guardduty-agent',
-  'cloudwatch-observability': 'amazon-cloudwatch-observability',
+  cloudwatchobservability: 'amazon-cloudwatch-observability',
 });
 
 const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
@@ -39,6 +39,13 @@ export function addonPinsIn(files: readonly SourceFile[], all: readonly Environm
     });
 }
 
+/** Builds inside a conditional or a call, where there is no telling which cluster gets which. */
+export function computedPinsIn(files: readonly SourceFile[]): Assignment[] {
+  return files
+    .flatMap((file) => file.assignments)
+    .filter(({ value }) => [...withDescendants(value)].slice(1).some((part) => isAddonBuild(stringOf(part) ?? '')));
+}
+
 function statedName(assignment: Assignment): string | undefined {
   const inFilter = assignment.markers.map(({ text }) => /"addonName"\s*:\s*"([\w-]+)"/.exec(text)?.[1]);
   return [assignment.siblings.get('addon_name'), ...inFilter, markerField(assignment, 'addon', 'packageName')].find(
@@ -52,5 +59,5 @@ function nameFromKeys(assignment: Assignment, environments: readonly Environment
     .map((key) => wordsOf(key).filter((word) => !FILLER.test(word) && !places.has(word)))
     .filter((words) => words.length > 0)
     .map((words) => words.join('-'));
-  return SHORT_NAMES.find(([short]) => hasWords(name, short))?.[1] ?? name;
+  return SHORT_NAMES.find(([short]) => name.replaceAll('-', '').includes(short))?.[1] ?? name;
 }

@@ -10,6 +10,8 @@ export interface Assignment {
   value: Expression;
   /** The value as it is written. */
   source: string;
+  /** The type of its outermost block. Empty outside any. */
+  block: string;
   isDefault: boolean;
   /** The plain strings of its block or object, by name. */
   siblings: ReadonlyMap<string, string>;
@@ -49,9 +51,9 @@ export function readAssignments(path: string, text: string, parsed: HclFile): So
       visitEntries(entries, place);
       return;
     }
-    if (value.kind === 'list' || (value.kind === 'call' && /^(merge|tomap|tolist|toset)$/.test(value.name))) {
-      for (const item of value.kind === 'list' ? value.items : value.args)
-        visitValue(item, inItem(item, place), siblings);
+    const parts = partsOf(value);
+    if (parts) {
+      for (const part of parts) visitValue(part, inItem(part, place), siblings);
       return;
     }
     const { line, start, end } = value;
@@ -59,14 +61,15 @@ export function readAssignments(path: string, text: string, parsed: HclFile): So
     assignments.push({ file: path, line, ...place, value, source: text.slice(start, end), siblings, markers: own });
   }
 
-  function visitBody(body: Body, keys: string[]): void {
-    visitEntries(body.attributes, { keys, isDefault: false });
+  function visitBody(body: Body, keys: string[], outermost = ''): void {
+    visitEntries(body.attributes, { keys, block: outermost, isDefault: false });
     for (const block of body.blocks) {
       const inner = [...keys, ...(block.labels.length > 0 ? block.labels : [block.type])];
-      if (block.type !== 'variable') visitBody(block, inner);
+      if (block.type !== 'variable') visitBody(block, inner, outermost || block.type);
       else {
         for (const { name, value } of block.attributes) {
-          if (name === 'default') visitValue(value, { keys: inner, isDefault: true }, new Map(), block.line);
+          if (name === 'default')
+            visitValue(value, { keys: inner, block: block.type, isDefault: true }, new Map(), block.line);
         }
       }
     }
@@ -76,7 +79,16 @@ export function readAssignments(path: string, text: string, parsed: HclFile): So
   return { path, text, body: parsed, markers, assignments };
 }
 
-type Place = Pick<Assignment, 'keys' | 'isDefault'>;
+type Place = Pick<Assignment, 'keys' | 'block' | 'isDefault'>;
+
+/** The values that a collection holds, or that one is picked from, as in `{ … }[terraform.workspace]`. */
+function partsOf(value: Expression): Expression[] | undefined {
+  if (value.kind === 'list') return value.items;
+  if (value.kind === 'access' && value.of.kind === 'object') return [value.of];
+  if (value.kind !== 'call') return undefined;
+  if (value.name === 'lookup' && value.args[0]?.kind === 'object') return value.args.toSpliced(1, 1);
+  return /^(merge|tomap|tolist|toset)$/.test(value.name) ? value.args : undefined;
+}
 
 /** An item of a list has no key, so the name that it gives itself stands in. */
 function inItem(item: Expression, place: Place): Place {

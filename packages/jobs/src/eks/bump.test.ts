@@ -26,6 +26,7 @@ test.each([
   ['<1.30', '<1.36'],
   ['<1.30.0', '<1.36.0'],
   ['1.30.x', '1.35.x'],
+  ['<1.30.x', '<1.36.x'],
 ])('the rule %s becomes %s', async (from, to) => {
   const { edited } = await withConfig({ packageRules: [rule(from)] });
   expect(edited).toEqual({ 'renovate.json': JSON.stringify({ packageRules: [rule(to)] }) });
@@ -36,6 +37,13 @@ test.each([
   [{ matchPackageNames: ['/^aws\\/eks-distro$/'] }, true],
   [{ matchPackagePatterns: 'eks-distro' }, true],
   [{ matchDepNames: ['cluster-*'] }, true],
+  [{ matchDepNames: ['cluster-staging'] }, true],
+  [{ matchDepNames: ['/^clus.+-(staging|production)$/', 'amazon-eks'], matchPackageNames: ['aws/eks-*'] }, true],
+  [{ matchPackageNames: ['/eks/'] }, true],
+  [{ matchSourceUrls: ['https://github.com/aws/eks-distro'] }, true],
+  [{ matchPackageNames: ['/eks/'], matchDatasources: ['helm'] }, false],
+  [{ matchPackageNames: ['/eks/', '!aws/eks-distro'] }, false],
+  [{ matchDepNames: ['clusterctl'] }, false],
   [{ matchPackageNames: ['!aws/eks-distro'] }, false],
   [
     {
@@ -66,6 +74,10 @@ test.each([
   [{ packageRules: [rule('>=1.30')] }, 'not one upper limit'],
   [{ packageRules: [rule('/^-1$/')] }, 'not one upper limit'],
   [{ packageRules: [rule('1.34', { matchPackageNames: ['amazon-eks', 'kubectl'] })] }, 'other packages too'],
+  [{ packageRules: [rule('1.34', { matchDatasources: ['endoflife-date'] })] }, 'other packages too'],
+  [{ packageRules: [rule('1.34', { matchFileNames: ['*.tfvars'] })] }, 'other packages too'],
+  [{ customDatasources: { a: datasource('$contains(clusterVersion, "1.33")') } }, 'a form that is ambiguous'],
+  [{ customDatasources: { a: datasource('clusterVersion="{{arg0}}"') } }, "a preset's argument"],
   [{ customDatasources: { a: datasource('clusterVersion=".1"') } }, 'names ".1", which is no cluster version'],
   [
     { customDatasources: { a: datasource('clusterVersion="1.33" or clusterVersion="1.34"') } },
@@ -105,6 +117,26 @@ test.each([
   expect(edited).toEqual(files(shared, staging));
 });
 
+test.each([
+  [{ transformTemplates: ['a[clusterVersion in ["1.30"]]'] }, 34],
+  [{ transformTemplates: ['a["1.30" = compatibilities.clusterVersion]'] }, 34],
+  [{ defaultRegistryUrlTemplate: 'https://example.com/addons?kubernetesVersion=1.30' }, 34],
+  [{ depNameTemplate: '{"kubernetesVersion":"1.30"}' }, 34],
+  [{ ...datasource(JSONATA), fileMatch: ['pre-production'] }, 35],
+  [{ ...datasource(JSONATA), datasourceTemplate: 'custom.addonsStaging' }, 35],
+  [{ ...datasource(JSONATA), fileMatch: ['(pre-production|production)'] }, 34],
+  [{ ...datasource(JSONATA), fileMatch: ['staging.tfvars', 'shared.tf'] }, 34],
+  [{ ...datasource(JSONATA), managerFilePatterns: ['*.tfvars', '!staging.tfvars'] }, 34],
+])('the filter %j follows 1.%d', async (manager, to) => {
+  const config = JSON.stringify({ customManagers: [manager] });
+  const { bumps } = await surveyOf({
+    ...PINS,
+    'pre-production.tfvars': PINS['staging.tfvars'],
+    'renovate.json': config,
+  });
+  expect(bumps).toMatchObject([{ to }]);
+});
+
 test('warns of a shared filter that holds an environment back, and of a range over dashed versions', async () => {
   const { warnings } = await withConfig({
     customDatasources: { addons: datasource(JSONATA) },
@@ -114,6 +146,21 @@ test('warns of a shared filter that holds an environment back, and of a range ov
     expect.stringContaining('Write "/^1-35$/"'),
     expect.stringContaining('holds back the add-ons of staging'),
   ]);
+});
+
+test('says who is taken to run a default, and how to leave them out', async () => {
+  const files = {
+    'variables.tf': 'variable "version" {\ndefault = "1.30" # renovate:eks\n}',
+    'network.tfvars': '',
+    'renovate.json': JSON.stringify({ packageRules: [rule('/^1-30$/')] }),
+    ...PINS,
+  };
+  expect(await surveyOf(files)).toMatchObject({
+    current: 30,
+    warnings: [{ file: 'variables.tf', message: expect.stringContaining('add "!network.tfvars"') }],
+  });
+  const inputs = { 'version-files': '!network.tfvars' };
+  expect(await surveyOf(files, { inputs })).toMatchObject({ current: 34, warnings: [] });
 });
 
 test('only the digits change, however the file is written', async () => {

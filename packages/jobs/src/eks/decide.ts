@@ -43,6 +43,20 @@ export function warningsFor(settings: readonly Setting[], target: Target): Viola
   });
 }
 
+/** That a var file or a unit runs a default is inferred from its name and its neighbours, so say it. */
+export function inferredEnvironments(environments: readonly Environment[]): Violation[] {
+  return environments
+    .flatMap(({ pins }) => pins)
+    .filter(({ file, home }) => home.file !== file)
+    .map(({ file, line, home, minor }) => ({
+      file,
+      line,
+      message:
+        `${home.file} gives no cluster version, so it is taken to run this default, ${dotted(minor)}. ` +
+        `If it has no cluster, add "!${home.file}" to "version-files".`,
+    }));
+}
+
 function ruleWarnings({ written }: Setting, { environments, current }: Target): string[] {
   const behind = environments.filter(({ minor }) => minor < current);
   const allDashed = environments.every(({ pins }) => pins[0].source.includes('-'));

@@ -20,30 +20,40 @@ export interface Environment {
 const COMMON_WORDS = new Set(
   `aws eks k8s kubernetes cluster clusters version versions env envs environment environments terraform terragrunt
    tf tofu hcl json tfvars auto vars var variables locals inputs config settings main this default infra
-   infrastructure live modules`.split(/\s+/),
+   infrastructure modules`.split(/\s+/),
 );
 
 export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  return (
+    text
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? []
+  );
+}
+
+export function tellingWords(text: string): string[] {
+  return wordsOf(text).filter((word) => !COMMON_WORDS.has(word));
 }
 
 function spaced(text: string): string {
   return ` ${wordsOf(text).join(' ')} `;
 }
 
-export function hasWords(text: string, phrase: string): boolean {
+function hasWords(text: string, phrase: string): boolean {
   return spaced(text).includes(spaced(phrase));
 }
 
 function labelsOf(pin: ClusterPin): string[] {
+  const { file, keys } = pin.home;
   const stated = markerField(pin, 'env', 'environment');
   if (stated) return [stated];
-  const labels = [...pin.file.split('/'), ...pin.keys].map((part) => {
-    const telling = wordsOf(part).filter((word) => !COMMON_WORDS.has(word));
+  const labels = [...file.split('/'), ...keys].map((part) => {
+    const telling = tellingWords(part);
     return telling.length === wordsOf(part).length ? part : telling.join('-');
   });
   // In a map of versions, any key is a name.
-  const [outer = '', key = ''] = pin.keys.slice(-2);
+  const [outer = '', key = ''] = keys.slice(-2);
   return unique([...labels, /versions?$/.test(outer) && !key.includes('version') ? key : ''].filter(Boolean));
 }
 
@@ -88,17 +98,21 @@ export function environmentsCalled(typed: string, input: string, all: readonly E
   );
 }
 
-/** The environments whose names the texts spell out most fully: `pre-production` does not mean `production`. */
+/** The environments that the texts name. `production/eu` means no other `production`, and neither does `pre-production`. */
 export function environmentsNamedIn(texts: readonly string[], all: readonly Environment[]): Environment[] {
-  const said = texts.map(spaced).join('\n');
-  const scores = all.map(({ name }) =>
-    name
-      .split('/')
-      .filter((label) => said.includes(spaced(label)))
-      .reduce((sum, label) => sum + wordsOf(label).length, 0),
-  );
-  const best = Math.max(0, ...scores);
-  return best === 0 ? [] : all.filter((_, index) => scores[index] === best);
+  let rest = texts.map(spaced).join('\n');
+  const said = new Set<string>();
+  const labelsIn = ({ name }: Environment): string[] => name.split('/').map(spaced);
+  for (const label of unique(all.flatMap(labelsIn)).sort((one, other) => other.length - one.length)) {
+    if (rest.includes(label)) said.add(label);
+    rest = rest.replaceAll(label, ' \n ');
+  }
+  const named = all
+    .map((environment) => ({ environment, hits: labelsIn(environment).filter((label) => said.has(label)) }))
+    .filter(({ hits }) => hits.length > 0);
+  const isOutdone = (hits: string[]): boolean =>
+    named.some((other) => other.hits.length > hits.length && hits.every((label) => other.hits.includes(label)));
+  return named.filter(({ hits }) => !isOutdone(hits)).map(({ environment }) => environment);
 }
 
 /** Whom something in a Terraform file is for: the environment that it names, or else those pinned nearest to it. */
@@ -108,7 +122,7 @@ export function environmentsAt(
 ): Environment[] {
   const stated = markerField(place, 'env', 'environment');
   const pinned = (test: (file: string) => boolean): Environment[] =>
-    all.filter(({ pins }) => pins.some(({ file }) => test(file)));
+    all.filter(({ pins }) => pins.some(({ home }) => test(home.file)));
   const candidates = [
     environmentsNamedIn(stated ? [stated] : [], all),
     environmentsNamedIn([...place.file.split('/'), ...place.keys], all),

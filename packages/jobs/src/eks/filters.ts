@@ -1,7 +1,9 @@
-import { groupBy } from '#core/collections';
+import type { ObjectNode } from '@humanwhocodes/momoa';
+import { groupBy, unique } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
 import type { ConfigFile } from '../shared/renovate/config.ts';
-import { objectsIn, sourceRange, stringsOf, textsOf } from '../shared/renovate/nodes.ts';
+import { namePatterns } from '../shared/renovate/matchers.ts';
+import { objectsIn, sourceRange, stringsOf } from '../shared/renovate/nodes.ts';
 import type { SourceFile } from './assignments.ts';
 import { environmentsAt, environmentsNamedIn, type Environment } from './environments.ts';
 import { isTemplate, type Setting, type WrittenMinor } from './setting.ts';
@@ -10,15 +12,22 @@ import { parseMinor } from './versions.ts';
 const FILTER = new RegExp(
   [
     /\bclusterVersion\s*=\s*["']([^"']*)["']/,
-    /["']([^"']*)["']\s+in\s+[\w.]*\bclusterVersion\b/,
-    /\bkubernetesVersion\\?"\s*:\s*\\?"([^"\\]*)\\?"/,
+    /\bclusterVersion\s+in\s+\[\s*["']([^"']*)["']\s*\]/,
+    /["']([^"']*)["']\s*(?:in\s|=)\s*[\w.]*\bclusterVersion\b/,
+    /\b(?:cluster|kubernetes)Version=(1\.\d+)(?![\w.])/,
+    /(?:\\?")?\bkubernetesVersion\\?"\s*:\s*\\?"([^"\\]*)\\?"/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'dg',
 );
 
-const HOLDS_FILTER = ['transformTemplates', 'packageNameTemplate', 'overridePackageName'];
+const LOOSE_VERSION = /(["']|Version\W+)1\.[2-9]\d(?![\d.])/;
+
+const HOLDS_FILTER = [
+  ...['transformTemplates', 'defaultRegistryUrlTemplate', 'registryUrlTemplate'],
+  ...['packageNameTemplate', 'depNameTemplate', 'overridePackageName'],
+];
 
 /** What can say that a manager or a rule is for one environment. */
 const TELLS_ENVIRONMENT = [
@@ -30,13 +39,21 @@ const TELLS_ENVIRONMENT = [
 export function filtersInConfig(file: ConfigFile, all: Environment[]): Setting[] {
   return [...objectsIn(file.root)].flatMap(({ object, key }) =>
     stringsOf(object, ...HOLDS_FILTER).flatMap((node) => {
-      const named = [[key], textsOf(object, ...TELLS_ENVIRONMENT), file.path.split('/')]
-        .map((texts) => environmentsNamedIn(texts, all))
-        .find((found) => found.length > 0);
+      const named = [
+        environmentsNamedIn([key], all),
+        ...TELLS_ENVIRONMENT.map((option) => environmentsOfOption(object, option, all)),
+        environmentsNamedIn(file.path.split('/'), all),
+      ].find((found) => found.length > 0);
       const place = { file: file.path, line: node.loc.start.line, environments: named ?? all };
       return filtersIn(node.value, place, (from, to) => sourceRange(file.text, node, from, to));
     }),
   );
+}
+
+/** None, unless every entry names an environment: one that does not may be for any. */
+function environmentsOfOption(object: ObjectNode, option: string, all: Environment[]): Environment[] {
+  const named = namePatterns(object, option).wanted.map((text) => environmentsNamedIn([text], all));
+  return named.every((found) => found.length > 0) ? unique(named.flat()) : [];
 }
 
 /** Filters in `# renovate:` comments. */
@@ -59,9 +76,13 @@ function filtersIn(
     const [from = 0, to = 0] = match.indices?.slice(1).find(Boolean) ?? [];
     const value = text.slice(from, to);
     const setting = { kind: 'filter', ...place, written: match[0] } as const;
-    if (isTemplate(value)) return setting;
+    if (isTemplate(value, place)) return setting;
     return { ...setting, version: { minor: readMinor(value, place), ...locate(from + '1.'.length, to) } };
   });
+  if (/(cluster|kubernetes)Version/.test(text) && LOOSE_VERSION.test(text.replace(FILTER, ''))) {
+    const remedy = 'Write it as clusterVersion="1.33", or as "kubernetesVersion":"1.33".';
+    throw new UserError(`This add-on filter names a cluster version in a form that is ambiguous. ${remedy}`, place);
+  }
   if (new Set(filters.map(({ version }) => version?.minor)).size <= 1) return filters;
   const problem = 'This add-on filter is ambiguous: it names several cluster versions.';
   throw new UserError(`${problem} Give each environment a datasource of its own.`, place);

@@ -49,6 +49,18 @@ test.each([
   ],
   ['a map', { 'main.tf': 'locals {\n cluster_version = tomap({ staging = "1.34", production = 1.33 })\n}' }],
   [
+    'a map picked from',
+    { 'main.tf': 'locals {\n cluster_version = { staging = "1.34", production = "1.33" }[terraform.workspace]\n}' },
+  ],
+  [
+    'a local of another name',
+    {
+      'staging/main.tf': `module "eks" {\n${pin('1.34')}}`,
+      'production/main.tf': 'module "eks" {\ncluster_version = local.k8s\n}',
+      'production/locals.tf': 'locals {\nk8s = "1.33"\nistio = "1.20"\n}',
+    },
+  ],
+  [
     'module calls',
     { 'main.tf': `module "eks_staging" {\n${pin('1.34')}}\nmodule "eks_production" {\n${pin('1.33')}}` },
   ],
@@ -68,6 +80,7 @@ test.each([
       'staging.tfvars': pin('1.34'),
       'production.tfvars': pin('1.33'),
       'common.tfvars': '',
+      'backend-staging.tfvars': '',
     },
   ],
   [
@@ -83,9 +96,43 @@ test.each([
   expect(await versions(files)).toEqual({ staging: 34, production: 33 });
 });
 
-test('a default counts while some var file leaves it in force', async () => {
-  const files = { 'variables.tf': variable('1.33'), 'staging.tfvars': pin('1.34'), 'production.tfvars': 'size = 3' };
-  expect(await versions(files)).toEqual({ staging: 34, default: 33 });
+const call = (more = '') => `module "eks" {\nsource = "../modules/eks"\n${more}}`;
+const unit = (more = '') => `terraform {\nsource = "../../../modules//eks"\n}\ninputs = {\n${more}}`;
+
+test.each([
+  ['a var file', { 'staging.tfvars': pin('1.34'), 'production.tfvars': 'size = 3' }],
+  [
+    'a folder of var files',
+    {
+      'envs/staging/terraform.tfvars': pin('1.34'),
+      'envs/production/terraform.tfvars': '',
+      'envs/common/terraform.tfvars': '',
+    },
+  ],
+  ['a module call', { 'staging/main.tf': call(pin('1.34')), 'production/main.tf': call() }],
+  [
+    'a Terragrunt unit',
+    {
+      'live/staging/eks/terragrunt.hcl': unit(pin('1.34')),
+      'live/production/eks/terragrunt.hcl': unit(),
+      'live/production/vpc/terragrunt.hcl': unit().replace('eks', 'vpc'),
+    },
+  ],
+])('%s that gives no version runs the default', async (_, files) => {
+  expect(await versions({ 'modules/eks/variables.tf': variable('1.33'), ...files })).toEqual({
+    staging: 34,
+    production: 33,
+  });
+});
+
+test.each([
+  ['a.tf', `data "aws_eks_addon_version" "dns" {\n${pin('1.20')}}`],
+  ['a.tf', 'output "cluster_version" {\ndescription = "Such as 1.20"\nvalue = "1.20"\n}'],
+  ['a.tfvars', `node_groups = { old = { ${pin('1.20')} } }`],
+  ['a.tftest.hcl', `variables {\n${pin('1.20')}}`],
+  ['a/terragrunt.hcl', `dependency "eks" {\nmock_outputs = { ${pin('1.20')} }\n}`],
+])('%s with %j pins no cluster', async (file, text) => {
+  expect(await versions({ 'live.tfvars': pin('1.34'), [file]: text })).toEqual({ live: 34 });
 });
 
 test.each([

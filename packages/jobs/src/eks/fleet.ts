@@ -4,7 +4,8 @@ import { count } from '#core/words';
 import { isWithin, parentOf } from '#terraform/modules/file-index';
 import { addonPinsIn, type AddonPin } from './addon-pins.ts';
 import type { SourceFile } from './assignments.ts';
-import { asPin, clusterPinsIn, withoutUnusedDefaults, type ClusterPin } from './cluster-pins.ts';
+import { asPin, clusterPinsIn, type ClusterPin } from './cluster-pins.ts';
+import { resolveDefaults } from './defaults.ts';
 import { nameEnvironments, refuseConflicts, type Environment } from './environments.ts';
 import { readSources, type PinSearch, type Sources } from './sources.ts';
 
@@ -14,6 +15,8 @@ export interface Fleet {
   addons: AddonPin[];
   /** The Terraform files that speak of these clusters. */
   files: SourceFile[];
+  /** Every Terraform file. */
+  paths: string[];
 }
 
 const USUAL_KEYS = ['cluster_version', 'kubernetes_version', 'eks_cluster_version', 'eks_version', 'cluster_versions'];
@@ -54,12 +57,12 @@ function fleetOf(sources: Sources, search: PinSearch): { fleet: Fleet; errors: U
       search.keys,
     );
   const { pins, errors } = pinsWhere(true);
-  const environments = nameEnvironments(withoutUnusedDefaults(pins, sources));
+  const environments = nameEnvironments(resolveDefaults(pins, sources));
   const others = pinsWhere(false).pins;
   const files = sources.parsed.filter(
     ({ path }) => sources.isVersionFile(path) || !isOfOtherCluster(path, others, pins),
   );
-  return { fleet: { environments, addons: addonPinsIn(files, environments), files }, errors };
+  return { fleet: { environments, addons: addonPinsIn(files, environments), files, paths: sources.paths }, errors };
 }
 
 /** A cluster that `version-files` leaves out takes its add-ons and their filters with it. */

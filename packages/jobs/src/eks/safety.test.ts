@@ -45,6 +45,14 @@ test('nor does giving a value in place of a default', async () => {
   const before = { 'lab/variables.tf': 'variable "eks" {\n default = "1.33" # renovate:eks\n}' };
   const files = { 'lab/blue.tfvars': 'eks = "1.35" # renovate:eks' };
   expect(await violations(files, {}, before)).toEqual([expect.stringContaining('from 1.33 to 1.35')]);
+  const stillRun = { ...before, 'lab/blue.tfvars': '', 'lab/green.tfvars': '' };
+  expect(await violations(files, {}, stillRun)).toEqual([expect.stringContaining('blue goes from 1.33 to 1.35')]);
+});
+
+test('a build inside an expression is not passed in silence', async () => {
+  const addons = 'locals {\ncoredns = var.new ? "v1.13.0-eksbuild.1" : "v1.11.4-eksbuild.2"\n}';
+  const { warnings } = await surveyOf({ ...EKS_EXAMPLE, 'addons.tf': addons }, { inputs: catalog });
+  expect(warnings).toMatchObject([{ file: 'addons.tf', line: 2 }]);
 });
 
 test('a new environment may start anywhere, and a broken base does not stop its repair', async () => {

@@ -1,7 +1,8 @@
 import type { Violation } from '#core/job';
-import type { AddonPin } from './addon-pins.ts';
+import { computedPinsIn, type AddonPin } from './addon-pins.ts';
 import type { Assignment } from './assignments.ts';
 import type { Catalog } from './catalog.ts';
+import type { ClusterPin } from './cluster-pins.ts';
 import { environmentsCalled, type Environment } from './environments.ts';
 import type { Fleet } from './fleet.ts';
 import { compareBuilds, dotted, type Minor } from './versions.ts';
@@ -20,7 +21,7 @@ export interface Follower {
   fitting: string | undefined;
 }
 
-function isSamePlace(one: Assignment, other: Assignment): boolean {
+function isSamePlace(one: ClusterPin['home'], other: ClusterPin['home']): boolean {
   return one.file === other.file && one.keys.join('\0') === other.keys.join('\0');
 }
 
@@ -28,12 +29,16 @@ function isSamePlace(one: Assignment, other: Assignment): boolean {
 export function earlierMinor({ name, pins }: Environment, { before, after }: Upgrade): Minor | undefined {
   const earlier = before?.environments ?? [];
   const oldPins = earlier.flatMap((old) => old.pins);
-  const isReplaced = (old: Assignment): boolean =>
-    old.isDefault &&
-    pins.some((pin) => !pin.isDefault && pin.keys.join() === old.keys.join()) &&
-    !after.environments.some((other) => other.pins.some((pin) => isSamePlace(old, pin)));
+  const stillRuns = (old: ClusterPin): boolean =>
+    after.environments.some((other) => other.pins.some((pin) => isSamePlace(old, pin)));
+  // A new file beside a default that still runs is a new cluster.
+  const isReplaced = (old: ClusterPin): boolean =>
+    pins.some(
+      ({ variable, home }) =>
+        variable && isSamePlace(old, variable) && (!stillRuns(old) || before?.paths.includes(home.file)),
+    );
   const found =
-    oldPins.find((old) => pins.some((pin) => isSamePlace(old, pin))) ??
+    oldPins.find((old) => pins.some((pin) => isSamePlace(old.home, pin.home))) ??
     earlier.find((old) => old.name === name) ??
     oldPins.find(isReplaced);
   return found?.minor;
@@ -74,12 +79,15 @@ export function orderViolations(upgrade: Upgrade, order: readonly string[]): Vio
 export interface AddonFindings {
   violations: Violation[];
   followers: Follower[];
-  /** Pins that the change leaves alone, and that the catalog cannot judge. */
+  /** Pins that the catalog cannot judge: computed ones, and those that it lacks and the change leaves alone. */
   unknown: Violation[];
 }
 
 export function checkAddons(upgrade: Upgrade, catalog: Catalog): AddonFindings {
-  const findings: AddonFindings = { violations: [], followers: [], unknown: [] };
+  const unknown = computedPinsIn(upgrade.after.files).map((pin) =>
+    violationAt(pin, 'Cannot check an add-on build inside an expression. Write it as a plain string.'),
+  );
+  const findings: AddonFindings = { violations: [], followers: [], unknown };
   for (const pin of upgrade.after.addons) {
     const builds = catalog.get(pin.addon);
     if (!builds) {

@@ -1,4 +1,4 @@
-import type { Location } from '#core/errors';
+import { UserError, type Location } from '#core/errors';
 import type { Environment } from './environments.ts';
 import type { Minor } from './versions.ts';
 
@@ -23,6 +23,8 @@ export interface WrittenMinor {
   exclusive?: boolean;
 }
 
-export function isTemplate(text: string): boolean {
-  return text.includes('{{');
+/** A preset's `{{arg0}}` is no such template: its value is written in an `extends`, and would be left behind. */
+export function isTemplate(text: string, place: Location): boolean {
+  if (!/\{\{\s*arg(\d+|s)\s*\}\}/.test(text)) return text.includes('{{');
+  throw new UserError("This version is a preset's argument, which is not kept in step. Write it here instead.", place);
 }

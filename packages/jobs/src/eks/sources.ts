@@ -1,9 +1,11 @@
-import { globMatcher, normalizePath, type PathMatcher } from '#core/globs';
+import { escapeRegExp, globMatcher, normalizePath, type PathMatcher } from '#core/globs';
 import type { Tree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
+import { nameOf, parentOf } from '#terraform/modules/file-index';
 import { parseFile } from '#terraform/modules/parse-file';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { readAssignments, type SourceFile } from './assignments.ts';
+import { asPin } from './cluster-pins.ts';
 
 /** Where cluster versions are, and under which names. */
 export interface PinSearch {
@@ -13,7 +15,7 @@ export interface PinSearch {
 }
 
 export interface Sources {
-  /** Those that say anything of EKS. Add-ons and their filters may be in files that hold no cluster version. */
+  /** Those that say anything of EKS, or call a module that does. Add-ons and their filters may be in files that hold no cluster version. */
   parsed: SourceFile[];
   /** Every file of a kind that we read. */
   paths: string[];
@@ -37,20 +39,35 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
 
   const signs = [...SIGNS_OF_EKS, ...search.keys.map((key) => key.slice(key.lastIndexOf('.') + 1))];
   const sources: Sources = { parsed: [], paths, isVersionFile, errors: [] };
-  for (const [path, text] of await tree.read(paths)) {
-    // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
-    if (!signs.some((sign) => text.includes(sign)) && !/renovate\s*:\s*eks|\0/.test(text)) continue;
-    try {
-      sources.parsed.push(readAssignments(path, text, await parseFile(text, path)));
-    } catch (error) {
-      if (!(error instanceof HclSyntaxError)) throw error;
-      sources.errors.push(error);
+  const unread = await tree.read(paths);
+
+  async function parseThose(isWanted: (text: string, path: string) => boolean): Promise<void> {
+    for (const [path, text] of [...unread].filter(([path, text]) => isWanted(text, path))) {
+      unread.delete(path);
+      try {
+        sources.parsed.push(readAssignments(path, text, await parseFile(text, path)));
+      } catch (error) {
+        if (!(error instanceof HclSyntaxError)) throw error;
+        sources.errors.push(error);
+      }
     }
   }
+  // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
+  await parseThose((text) => signs.some((sign) => text.includes(sign)) || /renovate\s*:\s*eks|\0/.test(text));
+  // The version may be a local of another name, in a file of its own.
+  const folders = new Set(sources.parsed.map(({ path }) => parentOf(path)));
+  await parseThose((text, path) => folders.has(parentOf(path)) && /\blocals\b/.test(text) && /"1[.-]\d\d"/.test(text));
+  // A caller that gives no version runs the module's default.
+  const modules = sources.parsed
+    .filter(({ assignments }) => assignments.some((assignment) => assignment.isDefault && asPin(assignment)))
+    .map(({ path }) => escapeRegExp(nameOf(parentOf(path))));
+  const call = new RegExp(`\\bsource"?\\s*[=:].*/(${modules.join('|')})/?"`);
+  if (modules.length > 0) await parseThose((text) => call.test(text));
   return sources;
 }
 
 function holdsPins(path: string): boolean {
+  if (/\.(tftest|tofutest|tfmock)\.hcl$/.test(path)) return false;
   const kind = terraformFileKind(path);
   return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
 }

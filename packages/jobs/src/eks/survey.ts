@@ -2,7 +2,7 @@ import { unique } from '#core/collections';
 import type { InputsOf, JobContext, Violation } from '#core/job';
 import type { Search } from './bump.ts';
 import { readCatalog } from './catalog.ts';
-import { bumpsFor, warningsFor, type Bump, type Target } from './decide.ts';
+import { bumpsFor, inferredEnvironments, warningsFor, type Bump, type Target } from './decide.ts';
 import { environmentsCalled, type Environment } from './environments.ts';
 import { readEarlierFleet, readFleet } from './fleet.ts';
 import { checkAddons, orderViolations, stepViolations, type Follower, type Upgrade } from './safety.ts';
@@ -50,7 +50,11 @@ export async function takeSurvey(
     bumps: bumpsFor(settings.all, target),
     violations: [...stepViolations(upgrade), ...orderViolations(upgrade, inputs.order), ...(addons?.violations ?? [])],
     followers: addons?.followers ?? [],
-    warnings: [...warningsFor(settings.all, target), ...(addons?.unknown ?? [])],
+    warnings: [
+      ...inferredEnvironments(after.environments),
+      ...warningsFor(settings.all, target),
+      ...(addons?.unknown ?? []),
+    ],
   };
 }
 

@@ -16,7 +16,7 @@ export function lowest(clusters: readonly { minor: Minor }[]): Minor {
 }
 
 export function isAddonBuild(text: string): boolean {
-  return /^v?\d+\.\d+\.\d+-eksbuild\.\d+$/.test(text);
+  return /^v?\d+\.\d+\.\d+-eksbuild\.\w+$/.test(text);
 }
 
 export function compareBuilds(one: string, other: string): number {
