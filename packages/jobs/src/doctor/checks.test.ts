@@ -84,6 +84,11 @@ test.each([
     'inputs = {\ncluster_addons = merge(local.a, { coredns = { most_recent = true }, other = {} })\n}',
     ['addon-versions:2'],
   ],
+  ['variable "addons" {\ndefault = { coredns = { most_recent = true } }\n}', ['addon-versions:2']],
+  [
+    'generate "aws" {\npath = "aws.tf"\ncontents = <<-EOF\n  provider "aws" {\n  region = "${local.region}"\n  ${local.role}\n  version = "3"\n}\nEOF\n}',
+    ['provider-versions:7'],
+  ],
   ['# No addon.\ndata "aws_ami" "node" {\nmost_recent = true\n}', []],
   ['provider "aws" {', ['addon-versions:skipped', 'provider-versions:skipped']],
 ])('the Terraform file %j gives %j', async (text, expected) => {

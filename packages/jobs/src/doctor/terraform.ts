@@ -1,5 +1,6 @@
 import type { Tree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
+import { parseHcl } from '#terraform/hcl/parse';
 import {
   attributeOf,
   blocksOf,
@@ -28,13 +29,30 @@ export async function checkTerraform(tree: Tree, isExcluded: (file: string) => b
     if (!WORTH_PARSING.test(text)) continue;
     try {
       const body = await parseFile(text, file);
-      results.push(...providerVersions(body, file), ...addonLookups(body, file), ...floatingAddons(body, file));
+      results.push(...findingsIn(body, file));
+      for (const code of generatedCode(body)) results.push(...findingsIn(await parseHcl(code, file), file));
     } catch (error) {
       if (!(error instanceof HclSyntaxError)) throw error;
       results.push(...skipped(['addon-versions', 'provider-versions'], error.message));
     }
   }
   return results;
+}
+
+function findingsIn(body: Body, file: string): Finding[] {
+  return [...providerVersions(body, file), ...addonLookups(body, file), ...floatingAddons(body, file)];
+}
+
+/** What Terragrunt's `generate` heredocs write, on the lines that it has in the file. Interpolations become `null`. */
+function generatedCode(body: Body): string[] {
+  return blocksOf(body, 'generate').flatMap((block) => {
+    const contents = attributeOf(block, 'contents');
+    if (!contents || !/\.(tf|tofu)$/.test(stringOf(attributeOf(block, 'path')) ?? '.tf')) return [];
+    const parts = contents.kind === 'template' ? contents.parts : [contents];
+    const code = parts.map((part) => stringOf(part) ?? 'null').join('');
+    // An interpolation alone on its line stands for whole attributes or blocks.
+    return WORTH_PARSING.test(code) ? '\n'.repeat(contents.line) + code.replace(/^[ \t]*null(?=\s*$)/gm, '') : [];
+  });
 }
 
 function providerVersions(body: Body, file: string): Finding[] {
@@ -69,7 +87,7 @@ function addonLookups(body: Body, file: string): Finding[] {
     .map(({ line }) => drifting('An add-on version comes from the aws_eks_addon_version data source', file, line));
 }
 
-/** Add-ons given to a module as a map, directly or through locals, inputs or a var file. */
+/** Add-ons given to a module as a map, directly or through locals, inputs, a variable's default or a var file. */
 function floatingAddons(body: Body, file: string): Finding[] {
   const holders = [body, ...body.blocks];
   return holders.flatMap((holder) =>
@@ -87,7 +105,9 @@ function floatingAddons(body: Body, file: string): Finding[] {
   );
 }
 
-function addonMaps({ attributes }: Body): { name: string; value: Expression }[] {
+function addonMaps(holder: Body | Block): { name: string; value: Expression }[] {
+  const variable = 'type' in holder && holder.type === 'variable' ? holder.labels[0] : undefined;
+  const attributes = holder.attributes.map(({ name, value }) => ({ name: variable ?? name, value }));
   const nested = attributes
     .flatMap(({ value }) => (value.kind === 'object' ? value.entries : []))
     .map(({ key, value }) => ({ name: stringOf(key) ?? '', value }));
