@@ -7,7 +7,7 @@ export function placeholdersIn(template: string): string[] {
 }
 
 /** The text before, between and after the placeholders. */
-export function textsIn(template: string): string[] {
+function textsIn(template: string): string[] {
   return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
 }
 
