@@ -5,7 +5,9 @@ import { shortSha } from './words.ts';
 /** The commit that a revision names, fetched if this checkout lacks it. */
 export async function resolveCommit(git: Git, revision: string): Promise<string> {
   if (!git.isRepository) throw new UserError(`${git.root} is not a git repository. Check the code out first.`);
-  const present = (await git.commitOf(revision)) ?? (await git.commitOf(`origin/${revision}`));
+  // In full, since git would sooner take a tag or a pull request's own branch that is called `origin/main`.
+  const local = revision.startsWith('origin/') ? undefined : await git.commitOf(revision);
+  const present = local ?? (await git.commitOf(`refs/remotes/origin/${revision.replace(/^origin\//, '')}`));
   if (present) return present;
 
   const fetched = await fetchRevision(git, revision, await isShallow(git));
@@ -24,7 +26,8 @@ async function fetchRevision(git: Git, revision: string, shallow: boolean): Prom
     const tip = await resolveCommit(git, name);
     return deepenUntil(git, [tip], () => git.commitOf(tip + ancestry));
   }
-  const { exitCode } = await git.fetch(shallow ? ['--depth=1'] : [], [revision.replace(/^origin\//, '')]);
+  const ref = revision === 'origin/HEAD' ? 'HEAD' : revision.replace(/^origin\//, 'refs/heads/');
+  const { exitCode } = await git.fetch(shallow ? ['--depth=1'] : [], [ref]);
   return exitCode === 0 ? git.commitOf('FETCH_HEAD') : undefined;
 }
 
