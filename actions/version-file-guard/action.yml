@@ -4,6 +4,8 @@ description: Fails when more than versions change in a Terraform file that has n
 inputs:
   base:
     description: The branch or commit to compare with. By default the pull request's. With neither, it audits the tree.
+  head:
+    description: The commit to judge. By default the pull request's, or else the work tree.
   files:
     description: Globs for Terraform files to guard even if they have an owner.
   working-directory:

@@ -1,5 +1,5 @@
 # Atlantis's server-side config, which no pull request can change. The server needs `steadystate` on its PATH
-# and a token in GITHUB_TOKEN. Make the `steadystate` commit status a required check.
+# and a token in GITHUB_TOKEN. Make the `steadystate` and `atlantis/plan` commit statuses required checks.
 repos:
   - id: /.*/
     workflow: steadystate
@@ -7,6 +7,8 @@ repos:
       # Once, after every project has been planned. Exit code 2 means findings, which the status already shows.
       - commands: plan
         run: |
+          # Only where version files have no code owner. Here too, since a pull request may have no project to plan.
+          steadystate guard --base "origin/$BASE_BRANCH_NAME" --head "$HEAD_COMMIT" || exit 1
           set -- --repository "$BASE_REPO_OWNER/$BASE_REPO_NAME" --pull-request "$PULL_NUM" \
             --reports "${TMPDIR:-/tmp}/steadystate/$BASE_REPO_OWNER/$BASE_REPO_NAME/$PULL_NUM"
           # There is no plan of the base here. Add `--close changed` to count every change as drift.

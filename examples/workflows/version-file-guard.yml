@@ -4,6 +4,10 @@ name: version-file-guard
 
 on:
   pull_request:
+    # A pass counts for the commit, whatever the base was.
+    # So name only protected branches, and run again when the base is edited.
+    branches: [main]
+    types: [opened, synchronize, reopened, edited]
   merge_group:
 
 permissions: {}

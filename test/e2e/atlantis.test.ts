@@ -79,8 +79,9 @@ test('a plan with changes is blocked, and goes to its owner', async () => {
   expect(pull).toMatchObject({ assignees: ['maintainer'], comments: [{ body: expect.stringContaining('unapplied') }] });
 });
 
-test('a hidden resource is never planned, and so never merged', async () => {
-  const pull = github.openPullRequest({ files: { 'web/versions.tf': `${pins('>= 1.7')}data "external" "a" {}\n` } });
+test("a hidden resource is never planned, and gets no status, though the pull request is a person's", async () => {
+  const files = { 'web/versions.tf': `${pins('>= 1.7')}data "external" "a" {}\n` };
+  const pull = github.openPullRequest({ files, as: 'maintainer' });
   expect(await atlantisPlan(pull, 'web')).toEqual({ plan: 2, hook: 1 });
   expect(github.mergeState(pull)).toBe('BLOCKED');
 });

@@ -91,6 +91,49 @@ describe('the command', () => {
     ]);
   });
 
+  test('follows symlinks and submodules, whatever they are called', async () => {
+    const calls = ['linked', 'vendored'].map((name) => `module "${name}" {\n  source = "../${name}"\n}\n`);
+    const repo = Repo.create({
+      CODEOWNERS: '*.tf @maintainer\n',
+      'api/main.tf': `terraform {\n  backend "local" {}\n}\n${calls.join('')}`,
+      'api/pins.tf': { symlink: '../pins.txt' },
+      'pins.txt': pins('5.0.0'),
+    });
+    repo.branch('change');
+    repo.commit({ 'pins.txt': RESOURCE, linked: { symlink: 'elsewhere' }, docs: { symlink: 'README.md' } });
+    repo.git('update-index', '--add', '--cacheinfo', `160000,${repo.sha()},vendored`);
+    repo.git('commit', '--message', 'Add a submodule');
+    expect((await violationsOf(repo, '--base', 'main', '--head', 'change')).violations).toEqual([
+      at('linked', 1, 'symlink'),
+      at('pins.txt', 1, 'read as api/pins.tf'),
+      at('vendored', 1, 'submodule'),
+    ]);
+  });
+
+  test('judges what a merge carries into a file that the base has renamed', async () => {
+    const commented = (middle: string) => `${pins('5.0.0')}/*\n\n\n${middle}\n\n*/\n`;
+    const repo = Repo.create({ ...FILES, 'api/versions.tf': commented('') });
+    repo.branch('change');
+    repo.commit({ 'api/versions.tf': commented(RESOURCE) });
+    repo.checkout('main');
+    repo.commit({ 'api/versions.tf': null, 'api/owned.tf': commented('').replace(/\/\*|\*\//g, '#') });
+    repo.branch('merge');
+    repo.git('merge', '--no-edit', 'change');
+    expect((await violationsOf(repo, '--base', 'main', '--head', 'change')).violations).toEqual([
+      at('api/owned.tf', 9, 'is added'),
+    ]);
+  });
+
+  test('takes no branch or tag of the pull request for the base', async () => {
+    const origin = Repo.create(FILES);
+    origin.branch('origin/main');
+    origin.git('tag', 'main', origin.commit({ 'api/versions.tf': pins('5.0.0') + RESOURCE }));
+    const clone = origin.clone('--depth=1', '--branch=origin/main');
+    expect((await violationsOf(clone, '--base', 'origin/main')).violations).toEqual([
+      at('api/versions.tf', 6, 'is added'),
+    ]);
+  });
+
   test('audits the tree when there is no base, with the files that are about to lose their owners', async () => {
     const repo = Repo.create({ ...FILES, 'web/versions.tf': `${pins('5.0.0')}provider "aws" {}\n` });
     expect(await violationsOf(repo, '--files', '**/main.tf')).toEqual({

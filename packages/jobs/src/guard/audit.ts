@@ -2,7 +2,7 @@ import type { Violation } from '#core/job';
 import type { Tree } from '#core/tree';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { headerOf, outlineOf } from '#terraform/versions/outline';
-import { violationsOrFailure } from '#terraform/versions/version-diff';
+import { linkViolation, violationsOrFailure } from '#terraform/versions/version-diff';
 
 /** The top-level blocks, other than `terraform`, of the guarded files of modules. */
 export async function audit(tree: Tree, isGuarded: (file: string) => boolean): Promise<Violation[]> {
@@ -11,7 +11,8 @@ export async function audit(tree: Tree, isGuarded: (file: string) => boolean): P
   const violations: Violation[] = [];
   for (const [file, kind] of files) {
     const find = async (): Promise<Violation[]> => {
-      if (kind !== 'file') return [{ file, line: 1, message: `This is a ${kind}, which could bring in anything.` }];
+      const link = linkViolation({ path: file, after: kind });
+      if (link) return [link];
       const items = (await outlineOf(texts.get(file) ?? '', file)).filter(({ name }) => name !== 'terraform');
       return items.map((item) => ({ file, line: item.line, message: `${headerOf(item)} is more than a version.` }));
     };

@@ -1,4 +1,4 @@
-import { changeSince, pullRequestChange, type Change } from '#core/change';
+import { changeBetween, changeSince, checkoutOf, type Change, type ChangedFile } from '#core/change';
 import { by } from '#core/collections';
 import { code, table } from '#core/document';
 import { formatLocation } from '#core/errors';
@@ -11,45 +11,71 @@ import { readCodeowners } from '#github/codeowners';
 import { readEvent } from '#github/event';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
-import { baseBranchTree } from '../shared/base-branch.ts';
 import { audit } from './audit.ts';
+import { codeBehindLinks } from './links.ts';
 import { unrequiredProviders } from './lock-gains.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;
 
-const REMEDY = 'Move this to a file that has an owner.';
-
-export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
-  const compared = await changeAndBase(inputs, context);
-  if (!compared) {
-    const tree = workTree(context.git);
-    const found = await audit(tree, await guardedFiles(tree, inputs, context));
-    return outcome(found, 'The guarded files hold nothing but "terraform" blocks.', 'in guarded files');
-  }
-
-  const { change, base } = compared;
-  const isGuarded = await guardedFiles(base, inputs, context);
-  const files = change.files.filter(({ path }) => terraformFileKind(path) && isGuarded(path));
-  const found = await editsBeyondVersions(change, files);
-  const readable = files.filter(({ path }) => !found.some(({ file }) => file === path));
-  const gains = await unrequiredProviders(change, readable);
-  const passed =
-    files.length === 0 ? 'No guarded file changes.' : `Only versions change in ${count(files.length, 'guarded file')}.`;
-  return outcome(found, passed, 'would skip review', gains);
+interface Comparison {
+  /** Where CODEOWNERS is read. Not the merge base: an author could pick one with laxer rules. */
+  base: Tree;
+  /** The branch's own diff, from which GitHub works out whose review it needs. */
+  own: Change;
+  /** What the test merge does, where that is checked out and can differ. */
+  merged?: Change;
 }
 
-async function changeAndBase(
-  inputs: Inputs,
-  { git, env }: JobContext,
-): Promise<{ change: Change; base: Tree } | undefined> {
-  const { pullRequest, mergeGroup } = readEvent(env);
-  const range = pullRequest ?? mergeGroup;
-  if (inputs.base === undefined) {
-    return range && { change: await pullRequestChange(git, range), base: await baseBranchTree(git, range) };
+export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+  const { git } = context;
+  const compared = await comparison(inputs, context);
+  if (!compared) {
+    const tree = inputs.head === undefined ? workTree(git) : commitTree(git, await resolveCommit(git, inputs.head));
+    const found = await audit(tree, await guardedFiles(tree, inputs, context));
+    return outcome(found.map(withRemedy), 'The guarded files hold nothing but "terraform" blocks.', 'in guarded files');
   }
-  const base = await resolveCommit(git, inputs.base);
-  return { change: await changeSince(git, base, range?.head), base: commitTree(git, base) };
+
+  const { base, own, merged } = compared;
+  const isGuarded = await guardedFiles(base, inputs, context);
+  const files = own.files.filter(({ path }) => isGuarded(path));
+  let violations = await judge(own, files, base);
+  if (merged && violations.length === 0) {
+    // Git carries an edit into a file that the base has renamed, whose owner nobody asks.
+    const reviewed = new Set(own.files.map(({ path }) => path).filter((path) => !isGuarded(path)));
+    const unreviewed = merged.files.filter(({ path }) => !reviewed.has(path));
+    violations = await judge(merged, unreviewed, base);
+  }
+  const judged = files.filter(({ path }) => terraformFileKind(path)).length;
+  const passed =
+    judged === 0 ? 'No guarded file changes.' : `Only versions change in ${count(judged, 'guarded file')}.`;
+  return outcome(violations, passed, 'would skip review');
+}
+
+async function comparison(inputs: Inputs, { git, env }: JobContext): Promise<Comparison | undefined> {
+  const { pullRequest, mergeGroup } = readEvent(env);
+  const event = pullRequest ?? mergeGroup;
+  const head = inputs.head === undefined ? event?.head : await resolveCommit(git, inputs.head);
+  const checkout = head === undefined ? undefined : await checkoutOf(git, head);
+  const testMerge = checkout?.kind === 'test-merge' ? checkout : undefined;
+  const baseName = inputs.base ?? (event && (testMerge?.base ?? event.base));
+  if (baseName === undefined) return undefined;
+
+  const base = await resolveCommit(git, baseName);
+  const own = await changeSince(git, base, head);
+  const differs = testMerge && testMerge.base !== own.base;
+  const merged = differs
+    ? await changeBetween(git, await resolveCommit(git, testMerge.base), testMerge.commit)
+    : undefined;
+  return { base: commitTree(git, base), own, merged };
+}
+
+async function judge(change: Change, files: ChangedFile[], base: Tree): Promise<Violation[]> {
+  const named = files.filter(({ path }) => terraformFileKind(path));
+  const others = files.filter(({ path }) => !terraformFileKind(path));
+  const found = [...(await editsBeyondVersions(change, named)), ...(await codeBehindLinks(change, others, base))];
+  const readable = named.filter(({ path }) => !found.some(({ file }) => file === path));
+  return [...found.map(withRemedy), ...(await unrequiredProviders(change, readable))];
 }
 
 async function guardedFiles(tree: Tree, inputs: Inputs, { log }: JobContext): Promise<(file: string) => boolean> {
@@ -62,15 +88,12 @@ async function guardedFiles(tree: Tree, inputs: Inputs, { log }: JobContext): Pr
   return (file) => isNamed(file) || codeowners.ownersOf(file).length === 0;
 }
 
-function outcome(
-  found: Violation[],
-  passed: string,
-  where: string,
-  withRemedy: Violation[] = [],
-): OutcomeOf<typeof spec> {
-  const violations = [...found.map((each) => ({ ...each, message: `${each.message} ${REMEDY}` })), ...withRemedy].sort(
-    by(({ file }) => file),
-  );
+function withRemedy(violation: Violation): Violation {
+  return { ...violation, message: `${violation.message} Move this to a file that has an owner.` };
+}
+
+function outcome(found: Violation[], passed: string, where: string): OutcomeOf<typeof spec> {
+  const violations = found.toSorted(by(({ file }) => file));
   const rows = violations.map((violation) => [code(formatLocation(violation)), violation.message]);
   return {
     status: violations.length > 0 ? 'findings' : 'ok',

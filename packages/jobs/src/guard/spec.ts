@@ -11,6 +11,10 @@ export const spec = defineJob({
         "The branch or commit to compare with. By default the pull request's. With neither, it audits the tree.",
       placeholder: 'REF',
     }),
+    head: text({
+      description: "The commit to judge. By default the pull request's, or else the work tree.",
+      placeholder: 'REF',
+    }),
     files: list({ description: 'Globs for Terraform files to guard even if they have an owner.', placeholder: 'GLOB' }),
   },
   outputs: { violations: 'A JSON list of `{file, line, message}`.' },

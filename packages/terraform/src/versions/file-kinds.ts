@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { VERSION_FILES } from '../states/pinned-version.ts';
 
 /** The files that Terraform, OpenTofu, Terragrunt or a version manager reads, by what can be pinned in them. */
 export type TerraformFileKind = 'module' | 'variables' | 'terragrunt' | 'lock' | 'tool-version';
@@ -6,14 +7,14 @@ export type TerraformFileKind = 'module' | 'variables' | 'terragrunt' | 'lock' |
 const KINDS: [RegExp, TerraformFileKind | undefined][] = [
   [/^\.terraform\.lock\.hcl$/, 'lock'],
   [/\.(tf|tofu)(\.json)?$/, 'module'],
-  [/\.tfvars(\.json)?$/, 'variables'],
+  [/\.(tfvars(\.json)?|tfbackend)$/, 'variables'],
   // Other programs' HCL. Any other name can be a Terragrunt include.
   [/(\.(pkr|pkrvars|nomad|tflint)|^docker-bake)\.hcl$/, undefined],
   [/\.hcl(\.json)?$/, 'terragrunt'],
-  [/^\.((terraform|opentofu|terragrunt)-version|tfswitchrc|tgswitchrc|tool-versions)$|^\.?mise\.toml$/, 'tool-version'],
 ];
 
 export function terraformFileKind(file: string): TerraformFileKind | undefined {
+  if (VERSION_FILES.some((name) => `/${file}`.endsWith(`/${name}`))) return 'tool-version';
   const name = path.posix.basename(file);
   return KINDS.find(([pattern]) => pattern.test(name))?.[1];
 }

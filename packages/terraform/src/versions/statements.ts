@@ -1,6 +1,7 @@
 import { isOverrideFile } from '../modules/file-names.ts';
 import { terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, outlineOf, quotedText, type Item } from './outline.ts';
+import { tokensOf } from './tokens.ts';
 
 /** One thing that a file says, with its version pins taken out. */
 export interface Statement {
@@ -15,6 +16,11 @@ export interface Statement {
 export async function statementsOf(text: string, file: string): Promise<Statement[]> {
   const items = await outlineOf(text, file);
   const kind = terraformFileKind(file);
+  if (kind === 'variables' && file.endsWith('.json')) {
+    // The outline would take a variable called `action` or `module` for a block, and drop its value.
+    const value = (await tokensOf(text, file)).map((token) => token.text).join(' ');
+    return [statement({ name: 'A set of variables', labels: [], line: 1, value })];
+  }
   const statements = items.flatMap((item) => {
     if (kind === 'module') return moduleStatements(item);
     if (kind === 'terragrunt') return terragruntStatements(item);

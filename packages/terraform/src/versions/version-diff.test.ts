@@ -1,29 +1,13 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import type { Change } from '#core/change';
-import type { Tree } from '#core/tree';
+import { memoryChange, type MemoryFiles as Files } from '#test/rig/memory-tree';
 import { editsBeyondVersions } from './version-diff.ts';
-
-type Files = Record<string, string | null>;
-
-function treeOf(files: Files): Tree {
-  const texts = new Map(Object.entries(files).filter((entry): entry is [string, string] => entry[1] !== null));
-  return {
-    files: async () => new Map([...texts.keys()].map((file) => [file, 'file'])),
-    read: async (paths) => new Map([...texts].filter(([file]) => paths.includes(file))),
-  };
-}
 
 /** Judges the first of the edited files. */
 async function judge(before: Files, edits: Files) {
-  const [path, text] = Object.entries(edits)[0]!;
-  const file = {
-    path,
-    before: path in before ? 'file' : undefined,
-    after: text === null ? undefined : 'file',
-  } as const;
-  const change: Change = { base: '', files: [file], before: treeOf(before), after: treeOf({ ...before, ...edits }) };
-  return (await editsBeyondVersions(change, [file])).map(({ line, message }) => `${line}: ${message}`);
+  const change = memoryChange(before, edits);
+  const violations = await editsBeyondVersions(change, change.files.slice(0, 1));
+  return violations.map(({ line, message }) => `${line}: ${message}`);
 }
 
 const VERSIONS = `terraform {
@@ -104,6 +88,7 @@ describe('an edit to a file that holds more than pins', () => {
 describe('a whole file', () => {
   const AWS = pins('aws = { source = "hashicorp/aws", version = "5.0.0" }');
   const FORK = pins('aws = { source = "acme/aws", version = "5.0.0" }');
+  const linked = (text: string) => ({ 'main.tf': { symlink: 'shared/main.tf' }, 'shared/main.tf': text });
 
   test.each<[string, Files, Files]>([
     ['new, with only pins', { 'main.tf': RESOURCE }, { 'v.tf': AWS }],
@@ -127,6 +112,9 @@ describe('a whole file', () => {
     ['an override that drops a source', { 'v.tf': FORK }, { 'override.tf': pins('aws = "5.1.0"') }, '"aws" is added'],
     ['an override of a module', {}, { 'a_override.tf': 'module "a" {\n source = "./b"\n}' }, 'module "a" is added'],
     ['an empty .tofu that hides a .tf', { 'main.tf': RESOURCE }, { 'main.tofu': '' }, 'in place of main.tf'],
+    ['an empty .tofu that hides a symlink', linked(RESOURCE), { 'main.tofu': '' }, 'in place of main.tf'],
+    ['an override of a symlinked source', linked(FORK), { 'override.tf': pins('aws = "5.1.0"') }, '"aws" is added'],
+    ['emptied, over the .tf that it hides', { 'v.tf': RESOURCE, 'v.tofu': RESOURCE }, { 'v.tofu': '' }, 'is removed'],
     ['a .tofu with a resource', {}, { 'v.tofu': RESOURCE }, 'resource "a" "b" is added'],
     ['variables', {}, { 'a.auto.tfvars': 'size = 1' }, 'size is added'],
     ['an empty Terragrunt unit', {}, { 'terragrunt.hcl': '' }, 'Terragrunt file is new'],
@@ -162,6 +150,12 @@ describe('other kinds of file', () => {
     ['.tool-versions', 'terraform 1.9.0\nnode 22\n', '1.9.0', '1.10.0', []],
     ['.tool-versions', 'terraform 1.9.0\nnode 22\n', '1.9.0', 'path:/tmp', ['More changes here']],
     ['mise.toml', MISE, '1.9.0', '1.10.0', []],
+    ['.config/mise/config.toml', MISE, '1.9.0', '1.10.0', []],
+    ['.tool-versions', 'tofu 1.9.0\n', '1.9.0', '1.10.0', []],
+    ['mise.toml', "[env]\nA = '''\n# a\n'''\n", '# a', '# {{ exec() }}', ['3: More changes here']],
+    ['a.tfvars.json', '{"action": "deny"}', 'deny', 'allow', ['variables is changed']],
+    ['a.tfvars.json', '{"action": "deny"}', ' ', '\n', []],
+    ['a.tfbackend', 'bucket = "a"\n', '"a"', '"b"', ['bucket is changed']],
     ['mise.toml', MISE, '22', '24', ['3: More changes here']],
     ['mise.toml', MISE, '"22"\n', '"22"\n[hooks]\nenter = "x"\n', ['4: More changes here']],
   ])('%s, case %#', async (file, text, from, to, messages) => {

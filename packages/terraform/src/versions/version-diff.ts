@@ -1,11 +1,11 @@
-import path from 'node:path';
 import type { Change, ChangedFile } from '#core/change';
-import { groupBy } from '#core/collections';
+import { groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
 import type { Tree } from '#core/tree';
-import { isModuleFile } from '../modules/file-names.ts';
+import { FileIndex, nameOf, parentOf } from '../modules/file-index.ts';
+import { isModuleFile, loadedBy } from '../modules/file-names.ts';
 import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
 import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
@@ -13,7 +13,8 @@ import { lineBeyondToolVersions } from './tool-version-diff.ts';
 
 /** One side of a change, as far as the judged files' directories go. */
 interface Side {
-  texts: Map<string, string>;
+  /** Through symlinks. Undefined for a file that is not there. */
+  textOf(file: string): string | undefined;
   /** The `.tf` files and their kin, by directory. */
   moduleFiles: Map<string, string[]>;
   statementsIn(file: string): Promise<Statement[]>;
@@ -43,32 +44,37 @@ export async function violationsOrFailure(file: string, find: () => Promise<Viol
   }
 }
 
+/** Undefined for a file that is a plain one on each side where it is. */
+export function linkViolation({ path: file, before, after }: ChangedFile): Violation | undefined {
+  const kind = [after, before].find((each) => each && each !== 'file');
+  return kind && { file, line: 1, message: `This is a ${kind}, which could bring in anything.` };
+}
+
 async function readSide(tree: Tree, judged: string[]): Promise<Side> {
-  const directories = new Set(judged.map((file) => path.posix.dirname(file)));
-  const neighbours = [...(await tree.files())]
-    .filter(([file, kind]) => kind === 'file' && directories.has(path.posix.dirname(file)))
-    .map(([file]) => file)
-    .filter(isModuleFile);
-  const texts = await tree.read([...new Set([...judged, ...neighbours])]);
+  const index = await FileIndex.of(tree);
+  const neighbours = unique(judged.map(parentOf)).flatMap((directory) => index.filesIn(directory).filter(isModuleFile));
+  const texts = await tree.read(unique([...judged, ...neighbours].flatMap((file) => index.realFile(file) ?? [])));
+  const textOf = (file: string): string | undefined => texts.get(index.realFile(file) ?? file);
   return {
-    texts,
-    moduleFiles: groupBy(neighbours, (file) => path.posix.dirname(file)),
+    textOf,
+    moduleFiles: groupBy(neighbours, parentOf),
     statementsIn: async (file) => {
-      const text = texts.get(file);
+      const text = textOf(file);
       return text === undefined ? [] : statementsOf(text, file);
     },
   };
 }
 
-async function judge({ path: file, ...kinds }: ChangedFile, before: Side, after: Side): Promise<Violation[]> {
-  const at = (line: number, message: string): Violation => ({ file, line, message });
-  const oddKind = [kinds.before, kinds.after].find((kind) => kind && kind !== 'file');
-  if (oddKind) return [at(1, `This is a ${oddKind}, which could bring in anything.`)];
+async function judge(changed: ChangedFile, before: Side, after: Side): Promise<Violation[]> {
+  const link = linkViolation(changed);
+  if (link) return [link];
 
+  const { path: file, ...kinds } = changed;
+  const at = (line: number, message: string): Violation => ({ file, line, message });
   const kind = terraformFileKind(file);
   if (!kind) return [at(1, 'This is not a file of Terraform versions.')];
   if (kind === 'tool-version') {
-    const line = lineBeyondToolVersions(file, before.texts.get(file) ?? '', after.texts.get(file) ?? '');
+    const line = lineBeyondToolVersions(file, before.textOf(file) ?? '', after.textOf(file) ?? '');
     return line === undefined
       ? []
       : [at(line, 'More changes here than the version of Terraform, OpenTofu or Terragrunt.')];
@@ -79,7 +85,7 @@ async function judge({ path: file, ...kinds }: ChangedFile, before: Side, after:
     return [at(1, `This Terragrunt file is ${kinds.after ? 'new' : 'deleted'}.`)];
   const hidden = fileHiddenBy(file);
   if (isWholeFile && hidden && (await (kinds.after ? after : before).statementsIn(hidden)).length > 0) {
-    return [at(1, `OpenTofu reads this file in place of ${path.posix.basename(hidden)}.`)];
+    return [at(1, `OpenTofu reads this file in place of ${nameOf(hidden)}.`)];
   }
 
   const [old, now] = [await before.statementsIn(file), await after.statementsIn(file)];
@@ -120,14 +126,15 @@ async function unexcused(
   { isWholeFile, mayMove }: { isWholeFile: boolean; mayMove: boolean },
 ): Promise<Statement[]> {
   if (statements.length === 0 || terraformFileKind(file) !== 'module') return statements;
-  const moduleFiles = otherSide.moduleFiles.get(path.posix.dirname(file)) ?? [];
+  const moduleFiles = otherSide.moduleFiles.get(parentOf(file)) ?? [];
+  // Terraform would not see a block that moved to a .tofu file, nor OpenTofu one in a file that it hides.
+  const seenByBoth = loadedBy('terraform', loadedBy('tofu', moduleFiles));
   const elsewhere: Statement[] = [];
   const declared: Statement[] = [];
   for (const other of moduleFiles) {
     const found = await otherSide.statementsIn(other);
     declared.push(...found);
-    // Terraform would not see a block that moved to a .tofu file.
-    if (other !== file && !fileHiddenBy(other)) elsewhere.push(...found);
+    if (other !== file && seenByBoth.includes(other)) elsewhere.push(...found);
   }
 
   return (mayMove ? without(statements, elsewhere) : statements).filter(({ provider }) => {
