@@ -79,6 +79,59 @@ describe('a refusal turns auto-merge off', () => {
   });
 });
 
+test('a refusal that cannot turn auto-merge off closes the gate, and gives both reasons', async () => {
+  const github = await repository();
+  github.protect({ requiredChecks: ['gate'] });
+  github.setWorkflowPermissions({ contents: 'read', 'pull-requests': 'read', statuses: 'write' });
+  const pull = github.openPullRequest({ files: { ...BUMP, 'deploy.sh': '' } });
+  github.enableAutoMerge(pull);
+  const run = await automerge(github, pull, { inputs: { 'status-context': 'gate' } });
+  expect(run).toMatchObject({
+    exitCode: 1,
+    annotations: [{ message: expect.stringMatching(/deploy\.sh.*"contents: write"/) }],
+  });
+  expect(github.calls.writes().at(-1)).toMatchObject({ body: { context: 'gate', state: 'failure' } });
+});
+
+describe('a base that has moved', () => {
+  const MODULE = (version: string) => ({ 'shared/main.tf': `terraform {\n  required_version = "${version}"\n}\n` });
+  const CALLER = `${root('3.8.1')}module "shared" {\n  source = "../shared"\n}\n`;
+
+  test.each(['head', 'merge'] as const)(
+    'needs a plan for a new caller that a checkout of the %s lacks',
+    async (ref) => {
+      const github = await repository({ ...MODULE('>= 1.7'), 'api/main.tf': CALLER });
+      const pull = github.openPullRequest({ files: MODULE('>= 1.9') });
+      const step = { cwd: github.checkout(pull, { ref }), inputs: { 'max-states': 2 } };
+      github.commit({ files: { 'web/main.tf': CALLER } });
+      expect(await automerge(github, pull, step)).toMatchObject({
+        exitCode: 1,
+        reason: expect.stringContaining('web now reads this change too'),
+      });
+    },
+  );
+
+  test('does not hold up an update that it leaves alone', async () => {
+    const github = await repository();
+    const pull = github.openPullRequest({ files: BUMP });
+    const cwd = github.checkout(pull);
+    github.commit({ files: { 'web/main.tf': null, 'db/main.tf': root('3.8.1') } });
+    expect(await automerge(github, pull, { cwd })).toMatchObject({ result: 'enabled' });
+  });
+
+  test('to another branch voids the test merge', async () => {
+    const github = await repository();
+    github.commit({ branch: 'staging', files: { 'web/unplanned.tf': 'locals {}' } });
+    const pull = github.openPullRequest({ files: BUMP, base: 'staging' });
+    const earlier = { cwd: github.checkout(pull), event: github.pullRequestEvent(pull) };
+    github.changeBase(pull, 'main');
+    expect(await automerge(github, pull, earlier)).toMatchObject({
+      exitCode: 1,
+      reason: expect.stringContaining('The base branch has changed'),
+    });
+  });
+});
+
 describe('a plan with changes', () => {
   test('passes once a person with write access has approved that head, and never merges', async () => {
     const github = await repository();
@@ -114,6 +167,20 @@ describe('what is not ours to judge', () => {
     github.enableAutoMerge(pull, 'maintainer');
     expect(await automerge(github, pull, { reports: [] })).toMatchObject({ exitCode: 0, result: 'skipped' });
     expect(github.calls.writes()).toEqual([]);
+  });
+
+  test("a person's pull request cannot pass the gate for an update with the same head", async () => {
+    const github = await repository();
+    const update = github.openPullRequest({ files: BUMP });
+    github.enableAutoMerge(update);
+    github.copyBranch(update.branch, 'outsider:copy');
+    const copy = github.openPullRequest({ as: 'outsider', fork: true, branch: 'copy' });
+    const run = await automerge(github, copy, { reports: [] });
+    run.finish();
+    expect([run.reason, update.merged]).toEqual([
+      expect.stringContaining(`#${update.number} has the same head`),
+      false,
+    ]);
   });
 
   test('another Renovate fails, and names the input', async () => {

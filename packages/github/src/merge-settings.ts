@@ -72,6 +72,11 @@ export async function defaultBranch(github: GitHub): Promise<string> {
   return (await github.octokit.rest.repos.get({ ...github.repository })).data.default_branch;
 }
 
+/** The `base` of a pull request can be older than this. */
+export async function branchTip({ octokit, repository }: GitHub, branch: string): Promise<string> {
+  return (await needing('contents: read', octokit.rest.repos.getBranch({ ...repository, branch }))).data.commit.sha;
+}
+
 async function readRules({ octokit, repository }: GitHub, branch: string): Promise<Rule[]> {
   try {
     const rules = await octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { GitHub } from './client.ts';
 import { createOnce } from './create-once.ts';
-import { needing } from './errors.ts';
+import { ifFound, needing } from './errors.ts';
 import type { MergeMethod } from './merge-settings.ts';
 import type { PullRequest } from './pull-requests.ts';
 
@@ -42,6 +42,18 @@ export interface MergeTarget {
 export async function readMergeState(github: GitHub, number: number): Promise<MergeState> {
   const schema = v.object({ repository: v.object({ pullRequest: stateSchema }) });
   return (await github.query(QUERY, { ...github.repository, number }, schema)).repository.pullRequest;
+}
+
+/** The open pull requests that have this commit as their head, and auto-merge on. */
+export async function autoMergingAt(
+  { octokit, repository }: GitHub,
+  commit: string,
+): Promise<Pick<PullRequest, 'number' | 'author'>[]> {
+  const request = { ...repository, commit_sha: commit, per_page: 100 };
+  const pages = octokit.paginate(octokit.rest.repos.listPullRequestsAssociatedWithCommit, request);
+  return ((await ifFound(needing('pull-requests: read', pages))) ?? [])
+    .filter((pull) => pull.state === 'open' && pull.head.sha === commit && pull.auto_merge)
+    .map(({ number, user }) => ({ number, author: user?.login ?? '' }));
 }
 
 export function enableAutoMerge(github: GitHub, target: MergeTarget, method: MergeMethod): Promise<void> {

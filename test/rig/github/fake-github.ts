@@ -4,7 +4,7 @@ import type { Fault } from './http/faults.ts';
 import { Gateway, type CallLog, type Hook } from './http/gateway.ts';
 import { serve, type Server } from './http/server.ts';
 import type { Permissions, Role } from './model/accounts.ts';
-import { commit, headBranch, type CommitOptions } from './model/branches.ts';
+import { commit, headBranch, synchronize, type CommitOptions } from './model/branches.ts';
 import { addStatus, setCheck, type CheckOptions, type StatusOptions } from './model/checks.ts';
 import { Hub, type HubOptions } from './model/hub.ts';
 import { addComment, editIssue, openIssue, type IssueEdit } from './model/issues.ts';
@@ -129,6 +129,11 @@ export class FakeGitHub {
     return this.commit({ branch: headBranch(record), from: record.base, files, ...options });
   }
 
+  /** Starts a branch at the tip of another. */
+  copyBranch(from: string, branch: string): void {
+    this.#hub.git.setRef(`refs/heads/${branch}`, this.sha(from));
+  }
+
   /** The commit that a branch, `refs/pull/N/merge` or the like points to. */
   sha(ref = 'main'): string {
     return this.#hub.git.commit(ref).sha;
@@ -160,6 +165,11 @@ export class FakeGitHub {
 
   pullRequest(pull: Numbered): PullRequest {
     return this.#hub.pull(numberOf(pull));
+  }
+
+  /** Its checks stay, since they belong to the head. */
+  changeBase(pull: Numbered, base: string): void {
+    this.#settled(synchronize(this.#hub, Object.assign(this.pullRequest(pull), { base })));
   }
 
   /** The payload of a `pull_request` event, as of now. */

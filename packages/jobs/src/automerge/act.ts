@@ -1,3 +1,4 @@
+import { UserError } from '#core/errors';
 import type { GitHub } from '#github/client';
 import { dequeue, disableAutoMerge, readMergeState } from '#github/merging';
 import type { PullRequestRun } from '../shared/pull-request.ts';
@@ -31,11 +32,19 @@ async function holdBack(run: PullRequestRun, { reason, kind }: Refusal, means: M
   const state = await readMergeState(github, pullRequest.number);
   if (state.headRefOid !== head) return HEAD_MOVED;
 
-  if (state.autoMergeRequest) await disableAutoMerge(github, run);
+  // Each step can be what stops a merge, so one that fails must not keep the others from being tried.
+  const failures: string[] = [];
+  const attempt = (step: Promise<void>): Promise<void> =>
+    step.catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      failures.push(error.message);
+    });
+  if (state.autoMergeRequest) await attempt(disableAutoMerge(github, run));
   // A push empties the queue by itself, so this entry is for the head. Only a closed gate overrules whoever made it.
-  if (state.isInMergeQueue && kind !== 'review') await dequeue(github, run);
-  if (means.machine) await withdrawApprovals(run, means.machine);
-  await means.postStatus(kind === 'review', reason);
+  if (state.isInMergeQueue && kind !== 'review') await attempt(dequeue(github, run));
+  if (means.machine) await attempt(withdrawApprovals(run, means.machine));
+  await attempt(means.postStatus(kind === 'review' && failures.length === 0, reason));
+  if (failures.length > 0) throw new UserError(`${reason} Holding the pull request back failed: ${failures.join(' ')}`);
   return { result: 'refused', reason: state.autoMergeRequest ? `${reason} Auto-merge was turned off.` : reason };
 }
 

@@ -7,6 +7,8 @@ import type { Report } from '#terraform/plan/report';
 export interface StateFacts {
   id: string;
   deleted: boolean;
+  /** It reads the change only on the base branch as that is now, and not in the checkout. */
+  newOnBase?: boolean;
   /** Its latest report for the head, or failing that for another commit. */
   report?: Report;
   /** The version of its tool that the pull request pins, if it changes that pin. */
@@ -16,6 +18,8 @@ export interface StateFacts {
 export interface Facts {
   pullRequest: Pick<PullRequest, 'draft' | 'fromFork'>;
   head: string;
+  /** The checkout is a test merge with a commit that is not on the base branch. */
+  mergedWithOtherBase?: boolean;
   states: StateFacts[];
   /** Messages about files that should be reports and are not. */
   unreadableReports: string[];
@@ -39,9 +43,13 @@ export interface Refusal {
   kind: 'unknown' | 'changes' | 'review';
 }
 
+// Repeating a run would not do: it checks out the same commit again.
+const REBASE = 'Have Renovate rebase the pull request.';
+
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 export function refusalsOf(facts: Facts, policy: Policy): Refusal[] {
   const unknown = [
+    ...(facts.mergedWithOtherBase ? [`The base branch has changed since this run's test merge. ${REBASE}`] : []),
     ...facts.unreadableReports.map((message) => `A report cannot be read. ${message}`),
     ...facts.states.flatMap((state) => whyUnproven(state, facts.head) ?? []),
   ];
@@ -52,8 +60,9 @@ export function refusalsOf(facts: Facts, policy: Policy): Refusal[] {
   ];
 }
 
-function whyUnproven({ id, deleted, report, newPin }: StateFacts, head: string): string | undefined {
+function whyUnproven({ id, deleted, newOnBase, report, newPin }: StateFacts, head: string): string | undefined {
   if (deleted) return `The pull request deletes the state ${id}, which therefore has no plan. A person must do that.`;
+  if (!report && newOnBase) return `On the base branch, ${id} now reads this change too, and has no plan. ${REBASE}`;
   if (!report) return `${id} has no plan report. Plan it before this step, and pass the folder as "reports".`;
   if (report.commit !== head) {
     return `The report of ${id} is for ${shortSha(report.commit)}, not for the head ${shortSha(head)}. Plan it again.`;

@@ -1,29 +1,38 @@
 import { pullRequestChange, type Change } from '#core/change';
-import { readConfig } from '#core/config';
+import { readConfig, type Config } from '#core/config';
 import { globMatcher } from '#core/globs';
+import { mergeBase, resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
+import { commitTree } from '#core/tree';
+import { branchTip } from '#github/merge-settings';
 import { latestReports, readReports } from '#terraform/plan/report-files';
 import { affectedStates } from '#terraform/states/discover';
 import { readPins, type Pin } from '#terraform/states/pinned-version';
-import type { State } from '#terraform/states/state';
+import type { AffectedState, State } from '#terraform/states/state';
 import type { Tool } from '#terraform/tool';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
-import { baseBranchTree } from '../shared/base-branch.ts';
 import type { PullRequestRun } from '../shared/pull-request.ts';
 import { reportsFolder } from '../shared/reports-folder.ts';
 import type { Facts } from './decide.ts';
+import { replayedOn } from './replay.ts';
 import type { spec } from './spec.ts';
 
 /** Works out from git what the pull request affects. Reports are trusted for their verdicts alone. */
 export async function gatherFacts(
-  { pullRequest, head }: PullRequestRun,
+  { github, pullRequest, head }: PullRequestRun,
   inputs: InputsOf<typeof spec>,
   context: JobContext,
 ): Promise<Facts> {
-  const range = { base: pullRequest.base.commit, head };
-  const change = await pullRequestChange(context.git, range);
+  const { git } = context;
+  const tip = await resolveCommit(git, await branchTip(github, pullRequest.base.branch));
+  const change = await pullRequestChange(git, { base: tip, head });
   // From the base, so that the pull request cannot exclude a state that it changes.
-  const { states } = await affectedStates(change, await readConfig(await baseBranchTree(context.git, range)));
+  const config = await readConfig(commitTree(git, tip));
+  const known = await statesOf(change, config, inputs.tool);
+  // A checkout of the head, or the test merge of a run that is repeated, lacks what the base has gained since.
+  const onTip = change.base === tip ? [] : await statesOf(await replayedOn(git, tip, change), config, inputs.tool);
+  const knownIds = new Set(known.map(({ id }) => id));
+  const states = [...known, ...onTip.filter(({ id }) => !knownIds.has(id))];
 
   const folder = reportsFolder(inputs.reports, context);
   const { reports, unreadable } = folder === undefined ? { reports: [], unreadable: [] } : readReports(folder);
@@ -33,16 +42,17 @@ export async function gatherFacts(
   const isAllowed = globMatcher(inputs['allowed-files']);
   const read = new Set(states.flatMap(({ changedFiles }) => changedFiles));
   const judged = change.files.filter(({ path }) => !isAllowed(path));
-  const newPinOf = await newPins(change, inputs.tool);
 
   return {
     pullRequest,
     head,
-    states: states.map((state) => ({
-      id: state.id,
-      deleted: state.deleted,
-      report: headReports.get(state.id) ?? anyReports.get(state.id),
-      newPin: newPinOf(state),
+    mergedWithOtherBase: (await mergeBase(git, change.base, tip)) !== change.base,
+    states: states.map(({ id, deleted, newPin }) => ({
+      id,
+      deleted,
+      newPin,
+      newOnBase: !knownIds.has(id),
+      report: headReports.get(id) ?? anyReports.get(id),
     })),
     unreadableReports: unreadable.map(({ message }) => message),
     unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
@@ -51,6 +61,12 @@ export async function gatherFacts(
       judged.filter(({ path }) => read.has(path)),
     ),
   };
+}
+
+async function statesOf(change: Change, config: Config, tool: Tool): Promise<(AffectedState & { newPin?: Pin })[]> {
+  const { states } = await affectedStates(change, config);
+  const newPinOf = await newPins(change, tool);
+  return states.map((state) => ({ ...state, newPin: newPinOf(state) }));
 }
 
 async function newPins(change: Change, defaultTool: Tool): Promise<(state: State) => Pin | undefined> {

@@ -8,7 +8,7 @@ export interface Gate {
 }
 
 /** The name of this job's check. Undefined while it cannot be told from other jobs of the run. */
-export function ownCheckName({ job }: Gate, checks: readonly Check[]): string | undefined {
+function ownCheckName({ job }: Gate, checks: readonly Check[]): string | undefined {
   if (!job) return undefined;
   const running = checks.filter(({ runId, state }) => runId === job.runId && state === 'pending');
   // A called workflow's job shows as `caller / job`.
@@ -25,13 +25,20 @@ export function isRequired(gate: Gate, checks: readonly Check[], requiredChecks:
 
 /** The checks that a direct merge must wait for, required ones that have yet to start among them. */
 export function otherChecks(gate: Gate, checks: readonly Check[], requiredChecks: readonly string[]): Check[] {
-  const ownNames = [gate.statusContext, ownCheckName(gate, checks)];
-  const inThisRun = new Set(checks.filter(({ runId }) => runId && runId === gate.job?.runId).map(({ name }) => name));
-  // An earlier run of this workflow, cancelled or failed, leaves its checks on the commit.
-  const isOutdated = ({ name, runId }: Check): boolean =>
-    inThisRun.has(name) && Number(runId) < Number(gate.job?.runId);
+  const [ownName, thisRun] = [ownCheckName(gate, checks), gate.job?.runId];
+  // Two runs of this job must not wait for each other.
+  const isOurs = ({ name, runId, state }: Check): boolean =>
+    runId === undefined ? name === gate.statusContext : name === ownName && state === 'pending';
+
+  // An earlier run of this workflow, cancelled or failed, leaves its checks on the commit. We know it by this job.
+  const earlierRuns = new Set(
+    checks.filter(({ name, runId }) => name === ownName && Number(runId) < Number(thisRun)).map(({ runId }) => runId),
+  );
+  const inThisRun = new Set(checks.filter(({ runId }) => runId === thisRun).map(({ name }) => name));
+  const isOutdated = ({ name, runId }: Check): boolean => earlierRuns.has(runId) && inThisRun.has(name);
+
   const awaited = requiredChecks
     .filter((required) => !checks.some(({ name }) => name === required))
     .map((name): Check => ({ name, state: 'pending' }));
-  return [...checks, ...awaited].filter((check) => !ownNames.includes(check.name) && !isOutdated(check));
+  return [...checks, ...awaited].filter((check) => !isOurs(check) && !isOutdated(check));
 }

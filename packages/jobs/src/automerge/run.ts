@@ -1,8 +1,10 @@
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { sameLogin } from '#github/accounts';
 import { ensureStatus } from '#github/checks';
 import { connect, type GitHub } from '#github/client';
 import { readEvent } from '#github/event';
+import { autoMergingAt } from '#github/merging';
 import {
   connectToGitHub,
   isByAuthors,
@@ -43,15 +45,26 @@ export async function run(inputs: Inputs, context: JobContext, gather = gatherFa
   if (moved) return outcome('skipped', moved);
 
   const means = meansOf(target, inputs, context);
-  if (!isByAuthors(pullRequest, inputs.authors)) return passOver(target, means);
+  if (!isByAuthors(pullRequest, inputs.authors)) return passOver(target, means, inputs.authors);
   return judge(target, await gather(target, inputs, context), means, inputs);
 }
 
-async function passOver({ pullRequest }: PullRequestRun, means: Means): Promise<Outcome> {
+async function passOver(
+  { github, pullRequest }: PullRequestRun,
+  means: Means,
+  authors: readonly string[],
+): Promise<Outcome> {
   const { author, authorIsBot, head } = pullRequest;
   if (authorIsBot && head.branch.startsWith('renovate/')) {
     const reason = `${author} opened this on a Renovate branch, but is not in "authors". If that is your Renovate, add it there.`;
     await means.postStatus(false, reason);
+    return { ...outcome('refused', reason), status: 'failed' };
+  }
+  // A check belongs to a commit, so a pass here would count for every pull request with this head.
+  const twins = await autoMergingAt(github, head.commit);
+  const twin = twins.find((other) => authors.some((login) => sameLogin(login, other.author)));
+  if (twin) {
+    const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
     return { ...outcome('refused', reason), status: 'failed' };
   }
   const reason = `The pull request is by ${author}, who is not in "authors", so it is left to people.`;

@@ -28,6 +28,16 @@ export const pullRoutes: Routes = {
     return page(context, listed(context, pulls), (pull) => pullSummaryJson(hub, pull));
   },
 
+  'GET ~/commits/{sha}/pulls': (context, sha) => {
+    const { hub, caller } = context;
+    requireGrant(caller, 'pull-requests', 'read');
+    const pulls = hub.pulls.filter(
+      ({ state, merged, baseSha, headSha }) =>
+        (state === 'open' || merged) && hub.git.commitsBetween(baseSha, headSha).some((commit) => commit.sha === sha),
+    );
+    return page(context, pulls, (pull) => pullSummaryJson(hub, pull));
+  },
+
   'GET ~/pulls/{number}': (context, number) => {
     const pull = pullFor(context, number, 'read');
     return ok(pullJson(context.hub, pull, readMergeState(context.hub, pull)));
