@@ -2,7 +2,7 @@ import { parse as parseWithPositions, type ElementNode, type MemberNode, type Va
 import JSON5 from 'json5';
 import * as v from 'valibot';
 import { messageOf, UserError } from './errors.ts';
-import { checkNesting } from './limits.ts';
+import { checkJsonNesting } from './limits.ts';
 import { didYouMean } from './words.ts';
 
 /** Reads a file that people write by hand. A mistake is reported with its line. */
@@ -51,22 +51,14 @@ export function syntaxTree(text: string, file: string): ValueNode {
 }
 
 function readValue(text: string, file: string): unknown {
-  let value: unknown;
+  checkJsonNesting(text, file);
   try {
-    value = JSON5.parse(text);
+    return JSON5.parse(text);
   } catch (error) {
     const [, problem = messageOf(error), line] = /^JSON5: (.*) at (\d+):\d+$/s.exec(messageOf(error)) ?? [];
     const cause = text.includes('\0') ? 'it is not saved as UTF-8' : problem;
     throw new UserError(`Not valid JSON5: ${cause}.`, { file, line: line ? Number(line) : undefined });
   }
-  checkDepth(value, file);
-  return value;
-}
-
-export function checkDepth(value: unknown, file: string, depth = 1): void {
-  if (typeof value !== 'object' || value === null) return;
-  checkNesting(depth, file);
-  for (const inner of Object.values(value)) checkDepth(inner, file, depth + 1);
 }
 
 /** Our own messages complete a sentence about the setting. Valibot's, which start with "Invalid", are reworded. */

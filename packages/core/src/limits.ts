@@ -24,3 +24,23 @@ export function checkSize(file: string, bytes: number, limit: SizeLimit): void {
 export function checkNesting(depth: number, file: string, line?: number): void {
   if (depth > MAX_NESTING) throw new LimitError(`Nested past the limit of ${MAX_NESTING} levels.`, { file, line });
 }
+
+/** For JSON and JSON5, before parsing, so that the refusal costs no memory. */
+export function checkJsonNesting(text: string, file: string): void {
+  let depth = 0;
+  /** What ends the string or comment that we are in. */
+  let closer: string | undefined;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (closer !== undefined) {
+      if (character === '\\' && (closer === '"' || closer === "'")) index++;
+      else if (character === closer[0] && text.startsWith(closer, index)) {
+        index += closer.length - 1;
+        closer = undefined;
+      }
+    } else if (character === '"' || character === "'") closer = character;
+    else if (character === '/') closer = text[++index] === '*' ? '*/' : '\n';
+    else if (character === '{' || character === '[') checkNesting(++depth, file);
+    else if (character === '}' || character === ']') depth--;
+  }
+}

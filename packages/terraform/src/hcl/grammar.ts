@@ -1,5 +1,6 @@
 import type { Node, Parser, Tree } from 'web-tree-sitter';
 import { UserError } from '#core/errors';
+import { skim } from './skim.ts';
 import treeSitter from './tree-sitter.cjs';
 import { readGrammar, readRuntime } from './wasm.ts';
 
@@ -22,6 +23,8 @@ export async function withSyntaxTree<Result>(
 ): Promise<Result> {
   const parser = await (loading ??= loadParser());
   const plain = text.replace(/^\uFEFF/, ' ');
+  // It refuses deep nesting, on which the grammar would run out of memory.
+  skim(plain, file);
   let tree = parse(parser, plain);
   try {
     if (tree.rootNode.hasError) {
