@@ -4,6 +4,7 @@ import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { type Env, TOOL_PATH } from '#test/rig/environment';
 import { writeFiles } from '#test/rig/files';
 import { succeeded } from '#test/rig/process';
+import { serveMirror } from '#test/rig/registry/mirror';
 import { PRIVATE_HOST, type Registry, startRegistry, THIS_PLATFORM } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { runCommand } from '#test/rig/run-command';
@@ -153,14 +154,17 @@ test("where files leave doubt Terraform decides: a test's module, in a state who
   expect(repo.read(LOCK)).toBe(await ownLock(files, registry.env));
 });
 
-test('a mirror serves every platform when the origin is out of reach', async () => {
-  const main = BACKEND + requiring({ 'acme/cloud': '2.0.0' });
-  const mirror = tempDir();
-  const args = ['providers', 'mirror', ...platforms.map((platform) => `-platform=${platform}`), mirror];
-  succeeded(await terraform(writeFiles(tempDir(), { 'main.tf': main.replace(BACKEND, '') }), args, registry.env));
-  const installation = `provider_installation {
-  filesystem_mirror {
-    path    = "${mirror}"
+test.each(['filesystem', 'network'])(
+  'a %s mirror serves every platform when the origin is out of reach',
+  async (kind) => {
+    const main = BACKEND + requiring({ 'acme/cloud': '2.0.0' });
+    const mirror = tempDir();
+    const args = ['providers', 'mirror', ...platforms.map((platform) => `-platform=${platform}`), mirror];
+    succeeded(await terraform(writeFiles(tempDir(), { 'main.tf': main.replace(BACKEND, '') }), args, registry.env));
+    const served = kind === 'network' ? await serveMirror(mirror) : undefined;
+    const installation = `provider_installation {
+  ${kind}_mirror {
+    ${served ? `url = "${served.url}"` : `path = "${mirror}"`}
     include = ["acme/*"]
   }
   direct {
@@ -168,16 +172,17 @@ test('a mirror serves every platform when the origin is out of reach', async () 
   }
 }
 `;
-  const home = writeFiles(tempDir(), {
-    '.terraformrc': readFileSync(registry.env.TF_CLI_CONFIG_FILE, 'utf8') + installation,
-  });
-  const repo = Repo.create({ 'main.tf': main, [LOCK]: old });
-  registry.resetTraffic();
-  succeeded(await lock(repo.dir, [PLATFORMS], { HOME: home, TF_CLI_CONFIG_FILE: undefined }));
-  expect(registry.traffic).toMatchObject({ requests: 0, blocked: [] });
-  const own = await ownLock({ 'main.tf': main }, registry.env, { platforms });
-  expect(blockOf(repo.read(LOCK), 'cloud')).toBe(blockOf(own, 'cloud').replace(/.*"zh:.*\n/g, ''));
-});
+    const home = writeFiles(tempDir(), {
+      '.terraformrc': readFileSync(registry.env.TF_CLI_CONFIG_FILE, 'utf8') + installation,
+    });
+    const repo = Repo.create({ 'main.tf': main, [LOCK]: old });
+    registry.resetTraffic();
+    succeeded(await lock(repo.dir, [PLATFORMS], { ...served?.env, HOME: home, TF_CLI_CONFIG_FILE: undefined }));
+    expect(registry.traffic).toMatchObject({ requests: 0, blocked: [] });
+    const own = await ownLock({ 'main.tf': main }, registry.env, { platforms });
+    expect(blockOf(repo.read(LOCK), 'cloud')).toBe(blockOf(own, 'cloud').replace(/.*"zh:.*\n/g, ''));
+  },
+);
 
 test.each([
   ['where it starts, as mise', ''],
@@ -236,6 +241,27 @@ ${generate('provider', 'provider "cloud" {\n  host = "${dependency.network.outpu
   expect(repo.uncommitted().map((file) => repo.read(file))).toEqual([repaired, repaired]);
   expect(stdout.match(/acme\/dns in \S+\//g)).toEqual(['acme/dns in live/network/']);
   expect(existsSync(join(repo.dir, 'live/app/.terragrunt-cache'))).toBe(false);
+});
+
+test('a directory with no backend gets its first lock file when it is named, and a called module never', async () => {
+  const repo = Repo.create({
+    'app/main.tf': 'module "m" {\n  source = "../m"\n}\n',
+    'm/main.tf': requiring({ 'acme/cloud': '1.0.0', 'acme/dns': '1.0.0' }),
+  });
+  expect(await lock(repo.dir, ['--create', 'm'])).toMatchObject({ stderr: expect.stringContaining('not a state') });
+  succeeded(await lock(repo.dir, ['--create', 'app', PLATFORMS]));
+  expect([repo.uncommitted(), repo.read(`app/${LOCK}`)]).toEqual([[`app/${LOCK}`], old]);
+});
+
+test("an error in a unit's own code is placed, and shows no value", async () => {
+  const unit = 'locals {\n  secret = get_env("SECRET")\n}\ninputs = { a = tonumber(local.secret) }\n';
+  const repo = Repo.create({ 'app/terragrunt.hcl': unit, 'app/main.tf': '', [`app/${LOCK}`]: old });
+  const { exitCode, stderr } = await lock(repo.dir, [], { SECRET: 'CANARY' });
+  expect([exitCode, stderr]).toEqual([
+    1,
+    expect.stringContaining('app/terragrunt.hcl line 4: Invalid function argument'),
+  ]);
+  expect(stderr).not.toContain('CANARY');
 });
 
 test('a mistyped platform names the input', async () => {

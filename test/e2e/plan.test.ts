@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { DEFAULT_HOST } from '#terraform/lock/lock-file';
 import type { Report } from '#terraform/plan/report';
 import { readReports } from '#terraform/plan/report-files';
 import { writeFiles } from '#test/rig/files';
@@ -79,13 +80,17 @@ test.each(['terraform', 'tofu'])(
     const TMPDIR = tempDir();
     registry.resetTraffic();
 
-    const { exitCode, reports } = await plan(['--tool', tool, '--parallelism', '5'], {
+    const { exitCode, reports, stderr } = await plan(['--tool', tool, '--parallelism', '5'], {
       cwd,
       env: { ...registry.env, TMPDIR },
     });
 
     expect(Object.values(reports).map(({ verdict }) => verdict)).toEqual(Array(5).fill('no-changes'));
     expect(exitCode).toBe(0);
+    expect(Object.values(reports).filter(({ unlocked }) => unlocked)).toMatchObject([
+      { state: 'unlocked', unlocked: ['hashicorp/null 3.3.0'] },
+    ]);
+    expect(stderr).toContain('no lock file pins: hashicorp/null 3.3.0');
     expect(registry.traffic.downloads).toBe(1);
     expect(listing(cwd)).toEqual(before);
     expect(listing(TMPDIR).filter((name) => String(name).startsWith('steadystate'))).toEqual([]);
@@ -140,6 +145,60 @@ test.each(['terraform', 'tofu'])('%s plans the workspaces of a bare local backen
     'moved:one': { error: { summary: expect.stringContaining('Local state lies beside the backend') } },
   });
   expect(listing(cwd)).toEqual(before);
+});
+
+test.each(['terraform', 'tofu'])("%s's common failures are named and placed", async (tool) => {
+  const registry = await startRegistry({ empty: true });
+  registry.publishProvider('hashicorp/null', ['1.0.0', '2.0.0']);
+  const cwd = writeFiles(tempDir(), {
+    'syntax/main.tf': `${BACKEND}locals {\n`,
+    'variable/main.tf': `${BACKEND}variable "v" {}\n`,
+    'stale/main.tf': requiring('null', '2.0.0'),
+    [`stale/${LOCK}`]: `provider "${DEFAULT_HOST[tool]}/hashicorp/null" {\n  version = "1.0.0"\n}\n`,
+    'provider/main.tf': BACKEND + requiring('absent', '1.0.0'),
+    'precondition/main.tf': `${BACKEND}resource "terraform_data" "a" {
+  lifecycle {
+    precondition {
+      condition     = path.module == ""
+      error_message = "CANARY"
+    }
+  }
+}
+`,
+  });
+
+  const { reports } = await plan(['--tool', tool], { cwd, env: registry.env });
+
+  expect(Object.values(reports).map(({ error }) => error)).toEqual([
+    { phase: 'plan', summary: 'Resource precondition failed', file: 'precondition/main.tf', line: 7 },
+    { phase: 'init', summary: expect.stringContaining('The provider hashicorp/absent was not found') },
+    { phase: 'init', summary: expect.stringContaining('Run "steadystate lock"') },
+    { phase: 'init', summary: 'Unclosed configuration block', file: 'syntax/main.tf', line: 4 },
+    { phase: 'plan', summary: 'No value for required variable', file: 'variable/main.tf', line: 4 },
+  ]);
+});
+
+test('a backend with no default workspace is told the one to use', async () => {
+  const cwd = writeFiles(tempDir(), {
+    'steadystate.json5': "{ rules: [{ paths: ['app'], workspaces: ['one'] }] }",
+    'app/main.tf': `terraform {\n  backend "local" { workspace_dir = "spaces" }\n}\n${data('1')}`,
+  });
+  await apply(join(cwd, 'app'), {}, { workspace: 'one' });
+  const refusal = `echo 'Error: Currently selected workspace "default" does not exist' >&2; exit 1`;
+
+  const { reports } = await plan([], { cwd, env: shim(`[ -n "$TF_WORKSPACE" ] || { ${refusal}; }`) });
+
+  expect(reports['app:one']?.verdict).toBe('no-changes');
+});
+
+test('a version other than the pinned one is warned of once, for directories that are merely named too', async () => {
+  const cwd = writeFiles(tempDir(), {
+    '.terraform-version': '1.5.7\n',
+    'a/main.tf': BACKEND,
+    'b/main.tf': 'locals {}',
+  });
+  const { exitCode, stderr } = await plan(['a', 'b'], { cwd });
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining('a, b with terraform 1.15.5, not the pinned 1.5.7')]);
 });
 
 test('the environment cannot narrow a plan, and a missing program is named', async () => {
@@ -241,6 +300,12 @@ describe('plan-json', () => {
       { state: 'app', commit, changes: [{ cause: 'upgrade' }], base: { verdict: 'no-changes' } },
     ]);
     expect(readReports(join(cwd, 'out')).reports).toEqual(json.reports);
+  });
+
+  test('a dry run writes its report too, for the dry runs of later steps', async () => {
+    const cwd = tempDir();
+    await plan(given('clean.json', '--dry-run', '--reports', 'out'), { cwd });
+    expect(readReports(join(cwd, 'out')).reports).toMatchObject([{ state: 'app' }]);
   });
 
   test.each([

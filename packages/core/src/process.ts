@@ -27,10 +27,13 @@ const PRIVATE_VARIABLE =
   /^(INPUT_.*|ACTIONS_RUNTIME_TOKEN|STEADYSTATE_.*TOKEN|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$/i;
 
 export function childEnvironment(env: Environment): Record<string, string> {
-  const entries = Object.entries(env).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined && !PRIVATE_VARIABLE.test(entry[0]),
+  return withoutVariables(env, PRIVATE_VARIABLE);
+}
+
+export function withoutVariables(env: Environment, names: RegExp): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined && !names.test(entry[0])),
   );
-  return Object.fromEntries(entries);
 }
 
 /** Runs a program with no shell and no stdin. Unlike `@actions/exec`, it can be stopped. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Environment } from '#core/process';
+import { withoutVariables, type Environment } from '#core/process';
 
 export type Tool = 'terraform' | 'tofu';
 
@@ -16,7 +16,21 @@ export function programOf(tool: Tool, env: Environment): string {
   return real && existsSync(real) ? real : tool;
 }
 
-/** The environment for a run that nobody answers. */
+// These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
+const REDIRECTS =
+  /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
+
+/** The environment for a run that nobody answers, and that only its caller aims. */
 export function unattended(env: Environment): Environment {
-  return { ...env, TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+  return { ...withoutVariables(env, REDIRECTS), TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+}
+
+/** The same for Terragrunt, which is to run `tool`. */
+export function unattendedTerragrunt(env: Environment, tool: Tool): Environment {
+  return { ...unattended(env), TG_TF_PATH: programOf(tool, env), TG_NON_INTERACTIVE: 'true', TG_NO_COLOR: 'true' };
+}
+
+/** Makes init use this plugin cache, also for a provider that is not locked. No other run may use it meanwhile. */
+export function usingPluginCache(folder: string): Environment {
+  return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
 }

@@ -1,7 +1,7 @@
 import { unique } from '#core/collections';
 import { code, paragraph, table, type Block, type Inline } from '#core/document';
 import { count, someOf } from '#core/words';
-import { platformCount, type LockedProvider } from '#terraform/lock/lock-file';
+import { platformCount, shortName, type LockedProvider } from '#terraform/lock/lock-file';
 import type { Target } from './targets.ts';
 import type { Upgrade } from './upgrade.ts';
 
@@ -73,8 +73,4 @@ function changeOf(before: LockedProvider | undefined, after: LockedProvider): st
   if (!before) return `added at ${after.version}`;
   if (before.version !== after.version) return `${before.version} → ${after.version}`;
   return before.hashes.length < after.hashes.length ? 'hashes added' : 'constraints rewritten';
-}
-
-function shortName({ address }: LockedProvider): string {
-  return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
 }

@@ -4,7 +4,7 @@ import type { Log } from '#core/log';
 import { MissingProgramError } from '#core/process';
 import { StateError } from '#terraform/plan/diagnostics';
 import { parsePlan } from '#terraform/plan/plan-json';
-import type { Planner } from '#terraform/plan/planner';
+import type { OpenState, Planner } from '#terraform/plan/planner';
 import type { PlanError } from '#terraform/plan/report';
 import { failure, judgePlan, type Judgement } from '#terraform/plan/verdict';
 import type { State } from '#terraform/states/state';
@@ -19,9 +19,12 @@ export interface PlanTarget {
 
 /** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
 export async function planOne(planner: Planner, { state, root, privateLog }: PlanTarget): Promise<Judgement> {
+  const judge = async (opened: OpenState): Promise<Judgement> => ({
+    ...judgePlan(parsePlan(await opened.planJson(), state.id)),
+    ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
+  });
   try {
-    const json = await planner.open(state, (opened) => opened.planJson(), root);
-    return judgePlan(parsePlan(json, state.id));
+    return await planner.open(state, judge, root);
   } catch (error) {
     planner.options.signal.throwIfAborted();
     if (error instanceof StateError && error.privateText) privateLog?.details(`${state.id}:`, error.privateText);

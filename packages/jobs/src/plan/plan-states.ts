@@ -8,11 +8,11 @@ import { withPlanner, type Planner } from '#terraform/plan/planner';
 import type { Report } from '#terraform/plan/report';
 import { removeReport, writeReport } from '#terraform/plan/report-files';
 import { failure } from '#terraform/plan/verdict';
-import { pinnedVersion } from '#terraform/states/pinned-version';
 import type { State } from '#terraform/states/state';
 import { basePlanner, type Base } from './base-plans.ts';
 import { planOne } from './plan-one.ts';
 import type { PlanningInputs } from './planning-inputs.ts';
+import { versionWarnings } from './version-warnings.ts';
 
 export interface Work {
   states: readonly State[];
@@ -39,28 +39,33 @@ export async function planStates(work: Work, inputs: PlanningInputs, context: Jo
   }
   if (states.length > 0) log.info(`Planning ${count(states.length, 'state')}.`);
 
-  return withPlanner({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
-    const reportOn = reporter(planner, work, inputs, context);
-    const limit = pLimit(inputs.parallelism);
-    let done = 0;
-    const plans = states.map((state) =>
-      limit(async () => {
-        signal.throwIfAborted();
-        const report = await reportOn(state);
-        if (folder !== undefined) writeReport(folder, report);
-        log.info(`[${++done}/${states.length}] ${state.id}: ${report.verdict}`);
-        return report;
-      }),
-    );
-    // No child may still be running when the planner tidies up.
-    await Promise.allSettled(plans);
-    return Promise.all(plans);
-  });
+  const reports = await withPlanner(
+    { git, env, signal, tool: inputs.tool, timeout: inputs.timeout },
+    async (planner) => {
+      const reportOn = reporter(planner, work, inputs, context);
+      const limit = pLimit(inputs.parallelism);
+      let done = 0;
+      const plans = states.map((state) =>
+        limit(async () => {
+          signal.throwIfAborted();
+          const report = await reportOn(state);
+          if (folder !== undefined) writeReport(folder, report);
+          log.info(`[${++done}/${states.length}] ${state.id}: ${report.verdict}`);
+          return report;
+        }),
+      );
+      // No child may still be running when the planner tidies up.
+      await Promise.allSettled(plans);
+      return Promise.all(plans);
+    },
+  );
+  for (const warning of await versionWarnings(work, reports, inputs.tool)) log.warning(warning);
+  return reports;
 }
 
 function reporter(
   planner: Planner,
-  { commit, base, deleted, tree }: Work,
+  { commit, base, deleted }: Work,
   inputs: PlanningInputs,
   context: JobContext,
 ): (state: State) => Promise<Report> {
@@ -72,20 +77,7 @@ function reporter(
     const head = deleted?.includes(state)
       ? failure({ phase: 'setup', summary: DELETED })
       : await planOne(planner, target);
-    const mismatch = await versionMismatch(tree, state, inputs, head.toolVersion);
-    if (mismatch) context.log.warning(mismatch);
     const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
     return makeReport(state.id, started, { ...head, commit }, onBase);
   };
-}
-
-async function versionMismatch(
-  tree: Tree,
-  state: State,
-  inputs: PlanningInputs,
-  used: string | undefined,
-): Promise<string | undefined> {
-  const pin = await pinnedVersion(tree, state.path, state.settings.tool ?? inputs.tool);
-  if (!used || !pin || !/^\d+\.\d+\.\d+/.test(pin.version) || pin.version === used) return undefined;
-  return `${state.id} was planned with ${pin.program} ${used}, but ${pin.file} pins ${pin.version}. Install that, or use a version manager.`;
 }

@@ -66,6 +66,11 @@ export function emptyLockFile(writer: Tool): LockFile {
   return { text, providers: [], writer };
 }
 
+/** Its address as people write it. */
+export function shortName({ address }: LockedProvider): string {
+  return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
+}
+
 /** Each `h1:` hash is that of one platform, though nothing tells which. */
 export function platformCount({ hashes }: LockedProvider): number {
   return hashes.filter((hash) => hash.startsWith('h1:')).length;

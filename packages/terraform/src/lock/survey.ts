@@ -16,7 +16,7 @@ import { remoteReader } from './remote-modules.ts';
 import { localRequirements, type Requirement } from './requirements.ts';
 import { assembleUnit, blankDependencyOutputs } from './terragrunt.ts';
 import { Toolchains } from './toolchains.ts';
-import { failure, runTool, type Toolchain, type Workshop } from './workshop.ts';
+import { failureInCopy, runTool, type Toolchain, type Workshop } from './workshop.ts';
 
 /** A state's directory. Its workspaces share one lock file. */
 export interface Root {
@@ -53,14 +53,14 @@ export class Survey {
   async requirementsOf(root: Root): Promise<Requirement[]> {
     if (!root.terragrunt) {
       const read = await unlessUnreadable(this.#read(root, this.#tree, root.path));
-      return read ?? this.#inCopy((copy) => this.#askTerraform(root, path.join(copy, root.path)));
+      return read ?? this.#inCopy((copy) => this.#askTerraform(root, copy, root.path));
     }
     return this.#inCopy(async (copy) => {
       this.#workshop.log.info(`Assembling ${root.path} with Terragrunt`);
       await this.#prepareForTerragrunt(copy);
       const { base, directory } = await assembleUnit(this.#workshop, copy, root.path, root.tool);
       const read = await unlessUnreadable(this.#read(root, folderTree(base), directory));
-      return read ?? this.#askTerraform(root, path.join(base, directory));
+      return read ?? this.#askTerraform(root, base, directory);
     });
   }
 
@@ -82,14 +82,15 @@ export class Survey {
   }
 
   /** A lock file made from nothing lists each provider with its constraints. It costs their downloads. */
-  async #askTerraform(root: Root, folder: string): Promise<Requirement[]> {
+  async #askTerraform(root: Root, base: string, directory: string): Promise<Requirement[]> {
     this.#workshop.log.info(`Running ${root.tool} init for ${root.path}, whose files leave its providers in doubt`);
+    const folder = path.join(base, directory);
     const lockFile = path.join(folder, LOCK_FILE);
     rmSync(lockFile, { force: true });
     const [toolchain, args] = [await this.toolchainOf(root), ['init', '-backend=false']];
     const result = await runTool(this.#workshop, { toolchain, folder, args });
     rmSync(path.join(folder, '.terraform'), { recursive: true, force: true });
-    if (result.exitCode !== 0) throw failure(`${root.tool} init failed.`, result);
+    if (result.exitCode !== 0) throw failureInCopy(`${root.tool} init -backend=false`, result, base, directory);
     const { providers } = await parseLockFile(readText(lockFile) ?? '', LOCK_FILE);
     return providers.map(({ address, constraints }) => ({
       source: address.replace(`${DEFAULT_HOST[root.tool]}/`, ''),

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { applyEdits } from '#core/edits';
+import { UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
 import { runProcess } from '#core/process';
 import { parseHcl } from '../hcl/parse.ts';
 import { attributeOf, blocksOf, withDescendants, type Expression } from '../hcl/syntax.ts';
 import { nameOf, parentOf } from '../modules/file-index.ts';
-import { programOf, type Tool } from '../tool.ts';
+import { unattendedTerragrunt, type Tool } from '../tool.ts';
 import { folderTree } from './copies.ts';
-import { failure, scratchEnvironment, type Workshop } from './workshop.ts';
+import { failureInCopy, scratchEnvironment, type Workshop } from './workshop.ts';
 
 const MANIFEST = '.terragrunt-module-manifest';
 
@@ -21,11 +22,8 @@ export interface RootOnDisk {
 export async function assembleUnit(workshop: Workshop, copy: string, unit: string, tool: Tool): Promise<RootOnDisk> {
   const cwd = path.join(copy, unit);
   const env = {
-    ...scratchEnvironment(workshop),
-    TG_TF_PATH: programOf(tool, workshop.env),
+    ...unattendedTerragrunt(scratchEnvironment(workshop), tool),
     TG_LOG_LEVEL: 'info',
-    TG_NON_INTERACTIVE: 'true',
-    TG_NO_COLOR: 'true',
     TG_LOG_FORMAT: 'bare',
   };
   // The one command that does both without reading the outputs of dependencies, which needs their backends.
@@ -33,7 +31,7 @@ export async function assembleUnit(workshop: Workshop, copy: string, unit: strin
   const result = await runProcess('terragrunt', args, { cwd, env, signal: workshop.signal });
   // Variables may be set at plan time, and have no bearing on providers.
   if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
-    throw failure('Terragrunt could not assemble the unit.', result);
+    throw failureInCopy('terragrunt hcl validate --inputs', result, copy, unit);
   }
 
   const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];
@@ -41,7 +39,8 @@ export async function assembleUnit(workshop: Workshop, copy: string, unit: strin
   // It leaves a manifest where it puts the unit's own files, and in their subfolders.
   const files = base ? [...(await folderTree(base).files()).keys()] : [];
   const [manifest] = files.filter((file) => nameOf(file) === MANIFEST).sort((a, b) => a.length - b.length);
-  if (!base || !manifest) throw failure('Terragrunt left no working directory for the unit.', result);
+  if (!base || !manifest)
+    throw new UserError('Terragrunt left no working directory for the unit. Use Terragrunt 1.0 or later.');
   return { base, directory: parentOf(manifest) };
 }
 

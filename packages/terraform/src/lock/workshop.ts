@@ -3,8 +3,9 @@ import path from 'node:path';
 import { UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
 import type { Log } from '#core/log';
-import { runProcess, type Environment, type ProcessResult } from '#core/process';
-import { programOf, unattended, type Tool } from '../tool.ts';
+import { runProcess, withoutVariables, type Environment, type ProcessResult } from '#core/process';
+import { diagnose } from '../plan/diagnostics.ts';
+import { programOf, unattended, usingPluginCache, type Tool } from '../tool.ts';
 
 /** Where Terraform is run for lock files: always in scratch folders, never in the user's. */
 export interface Workshop {
@@ -35,12 +36,9 @@ export function scratchModule(workshop: Workshop, toolchain: Toolchain, configur
   return scratchFolder(workshop, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
 }
 
-// They are meant for the user's own states: a backend's settings, `-lockfile=readonly`, a directory in the checkout.
-const FOR_STATES =
-  /^(TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE))$/;
-
+/** TF_CLI_ARGS are meant for the user's own states: a backend's settings, or `-lockfile=readonly`. */
 export function scratchEnvironment({ env }: Workshop): Environment {
-  return unattended(Object.fromEntries(Object.entries(env).filter(([name]) => !FOR_STATES.test(name))));
+  return withoutVariables(env, /^TF_CLI_ARGS/);
 }
 
 export interface ToolRun {
@@ -55,11 +53,7 @@ export function runTool(workshop: Workshop, { toolchain, folder, args, cache }: 
   // The user's cache is never used: runs that share one silently record wrong hashes.
   const pluginCache = cache ?? path.join(folder, '.terraform', 'plugin-cache');
   mkdirSync(pluginCache, { recursive: true });
-  const env = {
-    ...scratchEnvironment(workshop),
-    TF_PLUGIN_CACHE_DIR: pluginCache,
-    TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1',
-  };
+  const env = { ...unattended(scratchEnvironment(workshop)), ...usingPluginCache(pluginCache) };
   const cwd = realpathSync(toolchain.home);
   // Relative, since tfenv appends it to the current directory.
   const chdir = `-chdir=${path.relative(cwd, realpathSync(folder))}`;
@@ -70,9 +64,18 @@ export function runTool(workshop: Workshop, { toolchain, folder, args, cache }: 
   });
 }
 
-/** Our sentence, then the program's own words on one line. */
+/** Our sentence, then the program's own words on one line. Only for scratch modules, which hold no values. */
 export function failure(sentence: string, { stdout, stderr }: ProcessResult): UserError {
   const output = stderr.trim() || stdout;
   const words = output.slice(Math.max(0, output.indexOf('Error: ')));
   return new UserError(`${sentence} ${words.replace(/\s+/g, ' ').trim().slice(0, 1500)}`);
+}
+
+/** For a command in `directory` of a `copy` of the repository. It evaluates the user's code, so its words can hold values. */
+export function failureInCopy(command: string, { stderr }: ProcessResult, copy: string, directory: string): UserError {
+  const { summary, file, line } = diagnose(stderr, copy, directory);
+  const where = file === undefined ? '' : ` on ${file} line ${String(line)}`;
+  return new UserError(
+    `"${command}" failed${where}: ${summary.replace(/\.$/, '')}. Run it there to see the whole error.`,
+  );
 }

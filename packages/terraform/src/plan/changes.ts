@@ -69,7 +69,8 @@ function outputChanges(plan: Plan): PlannedChange[] {
 }
 
 function actionOf({ actions }: ValueChange): Action | undefined {
-  const steps = actions.filter((action) => action !== 'no-op');
+  // OpenTofu lists every ephemeral resource as one to open.
+  const steps = actions.filter((action) => action !== 'no-op' && action !== 'open');
   return steps.length > 1 ? 'replace' : steps[0];
 }
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { runProcess, type Environment } from '#core/process';
 import type { State } from '../states/state.ts';
-import { programOf, unattended, type Tool } from '../tool.ts';
-import { errorLocation, publicSummary, StateError } from './diagnostics.ts';
+import { programOf, unattended, unattendedTerragrunt, type Tool } from '../tool.ts';
+import { diagnose, StateError } from './diagnostics.ts';
 
 /** How one state's commands are run. */
 export interface Invocation {
@@ -14,22 +14,14 @@ export interface Invocation {
   signal: AbortSignal;
 }
 
-// These would make Terragrunt run other units or other code, or put a provider cache in the place of ours.
-const TERRAGRUNT_REDIRECTS = /^(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|SOURCE|PROVIDER_CACHE)$/;
-
 /** `dataFolder` takes all that init downloads and records. */
 export function stateEnvironment(outer: Environment, state: State, tool: Tool, dataFolder: string): Environment {
-  const env = { ...unattended(outer), TF_WORKSPACE: undefined, TF_PLUGIN_CACHE_DIR: undefined };
-  if (!state.terragrunt) return { ...env, TF_DATA_DIR: dataFolder };
+  if (!state.terragrunt) return { ...unattended(outer), TF_DATA_DIR: dataFolder };
   return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !TERRAGRUNT_REDIRECTS.test(name))),
-    // A unit's dependencies would share it, and with it their backends.
-    TF_DATA_DIR: undefined,
+    ...unattendedTerragrunt(outer, tool),
+    // Not TF_DATA_DIR: a unit's dependencies would share it, and with it their backends.
     TG_DOWNLOAD_DIR: dataFolder,
-    TG_TF_PATH: programOf(tool, outer),
     TG_TF_FORWARD_STDOUT: 'true',
-    TG_NON_INTERACTIVE: 'true',
-    TG_NO_COLOR: 'true',
     TG_NO_AUTO_PROVIDER_CACHE_DIR: 'true',
   };
 }
@@ -55,7 +47,7 @@ export async function runProgram(
     const { exitCode, stdout, stderr } = await runProcess(program, args, { cwd, env: { ...env, PWD: cwd }, signal });
     // Only -detailed-exitcode, which TF_CLI_ARGS can add, makes a plan that worked end with 2. So does a crash.
     if (exitCode === 0 || (exitCode === 2 && phase === 'plan' && !stderr.includes('goroutine '))) return stdout;
-    throw new StateError({ phase, summary: publicSummary(stderr), ...errorLocation(stderr, root, state.path) }, stderr);
+    throw new StateError({ phase, ...diagnose(stderr, root, state.path) }, stderr);
   } catch (error) {
     if (!(error instanceof DOMException && error.name === 'TimeoutError')) throw error;
     throw new StateError({ phase, summary: 'The state took longer than the timeout, and was stopped.' });

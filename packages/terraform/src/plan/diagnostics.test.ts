@@ -1,5 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { publicSummary } from './diagnostics.ts';
+import { diagnose } from './diagnostics.ts';
+
+const publicSummary = (stderr: string) => diagnose(stderr, '/', '.').summary;
 
 test.each([
   ['Error: reading secret (SECRET): not found\n', /withheld/],
@@ -8,6 +10,12 @@ test.each([
   ['Error: Invalid index\n\n  on main.tf line 1:\n   1: a = forbidden["SECRET"]', /^Invalid index$/],
   ['Error: validating SECRET: api error ExpiredToken', /^The credentials have expired\.$/],
   ['Error: No valid credential sources found', /missing or not valid/],
+  ['Error: Invalid provider configuration\n\nError: No valid credential sources found', /missing or not valid/],
+  ['Error: Invalid provider configuration\n', /^Invalid provider configuration$/],
+  [
+    'Error: Failed to resolve provider packages\n\nCould not resolve provider acme/cloud: no available releases\nmatch',
+    /^No release of the provider acme\/cloud fits/,
+  ],
   ['Warning: throttled\n\nError: reading SECRET: AccessDenied', /^Access was denied\.$/],
   ['│ Error: Get "SECRET": dial tcp: connection\n│ refused', /^A server could not be reached\.$/],
   ["version '1.5.7' is not installed (set by .terraform-version)", /another version/],

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Environment } from '#core/process';
 import type { State } from '../states/state.ts';
 import { StateError } from './diagnostics.ts';
+import { dictionary } from './dictionary.ts';
 
 // Options that narrow a plan, aim it at another state, or let init move a state or a provider's version.
 const FORBIDDEN =
@@ -39,7 +40,7 @@ const renderedUnit = v.pipe(
   v.string(),
   v.parseJson(),
   v.object({
-    terraform: v.nullish(v.object({ extra_arguments: v.nullish(v.record(v.string(), extraArguments), {}) })),
+    terraform: v.nullish(v.object({ extra_arguments: v.nullish(dictionary(extraArguments), {}) })),
   }),
 );
 

@@ -18,6 +18,7 @@ export function makeReport(state: string, plannedAt: number, head: CommitPlan, b
     plannedAt: new Date(plannedAt).toISOString(),
     ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
     ...result,
+    ...(head.unlocked && { unlocked: head.unlocked }),
     ...(base && { base: resultOf(base) }),
   };
 }

@@ -1,12 +1,11 @@
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
 import { readText, withoutBom } from '#core/files';
-import { checkNesting, PLAN_SIZE } from '#core/limits';
-
-const fields = v.record(v.string(), v.unknown());
+import { checkJsonNesting, PLAN_SIZE } from '#core/limits';
+import { dictionary, isObject } from './dictionary.ts';
 
 const changeSchema = v.object({
-  actions: v.pipe(v.array(v.picklist(['no-op', 'create', 'read', 'update', 'delete', 'forget'])), v.nonEmpty()),
+  actions: v.pipe(v.array(v.picklist(['no-op', 'create', 'read', 'update', 'delete', 'forget', 'open'])), v.nonEmpty()),
   before: v.optional(v.unknown()),
   after: v.optional(v.unknown()),
   after_unknown: v.optional(v.unknown()),
@@ -43,12 +42,11 @@ export interface ConfiguredModule {
   module_calls?: Record<string, { source?: string; version_constraint?: string; module?: ConfiguredModule }>;
 }
 
-const configuredModuleSchema: v.GenericSchema<ConfiguredModule> = v.object({
-  resources: v.optional(v.array(v.object({ address: v.string(), expressions: v.optional(fields) }))),
-  outputs: v.optional(v.record(v.string(), v.object({ expression: v.optional(v.unknown()) }))),
+const configuredModuleSchema: v.GenericSchema<unknown, ConfiguredModule> = v.object({
+  resources: v.optional(v.array(v.object({ address: v.string(), expressions: v.optional(dictionary(v.unknown())) }))),
+  outputs: v.optional(dictionary(v.object({ expression: v.optional(v.unknown()) }))),
   module_calls: v.optional(
-    v.record(
-      v.string(),
+    dictionary(
       v.object({
         source: v.optional(v.string()),
         version_constraint: v.optional(v.string()),
@@ -65,7 +63,7 @@ const planSchema = v.object({
   complete: v.optional(v.boolean()),
   resource_changes: v.nullish(v.array(resourceChangeSchema), []),
   resource_drift: v.nullish(v.array(resourceChangeSchema), []),
-  output_changes: v.nullish(v.record(v.string(), changeSchema), {}),
+  output_changes: v.nullish(dictionary(changeSchema), {}),
   action_invocations: v.nullish(v.array(v.object({ address: v.string() })), []),
   prior_state: v.nullish(v.object({ values: v.optional(v.object({ root_module: v.optional(stateModuleSchema) })) })),
   configuration: v.nullish(v.object({ root_module: v.optional(configuredModuleSchema) })),
@@ -99,7 +97,7 @@ export function parsePlan(text: string, file: string): Plan {
 }
 
 function parseJson(text: string, file: string): unknown {
-  checkDepth(text, file);
+  checkJsonNesting(text, file);
   try {
     return JSON.parse(text);
   } catch {
@@ -126,22 +124,4 @@ function whyNotAPlan(json: unknown): string | undefined {
   if (typeof json.format_version !== 'string') return `This is not a plan: it has no "format_version". ${REMEDY}`;
   if (!/^[01]\.\d+$/.test(json.format_version)) return 'Only plan formats 0.1 to 1.x are known. Update steadystate.';
   return 'planned_values' in json || 'resource_changes' in json || 'errored' in json ? undefined : STATE;
-}
-
-/** Before parsing, so that the refusal costs no memory. */
-function checkDepth(text: string, file: string): void {
-  let depth = 0;
-  let quoted = false;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') quoted = !quoted;
-    else if (character === '\\') index++;
-    else if (quoted) continue;
-    else if (character === '{' || character === '[') checkNesting(++depth, file);
-    else if (character === '}' || character === ']') depth--;
-  }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

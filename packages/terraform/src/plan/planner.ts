@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '#core/errors';
-import { withScratchFolder, writeAtomically } from '#core/files';
+import { readText, withScratchFolder, writeAtomically } from '#core/files';
 import type { Git } from '#core/git';
 import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
@@ -13,7 +13,7 @@ import { runProgram, runTool, stateEnvironment, type Invocation } from './comman
 import { StateError } from './diagnostics.ts';
 import { checkEnvironment, checkUnit } from './hidden-options.ts';
 import { LockKeeper } from './lock-keeper.ts';
-import { ProviderStore } from './provider-store.ts';
+import { newlyLocked, ProviderStore } from './provider-store.ts';
 
 export interface PlannerOptions {
   git: Git;
@@ -27,6 +27,8 @@ export interface PlannerOptions {
 
 /** An initialised state with its workspace selected. Each method throws a `StateError` when the program fails. */
 export interface OpenState {
+  /** The providers that its lock file does not name, each with the version that init chose. */
+  unlocked: string[];
   /** Runs `terraform ARGS`, and returns what it printed. That can hold values. */
   run(args: readonly string[]): Promise<string>;
   /** Plans with the state's var files and without its lock, and returns the text of `show -json`. */
@@ -84,7 +86,12 @@ export class Planner {
       const invocation = await this.#providers.inTurn(lock, () =>
         this.#initialise(this.#invocation(root, state, data), own),
       );
-      return await use({ run: (args) => runTool(invocation, args), planJson: () => planJson(invocation, own) });
+      const unlocked = await newlyLocked(lock, readText(path.join(directory, LOCK_FILE)));
+      return await use({
+        unlocked,
+        run: (args) => runTool(invocation, args),
+        planJson: () => planJson(invocation, own),
+      });
     } finally {
       this.#locks.release(directory);
       for (const folder of [data, own]) await rm(folder, { recursive: true, force: true, maxRetries: 3 });

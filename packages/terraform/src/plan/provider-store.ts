@@ -5,8 +5,9 @@ import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
 import type { Environment } from '#core/process';
-import { parseLockFile, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
+import { parseLockFile, shortName, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
 import { LOCK_FILE } from '../modules/file-names.ts';
+import { usingPluginCache } from '../tool.ts';
 
 // Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
 const LONGEST_TURN_MILLISECONDS = 120_000;
@@ -63,8 +64,7 @@ export class ProviderStore {
       }
     }
     if (completed.length > 0) writeAtomically(lockFile, withProviders(lock, completed));
-    // Without the second variable, init would fetch an unlocked provider again and write it through our link.
-    return { TF_PLUGIN_CACHE_DIR: cache, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
+    return usingPluginCache(cache);
   }
 
   /** Takes what a successful init added to `cache`, and leaves links in its place. */
@@ -86,6 +86,15 @@ export class ProviderStore {
       symlinkSync(path.join(this.#folder, name, platform), path.join(cache, name, platform), 'junction');
     }
   }
+}
+
+/** What init added to a lock file, as `ADDRESS VERSION`. OpenTofu moves a block to its own host, and that adds nothing. */
+export async function newlyLocked(before: string | undefined, after: string | undefined): Promise<string[]> {
+  if (before === after) return [];
+  const withoutHost = (provider: LockedProvider): string => nameOf(provider).replace(/^[^/]*/, '');
+  const known = (await readLock(before)).providers.map(withoutHost);
+  const added = (await readLock(after)).providers.filter((provider) => !known.includes(withoutHost(provider)));
+  return added.map((provider) => `${shortName(provider)} ${provider.version}`);
 }
 
 /** Also the package's folder in a plugin cache. */

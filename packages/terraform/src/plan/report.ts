@@ -41,6 +41,8 @@ export const reportSchema = v.object({
   /** Absent when the program could not be started. */
   toolVersion: v.optional(v.string()),
   ...resultSchema.entries,
+  /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
+  unlocked: v.optional(v.array(v.string())),
   base: v.optional(resultSchema),
 });
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '#core/collections';
-import { isObject, type ValueChange } from './plan-json.ts';
+import { isObject } from './dictionary.ts';
+import type { ValueChange } from './plan-json.ts';
 
 function member(value: unknown, name: string): unknown {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[name] : undefined;

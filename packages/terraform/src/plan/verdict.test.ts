@@ -94,6 +94,17 @@ describe('causes', () => {
   });
 });
 
+test.each(['prototype', 'constructor', '__proto__'])('the change of an output called %s counts', (name) => {
+  expect(judgeJson({ output_changes: { [name]: { actions: ['update'] } } })).toMatchObject({
+    verdict: 'changes',
+    changes: [{ address: `output.${name}` }],
+  });
+});
+
+test("OpenTofu's opening of an ephemeral resource is no change", () => {
+  expect(judge('tofu/ephemeral.json')).toMatchObject({ verdict: 'no-changes', changes: [] });
+});
+
 test('format 0.1, whose state leaves modules and keys out of addresses, can be complete', () => {
   const resources = [{ address: 'aws_vpc.b', mode: 'managed', index: 0 }];
   const { verdict } = judgeJson({

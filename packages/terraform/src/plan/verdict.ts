@@ -10,6 +10,7 @@ export interface Judgement {
   partial?: true;
   toolVersion?: string;
   error?: PlanError;
+  unlocked?: string[];
   /** Whether the state held any resource. */
   hasResources?: boolean;
 }
