@@ -28,7 +28,7 @@ const SHORT_NAMES = Object.entries({
 const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
 
 export function addonPinsIn(files: readonly SourceFile[], all: readonly Environment[]): AddonPin[] {
-  return files
+  const pins = files
     .flatMap((file) => file.assignments)
     .flatMap((assignment) => {
       const written = stringOf(assignment.value) ?? '';
@@ -37,6 +37,17 @@ export function addonPinsIn(files: readonly SourceFile[], all: readonly Environm
       const addon = statedName(assignment) ?? nameFromKeys(assignment, environments);
       return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), environments }];
     });
+  return pins.flatMap((pin) => (pin.isDefault ? whereNotOverridden(pin, pins) : pin));
+}
+
+function whereNotOverridden(variable: AddonPin, pins: readonly AddonPin[]): AddonPin[] {
+  const overriding = pins
+    .filter(
+      ({ isDefault, addon, keys }) => !isDefault && addon === variable.addon && keys.includes(variable.keys[0] ?? ''),
+    )
+    .flatMap((pin) => pin.environments);
+  const environments = variable.environments.filter((environment) => !overriding.includes(environment));
+  return environments.length > 0 ? [{ ...variable, environments }] : [];
 }
 
 /** Builds inside a conditional or a call, where there is no telling which cluster gets which. */

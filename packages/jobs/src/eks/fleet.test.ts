@@ -169,6 +169,18 @@ test('names each add-on, and finds who runs it', async () => {
   ]);
 });
 
+test("an add-on's default is run only by those that give no build", async () => {
+  const { addons } = await read({
+    'variables.tf': 'variable "vpccni_version" {\ndefault = "v1.0.0-eksbuild.1"\n}',
+    'staging.tfvars': `${pin('1.34')}vpccni_version = "v2.0.0-eksbuild.1"`,
+    'production.tfvars': pin('1.33'),
+  });
+  expect(addons).toMatchObject([
+    { addon: 'vpc-cni', build: 'v2.0.0-eksbuild.1', environments: [{ name: 'staging' }] },
+    { addon: 'vpc-cni', build: 'v1.0.0-eksbuild.1', environments: [{ name: 'production' }] },
+  ]);
+});
+
 test('a cluster outside version-files takes its add-ons with it', async () => {
   const addon = 'locals {\ncoredns = "v1.0.0-eksbuild.1"\n}';
   const files = {
