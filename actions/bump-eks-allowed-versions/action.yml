@@ -1,6 +1,6 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate bump-eks-allowed-versions
-description: Keep Renovate one safe step ahead of your EKS clusters, and refuse upgrades that EKS would.
+description: Keeps Renovate one safe step ahead of your EKS clusters, and fails an unsafe upgrade.
 inputs:
   version-files:
     description: Globs for the files that pin cluster versions. By default every `.tf`, `.tfvars` and Terragrunt file.

@@ -1,6 +1,6 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate drift-triage
-description: Turn plan reports into issues for each state's owners, and close the updates that drift holds back.
+description: Turns plan reports into issues for each state's owners, and closes the updates that drift holds back.
 inputs:
   reports:
     description: The folder of plan reports. By default, where `terraform-plan` left them in this job.

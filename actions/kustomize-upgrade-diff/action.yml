@@ -1,6 +1,6 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate kustomize-upgrade-diff
-description: Show that a new kustomize renders the same manifests, and pin Argo CD Applications to it.
+description: Shows that a new kustomize renders the same manifests, and pins Argo CD Applications to it.
 inputs:
   old:
     description: The command that builds today, such as `kubectl kustomize`. The directory is appended. No shell.

@@ -1,6 +1,6 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate list-states
-description: List the Terraform states that a change affects, each with its reason, or all of them.
+description: Lists the states that a change affects, each with its reason, or all of them.
 inputs:
   base:
     description: List what changed since this branch or commit. By default the pull request's, merge group's or push's range, or else every state.

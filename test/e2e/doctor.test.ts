@@ -1,11 +1,12 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { writeFiles } from '../rig/files.ts';
-import { FakeGitHub } from '../rig/github/fake-github.ts';
-import { runCommand } from '../rig/run-command.ts';
-import { tempDir } from '../rig/temp.ts';
-import { PROJECT_ROOT } from '../rig/tools.ts';
+import { writeFiles } from '#test/rig/files';
+import { FakeGitHub } from '#test/rig/github/fake-github';
+import { Repo } from '#test/rig/repo';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
+import { PROJECT_ROOT } from '#test/rig/tools';
 
 function monorepo(files = {}) {
   const folder = tempDir();
@@ -74,4 +75,11 @@ test("with a token, it reads the repository's settings", async () => {
   } finally {
     await github.stop();
   }
+});
+
+test("an Enterprise Server's token is not sent to github.com", async () => {
+  const repo = Repo.create();
+  repo.git('remote', 'add', 'origin', 'https://git.example.test/acme/infrastructure.git');
+  const env = { GITHUB_TOKEN: 'token', GITHUB_API_URL: undefined };
+  expect((await runCommand(['doctor'], { cwd: repo.dir, env })).stdout).toContain('so set GITHUB_API_URL');
 });

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
-import { runWorkflow } from '../rig/act/run-workflow.ts';
-import { clustersOn, EKS_EXAMPLE, pinsOf, PRESET, versionsIn } from '../rig/eks/example.ts';
-import { serve, serveCatalog } from '../rig/eks/server.ts';
-import { closedUrl } from '../rig/environment.ts';
-import { writeFiles } from '../rig/files.ts';
-import { FakeGitHub } from '../rig/github/fake-github.ts';
-import { Repo } from '../rig/repo.ts';
-import { runAction } from '../rig/run-action.ts';
-import { runCommand } from '../rig/run-command.ts';
-import { tempDir } from '../rig/temp.ts';
+import { runWorkflow } from '#test/rig/act/run-workflow';
+import { clustersOn, EKS_EXAMPLE, pinsOf, PRESET, versionsIn } from '#test/rig/eks/example';
+import { serve, serveCatalog } from '#test/rig/eks/server';
+import { closedUrl } from '#test/rig/environment';
+import { writeFiles } from '#test/rig/files';
+import { FakeGitHub } from '#test/rig/github/fake-github';
+import { Repo } from '#test/rig/repo';
+import { runAction } from '#test/rig/run-action';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
 
 const ALL = ['review', 'staging', 'production'];
 

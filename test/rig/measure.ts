@@ -35,7 +35,7 @@ export async function timed<Value>(work: () => Value | Promise<Value>): Promise<
   return { wall: (performance.now() - startWall) / 1000, cpu: cpuSeconds() - startCpu, value };
 }
 
-export function median(values: number[]): number {
+function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;

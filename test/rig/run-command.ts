@@ -1,7 +1,7 @@
 import { commandScript, SOURCE_ENV } from './entry-points.ts';
 import { cleanEnv, closedUrl, type Env } from './environment.ts';
 import type { FakeGitHub } from './github/fake-github.ts';
-import { type ProcessResult, readingResult, type Running, start } from './process.ts';
+import { type ProcessResult, run } from './process.ts';
 import { toolPath } from './tools.ts';
 
 export interface CommandOptions {
@@ -22,20 +22,10 @@ export async function runCommand<Json = unknown>(
   args: string[],
   options: CommandOptions,
 ): Promise<CommandResult<Json>> {
-  return (await startCommand<Json>(args, options)).result;
-}
-
-/** As `runCommand`, for tests that signal the process. */
-export async function startCommand<Json = unknown>(
-  args: string[],
-  options: CommandOptions,
-): Promise<Running<CommandResult<Json>>> {
   // Without an address the command would ask the real GitHub.
   const api = options.github?.url ?? (await closedUrl());
   const env = { ...(await cleanEnv()), GITHUB_API_URL: api, ...SOURCE_ENV, ...options.env };
-  const running = start(toolPath('main', 'node'), [commandScript(), ...args], { ...options, env });
-  return readingResult(running, (result) => {
-    const printedJson = args.includes('--json') && result.stdout !== '' && result.signal === null;
-    return { ...result, json: (printedJson ? JSON.parse(result.stdout) : undefined) as Json };
-  });
+  const result = await run(toolPath('main', 'node'), [commandScript(), ...args], { ...options, env });
+  const printedJson = args.includes('--json') && result.stdout !== '' && result.signal === null;
+  return { ...result, json: (printedJson ? JSON.parse(result.stdout) : undefined) as Json };
 }

@@ -6,7 +6,7 @@ import type { Log } from './log.ts';
 import type { Environment } from './process.ts';
 
 /** Every job takes these, so that one `with:` block or one wrapper script fits them all. */
-export const commonInputs = {
+const commonInputs = {
   'working-directory': text({
     description: "A directory in the repository. State ids and printed paths stay relative to the repository's root.",
     default: '.',

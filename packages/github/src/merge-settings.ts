@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { GitHub } from './client.ts';
 import { GitHubError, needing } from './errors.ts';
 
-export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
+const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 export type MergeMethod = (typeof MERGE_METHODS)[number];
 
 /** What the repository's settings and a branch's rules, classic or from rulesets, say about merging into it. */

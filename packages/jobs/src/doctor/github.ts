@@ -1,8 +1,8 @@
+import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { connect } from '#github/client';
-import { GitHubError } from '#github/errors';
 import { defaultBranch, readMergeSettings, type MergeSettings } from '#github/merge-settings';
-import type { Repository } from '#github/repository';
+import { requireServerAddress, type Repository } from '#github/repository';
 import { skipped, type Check, type Finding, type Result } from './finding.ts';
 
 const CHECKS: Check[] = ['auto-merge', 'required-check'];
@@ -15,12 +15,13 @@ export async function checkGitHub(
   if (!token) return skipped(CHECKS, 'There is no token. Set GITHUB_TOKEN, or pass --github-token.');
   if (!repository) return skipped(CHECKS, "The repository's name is unknown. Pass --repository OWNER/NAME.");
   try {
+    await requireServerAddress(context.env, context.git);
     const github = connect(repository, token, context);
     const branch = await defaultBranch(github);
     return findingsIn(await readMergeSettings(github, branch), branch);
   } catch (error) {
     // The findings in the files are worth having without these.
-    if (error instanceof GitHubError) return skipped(CHECKS, error.message);
+    if (error instanceof UserError) return skipped(CHECKS, error.message);
     throw error;
   }
 }

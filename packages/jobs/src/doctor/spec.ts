@@ -4,7 +4,7 @@ import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
 
 export const spec = defineJob({
   command: 'doctor',
-  description: 'Say what in this repository will get in the way of unattended updates, and how to fix it.',
+  description: 'Says what in this repository will get in the way of unattended updates, and how to fix it.',
   inputs: {
     'renovate-config': text({
       description: 'The Renovate config. By default the one that Renovate finds.',

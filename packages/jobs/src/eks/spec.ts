@@ -5,7 +5,7 @@ import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
 export const spec = defineJob({
   action: 'bump-eks-allowed-versions',
   command: 'eks',
-  description: 'Keep Renovate one safe step ahead of your EKS clusters, and refuse upgrades that EKS would.',
+  description: 'Keeps Renovate one safe step ahead of your EKS clusters, and fails an unsafe upgrade.',
   inputs: {
     'version-files': list({
       description:

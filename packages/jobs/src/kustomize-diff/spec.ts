@@ -12,7 +12,7 @@ function versionName(name: string): string {
 export const spec = defineJob({
   action: 'kustomize-upgrade-diff',
   command: 'kustomize-diff',
-  description: 'Show that a new kustomize renders the same manifests, and pin Argo CD Applications to it.',
+  description: 'Shows that a new kustomize renders the same manifests, and pins Argo CD Applications to it.',
   inputs: {
     old: required(
       custom(parseCommandLine, {

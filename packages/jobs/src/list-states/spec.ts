@@ -4,7 +4,7 @@ import { defineJob } from '#core/job';
 export const spec = defineJob({
   action: 'list-states',
   command: 'states',
-  description: 'List the Terraform states that a change affects, each with its reason, or all of them.',
+  description: 'Lists the states that a change affects, each with its reason, or all of them.',
   inputs: {
     base: text({
       description:

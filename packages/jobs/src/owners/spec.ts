@@ -3,7 +3,7 @@ import { defineJob } from '#core/job';
 
 export const spec = defineJob({
   command: 'owners',
-  description: 'Show whom CODEOWNERS gives a state, a directory or a file.',
+  description: 'Shows whom CODEOWNERS gives a state, a directory or a file.',
   inputs: {
     paths: stateList({
       description: "State ids or paths, from the repository's root. By default, every state.",

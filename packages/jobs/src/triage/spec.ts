@@ -26,7 +26,7 @@ function handles(input: Input<string[]>): Input<string[]> {
 export const spec = defineJob({
   action: 'drift-triage',
   command: 'triage',
-  description: "Turn plan reports into issues for each state's owners, and close the updates that drift holds back.",
+  description: "Turns plan reports into issues for each state's owners, and closes the updates that drift holds back.",
   inputs: {
     reports: text({
       description: 'The folder of plan reports. By default, where `terraform-plan` left them in this job.',
