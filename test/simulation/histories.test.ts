@@ -17,12 +17,15 @@ const event = fc.oneof(
     weight: 8,
     arbitrary: fc.record({ is: fc.constant('progress'), run: fc.nat(), steps: fc.integer({ min: 1, max: 14 }) }),
   },
+  { weight: 1, arbitrary: fc.record({ is: fc.constant('push at the last moment'), state }) },
+  { weight: 1, arbitrary: fc.record({ is: fc.constant('slow check passes'), state }) },
   { weight: 1, arbitrary: fc.record({ is: fc.constant('kill'), run: fc.nat() }) },
   { weight: 1, arbitrary: fc.record({ is: fc.constant('drift or repair'), state }) },
   { weight: 1, arbitrary: fc.record({ is: fc.constant('sweep') }) },
 );
 const history = fc.record({
   gate: fc.constantFrom('job', 'status', 'none'),
+  slowCheck: fc.boolean(),
   drifted: fc.subarray([...STATES]),
   faultSeed: fc.nat(),
   events: fc.array(event, { minLength: 6, maxLength: 12 }),
@@ -41,6 +44,13 @@ async function play(world: World, { events }: History): Promise<number> {
       world.propose(next.state, next);
       runs.push(world.pullRequestRun(next.state, next.planning));
     }
+    if (next.is === 'push at the last moment') {
+      world.atTheLastMoment(next.state, () => {
+        world.propose(next.state, { harmful: true, rebase: false });
+        runs.push(world.pullRequestRun(next.state, 'works'));
+      });
+    }
+    if (next.is === 'slow check passes') world.passSlowCheck(next.state);
     if (next.is === 'sweep') runs.push(world.sweepRun());
     if (next.is === 'drift or repair' && !world.drifted.delete(next.state)) world.drifted.add(next.state);
     if (next.is === 'progress')
@@ -50,13 +60,19 @@ async function play(world: World, { events }: History): Promise<number> {
   }
   // What is still under way ends side by side, a request at a time.
   for (; runs.length > 0; runs = runs.filter(({ finished }) => !finished)) for (const run of runs) await run.step();
+  for (const id of STATES) world.passSlowCheck(id);
   return kills;
 }
 
 async function simulate(planned: History) {
-  const world = await World.start(planned.gate);
+  const world = await World.start(planned.gate, planned.slowCheck);
   const { github } = world;
   const broken: string[] = [];
+  // Chance alone seldom leaves auto-merge waiting for a later push to ride on.
+  if (planned.slowCheck && planned.drifted.length === 0) {
+    world.propose('api', { harmful: false, rebase: false });
+    await world.pullRequestRun('api', 'works').finish();
+  }
   for (const id of planned.drifted) world.drifted.add(id);
 
   const closed = new Map<number, string>();

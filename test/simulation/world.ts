@@ -12,6 +12,7 @@ import { triagePullRequest } from '#jobs/triage/triage-pull-request';
 import { triageSweep } from '#jobs/triage/triage-sweep';
 import type { Report } from '#terraform/plan/report';
 import { FakeClock, FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
+import { nodeId } from '#test/rig/github/rest/shapes';
 import { tempDir } from '#test/rig/temp';
 import { change, reportOf, stateOf } from '#test/rig/triage';
 import { Run, type Turns } from './scheduler.ts';
@@ -42,17 +43,35 @@ export class World {
   readonly #lastReports = new Map<StateId, Report>();
   #version = 0;
 
-  static async start(gate: Gate): Promise<World> {
+  /** With `slowCheck`, the branch also requires a check that keeps auto-merge waiting until `passSlowCheck`. */
+  static async start(gate: Gate, slowCheck: boolean): Promise<World> {
     const clock = new FakeClock();
-    return new World(await FakeGitHub.start({ clock }), clock, gate);
+    return new World(await FakeGitHub.start({ clock }), clock, gate, slowCheck);
   }
 
-  private constructor(github: FakeGitHub, clock: FakeClock, gate: Gate) {
+  private constructor(github: FakeGitHub, clock: FakeClock, gate: Gate, slowCheck: boolean) {
     this.github = github;
     this.#clock = clock;
     this.#gate = gate;
     github.addUser('api-owner');
-    github.protect({ requiredChecks: { job: ['steadystate'], status: ['gate'], none: [] }[gate] });
+    const ours = { job: ['steadystate'], status: ['gate'], none: [] }[gate];
+    github.protect({ requiredChecks: slowCheck ? [...ours, 'lint'] : ours });
+  }
+
+  passSlowCheck(state: StateId): void {
+    const pull = this.pulls.get(state);
+    if (pull) this.github.setCheck(pull, { name: 'lint', conclusion: 'success' });
+  }
+
+  /** Runs `meanwhile` once, between a run's last look at the state's pull request and its request to merge. */
+  atTheLastMoment(state: StateId, meanwhile: () => void): void {
+    const stop = this.github.beforeRequest(({ name, body }) => {
+      const pull = this.pulls.get(state);
+      if (!pull || !/mergePullRequest|enablePullRequestAutoMerge/.test(name)) return;
+      if (!JSON.stringify(body).includes(`"${nodeId(pull)}"`)) return;
+      stop();
+      meanwhile();
+    });
   }
 
   /** Renovate opens a pull request for the state, or pushes to the open one, or rebases it. */
