@@ -39,8 +39,9 @@ export async function violationsOrFailure(file: string, find: () => Promise<Viol
     return await find();
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof LimitError) throw error;
-    const isOwn = error.location?.file === file;
-    return [{ file, line: (isOwn && error.location?.line) || 1, message: isOwn ? error.problem : error.message }];
+    const { location } = error;
+    if (location?.file !== file) return [{ file, line: 1, message: error.message }];
+    return [{ file, line: location.line ?? 1, message: error.problem }];
   }
 }
 
