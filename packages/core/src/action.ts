@@ -69,10 +69,9 @@ function annotationAt(location?: Location): core.AnnotationProperties {
 const log: Log = {
   info(message) {
     const text = printable(message);
-    if (!/^\s*::|##\[/m.test(text)) return core.info(text);
     // The runner obeys `##[command]` anywhere in a line, so no prefix would do.
-    const token = randomUUID();
-    core.info(`::stop-commands::${token}\n${text}\n::${token}::`);
+    const token = /^\s*::|##\[/m.test(text) ? randomUUID() : undefined;
+    core.info(token ? `::stop-commands::${token}\n${text}\n::${token}::` : text);
   },
   warning: (message, location) => core.warning(printable(message), annotationAt(location)),
   details(title, text) {
