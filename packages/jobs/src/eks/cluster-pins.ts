@@ -1,6 +1,7 @@
+import { groupBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import { stringOf, withDescendants } from '#terraform/hcl/syntax';
-import { parentOf } from '#terraform/modules/file-index';
+import { isWithin, parentOf } from '#terraform/modules/file-index';
 import type { Assignment, Marker, SourceFile } from './assignments.ts';
 import { isAddonBuild, parseMinor, type Minor } from './versions.ts';
 
@@ -24,9 +25,12 @@ export function clusterPinsIn(
   const assignments = files.flatMap((file) => file.assignments);
   const keyed = new Set(assignments.filter((assignment) => keys.some((key) => isUnderKey(assignment, key))));
   const locals = new Set([...keyed].flatMap(localsReadBy));
+  const readers = groupBy(keyed, variableReadBy);
+  const isRead = (assignment: Assignment): boolean =>
+    isAmong(locals, assignment) || !!readers.get(assignment.keys.join('.'))?.some((by) => reaches(assignment, by));
   for (const assignment of assignments) {
     const isMarked = assignment.markers.some(marksCluster);
-    if (!isMarked && !keyed.has(assignment) && !isAmong(locals, assignment)) continue;
+    if (!isMarked && !keyed.has(assignment) && !isRead(assignment)) continue;
     const pin = asPin(assignment);
     if (pin) pins.push(pin);
     else if (isMarked ? !sharesLineWithPin(assignment) : hidesVersion(assignment)) errors.push(unreadable(assignment));
@@ -66,6 +70,17 @@ function localsReadBy({ file, value }: Assignment): string[] {
 
 function isAmong(locals: ReadonlySet<string>, { file, keys }: Assignment): boolean {
   return [keys, keys.slice(0, -1)].some((path) => locals.has([parentOf(file), ...path].join('\0')));
+}
+
+/** As in `cluster_version = var.kube`. */
+function variableReadBy({ value }: Assignment): string | undefined {
+  return value.kind === 'reference' && value.path[0] === 'var' ? value.path.slice(1).join('.') : undefined;
+}
+
+/** Whether a value is a default, or in a var file, of the reader's module. */
+function reaches({ file, isDefault }: Assignment, reader: Assignment): boolean {
+  const module = parentOf(reader.file);
+  return isDefault ? parentOf(file) === module : file.includes('.tfvars') && isWithin(file, module);
 }
 
 /** A node group has a version of its own. Outputs, lookups and Terragrunt's mock outputs only speak of one. */

@@ -61,6 +61,15 @@ test.each([
     },
   ],
   [
+    'a variable of another name',
+    {
+      'staging/main.tf': `module "eks" {\n${pin('1.34')}}`,
+      'production/main.tf': 'module "eks" {\ncluster_version = var.k8s\n}\nvariable "k8s" {\ndefault = "1.30"\n}',
+      'production/terraform.tfvars': 'k8s = "1.33"\nistio = "1.20"',
+      'other/terraform.tfvars': 'k8s = "1.20"',
+    },
+  ],
+  [
     'module calls',
     { 'main.tf': `module "eks_staging" {\n${pin('1.34')}}\nmodule "eks_production" {\n${pin('1.33')}}` },
   ],

@@ -1,7 +1,7 @@
 import { escapeRegExp, globMatcher, normalizePath, type PathMatcher } from '#core/globs';
 import type { Tree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
-import { nameOf, parentOf } from '#terraform/modules/file-index';
+import { nameOf, parentOf, upwardsFrom } from '#terraform/modules/file-index';
 import { parseFile } from '#terraform/modules/parse-file';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { readAssignments, type SourceFile } from './assignments.ts';
@@ -54,9 +54,13 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
   }
   // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
   await parseThose((text) => signs.some((sign) => text.includes(sign)) || /renovate\s*:\s*eks|\0/.test(text));
-  // The version may be a local of another name, in a file of its own.
+  // The version may be a local or a variable of another name, in a file of its own.
   const folders = new Set(sources.parsed.map(({ path }) => parentOf(path)));
-  await parseThose((text, path) => folders.has(parentOf(path)) && /\blocals\b/.test(text) && /"1[.-]\d\d"/.test(text));
+  const isNear = (text: string, path: string): boolean =>
+    path.includes('.tfvars')
+      ? upwardsFrom(parentOf(path)).some((folder) => folders.has(folder))
+      : folders.has(parentOf(path)) && /\b(locals|variable)\b/.test(text);
+  await parseThose((text, path) => /"1[.-]\d\d"/.test(text) && isNear(text, path));
   // A caller that gives no version runs the module's default.
   const modules = sources.parsed
     .filter(({ assignments }) => assignments.some((assignment) => assignment.isDefault && asPin(assignment)))
