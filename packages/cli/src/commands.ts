@@ -20,8 +20,8 @@ export interface Command {
 }
 
 /**
- * A job's modules are evaluated only when it runs, so that `states` does not pay for Octokit.
- * They are bundled eagerly, since ncc does not minify chunks.
+ * A job's code is loaded only when it runs, so that `states` does not pay for Octokit.
+ * The other jobs share one chunk: ncc does not minify chunks, and several would repeat each other.
  */
 function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: JobRunner<Spec> }>): Command {
   return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
@@ -29,16 +29,16 @@ function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: Jo
 
 export const commands: Command[] = [
   command(statesSpec, () => import(/* webpackMode: 'eager' */ '#jobs/list-states/run')),
-  command(lockSpec, () => import(/* webpackMode: 'eager' */ '#jobs/lock/run')),
-  command(planSpec, () => import(/* webpackMode: 'eager' */ '#jobs/plan/run')),
-  command(automergeSpec, () => import(/* webpackMode: 'eager' */ '#jobs/automerge/run')),
-  command(triageSpec, () => import(/* webpackMode: 'eager' */ '#jobs/triage/run')),
-  command(eksSpec, () => import(/* webpackMode: 'eager' */ '#jobs/eks/run')),
-  command(guardSpec, () => import(/* webpackMode: 'eager' */ '#jobs/guard/run')),
-  command(planGuardSpec, () => import(/* webpackMode: 'eager' */ '#jobs/plan-guard/run')),
-  command(kustomizeDiffSpec, () => import(/* webpackMode: 'eager' */ '#jobs/kustomize-diff/run')),
-  command(sweepSpec, () => import(/* webpackMode: 'eager' */ '#jobs/sweep/run')),
-  command(ownersSpec, () => import(/* webpackMode: 'eager' */ '#jobs/owners/run')),
-  command(migrateSpec, () => import(/* webpackMode: 'eager' */ '#jobs/migrate/run')),
-  command(doctorSpec, () => import(/* webpackMode: 'eager' */ '#jobs/doctor/run')),
+  command(lockSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/lock/run')),
+  command(planSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/plan/run')),
+  command(automergeSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/automerge/run')),
+  command(triageSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/triage/run')),
+  command(eksSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/eks/run')),
+  command(guardSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/guard/run')),
+  command(planGuardSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/plan-guard/run')),
+  command(kustomizeDiffSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/kustomize-diff/run')),
+  command(sweepSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/sweep/run')),
+  command(ownersSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/owners/run')),
+  command(migrateSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/migrate/run')),
+  command(doctorSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/doctor/run')),
 ];
