@@ -1,0 +1,12964 @@
+export const id = 87;
+export const ids = [87];
+export const modules = {
+
+/***/ 2988:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   c: () => (/* binding */ applyEdits)
+/* harmony export */ });
+/** Applies edits that do not overlap, leaving every other character as it was. */
+function applyEdits(text, edits) {
+    let result = '';
+    let position = 0;
+    for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+        if (edit.start < position)
+            throw new Error('Two edits overlap.');
+        result += text.slice(position, edit.start) + edit.text;
+        position = edit.end;
+    }
+    return result + text.slice(position);
+}
+
+
+/***/ }),
+
+/***/ 8210:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   v: () => (/* binding */ piecesInOrder)
+/* harmony export */ });
+/**
+ * Matches text made of these pieces, in order, with anything between them. Each piece is the source of a regular
+ * expression of fixed length. A piece once found is never looked for again, so many stars cannot make matching slow.
+ */
+function piecesInOrder([first = '', ...rest]) {
+    const last = rest.pop();
+    const middle = rest.map((piece, index) => `(?=(.*?${piece}))(?:\\${index + 1})`);
+    return new RegExp(`^${first}${middle.join('')}${last === undefined ? '' : `.*${last}`}$`, 's');
+}
+
+
+/***/ }),
+
+/***/ 4929:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   C4: () => (/* binding */ ownLogin),
+/* harmony export */   Up: () => (/* binding */ sameLogin),
+/* harmony export */   sv: () => (/* binding */ hasWriteAccess),
+/* harmony export */   sw: () => (/* binding */ WORKFLOW_LOGIN)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3570);
+
+
+const WORKFLOW_LOGIN = 'github-actions[bot]';
+/** Whose token this is, as REST spells it. `GET /user` is closed to Apps and to the workflow's token. */
+async function ownLogin(github) {
+    const schema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ viewer: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ login: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() }) });
+    const { login } = (await github.query('query { viewer { login } }', {}, schema)).viewer;
+    // GraphQL drops the suffix for other actors, and does not promise to keep it for the viewer.
+    return github.isBot && !login.endsWith('[bot]') ? `${login}[bot]` : login;
+}
+function sameLogin(one, other) {
+    return one.toLowerCase() === other.toLowerCase();
+}
+async function hasWriteAccess(github, username) {
+    const request = github.octokit.rest.repos.getCollaboratorPermissionLevel({ ...github.repository, username });
+    // `permission` folds the maintain role into write.
+    return ['admin', 'write'].includes((await (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .ifFound */ .MW)(request))?.data.permission ?? 'none');
+}
+
+
+/***/ }),
+
+/***/ 9530:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  N: () => (/* binding */ connect)
+});
+
+// EXTERNAL MODULE: ./node_modules/@actions/github/lib/github.js + 21 modules
+var github = __webpack_require__(1758);
+// EXTERNAL MODULE: ./node_modules/@octokit/plugin-retry/dist-bundle/index.js
+var dist_bundle = __webpack_require__(9735);
+// EXTERNAL MODULE: ./node_modules/@octokit/plugin-throttling/dist-bundle/index.js
+var plugin_throttling_dist_bundle = __webpack_require__(6856);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+;// CONCATENATED MODULE: ./packages/github/src/addresses.ts
+const PUBLIC_API = 'https://api.github.com';
+/** A runner names all three. Anywhere else, GITHUB_API_URL is enough. */
+function addressesIn(env) {
+    const read = (name) => (env[name] ? env[name].replace(/\/+$/, '') : undefined);
+    const rest = read('GITHUB_API_URL') ?? PUBLIC_API;
+    const graphql = read('GITHUB_GRAPHQL_URL')?.replace(/\/graphql$/, '');
+    const host = rest.endsWith('/api/v3') ? rest.replace(/\/api\/v3$/, '') : rest.replace('//api.', '//');
+    return {
+        rest,
+        // A variable left at its default must not take another server's token to github.com.
+        graphql: graphql && graphql !== PUBLIC_API ? graphql : rest.replace(/\/api\/v3$/, '/api'),
+        web: read('GITHUB_SERVER_URL') ?? host,
+    };
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/allowance.ts
+
+const responseSchema = dist/* object */.Ikc({
+    headers: dist/* object */.Ikc({
+        'x-ratelimit-reset': dist/* string */.YjP(),
+        'x-ratelimit-remaining': dist/* optional */.lqM(dist/* string */.YjP()),
+        'x-ratelimit-resource': dist/* optional */.lqM(dist/* string */.YjP()),
+    }),
+});
+/** What GitHub's answers have said about the token's hourly limits. */
+class Allowance {
+    #clock;
+    #lastReset = 0;
+    #rest = { left: Infinity, resetsAt: 0 };
+    constructor(clock) {
+        this.#clock = clock;
+    }
+    note(response) {
+        if (!dist.is(responseSchema, response))
+            return;
+        const { headers } = response;
+        this.#lastReset = Number(headers['x-ratelimit-reset']) * 1000;
+        if (headers['x-ratelimit-resource'] === 'graphql')
+            return;
+        this.#rest = { left: Number(headers['x-ratelimit-remaining'] ?? Infinity), resetsAt: this.#lastReset };
+    }
+    /** For the limit of the latest answer, be it REST's or GraphQL's. */
+    secondsToReset() {
+        return Math.max(0, Math.ceil((this.#lastReset - this.#clock.now()) / 1000));
+    }
+    requestsLeft() {
+        return this.#clock.now() < this.#rest.resetsAt ? this.#rest.left : Infinity;
+    }
+}
+
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var errors = __webpack_require__(3570);
+;// CONCATENATED MODULE: ./packages/github/src/client.ts
+
+
+
+
+
+
+
+const RETRIES = 5;
+const LONGEST_WAIT_SECONDS = 300;
+// 60 a minute, against GitHub's 80.
+const WRITE_INTERVAL_MILLISECONDS = 1000;
+const WRITE_BURST = 15;
+function connect(repository, token, surroundings) {
+    const { env, clock } = surroundings;
+    const [addresses, allowance] = [addressesIn(env), new Allowance(clock)];
+    const octokit = createOctokit(token, allowance, surroundings);
+    const graphql = (query, variables) => octokit.graphql(query, { ...variables, baseUrl: addresses.graphql }).catch((error) => {
+        throw (0,errors/* asGitHubError */.s7)(error);
+    });
+    return {
+        octokit,
+        repository,
+        webUrl: `${addresses.web}/${repository.owner}/${repository.repo}`,
+        isBot: token.startsWith('ghs_'),
+        clock,
+        requestsLeft: () => allowance.requestsLeft(),
+        async query(query, variables, schema) {
+            const answer = dist/* safeParse */.xLC(schema, await graphql(query, variables));
+            if (answer.success)
+                return answer.output;
+            throw new errors/* GitHubError */.y_(`GitHub's answer is not as documented: ${dist/* summarize */.ehc(answer.issues)}`, 200);
+        },
+        mutate: (mutation, input) => graphql(mutation, { input }),
+    };
+}
+/** The plugins decide what to send again. The waiting is done on our clock, which a test can share with GitHub. */
+function createOctokit(token, allowance, { env, clock, log, signal, fetch }) {
+    const waitOut = async (seconds, attempt) => {
+        if (seconds > LONGEST_WAIT_SECONDS || attempt >= RETRIES)
+            return false;
+        log.info(`GitHub's rate limit is reached. Waiting ${seconds} s.`);
+        await clock.sleep(seconds * 1000);
+        return true;
+    };
+    const options = {
+        baseUrl: addressesIn(env).rest,
+        ...(fetch && { request: { fetch } }),
+        retry: { retries: RETRIES, retryAfterBaseValue: 0, doNotRetry: Array.from({ length: 100 }, (_, n) => 400 + n) },
+        throttle: {
+            ...Object.fromEntries(['global', 'write', 'notifications'].map((queue) => [queue, NO_QUEUE])),
+            retryAfterBaseValue: 0,
+            // The plugin counts to the reset from the system's time.
+            onRateLimit: (_seconds, _request, _octokit, attempt) => waitOut(allowance.secondsToReset() + 1, attempt),
+            onSecondaryRateLimit: (seconds, _request, _octokit, attempt) => waitOut(seconds, attempt),
+        },
+    };
+    const paceWrite = writePacer(clock);
+    const pacing = (octokit) => {
+        octokit.hook.wrap('request', async (send, request) => {
+            signal.throwIfAborted();
+            const isGraphql = request.url.endsWith('/graphql');
+            const isRead = request.method === 'GET' || (isGraphql && !request.query.trim().startsWith('mutation'));
+            // A POST that failed may have created something all the same.
+            if (request.method === 'POST' && !isRead)
+                request.request.retries = 0;
+            const retries = Number(request.request.retryCount ?? 0);
+            if (retries > 0)
+                await clock.sleep(retries ** 2 * 500);
+            if (!isRead)
+                await paceWrite();
+            return send(request);
+        });
+        octokit.hook.after('request', (response) => allowance.note(response));
+        octokit.hook.error('request', (error) => {
+            if ('response' in error)
+                allowance.note(error.response);
+            throw error;
+        });
+    };
+    const octokit = (0,github/* getOctokit */.Q)(token, options, pacing, dist_bundle/* retry */.L, plugin_throttling_dist_bundle/* throttling */.A);
+    // Requests share this object with the client's defaults, and the plugins count retries in it.
+    octokit.hook.before('request', (request) => void (request.request = { ...request.request }));
+    octokit.hook.error('request', (error) => {
+        throw (0,errors/* asGitHubError */.s7)(error);
+    });
+    return octokit;
+}
+// The plugin's own queues hold reads a second apart too, and run on the system's time.
+const NO_QUEUE = {
+    key: () => ({
+        schedule: (_options, task, argument) => task(argument),
+    }),
+};
+/** Lets the few writes of a pull request through at once, and spaces out a sweep's many. */
+function writePacer(clock) {
+    let nextSlot = -Infinity;
+    return async () => {
+        nextSlot =
+            Math.max(nextSlot, clock.now() - WRITE_BURST * WRITE_INTERVAL_MILLISECONDS) + WRITE_INTERVAL_MILLISECONDS;
+        if (nextSlot > clock.now())
+            await clock.sleep(nextSlot - clock.now());
+    };
+}
+
+
+/***/ }),
+
+/***/ 3649:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  o: () => (/* binding */ readCodeowners)
+});
+
+// UNUSED EXPORTS: parseCodeowners
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/wildcards.ts
+var wildcards = __webpack_require__(8210);
+;// CONCATENATED MODULE: ./packages/github/src/codeowners-patterns.ts
+
+
+function patternNode(repeats = false) {
+    return { literal: new Map(), wildcard: new Map(), repeats, file: -1, contents: -1 };
+}
+/** Rules must be added in the order of the file. */
+function addPattern(root, pattern, rule) {
+    const segments = pattern.split('/').filter(Boolean);
+    if (segments.length === 0)
+        return;
+    const isRooted = pattern.startsWith('/') || segments.length > 1;
+    const isDirectory = pattern.endsWith('/');
+    // Unlike in .gitignore, `docs/*` stops at the directory's own files.
+    const stopsAtFiles = isRooted && !isDirectory && segments.at(-1) === '*';
+    if (segments.at(-1) === '**')
+        segments.push('*');
+    if (!isRooted)
+        segments.unshift('**');
+    const node = segments.reduce(childFor, root);
+    if (!isDirectory)
+        node.file = rule;
+    if (!stopsAtFiles)
+        node.contents = rule;
+}
+function childFor(node, segment) {
+    if (segment === '**')
+        return node.repeats ? node : (node.anyDepth ??= patternNode(true));
+    if (!/[*?\\]/.test(segment)) {
+        const next = node.literal.get(segment) ?? patternNode();
+        node.literal.set(segment, next);
+        return next;
+    }
+    const branch = node.wildcard.get(segment) ?? { expression: segmentExpression(segment), next: patternNode() };
+    node.wildcard.set(segment, branch);
+    return branch.next;
+}
+function segmentExpression(segment) {
+    const pieces = [];
+    let piece = '';
+    for (const token of segment.match(/\\?./gs) ?? []) {
+        if (token === '*')
+            pieces.push(piece);
+        piece = token === '*' ? '' : piece + (token === '?' ? '.' : (0,globs/* escapeRegExp */.Nt)(token.slice(-1)));
+    }
+    return (0,wildcards/* piecesInOrder */.v)([...pieces, piece]);
+}
+/** The last rule that matches a file, or -1. */
+function lastMatch(root, file) {
+    const segments = file.split('/');
+    let last = -1;
+    let nodes = new Set([root]);
+    for (const [index, segment] of segments.entries()) {
+        nodes = step(nodes, segment);
+        for (const node of nodes)
+            last = Math.max(last, index === segments.length - 1 ? node.file : node.contents);
+    }
+    return last;
+}
+function step(nodes, segment) {
+    const reached = new Set();
+    for (const node of nodes) {
+        // A `**` may take no segment at all, so it joins the nodes that this loop is still to visit.
+        if (node.anyDepth)
+            nodes.add(node.anyDepth);
+        if (node.repeats)
+            reached.add(node);
+        const literal = node.literal.get(segment);
+        if (literal)
+            reached.add(literal);
+        for (const { expression, next } of node.wildcard.values())
+            if (expression.test(segment))
+                reached.add(next);
+    }
+    return reached;
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/codeowners.ts
+
+
+
+
+
+/** GitHub reads the first of these that exists, and no other. */
+const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+const OWNER = /^(@[a-z\d][\w-]*(\/[\w.-]+)?|[^@\s]+@[a-z\d-]+(\.[a-z\d-]+)+)$/i;
+async function readCodeowners(tree) {
+    for (const file of LOCATIONS) {
+        const text = await (0,src_tree/* readOne */.JF)(tree, file, limits/* CODEOWNERS_SIZE */.mO);
+        if (text !== undefined)
+            return parseCodeowners(text, file);
+    }
+    return { ...parseCodeowners(''), file: undefined };
+}
+function parseCodeowners(text, file = 'CODEOWNERS') {
+    if (text.includes('\0'))
+        throw new errors/* UserError */.yo('This is not text in UTF-8. Save it as UTF-8.', { file });
+    const rules = [];
+    const skipped = [];
+    const patterns = patternNode();
+    for (const [index, line] of (0,files/* withoutBom */.vA)(text)
+        .split(/\r\n?|\n/)
+        .entries()) {
+        const [pattern, ...owners] = wordsOf(line);
+        if (pattern === undefined)
+            continue;
+        const problem = problemWith(pattern, owners);
+        if (problem)
+            skipped.push({ file, line: index + 1, message: `GitHub skips this line: ${problem}` });
+        else
+            addPattern(patterns, pattern, rules.push({ line: index + 1, pattern, owners: distinct(owners) }) - 1);
+    }
+    const ruleFor = (path) => rules[lastMatch(patterns, path)];
+    return { file, skipped, ruleFor, ownersOf: (path) => ruleFor(path)?.owners ?? [] };
+}
+/** A backslash keeps a space inside a pattern, but cannot keep a `#` from starting a comment. */
+function wordsOf(line) {
+    return line.replace(/#.*/s, '').match(/(?:\\.|\S)+/g) ?? [];
+}
+function problemWith(pattern, owners) {
+    const unescaped = pattern.replace(/\\./g, '_');
+    if (pattern.startsWith('!'))
+        return 'a pattern cannot be negated with "!".';
+    if (unescaped.endsWith('\\'))
+        return 'a "#" cannot be escaped, and a pattern cannot end in "\\".';
+    if (/[[\]]/.test(unescaped))
+        return 'a pattern cannot hold a range. For a bracket itself, write "\\[" or "\\]".';
+    if (unescaped.includes('***'))
+        return 'a pattern cannot hold "***".';
+    const stranger = owners.find((owner) => !OWNER.test(owner));
+    return stranger && `"${stranger}" is not @user, @org/team or an email address.`;
+}
+function distinct(owners) {
+    const seen = new Set();
+    return owners.filter((owner) => !seen.has(owner.toLowerCase()) && seen.add(owner.toLowerCase()));
+}
+
+
+/***/ }),
+
+/***/ 8739:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   E: () => (/* binding */ repeatable),
+/* harmony export */   U: () => (/* binding */ createOnce)
+/* harmony export */ });
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3570);
+
+const ATTEMPTS = 5;
+/** A write that got no clear answer may have happened. Look for its result before sending it again. */
+async function createOnce(github, create, findCreated) {
+    for (let attempt = 1;; attempt++) {
+        try {
+            return await create();
+        }
+        catch (error) {
+            if (!(error instanceof _errors_js__WEBPACK_IMPORTED_MODULE_0__/* .GitHubError */ .y_) || !error.isTransient || attempt === ATTEMPTS)
+                throw error;
+        }
+        await github.clock.sleep(attempt ** 2 * 500);
+        const created = await findCreated();
+        if (created !== undefined)
+            return created;
+    }
+}
+/** For a POST or a mutation that does no harm when it happens twice. */
+function repeatable(github, write) {
+    return createOnce(github, write, () => Promise.resolve(undefined));
+}
+
+
+/***/ }),
+
+/***/ 3570:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   MW: () => (/* binding */ ifFound),
+/* harmony export */   OE: () => (/* binding */ RateLimitError),
+/* harmony export */   hB: () => (/* binding */ needing),
+/* harmony export */   s7: () => (/* binding */ asGitHubError),
+/* harmony export */   y_: () => (/* binding */ GitHubError)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+
+
+/** A request that GitHub refused or never answered, over REST or GraphQL. */
+class GitHubError extends _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo {
+    /** 200 for a GraphQL error, and 500 when there was no answer. */
+    status;
+    constructor(message, status) {
+        super(message);
+        this.status = status;
+    }
+    /** GitHub's wording is not a contract, so match a short part of it, in any case. */
+    mentions(...phrases) {
+        return phrases.some((phrase) => this.message.toLowerCase().includes(phrase));
+    }
+    /** A write that failed like this may have happened all the same. */
+    get isTransient() {
+        return this.status >= 500 || this.mentions('something went wrong');
+    }
+    get isForbidden() {
+        return (this.status === 403 && !this.mentions('rate limit')) || this.mentions('not accessible by');
+    }
+}
+/** A rate limit that lasts longer than a job should wait. */
+class RateLimitError extends GitHubError {
+}
+const httpFailure = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ status: valibot__WEBPACK_IMPORTED_MODULE_1__/* .number */ .aig() });
+const noAnswer = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ status: valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(500), request: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ url: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() }), cause: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({}) });
+const graphqlFailure = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ errors: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ message: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() })) });
+const throttledGraphql = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ data: graphqlFailure });
+/** Turns what Octokit throws into a `GitHubError`. Anything else passes through. */
+function asGitHubError(error) {
+    if (error instanceof GitHubError)
+        return error;
+    if (valibot__WEBPACK_IMPORTED_MODULE_1__.is(throttledGraphql, error))
+        return asGitHubError(error.data);
+    if (valibot__WEBPACK_IMPORTED_MODULE_1__.is(graphqlFailure, error)) {
+        return refusal(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
+    }
+    if (valibot__WEBPACK_IMPORTED_MODULE_1__.is(noAnswer, error)) {
+        const where = URL.canParse(error.request.url) ? new URL(error.request.url).origin : error.request.url;
+        const remedy = 'Check the network, GITHUB_API_URL and HTTPS_PROXY.';
+        return new GitHubError(`There was no answer from ${where}: ${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .messageOf */ .bD)(error)}. ${remedy}`, 500);
+    }
+    if (!valibot__WEBPACK_IMPORTED_MODULE_1__.is(httpFailure, error))
+        return error;
+    const message = (0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .messageOf */ .bD)(error).replace(/ - https:\/\/docs\.github\.com\S*/, '');
+    const remedy = error.status === 401 ? ' Check that the token is right and has not expired.' : '';
+    return refusal(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
+}
+function refusal(message, status) {
+    if (status !== 429 && !/rate limit/i.test(message))
+        return new GitHubError(message, status);
+    return new RateLimitError(`${message} Run again later, or use an App's token, which has more.`, 429);
+}
+/** Names the permission when GitHub refuses a request for the lack of it. */
+async function needing(permission, request) {
+    try {
+        return await request;
+    }
+    catch (error) {
+        if (!(error instanceof GitHubError) || !error.isForbidden)
+            throw error;
+        const remedy = `Give the token "${permission}", under \`permissions:\` in the workflow or in the App's settings.`;
+        throw new GitHubError(`${error.message.replace(/\.$/, '')}. ${remedy}`, error.status);
+    }
+}
+/** Undefined in place of a 404. */
+async function ifFound(request) {
+    try {
+        return await request;
+    }
+    catch (error) {
+        if (error instanceof GitHubError && error.status === 404)
+            return undefined;
+        throw error;
+    }
+}
+
+
+/***/ }),
+
+/***/ 2227:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   OR: () => (/* binding */ defaultBranch),
+/* harmony export */   YY: () => (/* binding */ readMergeSettings),
+/* harmony export */   ux: () => (/* binding */ branchTip)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3570);
+
+
+const MERGE_METHODS = ['merge', 'squash', 'rebase'];
+const QUERY = `query ($owner: String!, $repo: String!) {
+  repository(owner: $owner, name: $repo) {
+    autoMergeAllowed
+    mergeCommitAllowed
+    squashMergeAllowed
+    rebaseMergeAllowed
+  }
+}`;
+const answerSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    repository: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+        autoMergeAllowed: valibot__WEBPACK_IMPORTED_MODULE_1__/* .boolean */ .zMY(),
+        mergeCommitAllowed: valibot__WEBPACK_IMPORTED_MODULE_1__/* .boolean */ .zMY(),
+        squashMergeAllowed: valibot__WEBPACK_IMPORTED_MODULE_1__/* .boolean */ .zMY(),
+        rebaseMergeAllowed: valibot__WEBPACK_IMPORTED_MODULE_1__/* .boolean */ .zMY(),
+    }),
+});
+const ruleSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    type: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    parameters: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+        required_status_checks: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ context: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() }))),
+        allowed_merge_methods: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    })),
+});
+/** Needs no administration rights, which a workflow's token cannot have. */
+async function readMergeSettings(github, branch) {
+    const [{ repository }, classic, rules] = await Promise.all([
+        github.query(QUERY, github.repository, answerSchema),
+        (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .needing */ .hB)('contents: read', github.octokit.rest.repos.getBranch({ ...github.repository, branch })),
+        readRules(github, branch),
+    ]);
+    const allowed = {
+        merge: repository.mergeCommitAllowed && !rules.some(({ type }) => type === 'required_linear_history'),
+        squash: repository.squashMergeAllowed,
+        rebase: repository.rebaseMergeAllowed,
+    };
+    const classicChecks = classic.data.protection.required_status_checks;
+    return {
+        autoMergeAllowed: repository.autoMergeAllowed,
+        methods: MERGE_METHODS.filter((method) => allowed[method] && rules.every((rule) => rule.parameters?.allowed_merge_methods?.includes(method) ?? true)),
+        requiredChecks: [
+            ...(classicChecks && classicChecks.enforcement_level !== 'off' ? classicChecks.contexts : []),
+            ...rules.flatMap((rule) => rule.parameters?.required_status_checks ?? []).map(({ context }) => context),
+        ],
+    };
+}
+async function defaultBranch(github) {
+    return (await github.octokit.rest.repos.get({ ...github.repository })).data.default_branch;
+}
+/** The `base` of a pull request can be older than this. */
+async function branchTip({ octokit, repository }, branch) {
+    return (await (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .needing */ .hB)('contents: read', octokit.rest.repos.getBranch({ ...repository, branch }))).data.commit.sha;
+}
+async function readRules({ octokit, repository }, branch) {
+    try {
+        const rules = await octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });
+        return valibot__WEBPACK_IMPORTED_MODULE_1__/* .parse */ .qgA(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(ruleSchema), rules);
+    }
+    catch (error) {
+        // Older Enterprise Servers have no rulesets, and neither has a private repository on a free plan.
+        if (error instanceof _errors_js__WEBPACK_IMPORTED_MODULE_0__/* .GitHubError */ .y_ && (error.status === 404 || error.isForbidden))
+            return [];
+        throw error;
+    }
+}
+
+
+/***/ }),
+
+/***/ 7805:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   DQ: () => (/* binding */ readPullRequest),
+/* harmony export */   VE: () => (/* binding */ listCommits),
+/* harmony export */   _f: () => (/* binding */ findPullRequest)
+/* harmony export */ });
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3570);
+
+
+async function readPullRequest(github, number) {
+    const { owner, repo } = github.repository;
+    const pullRequest = await findPullRequest(github, number);
+    if (!pullRequest)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`${owner}/${repo} has no pull request ${number} that this token can see.`);
+    return pullRequest;
+}
+async function findPullRequest(github, number) {
+    const request = github.octokit.rest.pulls.get({ ...github.repository, pull_number: number });
+    const { data } = (await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .ifFound */ .MW)((0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('pull-requests: read', request))) ?? {};
+    if (!data)
+        return undefined;
+    // Null once a fork is deleted, whatever Octokit's types say.
+    const headRepository = data.head.repo;
+    return {
+        number,
+        nodeId: data.node_id,
+        title: data.title,
+        state: data.merged ? 'merged' : data.state,
+        draft: data.draft ?? false,
+        author: data.user.login,
+        authorIsBot: data.user.type === 'Bot',
+        fromFork: headRepository?.full_name !== data.base.repo.full_name,
+        labels: data.labels.map((label) => label.name),
+        assignees: data.assignees?.map((assignee) => assignee.login) ?? [],
+        head: { branch: data.head.ref, commit: data.head.sha },
+        base: { branch: data.base.ref, commit: data.base.sha },
+        commitCount: data.commits,
+        autoMergeEnabled: Boolean(data.auto_merge),
+    };
+}
+/** Oldest first. GitHub lists 250 at most: compare with `commitCount`. */
+async function listCommits(github, number) {
+    const { octokit, repository } = github;
+    const pages = octokit.paginate(octokit.rest.pulls.listCommits, { ...repository, pull_number: number, per_page: 100 });
+    return (await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('pull-requests: read', pages)).map(({ sha, commit, author, committer }) => ({
+        sha,
+        message: commit.message,
+        author: author?.login,
+        committer: committer?.login,
+        authorEmail: commit.author?.email,
+        verified: commit.verification?.verified ?? false,
+    }));
+}
+
+
+/***/ }),
+
+/***/ 9723:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/github/src/accounts.ts
+var accounts = __webpack_require__(4929);
+// EXTERNAL MODULE: ./packages/github/src/create-once.ts
+var create_once = __webpack_require__(8739);
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var src_errors = __webpack_require__(3570);
+;// CONCATENATED MODULE: ./packages/github/src/checks.ts
+
+
+const DESCRIPTION_LENGTH = 140;
+async function listCheckRuns({ octokit, repository }, ref) {
+    const pages = octokit.paginate(octokit.rest.checks.listForRef, { ...repository, ref, per_page: 100 });
+    return (await (0,src_errors/* needing */.hB)('checks: read', pages)).map(({ name, conclusion, details_url: url }) => ({
+        name,
+        state: stateOf(conclusion ?? 'pending'),
+        runId: /\/actions\/runs\/(\d+)/.exec(url ?? '')?.[1],
+    }));
+}
+async function listStatuses(github, ref) {
+    return (await latestStatuses(github, ref)).map(({ context, state }) => ({ name: context, state: stateOf(state) }));
+}
+/** Writes only if the commit's status of that context says something else. */
+async function ensureStatus(github, sha, status) {
+    const { context, state, url } = status;
+    const description = shorten(status.description);
+    const current = (await latestStatuses(github, sha)).find((other) => other.context === context);
+    if (current?.state === state && current.description === description)
+        return;
+    const request = { ...github.repository, sha, context, state, description, target_url: url };
+    await (0,src_errors/* needing */.hB)('statuses: write', (0,create_once/* repeatable */.E)(github, () => github.octokit.rest.repos.createCommitStatus(request)));
+}
+async function latestStatuses({ octokit, repository }, ref) {
+    const pages = octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repository, ref, per_page: 100 });
+    const oldestFirst = (await (0,src_errors/* needing */.hB)('statuses: read', pages)).toReversed();
+    return [...new Map(oldestFirst.map((status) => [status.context.toLowerCase(), status])).values()];
+}
+function stateOf(conclusion) {
+    if (conclusion === 'pending')
+        return 'pending';
+    return ['success', 'neutral', 'skipped'].includes(conclusion) ? 'passed' : 'failed';
+}
+/** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
+function shorten(description) {
+    const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
+    return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
+}
+
+// EXTERNAL MODULE: ./packages/github/src/client.ts + 2 modules
+var client = __webpack_require__(9530);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+;// CONCATENATED MODULE: ./packages/github/src/merging.ts
+
+
+
+const QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) {
+    pullRequest(number: $number) {
+      state
+      headRefOid
+      baseRefName
+      mergeStateStatus
+      isMergeQueueEnabled
+      isInMergeQueue
+      autoMergeRequest { enabledAt }
+    }
+  }
+}`;
+const stateSchema = dist/* object */.Ikc({
+    state: dist/* picklist */.KIO(['OPEN', 'CLOSED', 'MERGED']),
+    headRefOid: dist/* string */.YjP(),
+    baseRefName: dist/* string */.YjP(),
+    /** UNKNOWN while GitHub works it out, and DIRTY on a conflict. */
+    mergeStateStatus: dist/* string */.YjP(),
+    isMergeQueueEnabled: dist/* boolean */.zMY(),
+    isInMergeQueue: dist/* boolean */.zMY(),
+    autoMergeRequest: dist/* nullable */.mee(dist/* object */.Ikc({})),
+});
+async function readMergeState(github, number) {
+    const schema = dist/* object */.Ikc({ repository: dist/* object */.Ikc({ pullRequest: stateSchema }) });
+    return (await github.query(QUERY, { ...github.repository, number }, schema)).repository.pullRequest;
+}
+/** The open pull requests that have this commit as their head, and auto-merge on. */
+async function autoMergingAt({ octokit, repository }, commit) {
+    const request = { ...repository, commit_sha: commit, per_page: 100 };
+    const pages = octokit.paginate(octokit.rest.repos.listPullRequestsAssociatedWithCommit, request);
+    return ((await (0,src_errors/* ifFound */.MW)((0,src_errors/* needing */.hB)('pull-requests: read', pages))) ?? [])
+        .filter((pull) => pull.state === 'open' && pull.head.sha === commit && pull.auto_merge)
+        .map(({ number, user }) => ({ number, author: user?.login ?? '' }));
+}
+function enableAutoMerge(github, target, method) {
+    const input = { ...pinned(target), mergeMethod: method.toUpperCase() };
+    const isDone = (now) => !!now.autoMergeRequest || now.isInMergeQueue || now.state === 'MERGED';
+    return mutate(github, target, 'enablePullRequestAutoMerge', input, isDone);
+}
+function disableAutoMerge(github, target) {
+    const input = { pullRequestId: target.pullRequest.nodeId };
+    return mutate(github, target, 'disablePullRequestAutoMerge', input, (now) => !now.autoMergeRequest);
+}
+function mergeNow(github, target, method) {
+    const input = { ...pinned(target), mergeMethod: method.toUpperCase() };
+    return mutate(github, target, 'mergePullRequest', input, (now) => now.state === 'MERGED');
+}
+function enqueue(github, target) {
+    return mutate(github, target, 'enqueuePullRequest', pinned(target), (now) => now.isInMergeQueue);
+}
+function dequeue(github, target) {
+    return mutate(github, target, 'dequeuePullRequest', { id: target.pullRequest.nodeId }, (now) => !now.isInMergeQueue);
+}
+function pinned({ pullRequest, head }) {
+    return { pullRequestId: pullRequest.nodeId, expectedHeadOid: head };
+}
+async function mutate(github, { pullRequest }, name, input, isDone) {
+    const inputType = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
+    const mutation = `mutation ($input: ${inputType}!) { ${name}(input: $input) { clientMutationId } }`;
+    const writing = (0,create_once/* createOnce */.U)(github, () => github.mutate(mutation, input), async () => isDone(await readMergeState(github, pullRequest.number)) || undefined);
+    await (0,src_errors/* needing */.hB)('contents: write" and "pull-requests: write', writing);
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
+var pull_requests = __webpack_require__(7805);
+;// CONCATENATED MODULE: ./packages/github/src/reviews.ts
+
+
+/** Oldest first, without those that only comment. */
+async function listReviews({ octokit, repository }, number) {
+    const pages = octokit.paginate(octokit.rest.pulls.listReviews, { ...repository, pull_number: number, per_page: 100 });
+    return (await (0,src_errors/* needing */.hB)('pull-requests: read', pages)).flatMap(({ id, user, state, commit_id: commit, body }) => {
+        if (!user || state === 'COMMENTED' || state === 'PENDING')
+            return [];
+        return [{ id, author: user.login, authorIsBot: user.type === 'Bot', state, commit, body }];
+    });
+}
+/** The approvals of this very commit that their authors have not taken back. */
+function approvalsOf(reviews, commit) {
+    const lastWords = new Map(reviews.map((review) => [review.author, review]));
+    return [...lastWords.values()].filter((review) => review.state === 'APPROVED' && review.commit === commit);
+}
+/** Names the commit, since GitHub would otherwise approve whichever is newest. */
+async function approve(github, number, commit, body) {
+    const request = { ...github.repository, pull_number: number, commit_id: commit, event: 'APPROVE', body };
+    const approving = (0,create_once/* createOnce */.U)(github, () => github.octokit.rest.pulls.createReview(request), async () => approvalsOf(await listReviews(github, number), commit).find((review) => review.body === body));
+    await (0,src_errors/* needing */.hB)('pull-requests: write', approving);
+}
+async function dismiss(github, number, review, message) {
+    const request = { ...github.repository, pull_number: number, review_id: review.id, message };
+    await (0,src_errors/* needing */.hB)('pull-requests: write', github.octokit.rest.pulls.dismissReview(request));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/approval.ts
+
+
+
+
+
+
+const MARKER = '<!-- steadystate:approval {"format":1} -->';
+/** A person with write access who has approved the head. Bots and our own machine accounts do not count. */
+async function personWhoApproved({ github, pullRequest, head }, machine, authors) {
+    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head).filter(({ authorIsBot, body }) => !authorIsBot && !body.startsWith(MARKER));
+    if (approvals.length === 0)
+        return undefined;
+    const ours = [...authors, await (0,accounts/* ownLogin */.C4)(github), ...(machine ? [await (0,accounts/* ownLogin */.C4)(machine)] : [])];
+    for (const { author } of approvals) {
+        if (!ours.some((login) => (0,accounts/* sameLogin */.Up)(login, author)) && (await (0,accounts/* hasWriteAccess */.sv)(github, author)))
+            return author;
+    }
+    return undefined;
+}
+/** Approves the planned commit as the machine account, once. False if the head moved meanwhile. */
+async function approveHead(run, machine) {
+    const { github, pullRequest, head } = run;
+    const login = await (0,accounts/* ownLogin */.C4)(machine);
+    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head);
+    if (!approvals.some(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
+        const body = `${MARKER}\nThe plan of ${(0,words/* shortSha */.Fu)(head)} is empty, and only versions change.`;
+        await approve(machine, pullRequest.number, head, body).catch((error) => {
+            throw explained(error, login);
+        });
+    }
+    // Approvals outlive pushes, and the run for the new head may have looked for ours before it was there.
+    if ((await (0,pull_requests/* readPullRequest */.DQ)(github, pullRequest.number)).head.commit === head)
+        return true;
+    await withdrawApprovals(run, machine, head);
+    return false;
+}
+/** Dismisses the machine account's approvals: all of them, or those of one commit. */
+async function withdrawApprovals(run, machine, ofCommit) {
+    const { number } = run.pullRequest;
+    const approvals = (await listReviews(run.github, number)).filter(({ state, commit }) => state === 'APPROVED' && (ofCommit === undefined || commit === ofCommit));
+    if (approvals.length === 0)
+        return;
+    const login = await (0,accounts/* ownLogin */.C4)(machine);
+    for (const review of approvals.filter(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
+        await dismiss(machine, number, review, 'The pull request as it is now has not been shown to be safe.');
+    }
+}
+function explained(error, login) {
+    if (!(error instanceof src_errors/* GitHubError */.y_))
+        return error;
+    if (error.mentions('approve your own')) {
+        return new errors/* UserError */.yo(`"approve-token" belongs to ${login}, who opened this pull request, and nobody can approve their own. ` +
+            'Use the token of another machine account.');
+    }
+    if (error.mentions('not permitted to approve')) {
+        return new errors/* UserError */.yo('The repository forbids approvals by GitHub Actions. Give "approve-token" the token of a machine account, or turn on ' +
+            '"Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.');
+    }
+    return error;
+}
+
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/gate.ts
+/** The name of this job's check. Undefined while it cannot be told from other jobs of the run. */
+function ownCheckName({ job }, checks) {
+    if (!job)
+        return undefined;
+    const running = checks.filter(({ runId, state }) => runId === job.runId && state === 'pending');
+    // A called workflow's job shows as `caller / job`.
+    const named = running.filter(({ name }) => name === job.id || name.endsWith(` / ${job.id}`));
+    const [only, ...others] = named.length > 0 ? named : running;
+    return others.length === 0 ? only?.name : undefined;
+}
+/** Auto-merge survives pushes, so it is safe only if GitHub will wait for our word on each new head. */
+function isRequired(gate, checks, requiredChecks) {
+    const names = [gate.statusContext, ownCheckName(gate, checks)];
+    return requiredChecks.some((required) => names.includes(required));
+}
+/** The checks that a direct merge must wait for, required ones that have yet to start among them. */
+function otherChecks(gate, checks, requiredChecks) {
+    const [ownName, thisRun] = [ownCheckName(gate, checks), gate.job?.runId];
+    // Two runs of this job must not wait for each other.
+    const isOurs = ({ name, runId, state }) => runId === undefined ? name === gate.statusContext : name === ownName && state === 'pending';
+    // An earlier run of this workflow, cancelled or failed, leaves its checks on the commit. We know it by this job.
+    const earlierRuns = new Set(checks.filter(({ name, runId }) => name === ownName && Number(runId) < Number(thisRun)).map(({ runId }) => runId));
+    const inThisRun = new Set(checks.filter(({ runId }) => runId === thisRun).map(({ name }) => name));
+    const isOutdated = ({ name, runId }) => earlierRuns.has(runId) && inThisRun.has(name);
+    const awaited = requiredChecks
+        .filter((required) => !checks.some(({ name }) => name === required))
+        .map((name) => ({ name, state: 'pending' }));
+    return [...checks, ...awaited].filter((check) => !isOurs(check) && !isOutdated(check));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/merge.ts
+
+
+
+
+
+
+
+const POLL_MILLISECONDS = { first: 1000, longest: 20_000 };
+/** Only reads, so a setting that is in the way stops the job before it has written anything. */
+async function chooseRoute({ github, pullRequest, head }, options) {
+    const settings = await (0,merge_settings/* readMergeSettings */.YY)(github, pullRequest.base.branch);
+    const { requiredChecks } = settings;
+    const viaAutoMerge = isRequired(options.gate, [], requiredChecks) ||
+        (requiredChecks.length > 0 && isRequired(options.gate, await listCheckRuns(github, head), requiredChecks));
+    if (viaAutoMerge && !settings.autoMergeAllowed) {
+        throw new errors/* UserError */.yo('The repository does not allow auto-merge. Turn on "Allow auto-merge" under Settings, General.');
+    }
+    return { viaAutoMerge, method: methodFor(options.method, settings), requiredChecks };
+}
+function methodFor(wanted, { methods }) {
+    const method = methods.find((allowed) => allowed === (wanted ?? allowed));
+    if (method)
+        return method;
+    throw new errors/* UserError */.yo(`The repository does not allow the merge method "${wanted ?? 'merge'}". Set "merge-method" to one that it allows ` +
+        `(${methods.join(', ') || 'there is none'}), or allow it under Settings, General.`);
+}
+/** Undefined where GitHub has nothing to wait for, and so wants a direct merge. */
+async function leaveToAutoMerge(run, { method }) {
+    const state = await readMergeState(run.github, run.pullRequest.number);
+    const settled = settledResult(state, run);
+    if (settled)
+        return settled;
+    try {
+        if (!state.autoMergeRequest)
+            await enableAutoMerge(run.github, run, method);
+    }
+    catch (error) {
+        if (!(error instanceof src_errors/* GitHubError */.y_))
+            throw error;
+        if (error.mentions('clean status', 'unstable status', 'rules not configured'))
+            return undefined;
+        const now = settledResult(await readMergeState(run.github, run.pullRequest.number), run);
+        if (now)
+            return now;
+        throw error;
+    }
+    return { result: 'enabled', reason: 'Auto-merge is on.' };
+}
+/** Merges the planned commit and no other, once every other check has passed. */
+async function mergeDirectly(run, route, options) {
+    const { github, pullRequest, head } = run;
+    const deadline = github.clock.now() + options.waitMilliseconds;
+    for (let pause = POLL_MILLISECONDS.first;; pause = Math.min(pause * 2, POLL_MILLISECONDS.longest)) {
+        const state = await readMergeState(github, pullRequest.number);
+        const settled = settledResult(state, run);
+        if (settled)
+            return settled;
+        if (state.autoMergeRequest)
+            await disableAutoMerge(github, run);
+        if (state.mergeStateStatus === 'DIRTY')
+            return refused('It conflicts with its base. Renovate will rebase it.');
+        if (state.mergeStateStatus === 'BEHIND')
+            return refused('It must be up to date with its base. Have Renovate rebase it.');
+        const reported = (await Promise.all([listCheckRuns(github, head), listStatuses(github, head)])).flat();
+        const checks = otherChecks(options.gate, reported, route.requiredChecks);
+        const [failed, pending] = [namesOf(checks, 'failed'), namesOf(checks, 'pending')];
+        if (failed)
+            return refused(`Another check failed: ${failed}. Fix that and run this again.`);
+        const merged = pending || state.mergeStateStatus === 'UNKNOWN' ? undefined : await attemptMerge(run, route, state);
+        if (merged)
+            return merged;
+        if (github.clock.now() >= deadline) {
+            return refused(`Gave up waiting for ${pending || 'GitHub'}. Make this a required check, or raise "wait".`);
+        }
+        await github.clock.sleep(Math.min(pause, deadline - github.clock.now()));
+    }
+}
+/** Undefined if a branch moved meanwhile, which the next look at the pull request sorts out. */
+async function attemptMerge(run, { method }, state) {
+    try {
+        if (state.isMergeQueueEnabled)
+            await enqueue(run.github, run);
+        else
+            await mergeNow(run.github, run, method);
+    }
+    catch (error) {
+        if (!(error instanceof src_errors/* GitHubError */.y_) || error.isForbidden || error.status !== 200)
+            throw error;
+        if (error.mentions('branch was modified', 'expected head oid'))
+            return undefined;
+        const remedy = error.mentions('review', 'approval')
+            ? 'Pass "approve-token", or make this a required check so that auto-merge waits for a review.'
+            : "Check the branch's rules.";
+        throw new errors/* UserError */.yo(`The plan is empty, but the merge is blocked. ${error.message} ${remedy}`);
+    }
+    return state.isMergeQueueEnabled ? QUEUED : MERGED;
+}
+const MERGED = { result: 'merged', reason: 'It is merged.' };
+const QUEUED = { result: 'queued', reason: 'It is in the merge queue.' };
+const HEAD_MOVED = {
+    result: 'skipped',
+    reason: 'The head has moved. The run for the new one takes over.',
+};
+/** Set once there is nothing left for this run to do. */
+function settledResult(state, { pullRequest, head }) {
+    if (state.headRefOid !== head)
+        return HEAD_MOVED;
+    if (state.state === 'MERGED')
+        return MERGED;
+    if (state.state === 'CLOSED')
+        return { result: 'skipped', reason: 'It has been closed.' };
+    if (state.baseRefName !== pullRequest.base.branch)
+        throw new errors/* UserError */.yo('The base branch has changed. Plan again.');
+    return state.isInMergeQueue ? QUEUED : undefined;
+}
+function refused(reason) {
+    return { result: 'refused', reason };
+}
+function namesOf(checks, state) {
+    return (0,words/* someOf */.yU)(checks.filter((check) => check.state === state).map(({ name }) => name));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/act.ts
+
+
+
+
+const MAY_MERGE = 'The plan is empty, and only versions change.';
+/** Carries out a decision. Our status is the last thing to turn green, since GitHub may merge at that moment. */
+function act(run, refusal, means) {
+    return refusal ? holdBack(run, refusal, means) : letThrough(run, means);
+}
+async function holdBack(run, { reason, kind }, means) {
+    const { github, pullRequest, head } = run;
+    const state = await readMergeState(github, pullRequest.number);
+    if (state.headRefOid !== head)
+        return HEAD_MOVED;
+    // Each step can be what stops a merge, so one that fails must not keep the others from being tried.
+    const failures = [];
+    const attempt = (step) => step.catch((error) => {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        failures.push(error.message);
+    });
+    if (state.autoMergeRequest)
+        await attempt(disableAutoMerge(github, run));
+    // A push empties the queue by itself, so this entry is for the head. Only a closed gate overrules whoever made it.
+    if (state.isInMergeQueue && kind !== 'review')
+        await attempt(dequeue(github, run));
+    if (means.machine)
+        await attempt(withdrawApprovals(run, means.machine));
+    await attempt(means.postStatus(kind === 'review' && failures.length === 0, reason));
+    if (failures.length > 0)
+        throw new errors/* UserError */.yo(`${reason} Holding the pull request back failed: ${failures.join(' ')}`);
+    return { result: 'refused', reason: state.autoMergeRequest ? `${reason} Auto-merge was turned off.` : reason };
+}
+async function letThrough(run, means) {
+    const route = await chooseRoute(run, means);
+    if (means.machine && !(await approveHead(run, means.machine)))
+        return HEAD_MOVED;
+    const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
+    if (left?.result === 'skipped')
+        return left;
+    await means.postStatus(true, MAY_MERGE);
+    const { result, reason } = left ?? (await mergeDirectly(run, route, means));
+    return { result, reason: result === 'skipped' ? reason : `${MAY_MERGE} ${reason}` };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/decide.ts
+
+
+// Repeating a run would not do: it checks out the same commit again.
+const REBASE = 'Have Renovate rebase the pull request.';
+/** Every reason not to merge, the gravest first. None means that it may merge. */
+function refusalsOf(facts, policy) {
+    const unknown = [
+        ...(facts.mergedWithOtherBase ? [`The base branch has changed since this run's test merge. ${REBASE}`] : []),
+        ...facts.unreadableReports.map((message) => `A report cannot be read. ${message}`),
+        ...facts.states.flatMap((state) => whyUnproven(state, facts.head) ?? []),
+    ];
+    return [
+        ...unknown.map((reason) => ({ reason, kind: 'unknown' })),
+        ...changesRefusal(facts, policy),
+        ...reasonsForReview(facts, policy).map((reason) => ({ reason, kind: 'review' })),
+    ];
+}
+function whyUnproven({ id, deleted, newOnBase, report, newPin }, head) {
+    if (deleted)
+        return `The pull request deletes the state ${id}, which therefore has no plan. A person must do that.`;
+    if (!report && newOnBase)
+        return `On the base branch, ${id} now reads this change too, and has no plan. ${REBASE}`;
+    if (!report)
+        return `${id} has no plan report. Plan it before this step, and pass the folder as "reports".`;
+    if (report.commit !== head) {
+        return `The report of ${id} is for ${(0,words/* shortSha */.Fu)(report.commit)}, not for the head ${(0,words/* shortSha */.Fu)(head)}. Plan it again.`;
+    }
+    if (report.verdict === 'error') {
+        return `The plan of ${id} failed: ${report.error?.summary.replace(/\.$/, '') ?? 'no cause was recorded'}. Fix that and run again.`;
+    }
+    if (report.verdict === 'incomplete') {
+        return `The plan of ${id} is incomplete. Plan it whole, with no -target, -exclude or -refresh-only.`;
+    }
+    if (newPin && isVersion(newPin.version) && !`${report.toolVersion ?? ''}.`.startsWith(`${newPin.version}.`)) {
+        return (`${id} was planned with version ${report.toolVersion ?? 'unknown'}, but the pull request pins ${newPin.version} ` +
+            `in ${newPin.file}. Install the pinned version before planning.`);
+    }
+    return undefined;
+}
+function changesRefusal({ states, head, approver }, { failOnChanges }) {
+    const changing = states.filter(({ report }) => report?.commit === head && report.verdict === 'changes');
+    if (changing.length === 0)
+        return [];
+    const problem = `The plan has changes in ${(0,words/* someOf */.yU)(changing.map(({ id }) => id))}.`;
+    if (approver)
+        return [{ kind: 'review', reason: `${problem} ${approver} has approved them, so a person can merge.` }];
+    if (!failOnChanges)
+        return [{ kind: 'review', reason: `${problem} A person must review and merge them.` }];
+    return [
+        {
+            kind: 'changes',
+            reason: `${problem} Once a person with write access has approved ${(0,words/* shortSha */.Fu)(head)}, run this check again.`,
+        },
+    ];
+}
+function reasonsForReview({ pullRequest, states, unreadFiles, otherEdits }, { maxStates }) {
+    const reasons = [
+        pullRequest.draft && 'The pull request is a draft. Mark it ready for review.',
+        pullRequest.fromFork && 'The pull request comes from a fork. A person must merge it.',
+        states.length === 0 &&
+            'The pull request affects no state, so no plan can show that it is safe. A person must merge it.',
+        states.length > maxStates &&
+            `The pull request affects ${(0,words/* count */.U9)(states.length, 'state')}, and "max-states" is ${maxStates}. ` +
+                'Have Renovate open one pull request per state, or raise that input.',
+        unreadFiles.length > 0 &&
+            `No planned state reads ${(0,words/* someOf */.yU)(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
+        ...otherEdits.map((edit) => `More than versions change, so a person must merge it. ${(0,errors/* formatLocation */.j$)(edit)}: ${edit.message}`),
+        ...states.map(({ newPin }) => newPin &&
+            !isVersion(newPin.version) &&
+            `${newPin.file} now says "${newPin.version}", which no plan can be checked against. Pin an exact version.`),
+    ];
+    return reasons.filter((reason) => typeof reason === 'string');
+}
+function isVersion(pin) {
+    return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
+}
+
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var src_config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
+var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
+var pinned_version = __webpack_require__(9960);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(7272);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
+var reports_folder = __webpack_require__(4258);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/replay.ts
+
+/** The change's files laid over a later commit of the base branch. No merge, but enough to tell who reads them. */
+async function replayedOn(git, base, { files, after }) {
+    const before = (0,tree/* commitTree */.SC)(git, base);
+    const kindsBefore = await before.files();
+    const kinds = new Map(kindsBefore);
+    for (const { path, after: kind } of files) {
+        if (kind)
+            kinds.set(path, kind);
+        else
+            kinds.delete(path);
+    }
+    const changed = new Set(files.map(({ path }) => path));
+    const read = async (paths, limit) => {
+        const [theirs, ours] = [paths.filter((path) => !changed.has(path)), paths.filter((path) => changed.has(path))];
+        return new Map([...(await before.read(theirs, limit)), ...(await after.read(ours, limit))]);
+    };
+    return {
+        base,
+        files: files.map((file) => ({ ...file, before: kindsBefore.get(file.path) })),
+        before,
+        after: { files: () => Promise.resolve(kinds), read },
+    };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts.ts
+
+
+
+
+
+
+
+
+
+
+
+
+/** Works out from git what the pull request affects. Reports are trusted for their verdicts alone. */
+async function gatherFacts({ github, pullRequest, head }, inputs, context) {
+    const { git } = context;
+    const tip = await (0,src_history/* resolveCommit */.WL)(git, await (0,merge_settings/* branchTip */.ux)(github, pullRequest.base.branch));
+    const change = await (0,src_change/* pullRequestChange */.$O)(git, { base: tip, head });
+    // From the base, so that the pull request cannot exclude a state that it changes.
+    const config = await (0,src_config/* readConfig */.Xg)((0,tree/* commitTree */.SC)(git, tip));
+    const known = await statesOf(change, config, inputs.tool);
+    // A checkout of the head, or the test merge of a run that is repeated, lacks what the base has gained since.
+    const onTip = change.base === tip ? [] : await statesOf(await replayedOn(git, tip, change), config, inputs.tool);
+    const knownIds = new Set(known.map(({ id }) => id));
+    const states = [...known, ...onTip.filter(({ id }) => !knownIds.has(id))];
+    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    const { reports, unreadable } = folder === undefined ? { reports: [], unreadable: [] } : (0,report_files/* readReports */.oh)(folder);
+    const anyReports = (0,report_files/* latestReports */.rv)(reports);
+    const headReports = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
+    const isAllowed = (0,globs/* globMatcher */.fU)(inputs['allowed-files']);
+    const read = new Set(states.flatMap(({ changedFiles }) => changedFiles));
+    const judged = change.files.filter(({ path }) => !isAllowed(path));
+    return {
+        pullRequest,
+        head,
+        mergedWithOtherBase: (await (0,src_history/* mergeBase */.wu)(git, change.base, tip)) !== change.base,
+        states: states.map(({ id, deleted, newPin }) => ({
+            id,
+            deleted,
+            newPin,
+            newOnBase: !knownIds.has(id),
+            report: headReports.get(id) ?? anyReports.get(id),
+        })),
+        unreadableReports: unreadable.map(({ message }) => message),
+        unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
+        otherEdits: await (0,version_diff/* editsBeyondVersions */.Sc)(change, judged.filter(({ path }) => read.has(path))),
+    };
+}
+async function statesOf(change, config, tool) {
+    const { states } = await (0,discover/* affectedStates */.f)(change, config);
+    const newPinOf = await newPins(change, tool);
+    return states.map((state) => ({ ...state, newPin: newPinOf(state) }));
+}
+async function newPins(change, defaultTool) {
+    const [before, after] = await Promise.all([(0,pinned_version/* readPins */.LF)(change.before), (0,pinned_version/* readPins */.LF)(change.after)]);
+    return ({ path, settings }) => {
+        const isNew = (pin) => !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
+        const changed = after(path).filter((pin) => pin.program !== 'terragrunt' && isNew(pin));
+        // A pin of the other tool counts too: a plan by this one says nothing about it.
+        return changed.find((pin) => pin.program === (settings.tool ?? defaultTool)) ?? changed[0];
+    };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/report.ts
+
+
+/** The headline gives the first refusal. */
+function detailsOf({ states, head }, [, ...others]) {
+    const rows = states.map((state) => [(0,src_document/* code */.aY)(state.id), planOf(state, head)]);
+    const also = others.length > 0 ? [(0,src_document/* heading */.R_)('Also in the way'), (0,src_document/* bullets */.e5)(others.map(({ reason }) => reason))] : [];
+    return [(0,src_document/* table */.tp)(['State', 'Plan'], rows), ...also];
+}
+function planOf({ report, deleted }, head) {
+    if (deleted)
+        return 'state deleted';
+    if (!report)
+        return 'missing';
+    if (report.commit !== head)
+        return 'of another commit';
+    return report.verdict === 'changes' ? (0,words/* count */.U9)(report.changes.length, 'change') : report.verdict;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/run.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** `gather` is all that needs git and a disk, so a simulation can replace it. */
+async function run(inputs, context, gather = gatherFacts) {
+    const { mergeGroup } = (0,src_event/* readEvent */.j)(context.env);
+    if (mergeGroup) {
+        const reason = 'Each pull request was judged before it joined the merge queue.';
+        // A required status is awaited in the queue too.
+        if (inputs['status-context']) {
+            await statusPoster(await (0,pull_request/* connectToGitHub */.tZ)(inputs, context), mergeGroup.head, inputs, context)(true, reason);
+        }
+        return outcome('skipped', reason);
+    }
+    const target = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
+    if (!target)
+        throw new errors/* UserError */.yo('There is no pull request to judge. Run on a pull request event, or give "pull-request".');
+    const { pullRequest, head } = target;
+    if (pullRequest.state !== 'open')
+        return outcome('skipped', `The pull request is ${pullRequest.state}.`);
+    const moved = (0,pull_request/* supersededBecause */.zO)(target) ?? ((0,superseded/* wasSuperseded */.o)(context.env, head) ? HEAD_MOVED.reason : undefined);
+    if (moved)
+        return outcome('skipped', moved);
+    const means = meansOf(target, inputs, context);
+    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, inputs.authors))
+        return passOver(target, means, inputs.authors);
+    return judge(target, await gather(target, inputs, context), means, inputs);
+}
+async function passOver({ github, pullRequest }, means, authors) {
+    const { author, authorIsBot, head } = pullRequest;
+    if (authorIsBot && head.branch.startsWith('renovate/')) {
+        const reason = `${author} opened this on a Renovate branch, but is not in "authors". If that is your Renovate, add it there.`;
+        await means.postStatus(false, reason);
+        return { ...outcome('refused', reason), status: 'failed' };
+    }
+    // A check belongs to a commit, so a pass here would count for every pull request with this head.
+    const twins = await autoMergingAt(github, head.commit);
+    const twin = twins.find((other) => authors.some((login) => (0,accounts/* sameLogin */.Up)(login, other.author)));
+    if (twin) {
+        const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
+        return { ...outcome('refused', reason), status: 'failed' };
+    }
+    const reason = `The pull request is by ${author}, who is not in "authors", so it is left to people.`;
+    await means.postStatus(true, reason);
+    return outcome('skipped', reason);
+}
+async function judge(target, facts, means, inputs) {
+    const hasChanges = facts.states.some(({ report }) => report?.verdict === 'changes');
+    const approver = hasChanges ? await personWhoApproved(target, means.machine, inputs.authors) : undefined;
+    const policy = { maxStates: inputs['max-states'], failOnChanges: inputs['fail-on-changes'] };
+    const refusals = refusalsOf({ ...facts, approver }, policy);
+    const [refusal] = refusals;
+    const { result, reason } = await (inputs['dry-run'] ? rehearse : act)(target, refusal, means);
+    if (result === 'skipped')
+        return outcome(result, reason);
+    const status = refusal?.kind === 'unknown' ? 'failed' : result === 'refused' ? 'findings' : 'ok';
+    const failsStep = refusal !== undefined && refusal.kind !== 'review';
+    return { ...outcome(result, reason), status, failsStep, details: detailsOf(facts, refusals) };
+}
+async function rehearse(target, refusal, means) {
+    if (refusal)
+        return { result: 'refused', reason: refusal.reason };
+    const { viaAutoMerge } = await chooseRoute(target, means);
+    const how = viaAutoMerge
+        ? 'turn on auto-merge'
+        : 'merge once the other checks pass, since this check is not required';
+    return { result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
+}
+function meansOf({ github, pullRequest, head }, inputs, context) {
+    const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
+    const approveToken = inputs['approve-token'];
+    const postStatus = statusPoster(github, head, inputs, context);
+    return {
+        gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
+        method: inputs['merge-method'],
+        waitMilliseconds: inputs.wait,
+        machine: approveToken ? (0,client/* connect */.N)(github.repository, approveToken, context) : undefined,
+        // A fork's run has a token that cannot write, and that must not fail its check.
+        postStatus: (passes, description) => postStatus(passes, description).catch((error) => {
+            if (!pullRequest.fromFork || !(error instanceof errors/* UserError */.yo))
+                throw error;
+            context.log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
+        }),
+    };
+}
+function statusPoster(github, commit, inputs, { env }) {
+    const name = inputs['status-context'];
+    const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+    return async (passes, description) => {
+        if (!name || inputs['dry-run'])
+            return;
+        await ensureStatus(github, commit, { context: name, state: passes ? 'success' : 'failure', description, url });
+    };
+}
+function outcome(result, reason) {
+    return { status: 'ok', headline: reason, outputs: { result, reason } };
+}
+
+
+/***/ }),
+
+/***/ 4613:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var src_config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
+var src_codeowners = __webpack_require__(3649);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
+var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/config.ts + 1 modules
+var renovate_config = __webpack_require__(8703);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/finding.ts
+function skipped(checks, reason) {
+    return checks.map((check) => ({ check, reason }));
+}
+
+// EXTERNAL MODULE: ./packages/github/src/client.ts + 2 modules
+var client = __webpack_require__(9530);
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
+// EXTERNAL MODULE: ./packages/github/src/repository.ts
+var src_repository = __webpack_require__(7857);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/github.ts
+
+
+
+
+
+const CHECKS = ['auto-merge', 'required-check'];
+async function checkGitHub(repository, token, context) {
+    if (!token)
+        return skipped(CHECKS, 'There is no token. Set GITHUB_TOKEN, or pass --github-token.');
+    if (!repository)
+        return skipped(CHECKS, "The repository's name is unknown. Pass --repository OWNER/NAME.");
+    try {
+        await (0,src_repository/* requireServerAddress */.TB)(context.env, context.git);
+        const github = (0,client/* connect */.N)(repository, token, context);
+        const branch = await (0,merge_settings/* defaultBranch */.OR)(github);
+        return findingsIn(await (0,merge_settings/* readMergeSettings */.YY)(github, branch), branch);
+    }
+    catch (error) {
+        // The findings in the files are worth having without these.
+        if (error instanceof errors/* UserError */.yo)
+            return skipped(CHECKS, error.message);
+        throw error;
+    }
+}
+function findingsIn({ autoMergeAllowed, requiredChecks }, branch) {
+    const findings = [];
+    if (!autoMergeAllowed) {
+        findings.push({
+            check: 'auto-merge',
+            message: 'Auto-merge is not allowed in this repository, so a pull request cannot merge once its checks pass.',
+            fix: 'Turn on "Allow auto-merge" under Settings, General, Pull Requests.',
+        });
+    }
+    if (requiredChecks.length === 0) {
+        findings.push({
+            check: 'required-check',
+            message: `No check is required on ${branch}, so nothing makes a merge wait for the plan of the newest commit.`,
+            fix: `Require the steadystate job as a status check, in a ruleset or a protection rule for ${branch}.`,
+        });
+    }
+    return findings;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
+var file_kinds = __webpack_require__(6662);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/state-owners.ts
+var state_owners = __webpack_require__(8312);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/owners.ts
+
+
+
+
+
+function checkOwners(codeowners, directories) {
+    const findings = codeowners.skipped.map((line) => ({
+        check: 'codeowners-syntax',
+        ...line,
+        fix: 'Mend the line. Until then it gives nobody ownership.',
+    }));
+    const ownerless = directories.filter((directory) => (0,state_owners/* stateOwners */.U)(codeowners, directory).length === 0);
+    const [first] = ownerless;
+    if (first === undefined)
+        return findings;
+    const pattern = first === '.' ? '*' : `/${first.replaceAll(' ', '\\ ')}/`;
+    findings.push({
+        check: 'state-owners',
+        message: `Nobody is told of drift in ${(0,words/* count */.U9)(ownerless.length, 'state')} with no owner: ${(0,words/* someOf */.yU)(ownerless, 10)}.`,
+        fix: `Add lines such as "${pattern} @org/team" to ${codeowners.file ?? 'a new .github/CODEOWNERS'}.`,
+        file: codeowners.file,
+    });
+    return findings;
+}
+/** A line with no owners lets Renovate's updates pass without review, and with them anything else put in those files. */
+async function checkGuard(codeowners, tree) {
+    const files = [...(await tree.files()).keys()];
+    const exempt = files.filter((file) => {
+        const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+        // Where the whole folder has no owner, there is no review to get round.
+        if (kind === undefined || kind === 'tool-version' || codeowners.ownersOf(file).length > 0)
+            return false;
+        return (0,state_owners/* stateOwners */.U)(codeowners, (0,file_index/* parentOf */.gN)(file)).length > 0;
+    });
+    if (exempt.length === 0 || (await runsGuard(tree, files)))
+        return [];
+    return [...(0,collections/* groupBy */.$)(exempt, (file) => codeowners.ruleFor(file)?.line)].map(([line, paths]) => ({
+        check: 'version-file-guard',
+        message: `No workflow runs version-file-guard, so anyone can put a resource, unreviewed, in ${(0,words/* count */.U9)(paths.length, 'file')} ` +
+            `with no owner: ${(0,words/* someOf */.yU)(paths, 3)}.`,
+        fix: 'Copy examples/workflows/version-file-guard.yml and make it a required check, or give these files an owner.',
+        file: codeowners.file,
+        line,
+    }));
+}
+const CI_CONFIG = /^\.github\/(workflows|actions)\/.*\.ya?ml$|(^|\/)(atlantis|repos)\.ya?ml$/;
+const GUARD_STEP = /^[^#\n]*(\/version-file-guard(@|["']?\s*$)|\bsteadystate\S*\s+guard\b)/m;
+async function runsGuard(tree, files) {
+    const texts = await tree.read(files.filter((file) => CI_CONFIG.test(file)));
+    return [...texts.values()].some((text) => GUARD_STEP.test(text));
+}
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
+var nodes = __webpack_require__(4886);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/renovate.ts
+
+
+
+
+
+const RENOVATE_CHECKS = ['one-pr-for-all-states', 'git-ignored-authors', 'pr-limits'];
+/** `directories` are those of the states: Renovate cannot tell workspaces apart. */
+function checkRenovate(config, directories) {
+    if (config) {
+        return [
+            ...checkBranches(config, directories),
+            ...checkIgnoredAuthors(config),
+            ...checkLimits(config, directories.length),
+        ];
+    }
+    const fix = 'Add a renovate.json5 like that of examples/monorepo, or name yours with --renovate-config.';
+    return [
+        { check: 'renovate-config', message: 'There is no Renovate config, so nothing proposes updates.', fix },
+        ...skipped(RENOVATE_CHECKS, 'There is no Renovate config.'),
+    ];
+}
+/** A finding stands only if no preset that we cannot read has the last word. */
+function unlessRemote(finding, layers) {
+    const remote = layers.flatMap((layer) => (layer.kind === 'remote' ? [layer.name] : []));
+    if (remote.length === 0)
+        return [finding];
+    return skipped([finding.check], `It may be set in a preset from another repository: ${(0,words/* someOf */.yU)(remote)}.`);
+}
+const BRANCH_OPTIONS = [
+    'additionalBranchPrefix',
+    'branchTopic',
+    'branchName',
+    'branchPrefix',
+    'groupName',
+    'groupSlug',
+];
+function checkBranches({ path, layers }, directories) {
+    if (directories.length < 2)
+        return [];
+    const templates = layers
+        .flatMap((layer) => (layer.kind === 'file' ? terraformScopes(layer.root) : []))
+        .flatMap((scope) => (0,nodes/* textsOf */.CB)(scope, ...BRANCH_OPTIONS));
+    const uses = (field) => templates.some((template) => template.includes('{{') && field.test(template));
+    if (uses(/\b(packageFileDir|packageFile|baseDir)\b/))
+        return [];
+    const byParent = uses(/\bparentDir\b/);
+    const sharing = [...(0,collections/* groupBy */.$)(directories, (directory) => (byParent ? external_node_path_.posix.basename(directory) : '')).values()].find(({ length }) => length > 1);
+    if (!sharing)
+        return [];
+    const spans = byParent
+        ? `parentDir is only a folder's own name, so one Renovate pull request spans ${(0,words/* someOf */.yU)(sharing)}.`
+        : `One Renovate pull request spans all ${(0,words/* count */.U9)(directories.length, 'state')} that use a dependency.`;
+    const finding = {
+        check: 'one-pr-for-all-states',
+        message: `${spans} Drift in any of them holds back the rest.`,
+        fix: 'Set additionalBranchPrefix: "{{packageFileDir}}-" in a package rule for the terraform and terragrunt managers.',
+        file: path,
+    };
+    return unlessRemote(finding, layers);
+}
+/** The parts of a config that can apply to updates of Terraform code. */
+function terraformScopes(root) {
+    const rules = (0,nodes/* itemsOf */.S3)((0,nodes/* valueOf */.RP)(root, 'packageRules')).filter((rule) => ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
+        const names = (0,nodes/* textsOf */.CB)(rule, matcher).filter((name) => !name.startsWith('!'));
+        return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
+    }));
+    return [root, ...['terraform', 'terragrunt'].flatMap((manager) => (0,nodes/* valueOf */.RP)(root, manager) ?? []), ...rules];
+}
+function checkIgnoredAuthors({ path, layers }) {
+    const last = layers.findLast((layer) => layer.kind === 'file' && (0,nodes/* valueOf */.RP)(layer.root, 'gitIgnoredAuthors'));
+    const list = last?.kind === 'file' ? (0,nodes/* valueOf */.RP)(last.root, 'gitIgnoredAuthors') : undefined;
+    if ((0,nodes/* itemsOf */.S3)(list).length > 0)
+        return [];
+    const finding = {
+        check: 'git-ignored-authors',
+        message: 'gitIgnoredAuthors is not set, so Renovate stops rebasing and updating a branch once steadystate commits to it.',
+        fix: 'Add the address of the App that commits: gitIgnoredAuthors: ["ID+SLUG[bot]@users.noreply.github.com"].',
+        file: last?.kind === 'file' ? last.path : path,
+        line: list?.loc.start.line,
+    };
+    return unlessRemote(finding, layersAfter(last, layers));
+}
+function layersAfter(layer, layers) {
+    return layers.slice(layer ? layers.indexOf(layer) + 1 : 0);
+}
+/** Renovate's defaults. To it, 0 is no limit. */
+const LIMITS = { prHourlyLimit: 2, commitHourlyLimit: 0, prConcurrentLimit: 10, branchConcurrentLimit: 0 };
+function checkLimits({ path, layers }, states) {
+    if (states < 2)
+        return [];
+    // One release opens a pull request for each state. That should not fill the limit, nor take more than a day.
+    const enough = Math.min(states + 1, Math.max(20, Math.ceil(states / 24)));
+    return Object.entries(LIMITS).flatMap(([option, byDefault]) => {
+        const last = layers.findLast((layer) => limitIn(layer, option));
+        const { limit, ...location } = (last && limitIn(last, option)) ?? { limit: byDefault, file: path };
+        if (limit === 0 || limit >= enough)
+            return [];
+        const finding = {
+            check: 'pr-limits',
+            message: `${option} is ${limit}${last ? '' : ' by default'}, but one provider release can update ${(0,words/* count */.U9)(states, 'state')}.`,
+            fix: `Set ${option} to ${Math.max(20, enough)} or more, or to 0 for no limit.`,
+            ...location,
+        };
+        return unlessRemote(finding, layersAfter(last, layers));
+    });
+}
+function limitIn(layer, option) {
+    if (layer.kind === 'file') {
+        const node = terraformScopes(layer.root)
+            .map((scope) => (0,nodes/* valueOf */.RP)(scope, option))
+            .findLast((value) => value?.type === 'Number');
+        return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
+    }
+    // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
+    const preset = layer.name.replace(/^default:/, ':');
+    const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
+    const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
+    return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/report.ts
+
+
+
+// A habit repeated in 2,000 states should not bury the other findings.
+const MOST_SHOWN = 20;
+function report(findings, skipped) {
+    const reasons = [...(0,collections/* groupBy */.$)(skipped, ({ reason }) => reason)].map(([reason, checks]) => [
+        (0,src_document/* joined */.oR)(checks.map(({ check }) => (0,src_document/* code */.aY)(check))),
+        `: ${reason}`,
+    ]);
+    return [
+        ...[...(0,collections/* groupBy */.$)(findings, ({ check, fix }) => `${check}\n${fix}`).values()].flatMap((alike) => [
+            (0,src_document/* heading */.R_)(alike[0].check),
+            (0,src_document/* bullets */.e5)(capped(alike.map(located))),
+            (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Fix:'), ` ${alike[0].fix}`),
+        ]),
+        ...(reasons.length > 0 ? [(0,src_document/* heading */.R_)('Not checked'), (0,src_document/* bullets */.e5)(capped(reasons))] : []),
+    ];
+}
+function located({ file, line, message }) {
+    return file === undefined ? message : [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)({ file, line })), `: ${message}`];
+}
+function capped(items) {
+    const more = items.length - MOST_SHOWN;
+    return more > 0 ? [...items.slice(0, MOST_SHOWN), `And ${more} more, which --json lists.`] : items;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parse.ts + 1 modules
+var parse = __webpack_require__(1561);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
+var parse_file = __webpack_require__(8758);
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/terraform.ts
+
+
+
+
+
+
+// Most files of a large repository hold none of these, and need no parsing.
+const WORTH_PARSING = /addon|^\s*provider\s|"provider"\s*:|\0/m;
+/** Checks what is written in Terraform and Terragrunt files, but for the folders that the config excludes. */
+async function checkTerraform(tree, isExcluded) {
+    const paths = [...(await tree.files())]
+        .filter(([file, kind]) => kind === 'file' && !isExcluded(file))
+        .map(([file]) => file)
+        .filter((file) => ['module', 'variables', 'terragrunt'].includes((0,file_kinds/* terraformFileKind */.f)(file) ?? ''));
+    const results = [];
+    for (const [file, text] of await tree.read(paths.sort())) {
+        if (!WORTH_PARSING.test(text))
+            continue;
+        try {
+            const body = await (0,parse_file/* parseFile */.C)(text, file);
+            results.push(...terraform_findingsIn(body, file));
+            for (const code of generatedCode(body))
+                results.push(...terraform_findingsIn(await (0,parse/* parseHcl */.z)(code, file), file));
+        }
+        catch (error) {
+            if (!(error instanceof grammar/* HclSyntaxError */.j))
+                throw error;
+            results.push(...skipped(['addon-versions', 'provider-versions'], error.message));
+        }
+    }
+    return results;
+}
+function terraform_findingsIn(body, file) {
+    return [...providerVersions(body, file), ...addonLookups(body, file), ...floatingAddons(body, file)];
+}
+/** What Terragrunt's `generate` heredocs write, on the lines that it has in the file. Interpolations become `null`. */
+function generatedCode(body) {
+    return (0,syntax/* blocksOf */.SH)(body, 'generate').flatMap((block) => {
+        const contents = (0,syntax/* attributeOf */.w4)(block, 'contents');
+        if (!contents || !/\.(tf|tofu)$/.test((0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'path')) ?? '.tf'))
+            return [];
+        const parts = contents.kind === 'template' ? contents.parts : [contents];
+        const code = parts.map((part) => (0,syntax/* stringOf */.Je)(part) ?? 'null').join('');
+        // An interpolation alone on its line stands for whole attributes or blocks.
+        return WORTH_PARSING.test(code) ? '\n'.repeat(contents.line) + code.replace(/^[ \t]*null(?=\s*$)/gm, '') : [];
+    });
+}
+function providerVersions(body, file) {
+    return (0,syntax/* blocksOf */.SH)(body, 'provider').flatMap((provider) => {
+        const version = (0,syntax/* attributeOf */.w4)(provider, 'version');
+        if (!version)
+            return [];
+        return [
+            {
+                check: 'provider-versions',
+                message: `The version of ${provider.labels.join('.')} is set in its provider block, which Terraform deprecates.`,
+                fix: "Move it to terraform { required_providers { … } }, so that an update need not touch the provider's settings.",
+                file,
+                line: version.line,
+            },
+        ];
+    });
+}
+function drifting(cause, file, line) {
+    return {
+        check: 'addon-versions',
+        message: `${cause}, so the state drifts at each release of the add-on.`,
+        fix: 'Pin addon_version to a build and let Renovate update it, as examples/eks does.',
+        file,
+        line,
+    };
+}
+function addonLookups(body, file) {
+    return (0,syntax/* blocksOf */.SH)(body, 'data')
+        .filter(({ labels }) => labels[0] === 'aws_eks_addon_version')
+        .map(({ line }) => drifting('An add-on version comes from the aws_eks_addon_version data source', file, line));
+}
+/** Add-ons given to a module as a map, directly or through locals, inputs, a variable's default or a var file. */
+function floatingAddons(body, file) {
+    const holders = [body, ...body.blocks];
+    return holders.flatMap((holder) => addonMaps(holder).flatMap(({ name, value }) => [...(0,syntax/* withDescendants */.dz)(value)].flatMap((settings) => {
+        if (settings.kind !== 'object')
+            return [];
+        return settings.entries.flatMap(({ key, value: addon }) => {
+            // The EKS module looks up the version of every add-on that has none.
+            const looksUp = settings === value && isEksModule(holder) && /^(cluster_)?addons$/.test(name);
+            const cause = whyFloating((0,syntax/* stringOf */.Je)(key) ?? 'An add-on', addon, looksUp);
+            return cause ? [drifting(cause.text, file, cause.line)] : [];
+        });
+    })));
+}
+function addonMaps(holder) {
+    const variable = 'type' in holder && holder.type === 'variable' ? holder.labels[0] : undefined;
+    const attributes = holder.attributes.map(({ name, value }) => ({ name: variable ?? name, value }));
+    const nested = attributes
+        .flatMap(({ value }) => (value.kind === 'object' ? value.entries : []))
+        .map(({ key, value }) => ({ name: (0,syntax/* stringOf */.Je)(key) ?? '', value }));
+    const named = [...attributes, ...nested].filter(({ name }) => /addons$/.test(name));
+    return named.filter(({ value }) => !named.some((outer) => outer.value !== value && outer.value.start <= value.start && value.end <= outer.value.end));
+}
+function isEksModule(holder) {
+    const source = 'type' in holder && holder.type === 'module' ? (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(holder, 'source')) : undefined;
+    return /terraform-aws-modules\/(eks\/aws$|terraform-aws-eks\b)/.test(source ?? '');
+}
+function whyFloating(name, addon, looksUp) {
+    if (addon.kind !== 'object' || (0,syntax/* entryOf */.Ms)(addon, 'addon_version'))
+        return undefined;
+    const mostRecent = (0,syntax/* entryOf */.Ms)(addon, 'most_recent');
+    if (mostRecent?.kind === 'literal' && mostRecent.value === true)
+        return { text: `${name} is set to most_recent`, line: mostRecent.line };
+    return looksUp
+        ? { text: `${name} has no addon_version and the EKS module looks one up`, line: addon.line }
+        : undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/doctor/run.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const tree = (0,src_tree/* workTree */._E)(context.git);
+    const config = await (0,src_config/* readConfig */.Xg)(tree);
+    const { states } = await (0,discover.allStates)(tree, config);
+    const directories = (0,collections/* unique */.A)(states.map(({ path }) => path));
+    const codeowners = await (0,src_codeowners/* readCodeowners */.o)(tree);
+    const search = await (0,renovate_config/* configSearch */.fO)(inputs, context);
+    const excluded = (0,globs/* globMatcher */.fU)(config.exclude);
+    const results = [
+        ...(await diagnoseRenovate(tree, search, directories)),
+        ...checkOwners(codeowners, directories),
+        ...(await checkGuard(codeowners, tree)),
+        ...(await checkTerraform(tree, (file) => (0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(file)).some(excluded))),
+        ...(await checkGitHub(search.repository, inputs['github-token'], context)),
+    ];
+    const findings = results.filter((result) => 'fix' in result);
+    const notMade = results.filter((result) => 'reason' in result);
+    const found = findings.length > 0 ? (0,words/* count */.U9)(findings.length, 'finding') : 'No findings';
+    const checks = (0,collections/* unique */.A)(notMade.map(({ check }) => check)).length;
+    return {
+        status: findings.length > 0 ? 'findings' : 'ok',
+        headline: `${found} in a repository of ${(0,words/* count */.U9)(states.length, 'state')}.${checks > 0 ? ` Could not make ${(0,words/* count */.U9)(checks, 'check')}.` : ''}`,
+        details: report(findings, notMade),
+        outputs: {},
+        json: { findings, skipped: notMade },
+    };
+}
+/** A config that cannot be read is one more thing in the way, and no reason to stop looking for others. */
+async function diagnoseRenovate(tree, search, directories) {
+    try {
+        return checkRenovate(await (0,renovate_config/* readRenovateConfig */.r8)(tree, search), directories);
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo) || error instanceof limits/* LimitError */.oC || !error.location)
+            throw error;
+        const fix = 'Mend it: Renovate proposes nothing until then.';
+        return [
+            { check: 'renovate-config', message: error.problem, fix, ...error.location },
+            ...skipped(RENOVATE_CHECKS, 'The Renovate config cannot be read.'),
+        ];
+    }
+}
+
+
+/***/ }),
+
+/***/ 7383:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
+var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/input-paths.ts
+var input_paths = __webpack_require__(527);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/config.ts + 1 modules
+var config = __webpack_require__(8703);
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/versions.ts
+/** Reads `1.33`, or `1-33` as eks-distro's tags spell it. */
+function parseMinor(text) {
+    const digits = /^1[.-]([1-9]\d)$/.exec(text)?.[1];
+    return digits === undefined ? undefined : Number(digits);
+}
+function dotted(minor) {
+    return `1.${minor}`;
+}
+function lowest(clusters) {
+    return clusters.reduce((least, { minor }) => Math.min(least, minor), Infinity);
+}
+function isAddonBuild(text) {
+    return /^v?\d+\.\d+\.\d+-eksbuild\.\w+$/.test(text);
+}
+function compareBuilds(one, other) {
+    return one.localeCompare(other, 'en', { numeric: true });
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/decide.ts
+
+
+function bumpsFor(settings, target) {
+    return settings.flatMap((setting) => {
+        const { version } = setting;
+        const to = wantedMinor(setting, target);
+        return version && version.minor !== to ? [{ ...setting, version, to }] : [];
+    });
+}
+function wantedMinor(setting, target) {
+    if (setting.kind === 'rule')
+        return target.current + (setting.version?.exclusive ? 2 : 1);
+    return followedMinor(setting, target) + (target.addonFilter === 'next' ? 1 : 0);
+}
+function followedMinor({ environments }, target) {
+    return environments.length === target.environments.length ? target.current : lowest(environments);
+}
+/** What a setting does that its authors may not expect, once it is in step. */
+function warningsFor(settings, target) {
+    return settings.flatMap((setting) => {
+        if (!setting.version)
+            return [];
+        const messages = setting.kind === 'rule' ? ruleWarnings(setting, target) : filterWarnings(setting, target);
+        return messages.map((message) => ({ file: setting.file, line: setting.line, message }));
+    });
+}
+/** That a var file or a unit runs a default is inferred from its name and its neighbours, so say it. */
+function inferredEnvironments(environments) {
+    return environments
+        .flatMap(({ pins }) => pins)
+        .filter(({ file, home }) => home.file !== file)
+        .map(({ file, line, home, minor }) => ({
+        file,
+        line,
+        message: `${home.file} gives no cluster version, so it is taken to run this default, ${dotted(minor)}. ` +
+            `If it has no cluster, add "!${home.file}" to "version-files".`,
+    }));
+}
+function ruleWarnings({ written }, { environments, current }) {
+    const behind = environments.filter(({ minor }) => minor < current);
+    const allDashed = environments.every(({ pins }) => pins[0].source.includes('-'));
+    return [
+        behind.length > 0 &&
+            `This rule offers ${namesOf(behind)} more than one step. Unset "environment" to follow the lowest.`,
+        allDashed &&
+            /^\s*<=?\s*1\./.test(written) &&
+            `A range does not limit dashed versions such as 1-${current}. Write "/^1-${current + 1}$/".`,
+    ].filter((message) => message !== false);
+}
+function filterWarnings(setting, target) {
+    const followed = followedMinor(setting, target);
+    const ahead = setting.environments.filter(({ minor }) => minor > followed);
+    const behind = setting.environments.filter(({ minor }) => minor < followed);
+    const shared = `This add-on filter is shared, and follows ${dotted(followed)}, so it`;
+    const remedy = 'Give each environment a filter of its own.';
+    return [
+        ahead.length > 0 && `${shared} holds back the add-ons of ${namesOf(ahead)}. ${remedy}`,
+        behind.length > 0 && `${shared} can offer builds that are too new for ${namesOf(behind)}. ${remedy}`,
+    ].filter((message) => message !== false);
+}
+function namesOf(environments) {
+    return (0,words/* someOf */.yU)(environments.map(({ name }) => name));
+}
+/** Whether two settings, in two commits of one file, play the same part. */
+function isCounterpart(one, other) {
+    const names = ({ environments }) => environments
+        .map(({ name }) => name)
+        .sort()
+        .join('\n');
+    return one.file === other.file && one.kind === other.kind && names(one) === names(other);
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/assignments.ts
+
+
+// Anchored, so that the marker of a pin that is commented out does not count.
+const RENOVATE_COMMENT = /^(#+|\/\/|\/\*)\s*renovate\s*:/;
+function readAssignments(path, text, parsed) {
+    const markers = markersOf(text, parsed.comments);
+    const markersByLine = (0,collections/* groupBy */.$)(markers, (marker) => marker.marks);
+    const assignments = [];
+    function visitEntries(entries, place) {
+        const siblings = new Map(entries.map(({ name, value }) => [name, (0,syntax/* stringOf */.Je)(value) ?? '']));
+        for (const { name, value } of entries)
+            visitValue(value, { ...place, keys: [...place.keys, name] }, siblings);
+    }
+    function visitValue(value, place, siblings, header) {
+        if (value.kind === 'object') {
+            const entries = value.entries.map((entry) => ({ name: (0,syntax/* stringOf */.Je)(entry.key) ?? '', value: entry.value }));
+            visitEntries(entries, place);
+            return;
+        }
+        const parts = partsOf(value);
+        if (parts) {
+            for (const part of parts)
+                visitValue(part, inItem(part, place), siblings);
+            return;
+        }
+        const { line, start, end } = value;
+        const own = [...new Set([line, header ?? line])].flatMap((marked) => markersByLine.get(marked) ?? []);
+        assignments.push({ file: path, line, ...place, value, source: text.slice(start, end), siblings, markers: own });
+    }
+    function visitBody(body, keys, outermost = '') {
+        visitEntries(body.attributes, { keys, block: outermost, isDefault: false });
+        for (const block of body.blocks) {
+            const inner = [...keys, ...(block.labels.length > 0 ? block.labels : [block.type])];
+            if (block.type !== 'variable')
+                visitBody(block, inner, outermost || block.type);
+            else {
+                for (const { name, value } of block.attributes) {
+                    if (name === 'default')
+                        visitValue(value, { keys: inner, block: block.type, isDefault: true }, new Map(), block.line);
+                }
+            }
+        }
+    }
+    visitBody(parsed, []);
+    return { path, text, body: parsed, markers, assignments };
+}
+/** The values that a collection holds, or that one is picked from, as in `{ … }[terraform.workspace]`. */
+function partsOf(value) {
+    if (value.kind === 'list')
+        return value.items;
+    if (value.kind === 'access' && value.of.kind === 'object')
+        return [value.of];
+    if (value.kind !== 'call')
+        return undefined;
+    if (value.name === 'lookup' && value.args[0]?.kind === 'object')
+        return value.args.toSpliced(1, 1);
+    return /^(merge|tomap|tolist|toset)$/.test(value.name) ? value.args : undefined;
+}
+/** An item of a list has no key, so the name that it gives itself stands in. */
+function inItem(item, place) {
+    const entries = item.kind === 'object' ? item.entries : [];
+    const name = (0,syntax/* stringOf */.Je)(entries.find(({ key }) => /^(name|env|environment)$/.test((0,syntax/* stringOf */.Je)(key) ?? ''))?.value);
+    return name === undefined ? place : { ...place, keys: [...place.keys, name] };
+}
+function markersOf(text, comments) {
+    const lines = text.split('\n');
+    const isAlone = (comment) => lines[comment.line - 1]?.trim() === comment.text;
+    const markers = comments.filter((comment) => RENOVATE_COMMENT.test(comment.text));
+    return markers.map((marker) => {
+        if (!isAlone(marker))
+            return { ...marker, marks: marker.line };
+        for (let index = marker.line; index < lines.length; index++) {
+            const line = lines[index]?.trim() ?? '';
+            if (line !== '' && !/^(#|\/\/|\/\*)/.test(line))
+                return { ...marker, marks: index + 1 };
+            if (/^\/\*|=\s*"/.test(line))
+                break;
+        }
+        return { ...marker, marks: undefined };
+    });
+}
+/** The value of `name=VALUE` in an assignment's markers. */
+function markerField({ markers }, ...names) {
+    const field = new RegExp(`\\b(?:${names.join('|')})=([\\w./-]+)`);
+    return markers.map(({ text }) => field.exec(text)?.[1]).find(Boolean);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/environments.ts
+
+
+
+
+
+
+/** Words of paths and keys that name no environment. */
+const COMMON_WORDS = new Set(`aws eks k8s kubernetes cluster clusters version versions env envs environment environments terraform terragrunt
+   tf tofu hcl json tfvars auto vars var variables locals inputs config settings main this default infra
+   infrastructure modules`.split(/\s+/));
+function wordsOf(text) {
+    return (text
+        .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+        .toLowerCase()
+        .match(/[\p{L}\d]+/gu) ?? []);
+}
+function tellingWords(text) {
+    return wordsOf(text).filter((word) => !COMMON_WORDS.has(word));
+}
+function spaced(text) {
+    return ` ${wordsOf(text).join(' ')} `;
+}
+function hasWords(text, phrase) {
+    return spaced(text).includes(spaced(phrase));
+}
+function labelsOf(pin) {
+    const { file, keys } = pin.home;
+    const stated = markerField(pin, 'env', 'environment');
+    if (stated)
+        return [stated];
+    const labels = [...file.split('/'), ...keys].map((part) => {
+        const telling = tellingWords(part);
+        return telling.length === wordsOf(part).length ? part : telling.join('-');
+    });
+    // In a map of versions, any key is a name.
+    const [outer = '', key = ''] = keys.slice(-2);
+    return (0,collections/* unique */.A)([...labels, /versions?$/.test(outer) && !key.includes('version') ? key : ''].filter(Boolean));
+}
+function nameEnvironments(pins) {
+    const labelled = pins.map((pin) => ({ pin, labels: labelsOf(pin) }));
+    const shared = labelled[0]?.labels.filter((label) => labelled.every(({ labels }) => labels.includes(label))) ?? [];
+    const nameOf = (labels) => labels.filter((label) => !shared.includes(label)).join('/') || (labels.at(-1) ?? 'default');
+    return [...(0,collections/* groupBy */.$)(labelled, ({ labels }) => nameOf(labels))].map(([name, [first, ...more]]) => ({
+        name,
+        labels: first.labels,
+        minor: first.pin.minor,
+        pins: [first.pin, ...more.map(({ pin }) => pin)],
+    }));
+}
+function refuseConflicts(environments) {
+    for (const { name, minor, pins } of environments) {
+        const other = pins.find((pin) => pin.minor !== minor);
+        if (!other)
+            continue;
+        throw new errors/* UserError */.yo(`The version of "${name}" is ambiguous: ${dotted(other.minor)} here, and ${dotted(minor)} at ` +
+            `${(0,errors/* formatLocation */.j$)(pins[0])}. Narrow "version-files", or mark each with "# renovate:eks env=NAME".`, other);
+    }
+}
+/** The environments that an input means. `production` means both `production/eu` and `production/us`. */
+function environmentsCalled(typed, input, all) {
+    const tests = [
+        ({ name }) => name === typed,
+        ({ labels }) => typed.split('/').every((part) => labels.includes(part)),
+        ({ name }) => hasWords(name, typed),
+    ];
+    const found = tests.map((test) => all.filter(test)).find((matches) => matches.length > 0);
+    if (found)
+        return found;
+    const names = all.map(({ name }) => name);
+    throw new errors/* UserError */.yo(`Input "${input}" names "${typed}", but the environments are ${(0,words/* someOf */.yU)(names, 20)}.${(0,words/* didYouMean */.au)(typed, names)}`);
+}
+/** The environments that the texts name. `production/eu` means no other `production`, and neither does `pre-production`. */
+function environmentsNamedIn(texts, all) {
+    let rest = texts.map(spaced).join('\n');
+    const said = new Set();
+    const labelsIn = ({ name }) => name.split('/').map(spaced);
+    for (const label of (0,collections/* unique */.A)(all.flatMap(labelsIn)).sort((one, other) => other.length - one.length)) {
+        if (rest.includes(label))
+            said.add(label);
+        rest = rest.replaceAll(label, ' \n ');
+    }
+    const named = all
+        .map((environment) => ({ environment, hits: labelsIn(environment).filter((label) => said.has(label)) }))
+        .filter(({ hits }) => hits.length > 0);
+    const isOutdone = (hits) => named.some((other) => other.hits.length > hits.length && hits.every((label) => other.hits.includes(label)));
+    return named.filter(({ hits }) => !isOutdone(hits)).map(({ environment }) => environment);
+}
+/** Whom something in a Terraform file is for: the environment that it names, or else those pinned nearest to it. */
+function environmentsAt(place, all) {
+    const stated = markerField(place, 'env', 'environment');
+    const pinned = (test) => all.filter(({ pins }) => pins.some(({ home }) => test(home.file)));
+    const candidates = [
+        environmentsNamedIn(stated ? [stated] : [], all),
+        environmentsNamedIn([...place.file.split('/'), ...place.keys], all),
+        pinned((file) => file === place.file),
+        ...(0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(place.file)).map((directory) => pinned((file) => (0,file_index/* isWithin */.UO)(file, directory))),
+    ];
+    return candidates.find((found) => found.length > 0) ?? [...all];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/addon-pins.ts
+
+
+
+
+/** What people call the common add-ons in their keys, as in `ebs_csi_version`, with the words run together. */
+const SHORT_NAMES = Object.entries({
+    kubeproxy: 'kube-proxy',
+    coredns: 'coredns',
+    vpccni: 'vpc-cni',
+    ebscsi: 'aws-ebs-csi-driver',
+    efscsi: 'aws-efs-csi-driver',
+    s3csi: 'aws-mountpoint-s3-csi-driver',
+    podidentity: 'eks-pod-identity-agent',
+    guardduty: 'aws-guardduty-agent',
+    cloudwatchobservability: 'amazon-cloudwatch-observability',
+});
+const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
+function addonPinsIn(files, all) {
+    const pins = files
+        .flatMap((file) => file.assignments)
+        .flatMap((assignment) => {
+        const written = (0,syntax/* stringOf */.Je)(assignment.value) ?? '';
+        if (!isAddonBuild(written))
+            return [];
+        const environments = environmentsAt(assignment, all);
+        const addon = statedName(assignment) ?? nameFromKeys(assignment, environments);
+        return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), environments }];
+    });
+    return pins.flatMap((pin) => (pin.isDefault ? whereNotOverridden(pin, pins) : pin));
+}
+function whereNotOverridden(variable, pins) {
+    const overriding = pins
+        .filter(({ isDefault, addon, keys }) => !isDefault && addon === variable.addon && keys.includes(variable.keys[0] ?? ''))
+        .flatMap((pin) => pin.environments);
+    const environments = variable.environments.filter((environment) => !overriding.includes(environment));
+    return environments.length > 0 ? [{ ...variable, environments }] : [];
+}
+/** Builds inside a conditional or a call, where there is no telling which cluster gets which. */
+function computedPinsIn(files) {
+    return files
+        .flatMap((file) => file.assignments)
+        .filter(({ value }) => [...(0,syntax/* withDescendants */.dz)(value)].slice(1).some((part) => isAddonBuild((0,syntax/* stringOf */.Je)(part) ?? '')));
+}
+function statedName(assignment) {
+    const inFilter = assignment.markers.map(({ text }) => /"addonName"\s*:\s*"([\w-]+)"/.exec(text)?.[1]);
+    return [assignment.siblings.get('addon_name'), ...inFilter, markerField(assignment, 'addon', 'packageName')].find(Boolean);
+}
+function nameFromKeys(assignment, environments) {
+    const places = new Set(environments.flatMap(({ name }) => wordsOf(name)));
+    const [name = ''] = [markerField(assignment, 'depName') ?? '', ...assignment.keys.toReversed()]
+        .map((key) => wordsOf(key).filter((word) => !FILLER.test(word) && !places.has(word)))
+        .filter((words) => words.length > 0)
+        .map((words) => words.join('-'));
+    return SHORT_NAMES.find(([short]) => name.replaceAll('-', '').includes(short))?.[1] ?? name;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/cluster-pins.ts
+
+
+
+
+
+const CLUSTER_MARKER = /renovate\s*:\s*eks(?![\w/-])|\b(depName|packageName)=(amazon-eks|aws\/eks-distro)(?![\w/-])/;
+/** The pins of these files, and what looks like one but cannot be read. */
+function clusterPinsIn(files, keys) {
+    const pins = [];
+    const errors = files.flatMap(strayMarkers);
+    const assignments = files.flatMap((file) => file.assignments);
+    const keyed = new Set(assignments.filter((assignment) => keys.some((key) => isUnderKey(assignment, key))));
+    const locals = new Set([...keyed].flatMap(localsReadBy));
+    const readers = (0,collections/* groupBy */.$)(keyed, variableReadBy);
+    const isRead = (assignment) => isAmong(locals, assignment) || !!readers.get(assignment.keys.join('.'))?.some((by) => reaches(assignment, by));
+    for (const assignment of assignments) {
+        const isMarked = assignment.markers.some(marksCluster);
+        if (!isMarked && !keyed.has(assignment) && !isRead(assignment))
+            continue;
+        const pin = asPin(assignment);
+        if (pin)
+            pins.push(pin);
+        else if (isMarked ? !sharesLineWithPin(assignment) : hidesVersion(assignment))
+            errors.push(unreadable(assignment));
+    }
+    return { pins, errors };
+}
+function asPin(assignment) {
+    const { value } = assignment;
+    // To Terraform, as here, an unquoted 1.30 is 1.3.
+    const minor = value.kind === 'literal' ? parseMinor(String(value.value)) : undefined;
+    return minor === undefined ? undefined : { ...assignment, minor, home: assignment };
+}
+function marksCluster(marker) {
+    return CLUSTER_MARKER.test(marker.text);
+}
+/** As in `staging = { size = 3, version = "1.33" } # renovate:eks`. */
+function sharesLineWithPin({ source, siblings }) {
+    return !/1[.-]\d/.test(source) && [...siblings.values()].some((text) => parseMinor(text) !== undefined);
+}
+/** The key holds the version itself, or a map of them by environment. */
+function isUnderKey(assignment, key) {
+    const { keys } = assignment;
+    if (runsNoCluster(assignment))
+        return false;
+    return [keys, keys.slice(0, -1)].some((path) => `.${path.join('.')}`.endsWith(`.${key}`));
+}
+/** As in `cluster_version = local.kube` or `local.kube[terraform.workspace]`. */
+function localsReadBy({ file, value }) {
+    const read = value.kind === 'access' ? value.of : value;
+    if (read.kind !== 'reference' || read.path[0] !== 'local')
+        return [];
+    return [[(0,file_index/* parentOf */.gN)(file), 'locals', ...read.path.slice(1)].join('\0')];
+}
+function isAmong(locals, { file, keys }) {
+    return [keys, keys.slice(0, -1)].some((path) => locals.has([(0,file_index/* parentOf */.gN)(file), ...path].join('\0')));
+}
+/** As in `cluster_version = var.kube`. */
+function variableReadBy({ value }) {
+    return value.kind === 'reference' && value.path[0] === 'var' ? value.path.slice(1).join('.') : undefined;
+}
+/** Whether a value is a default, or in a var file, of the reader's module. */
+function reaches({ file, isDefault }, reader) {
+    const module = (0,file_index/* parentOf */.gN)(reader.file);
+    return isDefault ? (0,file_index/* parentOf */.gN)(file) === module : file.includes('.tfvars') && (0,file_index/* isWithin */.UO)(file, module);
+}
+/** A node group has a version of its own. Outputs, lookups and Terragrunt's mock outputs only speak of one. */
+function runsNoCluster({ block, keys }) {
+    if (['output', 'data', 'dependency'].includes(block))
+        return true;
+    return keys.slice(0, -1).some((name) => /(?<!with[_-])node[_-]?groups?(_defaults)?$/.test(name));
+}
+/** `var.cluster_version` only passes a pin on. A conditional between two versions is a pin that we cannot place. */
+function hidesVersion({ value }) {
+    if (isAddonBuild((0,syntax/* stringOf */.Je)(value) ?? ''))
+        return false;
+    return [...(0,syntax/* withDescendants */.dz)(value)].some((part) => part.kind === 'literal' && /\d[.-]\d/.test(String(part.value)));
+}
+function unreadable(assignment) {
+    const problem = `Cannot read a cluster version from "${assignment.keys.at(-1) ?? ''}".`;
+    const remedy = 'Write a plain string such as "1.33" or "1-33", or leave the file out with "version-files".';
+    return new errors/* UserError */.yo(`${problem} ${remedy}`, assignment);
+}
+function strayMarkers({ path, markers, assignments }) {
+    const used = new Set(assignments.flatMap((assignment) => assignment.markers));
+    const problem = "This comment marks no cluster version. Put it on the version's line, or on the line above.";
+    return markers
+        .filter((marker) => marksCluster(marker) && marker.marks !== undefined && !used.has(marker))
+        .map(({ line }) => new errors/* UserError */.yo(problem, { file: path, line }));
+}
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/defaults.ts
+
+
+
+
+
+/** A variable's default is the version of whoever gives no other value, and of nobody else. */
+function resolveDefaults(pins, sources) {
+    const uses = new Map(pins.filter((pin) => pin.isDefault).map((pin) => [pin, usesOf(pin, pins, sources)]));
+    const running = pins.flatMap((pin) => {
+        const own = uses.get(pin);
+        if (!own)
+            return [{ ...pin, variable: [...uses].find(([, { overrides }]) => overrides.includes(pin))?.[0] }];
+        const homes = own.isOverridden ? own.leftBy : [pin.home];
+        return homes.map((home) => ({ ...pin, home, variable: pin }));
+    });
+    // A marked default is still what Renovate updates.
+    return running.length > 0 ? running : pins.filter(({ markers }) => markers.length > 0);
+}
+function usesOf(variable, pins, sources) {
+    const [name = ''] = variable.keys;
+    const folder = (0,file_index/* parentOf */.gN)(variable.file);
+    const calls = sources.parsed.flatMap((file) => callsTo(folder, file).map((call) => ({ file: file.path, call })));
+    const silent = calls.filter(({ call }) => !(0,syntax/* attributeOf */.w4)(call, name));
+    const passed = pins.filter(({ file, keys }) => calls.some((at) => at.file === file && at.call.labels[0] === keys[0]));
+    const isBelow = (value, other) => (0,file_index/* isWithin */.UO)(value.file, (0,file_index/* parentOf */.gN)(other.file));
+    // A var file that is below no variable's folder, as in `../vars`, may be for any of them.
+    const values = pins.filter((value) => /\.(tfvars|hcl)(\.json)?$/.test(value.file) &&
+        value.keys.includes(name) &&
+        (isBelow(value, variable) || !pins.some((any) => any.isDefault && isBelow(value, any))));
+    const giving = values.map(({ file }) => file);
+    const files = giving.length === 0
+        ? []
+        : [...silentVarFiles(giving, sources.paths), ...silentUnits(giving, variable, sources.parsed)];
+    return {
+        isOverridden: values.length > 0 || silent.length < calls.length,
+        overrides: [...passed, ...values],
+        leftBy: [
+            ...silent.map(({ file, call }) => ({ file, keys: [...call.labels, ...variable.keys] })),
+            ...files.map((file) => ({ file, keys: variable.keys })),
+        ],
+    };
+}
+function callsTo(folder, { path, body }) {
+    return (0,syntax/* blocksOf */.SH)(body, 'module').filter((call) => {
+        const source = (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(call, 'source'));
+        return source !== undefined && external_node_path_.posix.join((0,file_index/* parentOf */.gN)(path), source, '.') === folder;
+    });
+}
+/** Whether a var file or its folder is named as an environment's is, unlike `common.tfvars` or `backend-prod.tfvars`. */
+function namesEnvironment(path) {
+    const words = tellingWords((0,file_index/* nameOf */.Vb)(path));
+    if (path.includes('.auto.') || /^(common|shared|globals?|defaults)?$/.test(words.join('-')))
+        return false;
+    return !words.some((word) => /^(backend|secrets?|tags|example|sample|template)$/.test(word));
+}
+/** If `staging.tfvars` gives a version and `production.tfvars` does not, production runs the default. So with folders. */
+function silentVarFiles(giving, paths) {
+    const varFiles = paths.filter((path) => path.includes('.tfvars') && !giving.includes(path));
+    const foldersWith = (files) => new Set(files.map(file_index/* parentOf */.gN));
+    const roots = foldersWith(paths.filter((path) => /\.(tf|tofu)$/.test(path)));
+    const given = foldersWith(giving);
+    function peersOf(file) {
+        const folder = (0,file_index/* parentOf */.gN)(file);
+        if (namesEnvironment(file))
+            return varFiles.filter((path) => (0,file_index/* parentOf */.gN)(path) === folder && namesEnvironment(path));
+        if (roots.has(folder) || !namesEnvironment(folder))
+            return [];
+        return varFiles.filter((path) => {
+            const other = (0,file_index/* parentOf */.gN)(path);
+            const isAlike = (0,file_index/* nameOf */.Vb)(path) === (0,file_index/* nameOf */.Vb)(file) && (0,file_index/* parentOf */.gN)(other) === (0,file_index/* parentOf */.gN)(folder);
+            return isAlike && !roots.has(other) && !given.has(other) && namesEnvironment(other);
+        });
+    }
+    return (0,collections/* unique */.A)(giving.filter((file) => file.includes('.tfvars')).flatMap(peersOf));
+}
+/** Terragrunt units of the module that give no version, where the others give theirs in their own files. */
+function silentUnits(giving, variable, files) {
+    const isUnit = (path) => (0,file_index/* nameOf */.Vb)(path) === 'terragrunt.hcl';
+    if (!giving.every(isUnit))
+        return [];
+    const [name = ''] = variable.keys;
+    const ending = `/${(0,file_index/* nameOf */.Vb)((0,file_index/* parentOf */.gN)(variable.file))}"`;
+    return files
+        .filter(({ path }) => isUnit(path) && !giving.some((file) => (0,file_index/* isWithin */.UO)(path, (0,file_index/* parentOf */.gN)(file))))
+        .filter(({ assignments }) => !assignments.some(({ keys }) => keys.includes(name)))
+        .filter(({ assignments }) => assignments.some(({ keys, source }) => keys.join() === 'terraform,source' && source.endsWith(ending)))
+        .map(({ path }) => path);
+}
+
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
+var parse_file = __webpack_require__(8758);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
+var file_kinds = __webpack_require__(6662);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/sources.ts
+
+
+
+
+
+
+
+const SIGNS_OF_EKS = ['eksbuild', 'eksAddonsFilter', 'amazon-eks', 'eks-distro'];
+async function readSources(tree, search) {
+    // A pattern may name a folder.
+    const patterns = search.files.flatMap((pattern) => [pattern, `${(0,globs/* normalizePath */.Fd)(pattern)}/**`]);
+    const wanted = patterns.filter((pattern) => !pattern.startsWith('!'));
+    const isKept = (0,globs/* globMatcher */.fU)(['**', ...patterns.filter((pattern) => pattern.startsWith('!'))]);
+    const isVersionFile = (0,globs/* globMatcher */.fU)(wanted.length > 0 ? wanted : ['**']);
+    const paths = [...(await tree.files())]
+        .filter(([path, kind]) => kind === 'file' && holdsPins(path) && isKept(path))
+        .map(([path]) => path)
+        .sort();
+    const signs = [...SIGNS_OF_EKS, ...search.keys.map((key) => key.slice(key.lastIndexOf('.') + 1))];
+    const sources = { parsed: [], paths, isVersionFile, errors: [] };
+    const unread = await tree.read(paths);
+    async function parseThose(isWanted) {
+        for (const [path, text] of [...unread].filter(([path, text]) => isWanted(text, path))) {
+            unread.delete(path);
+            try {
+                sources.parsed.push(readAssignments(path, text, await (0,parse_file/* parseFile */.C)(text, path)));
+            }
+            catch (error) {
+                if (!(error instanceof grammar/* HclSyntaxError */.j))
+                    throw error;
+                sources.errors.push(error);
+            }
+        }
+    }
+    // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
+    await parseThose((text) => signs.some((sign) => text.includes(sign)) || /renovate\s*:\s*eks|\0/.test(text));
+    // The version may be a local or a variable of another name, in a file of its own.
+    const folders = new Set(sources.parsed.map(({ path }) => (0,file_index/* parentOf */.gN)(path)));
+    const isNear = (text, path) => path.includes('.tfvars')
+        ? (0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(path)).some((folder) => folders.has(folder))
+        : folders.has((0,file_index/* parentOf */.gN)(path)) && /\b(locals|variable)\b/.test(text);
+    await parseThose((text, path) => /"1[.-]\d\d"/.test(text) && isNear(text, path));
+    // A caller that gives no version runs the module's default.
+    const modules = sources.parsed
+        .filter(({ assignments }) => assignments.some((assignment) => assignment.isDefault && asPin(assignment)))
+        .map(({ path }) => (0,globs/* escapeRegExp */.Nt)((0,file_index/* nameOf */.Vb)((0,file_index/* parentOf */.gN)(path))));
+    const call = new RegExp(`\\bsource"?\\s*[=:].*/(${modules.join('|')})/?"`);
+    if (modules.length > 0)
+        await parseThose((text) => call.test(text));
+    return sources;
+}
+function holdsPins(path) {
+    if (/\.(tftest|tofutest|tfmock)\.hcl$/.test(path))
+        return false;
+    const kind = (0,file_kinds/* terraformFileKind */.f)(path);
+    return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/fleet.ts
+
+
+
+
+
+
+
+
+const USUAL_KEYS = ['cluster_version', 'kubernetes_version', 'eks_cluster_version', 'eks_version', 'cluster_versions'];
+/** Refuses whatever would leave a cluster's version in doubt. */
+async function readFleet(tree, search) {
+    const sources = await readSources(tree, search);
+    const { fleet, errors } = fleetOf(sources, search);
+    const [error] = [...sources.errors, ...errors];
+    if (error)
+        throw error;
+    if (fleet.environments.length === 0)
+        throw await noVersion(tree, search);
+    refuseConflicts(fleet.environments);
+    return fleet;
+}
+/** Reads what it can, since the change under review may be the one that mends the rest. */
+async function readEarlierFleet(tree, search, now) {
+    // A pin that the change marks was unmarked before, so look under its key too.
+    const keys = now.environments.flatMap(({ pins }) => pins.map((pin) => pin.keys.join('.')));
+    const wider = { ...search, keys: [...new Set([...search.keys, ...keys])] };
+    const sources = await readSources(tree, wider);
+    return { ...fleetOf(sources, wider).fleet, unread: sources.errors };
+}
+/** The files that `Fleet.files` would hold, for a tree whose versions do not matter. */
+async function readPinnedFiles(tree, search) {
+    return fleetOf(await readSources(tree, search), search).fleet.files;
+}
+function fleetOf(sources, search) {
+    const pinsWhere = (wanted) => clusterPinsIn(sources.parsed.filter(({ path }) => sources.isVersionFile(path) === wanted), search.keys);
+    const { pins, errors } = pinsWhere(true);
+    const environments = nameEnvironments(resolveDefaults(pins, sources));
+    const others = pinsWhere(false).pins;
+    const files = sources.parsed.filter(({ path }) => sources.isVersionFile(path) || !isOfOtherCluster(path, others, pins));
+    return { fleet: { environments, addons: addonPinsIn(files, environments), files, paths: sources.paths }, errors };
+}
+/** A cluster that `version-files` leaves out takes its add-ons and their filters with it. */
+function isOfOtherCluster(path, others, ours) {
+    return others.some(({ file }) => {
+        const folder = (0,file_index/* parentOf */.gN)(file);
+        return file === path || ((0,file_index/* isWithin */.UO)(path, folder) && !ours.some((pin) => (0,file_index/* isWithin */.UO)(pin.file, folder)));
+    });
+}
+async function noVersion(tree, search) {
+    const { parsed, paths, isVersionFile } = await readSources(tree, { ...search, keys: USUAL_KEYS });
+    const kind = search.files.length > 0 ? `matching ${search.files.join(', ')}` : 'ending in .tf, .tfvars or .hcl';
+    const named = search.keys.length > 0 ? `, or under the name ${search.keys.join(' or ')},` : '';
+    const problem = `Found no cluster version. Looked for a value such as "1.33" or "1-33" marked "# renovate:eks"${named} ` +
+        `in ${(0,words/* count */.U9)(paths.filter(isVersionFile).length, 'file')} ${kind}.`;
+    for (const pin of parsed.filter(({ path }) => isVersionFile(path)).flatMap((file) => file.assignments)) {
+        const key = USUAL_KEYS.find((name) => pin.keys.includes(name));
+        if (key && asPin(pin))
+            return new errors/* UserError */.yo(`${problem} If ${(0,errors/* formatLocation */.j$)(pin)} is one, set "version-key" to ${key}.`);
+    }
+    return new errors/* UserError */.yo(`${problem} Mark the version, or name it with "version-key".`);
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
+var nodes = __webpack_require__(4886);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/matchers.ts
+
+
+// Renovate still migrates the older of these.
+const NAME_MATCHERS = [
+    ...['matchPackageNames', 'matchDepNames', 'matchPackagePatterns', 'matchDepPatterns'],
+    ...['matchPackagePrefixes', 'matchDepPrefixes', 'packageNames', 'packagePatterns'],
+];
+/** A matcher's entries as globs and `/regexes/`, with those after a `!` apart. */
+function namePatterns(rule, key) {
+    const patterns = (0,nodes/* textsOf */.CB)(rule, key).map((text) => {
+        if (key.endsWith('Prefixes'))
+            return `/^${(0,globs/* escapeRegExp */.Nt)(text)}/`;
+        return key.endsWith('Patterns') && text !== '*' ? `/${text}/` : text;
+    });
+    return {
+        wanted: patterns.filter((pattern) => !pattern.startsWith('!')),
+        unwanted: patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+    };
+}
+function matchesPattern(pattern) {
+    const [, source, flags] = /^\/(.*)\/(i?)$/.exec(pattern) ?? [];
+    if (source === undefined) {
+        const matches = (0,globs/* globMatcher */.fU)([pattern === '*' ? '**' : pattern.toLowerCase()]);
+        return (name) => matches(name.toLowerCase());
+    }
+    try {
+        const regex = new RegExp(source, flags);
+        return (name) => regex.test(name);
+    }
+    catch {
+        // Renovate reports a broken pattern itself.
+        return () => false;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/setting.ts
+
+/** A preset's `{{arg0}}` is no such template: its value is written in an `extends`, and would be left behind. */
+function isTemplate(text, place) {
+    if (!/\{\{\s*arg(\d+|s)\s*\}\}/.test(text))
+        return text.includes('{{');
+    throw new errors/* UserError */.yo("This version is a preset's argument, which is not kept in step. Write it here instead.", place);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/filters.ts
+
+
+
+
+
+
+
+const FILTER = new RegExp([
+    /\bclusterVersion\s*=\s*["']([^"']*)["']/,
+    /\bclusterVersion\s+in\s+\[\s*["']([^"']*)["']\s*\]/,
+    /["']([^"']*)["']\s*(?:in\s|=)\s*[\w.]*\bclusterVersion\b/,
+    /\b(?:cluster|kubernetes)Version=(1\.\d+)(?![\w.])/,
+    /(?:\\?")?\bkubernetesVersion\\?"\s*:\s*\\?"([^"\\]*)\\?"/,
+]
+    .map(({ source }) => source)
+    .join('|'), 'dg');
+const LOOSE_VERSION = /(["']|Version\W+)1\.[2-9]\d(?![\d.])/;
+const HOLDS_FILTER = [
+    ...['transformTemplates', 'defaultRegistryUrlTemplate', 'registryUrlTemplate'],
+    ...['packageNameTemplate', 'depNameTemplate', 'overridePackageName'],
+];
+/** What can say that a manager or a rule is for one environment. */
+const TELLS_ENVIRONMENT = [
+    ...['managerFilePatterns', 'fileMatch', 'matchFileNames'],
+    ...['depNameTemplate', 'matchDepNames', 'datasourceTemplate', 'matchStrings'],
+];
+/** Filters in custom datasources and custom managers. */
+function filtersInConfig(file, all) {
+    return [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object, key }) => (0,nodes/* stringsOf */.iw)(object, ...HOLDS_FILTER).flatMap((node) => {
+        const named = [
+            environmentsNamedIn([key], all),
+            ...TELLS_ENVIRONMENT.map((option) => environmentsOfOption(object, option, all)),
+            environmentsNamedIn(file.path.split('/'), all),
+        ].find((found) => found.length > 0);
+        const place = { file: file.path, line: node.loc.start.line, environments: named ?? all };
+        return filtersIn(node.value, place, (from, to) => (0,nodes/* sourceRange */.vl)(file.text, node, from, to));
+    }));
+}
+/** None, unless every entry names an environment: one that does not may be for any. */
+function environmentsOfOption(object, option, all) {
+    const named = namePatterns(object, option).wanted.map((text) => environmentsNamedIn([text], all));
+    return named.every((found) => found.length > 0) ? (0,collections/* unique */.A)(named.flat()) : [];
+}
+/** Filters in `# renovate:` comments. */
+function filtersInComments({ path, markers, assignments }, all) {
+    const marked = (0,collections/* groupBy */.$)(assignments, ({ line }) => line);
+    return markers.flatMap((marker) => {
+        if (marker.marks === undefined)
+            return [];
+        const [pin = { file: path, keys: [], markers: [marker] }] = marked.get(marker.marks) ?? [];
+        const place = { file: path, line: marker.line, environments: environmentsAt(pin, all) };
+        return filtersIn(marker.text, place, (from, to) => ({ start: marker.start + from, end: marker.start + to }));
+    });
+}
+function filtersIn(text, place, locate) {
+    const filters = [...text.matchAll(FILTER)].map((match) => {
+        const [from = 0, to = 0] = match.indices?.slice(1).find(Boolean) ?? [];
+        const value = text.slice(from, to);
+        const setting = { kind: 'filter', ...place, written: match[0] };
+        if (isTemplate(value, place))
+            return setting;
+        return { ...setting, version: { minor: readMinor(value, place), ...locate(from + '1.'.length, to) } };
+    });
+    if (/(cluster|kubernetes)Version/.test(text) && LOOSE_VERSION.test(text.replace(FILTER, ''))) {
+        const remedy = 'Write it as clusterVersion="1.33", or as "kubernetesVersion":"1.33".';
+        throw new errors/* UserError */.yo(`This add-on filter names a cluster version in a form that is ambiguous. ${remedy}`, place);
+    }
+    if (new Set(filters.map(({ version }) => version?.minor)).size <= 1)
+        return filters;
+    const problem = 'This add-on filter is ambiguous: it names several cluster versions.';
+    throw new errors/* UserError */.yo(`${problem} Give each environment a datasource of its own.`, place);
+}
+function readMinor(value, place) {
+    const minor = parseMinor(value);
+    if (minor !== undefined)
+        return minor;
+    throw new errors/* UserError */.yo(`This add-on filter names "${value}", which is no cluster version. Write one such as "1.33".`, place);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/rule-scope.ts
+
+
+
+
+const PACKAGES = ['aws/eks-distro', 'amazon-eks'];
+const PLACEHOLDER = /\{\{+[^{}]*\}\}+/;
+function clusterNames(configs, environments) {
+    const pins = environments.flatMap((environment) => environment.pins);
+    const places = environments.flatMap(({ name, labels }) => [name, ...labels]);
+    const templates = configs
+        .flatMap(({ root }) => [...(0,nodes/* objectsIn */.Qv)(root)])
+        .filter(({ object }) => (0,nodes/* textsOf */.CB)(object, 'packageNameTemplate').some((name) => PACKAGES.includes(name)))
+        .flatMap(({ object }) => (0,nodes/* textsOf */.CB)(object, 'depNameTemplate'))
+        .map((template) => template.split(PLACEHOLDER))
+        .filter((parts) => parts.join('') !== '');
+    return {
+        names: [
+            ...PACKAGES,
+            ...pins.flatMap((pin) => markerField(pin, 'depName') ?? []),
+            ...templates.flatMap((parts) => places.map((place) => parts.join(place))),
+        ],
+        possible: templates.map((parts) => new RegExp(`^${parts.map(globs/* escapeRegExp */.Nt).join('.+')}$`)),
+        files: pins.map(({ file }) => file),
+    };
+}
+/** `limit` is the rule's `allowedVersions`. A wide rule that names no Kubernetes version, such as `!/beta/`, is not ours. */
+function scopeOf(rule, limit, clusters) {
+    if (isForOtherSources(rule))
+        return 'others';
+    const isVersion = /1\W+[2-9]\d(?!\d)|\{\{/.test(limit);
+    const matchers = NAME_MATCHERS.map((key) => namePatterns(rule, key)).filter(({ wanted }) => wanted.length > 0);
+    if (matchers.length === 0)
+        return isVersion ? scopeWithoutNames(rule, clusters) : 'others';
+    const scopes = matchers.map(({ wanted, unwanted }) => {
+        const isNarrowed = unwanted.some((pattern) => matchesAny(pattern, clusters.names));
+        return wanted.map((pattern) => {
+            if (['eks-distro', ...clusters.names].includes(plainName(pattern)))
+                return 'clusters';
+            return isVersion && !isNarrowed ? scopeOfWildcard(pattern, clusters) : 'others';
+        });
+    });
+    // Each matcher narrows the rule, so one that names only clusters is enough.
+    if (scopes.some((own) => own.every((scope) => scope === 'clusters')))
+        return 'clusters';
+    return scopes.every((own) => own.some((scope) => scope !== 'others')) ? 'mixed' : 'others';
+}
+function isForOtherSources(rule) {
+    const excludes = (key, ours) => {
+        const { wanted } = namePatterns(rule, key);
+        return wanted.length > 0 && !wanted.some((name) => ours.test(name));
+    };
+    return (excludes('matchDatasources', /endoflife|git|custom|\*/) || excludes('matchManagers', /regex|jsonata|custom|\*/));
+}
+function scopeOfWildcard(pattern, { names, possible }) {
+    if (matchesAny(pattern, names))
+        return /eks|cluster|kubernetes|k8s/i.test(pattern) ? 'clusters' : 'mixed';
+    return possible.some((name) => name.test(plainName(pattern))) ? 'mixed' : 'others';
+}
+function scopeWithoutNames(rule, { files }) {
+    if ((0,nodes/* textsOf */.CB)(rule, 'matchSourceUrls').some((url) => /^[^!].*\/aws\/eks-distro\/?$/.test(url)))
+        return 'clusters';
+    const { wanted } = namePatterns(rule, 'matchFileNames');
+    const reachesPins = wanted.length > 0
+        ? wanted.some((pattern) => matchesAny(pattern, files))
+        : (0,nodes/* textsOf */.CB)(rule, 'matchDatasources').includes('endoflife-date');
+    return reachesPins ? 'mixed' : 'others';
+}
+function matchesAny(pattern, names) {
+    return names.some(matchesPattern(pattern));
+}
+/** `/^aws\/eks-distro$/` and `aws/eks-distro*` both come to `aws/eks-distro`. */
+function plainName(pattern) {
+    return pattern.replace(/^\/(.*)\/i?$/, '$1').replace(/^\*+\/|\.?\*|\.\+|[\\^$]/g, '');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/rules.ts
+
+
+
+
+/** The forms that set an upper limit with one version. The group is its minor. */
+const LIMITS = [
+    /^\/\^?\(?(?:v\??)?1(?:\\?[.-]|\[[\\.-]+\])(\d\d)(?!\d)[^|]*\/i?$/d,
+    /^\s*(?:<=?|==?|~)?\s*v?1[.-](\d\d)(?:\.(?:\d+|[x*]))?\s*$/d,
+];
+/** The `allowedVersions` of the rules that are about EKS clusters. */
+function rulesIn(files, environments) {
+    const clusters = clusterNames(files, environments);
+    return files.flatMap((file) => [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object: rule }) => {
+        const [limit] = (0,nodes/* stringsOf */.iw)(rule, 'allowedVersions');
+        if (!limit || isForOneVersion(rule))
+            return [];
+        const scope = scopeOf(rule, limit.value, clusters);
+        if (scope === 'others')
+            return [];
+        const setting = {
+            kind: 'rule',
+            file: file.path,
+            line: limit.loc.start.line,
+            written: limit.value,
+            environments,
+        };
+        if (isTemplate(limit.value, setting))
+            return [setting];
+        if (scope === 'mixed') {
+            const problem = 'This allowedVersions is ambiguous: its rule can match EKS and other packages too.';
+            const remedy = 'Give EKS a rule of its own, with matchPackageNames of "amazon-eks" or "aws/eks-distro".';
+            throw new errors/* UserError */.yo(`${problem} ${remedy}`, setting);
+        }
+        return [{ ...setting, version: readLimit(limit, file) }];
+    }));
+}
+/** A ladder of rules, one for each version, is right whatever the clusters run. */
+function isForOneVersion(rule) {
+    const current = (0,nodes/* textsOf */.CB)(rule, 'matchCurrentVersion', 'matchCurrentValue');
+    return current.some((text) => LIMITS.some((form) => form.test(text)));
+}
+function readLimit(limit, { path, text }) {
+    const [from, to] = LIMITS.map((form) => form.exec(limit.value)?.indices?.[1]).find(Boolean) ?? [];
+    if (from === undefined || to === undefined) {
+        throw new errors/* UserError */.yo(`The allowedVersions "${limit.value}" is ambiguous: it is not one upper limit. ` +
+            'Write it as "/^1-34$/", "/^1\\\\.34$/", "<=1.34" or "<1.35".', { file: path, line: limit.loc.start.line });
+    }
+    const exclusive = /^\s*<\s*v?1[.-]\d+(\.[0x*])?\s*$/.test(limit.value);
+    return { minor: Number(limit.value.slice(from, to)), ...(0,nodes/* sourceRange */.vl)(text, limit, from, to), exclusive };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/settings.ts
+
+
+
+
+
+
+/** Every rule and filter of a tree, whose Terraform files are `files`. */
+async function readSettings(tree, search, { files, environments }) {
+    const layers = (await (0,config/* readRenovateConfig */.r8)(tree, search))?.layers ?? [];
+    const configs = layers.filter((layer) => layer.kind === 'file');
+    const found = [
+        ...rulesIn(configs, environments),
+        ...configs.flatMap((file) => filtersInConfig(file, environments)),
+        ...files.flatMap((file) => filtersInComments(file, environments)),
+    ];
+    // A file can be extended both whole and in part.
+    const places = (0,collections/* groupBy */.$)(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`);
+    return { all: [...places.values()].map(([first]) => first), layers };
+}
+function refuseEmpty({ all, layers }) {
+    if (all.length > 0)
+        return;
+    const read = layers.flatMap((layer) => (layer.kind === 'file' ? [layer.path] : []));
+    const remote = layers.flatMap((layer) => (layer.kind === 'remote' ? [layer.name] : []));
+    const sentences = [
+        'Found no rule or filter to keep in step. Looked for "allowedVersions" in a rule for aws/eks-distro or amazon-eks,',
+        `and for an add-on filter ("clusterVersion" or "kubernetesVersion"), in ${[...read, 'Terraform comments'].join(', ')}.`,
+        read.length === 0 && `There is no Renovate config at ${config/* CONFIG_FILES */.n0.join(', ')}.`,
+        remote.length > 0 && `Not read, since it is in another repository: ${(0,words/* someOf */.yU)(remote)}.`,
+        'If the config is elsewhere in this repository, name it with "renovate-config".',
+    ];
+    throw new errors/* UserError */.yo(sentences.filter(Boolean).join(' '));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/bump.ts
+
+
+
+
+
+
+/**
+ * Makes bumps in `tree`, though they were found in another. They come from a pull request's test merge, since two
+ * environments that move in turn are both seen only there; the commit must hold nothing but the head's own text.
+ */
+async function makeEdits(bumps, tree, target, search) {
+    async function outstandingIn(source) {
+        const files = await readPinnedFiles(source, search.pins);
+        const { all } = await readSettings(source, search.config, { files, environments: target.environments });
+        return bumpsFor(all, target).filter((own) => bumps.some((bump) => isCounterpart(bump, own)));
+    }
+    const own = await outstandingIn(tree);
+    const missing = bumps.find((bump) => !own.some((other) => isCounterpart(bump, other)));
+    if (missing) {
+        throw new errors/* UserError */.yo('This will be out of step once merged, but has changed on the base branch. Rebase the pull request.', missing);
+    }
+    const edits = await editsFor(own, tree);
+    // This parses the edited files again, the config with json5.
+    const [left] = await outstandingIn(withEdits(tree, edits));
+    if (left)
+        throw new Error(`The edit to ${left.file} did not bring it in step.`);
+    return edits;
+}
+/** Only the digits of minor versions change. */
+async function editsFor(bumps, tree) {
+    const byFile = (0,collections/* groupBy */.$)(bumps, ({ file }) => file);
+    return [...(await tree.read([...byFile.keys()].sort()))].map(([path, text]) => {
+        const edits = (byFile.get(path) ?? []).map(({ version, to }) => ({ ...version, text: String(to) }));
+        return { path, text: (0,src_edits/* applyEdits */.c)(text, edits) };
+    });
+}
+/** The tree as it would be after the edits. */
+function withEdits(tree, edits) {
+    return {
+        files: () => tree.files(),
+        async read(paths, limit) {
+            const texts = await tree.read(paths, limit);
+            for (const { path, text } of edits)
+                if (texts.has(path))
+                    texts.set(path, text);
+            return texts;
+        },
+    };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/safety.ts
+
+
+
+function isSamePlace(one, other) {
+    return one.file === other.file && one.keys.join('\0') === other.keys.join('\0');
+}
+/** A pin is known by its place, by its environment's name once it has moved, or by the default that it replaces. */
+function earlierMinor({ name, pins }, { before, after }) {
+    const earlier = before?.environments ?? [];
+    const oldPins = earlier.flatMap((old) => old.pins);
+    const stillRuns = (old) => after.environments.some((other) => other.pins.some((pin) => isSamePlace(old, pin)));
+    // A new file beside a default that still runs is a new cluster.
+    const isReplaced = (old) => pins.some(({ variable, home }) => variable && isSamePlace(old, variable) && (!stillRuns(old) || before?.paths.includes(home.file)));
+    const found = oldPins.find((old) => pins.some((pin) => isSamePlace(old.home, pin.home))) ??
+        earlier.find((old) => old.name === name) ??
+        oldPins.find(isReplaced);
+    return found?.minor;
+}
+function violationAt({ file, line }, message) {
+    return { file, line, message };
+}
+function stepViolations(upgrade) {
+    return upgrade.after.environments.flatMap((environment) => {
+        const { name, minor, pins } = environment;
+        const from = earlierMinor(environment, upgrade) ?? minor;
+        if (minor === from || minor === from + 1)
+            return [];
+        const move = `${name} goes from ${dotted(from)} to ${dotted(minor)}`;
+        const message = minor > from
+            ? `${move}, but EKS upgrades one minor version at a time. Take ${dotted(from + 1)}.`
+            : `${move}, but EKS does not go back. Keep ${dotted(from)}, or take ${dotted(from + 1)}.`;
+        return [violationAt(pins[0], message)];
+    });
+}
+function orderViolations(upgrade, order) {
+    const stages = order.map((name) => environmentsCalled(name, 'order', upgrade.after.environments));
+    return stages.flatMap((stage, index) => stage.flatMap((environment) => {
+        const { name, minor, pins } = environment;
+        const earlier = stages.slice(0, index).flat();
+        const passed = earlier.find((other) => other.minor < minor);
+        if (!passed || earlierMinor(environment, upgrade) === minor)
+            return [];
+        const problem = `${name} on ${dotted(minor)} is ahead of ${passed.name} on ${dotted(passed.minor)}.`;
+        return [violationAt(pins[0], `${problem} Upgrade ${passed.name} first: the order is ${order.join(', ')}.`)];
+    }));
+}
+function checkAddons(upgrade, catalog) {
+    const unknown = computedPinsIn(upgrade.after.files).map((pin) => violationAt(pin, 'Cannot check an add-on build inside an expression. Write it as a plain string.'));
+    const findings = { violations: [], followers: [], unknown };
+    for (const pin of upgrade.after.addons) {
+        const builds = catalog.get(pin.addon);
+        if (!builds) {
+            const isNew = pin.environments.some((environment) => !wasPinned(pin, environment, upgrade));
+            findings[isNew ? 'violations' : 'unknown'].push(notInCatalog(pin));
+            continue;
+        }
+        for (const environment of pin.environments) {
+            const supported = builds.filter(({ clusters }) => clusters.includes(environment.minor));
+            if (supported.some(({ build }) => build === pin.build))
+                continue;
+            const upwards = supported.filter(({ build }) => compareBuilds(build, pin.build) > 0);
+            const fitting = (upwards.find(({ defaultFor }) => defaultFor.includes(environment.minor)) ?? supported[0])?.build;
+            if (wasPinned(pin, environment, upgrade))
+                findings.followers.push({ pin, environment, fitting });
+            else
+                findings.violations.push(unsupported({ pin, environment, fitting }));
+        }
+    }
+    return findings;
+}
+function wasPinned(pin, environment, { before }) {
+    return (before?.addons ?? []).some((old) => old.build === pin.build &&
+        old.addon === pin.addon &&
+        (isSamePlace(old, pin) || old.environments.some(({ name }) => name === environment.name)));
+}
+function unsupported({ pin, environment, fitting }) {
+    const cluster = dotted(environment.minor);
+    const remedy = fitting ? `Take ${fitting}.` : `The catalog lists no build for ${cluster}.`;
+    return violationAt(pin, `${pin.addon} ${pin.build} does not support ${cluster}, which ${environment.name} runs. ${remedy}`);
+}
+function notInCatalog(pin) {
+    const problem = pin.addon ? `the catalog has no add-on "${pin.addon}"` : 'nothing says which add-on it is';
+    return violationAt(pin, `Cannot check ${pin.build}: ${problem}. Name the add-on with "# renovate: addon=NAME".`);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/report.ts
+
+
+
+
+
+
+function report(survey) {
+    const { violations, followers, warnings } = survey;
+    return [
+        (0,src_document/* bullets */.e5)(violations.map(located)),
+        fleetTable(survey),
+        ...section('Add-ons that must follow', followers, followerTable),
+        ...section('Renovate', survey.settings, () => settingsTable(survey)),
+        ...section('Warnings', warnings, () => (0,src_document/* bullets */.e5)(warnings.map(located))),
+        ...(violations.length > 0 ? [] : nextStep(survey)),
+    ];
+}
+function section(title, items, render) {
+    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), render(items)] : [];
+}
+function located(violation) {
+    return [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(violation)), ': ', violation.message];
+}
+function fleetTable({ upgrade, environments }) {
+    const { addons } = upgrade.after;
+    const names = (0,collections/* unique */.A)(addons.map(({ addon }) => addon)).sort();
+    const rows = environments.map((environment) => {
+        const from = earlierMinor(environment, upgrade) ?? environment.minor;
+        const own = addons.filter((pin) => pin.environments.includes(environment));
+        const buildsOf = (name) => (0,collections/* unique */.A)(own.filter(({ addon }) => addon === name).map(({ build }) => build));
+        return [
+            (0,src_document/* code */.aY)(environment.name),
+            (0,collections/* unique */.A)([from, environment.minor]).map(dotted).join(' → '),
+            ...names.map((name) => (0,src_document/* joined */.oR)(buildsOf(name).map(src_document/* code */.aY))),
+        ];
+    });
+    return (0,src_document/* table */.tp)(['Environment', 'Cluster', ...names.map((name) => name || 'Unnamed add-on')], rows);
+}
+function followerTable(followers) {
+    const rows = followers.map(({ pin, environment, fitting }) => [
+        (0,src_document/* code */.aY)(environment.name),
+        (0,src_document/* code */.aY)(pin.addon),
+        (0,src_document/* code */.aY)(pin.build),
+        fitting ? (0,src_document/* code */.aY)(fitting) : `none listed for ${dotted(environment.minor)}`,
+    ]);
+    return (0,src_document/* table */.tp)(['Environment', 'Add-on', 'Pinned', 'A build that fits'], rows);
+}
+function settingsTable({ settings, bumps, environments }) {
+    const rows = settings.map((setting) => {
+        const bump = bumps.find(({ version }) => version === setting.version);
+        const state = setting.version ? 'as it is' : 'as it is: a template';
+        return [
+            (0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(setting)),
+            setting.environments.length === environments.length ? 'all' : (0,src_document/* code */.aY)(namesOf(setting.environments)),
+            (0,src_document/* code */.aY)(setting.written),
+            bump ? (0,src_document/* code */.aY)(bumped(bump)) : state,
+        ];
+    });
+    return (0,src_document/* table */.tp)(['Where', 'For', 'Found', 'Should be'], rows);
+}
+/** The setting as it reads after the bump. */
+function bumped({ written, version, to }) {
+    return written.replace(String(version.minor), String(to));
+}
+function nextStep({ upgrade, environments, isOrdered, followers }) {
+    const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
+    const lagging = (0,collections/* unique */.A)(followers.map(({ environment }) => environment));
+    if (moving.length === 0 && lagging.length > 0) {
+        return [
+            (0,src_document/* heading */.R_)('Next step'),
+            (0,src_document/* paragraph */.FY)('Update the add-ons above, before ', (0,src_document/* code */.aY)(namesOf(lagging)), ' moves again.'),
+        ];
+    }
+    const floor = lowest(environments);
+    const behind = environments.filter(({ minor }) => minor === floor);
+    const who = moving.length > 0 ? moving : behind.slice(0, isOrdered ? 1 : undefined);
+    const to = moving.length > 0 ? (0,collections/* unique */.A)(moving.map(({ minor }) => dotted(minor))).join(', ') : dotted(floor + 1);
+    const start = moving.length > 0 ? 'merge this change, and apply it' : 'merge the update when Renovate offers it, and apply it';
+    return [
+        (0,src_document/* heading */.R_)('Next step'),
+        (0,src_document/* paragraph */.FY)('Take ', (0,src_document/* code */.aY)(namesOf(who)), ` to ${to}, in this order:`),
+        (0,src_document/* bullets */.e5)([
+            [(0,src_document/* strong */.ko)('Control plane'), `: ${start}.`],
+            [(0,src_document/* strong */.ko)('Nodes'), `: roll every node group to ${to}.`],
+            [
+                (0,src_document/* strong */.ko)('Add-ons'),
+                `: move them to builds for ${to}${followers.length > 0 ? ', first those listed above' : ''}.`,
+            ],
+        ]),
+    ];
+}
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: external "node:events"
+var external_node_events_ = __webpack_require__(8474);
+// EXTERNAL MODULE: ./node_modules/@actions/http-client/lib/index.js + 1 modules
+var lib = __webpack_require__(4942);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/download.ts
+
+
+
+
+
+/** The text at an address, or undefined if there is none. Goes through HTTPS_PROXY, which `fetch` would not. */
+async function download(url, { limit, timeoutMs, signal }) {
+    const client = new lib/* HttpClient */.Qq('steadystate', [], { socketTimeout: timeoutMs, keepAlive: true });
+    const deadline = AbortSignal.timeout(timeoutMs);
+    const stopped = Promise.race([(0,external_node_events_.once)(deadline, 'abort'), (0,external_node_events_.once)(signal, 'abort')]).then(() => {
+        throw new Error(`it took more than ${(0,words/* count */.U9)(timeoutMs / 1000, 'second')}`);
+    });
+    try {
+        return await Promise.race([readBody(client, url, limit), stopped]);
+    }
+    catch (error) {
+        if (error instanceof errors/* UserError */.yo)
+            throw error;
+        const cause = (0,errors/* messageOf */.bD)(error).replace(/\?\S*/, '');
+        throw new errors/* UserError */.yo(`Could not download ${withoutSecrets(url)}: ${cause}.`);
+    }
+    finally {
+        client.dispose();
+    }
+}
+async function readBody(client, url, limit) {
+    const { message } = await client.get(url);
+    if (message.statusCode !== 200) {
+        message.destroy();
+        if (message.statusCode === 404)
+            return undefined;
+        throw new Error(`the server answered ${message.statusCode ?? 'nothing'}`);
+    }
+    const chunks = [];
+    let bytes = 0;
+    for await (const chunk of message) {
+        (0,limits/* checkSize */.C1)(withoutSecrets(url), (bytes += chunk.length), limit);
+        chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
+}
+/** An address may be signed in its query, or hold a password. */
+function withoutSecrets(url) {
+    return url.replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/catalog.ts
+
+
+
+
+
+
+
+const CATALOG_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for an add-on catalog' };
+const DOWNLOAD_TIMEOUT_MS = 30_000;
+/** `{addon}`, or Renovate's `{{packageName}}`, so that a datasource's address can be pasted. */
+const catalog_PLACEHOLDER = /\{+\s*\w+\s*\}+/g;
+const addonSchema = dist/* object */.Ikc({
+    addonName: dist/* optional */.lqM(dist/* string */.YjP()),
+    addonVersions: dist/* array */.YOg(dist/* object */.Ikc({
+        addonVersion: dist/* string */.YjP(),
+        compatibilities: dist/* array */.YOg(dist/* object */.Ikc({ clusterVersion: dist/* string */.YjP(), defaultVersion: dist/* optional */.lqM(dist/* boolean */.zMY()) })),
+    })),
+});
+const documentSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* union */.KCZ([addonSchema, dist/* object */.Ikc({ addons: dist/* array */.YOg(addonSchema) })]));
+/** Looks up these add-ons. One that the catalog lacks is left out. */
+async function readCatalog(place, names, context) {
+    const isUrl = /^https?:\/\//i.test(place);
+    const addressesOf = isUrl ? (name) => [place.replace(catalog_PLACEHOLDER, name)] : filesOf(place, context.directory);
+    const documents = new Map();
+    async function addonsAt(address) {
+        const text = isUrl
+            ? await download(address, { limit: CATALOG_SIZE, timeoutMs: DOWNLOAD_TIMEOUT_MS, signal: context.signal })
+            : (0,files/* readText */.yR)(external_node_path_default().resolve(context.directory, address), CATALOG_SIZE, address);
+        return text === undefined ? [] : parseDocument(text, isUrl ? withoutSecrets(address) : address);
+    }
+    const catalog = new Map();
+    // The names come from the change under review, and go into a path or an address.
+    for (const name of new Set(names.filter((candidate) => /^\w[\w-]*$/.test(candidate)))) {
+        for (const address of addressesOf(name)) {
+            const addons = documents.get(address) ?? (await addonsAt(address));
+            documents.set(address, addons);
+            const entries = addons.filter(({ addonName }) => (addonName ? addonName === name : address !== place));
+            if (entries.length > 0)
+                catalog.set(name, buildsOf(entries));
+        }
+    }
+    return catalog;
+}
+function filesOf(place, directory) {
+    if (place.match(catalog_PLACEHOLDER))
+        return (name) => [place.replace(catalog_PLACEHOLDER, name)];
+    const stats = (0,external_node_fs_.statSync)(external_node_path_default().resolve(directory, place), { throwIfNoEntry: false });
+    if (!stats)
+        throw new errors/* UserError */.yo(`Input "addon-catalog" names "${place}", which is no file, folder or URL.`);
+    if (!stats.isDirectory())
+        return () => [place];
+    return (name) => [`${name}.json`, `${name}/addon.json`, `data/${name}/addon.json`].map((file) => external_node_path_default().join(place, file));
+}
+function parseDocument(text, file) {
+    const result = dist/* safeParse */.xLC(documentSchema, (0,files/* withoutBom */.vA)(text));
+    if (result.success)
+        return 'addons' in result.output ? result.output.addons : [result.output];
+    const cause = result.issues[0].type === 'parse_json' ? 'It is not JSON in UTF-8.' : 'Its fields are not the expected ones.';
+    throw new errors/* UserError */.yo(`Not an add-on catalog. ${cause} Give the JSON output of \`aws eks describe-addon-versions\`, or one of its "addons".`, { file });
+}
+function buildsOf(entries) {
+    const minors = (clusters) => clusters.flatMap(({ clusterVersion }) => parseMinor(clusterVersion) ?? []);
+    return entries
+        .flatMap(({ addonVersions }) => addonVersions)
+        .map(({ addonVersion, compatibilities }) => ({
+        build: addonVersion,
+        clusters: minors(compatibilities),
+        defaultFor: minors(compatibilities.filter(({ defaultVersion }) => defaultVersion)),
+    }))
+        .sort((one, other) => compareBuilds(other.build, one.build));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/survey.ts
+
+
+
+
+
+
+
+
+async function takeSurvey(trees, search, inputs, context) {
+    const after = await readFleet(trees.after, search.pins);
+    const before = trees.before && (await readEarlierFleet(trees.before, search.pins, after));
+    for (const { message } of before?.unread ?? [])
+        context.log.warning(`Not compared with the base commit: ${message}`);
+    const upgrade = { before, after };
+    const settings = await readSettings(trees.after, search.config, after);
+    refuseEmpty(settings);
+    const target = targetOf(after.environments, inputs);
+    const place = inputs['addon-catalog'];
+    const names = after.addons.map(({ addon }) => addon);
+    const addons = place === undefined ? undefined : checkAddons(upgrade, await readCatalog(place, names, context));
+    return {
+        ...target,
+        isOrdered: inputs.order.length > 0,
+        upgrade,
+        settings: settings.all,
+        bumps: bumpsFor(settings.all, target),
+        violations: [...stepViolations(upgrade), ...orderViolations(upgrade, inputs.order), ...(addons?.violations ?? [])],
+        followers: addons?.followers ?? [],
+        warnings: [
+            ...inferredEnvironments(after.environments),
+            ...warningsFor(settings.all, target),
+            ...(addons?.unknown ?? []),
+        ],
+    };
+}
+function targetOf(all, inputs) {
+    const ordered = inputs.order.flatMap((name) => environmentsCalled(name, 'order', all));
+    const followed = inputs.environment === undefined ? all : environmentsCalled(inputs.environment, 'environment', all);
+    return { environments: (0,collections/* unique */.A)([...ordered, ...all]), current: lowest(followed), addonFilter: inputs['addon-filter'] };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/trees.ts
+
+
+
+
+
+async function openTrees(inputs, context) {
+    const { git } = context;
+    const event = context.host === 'action' ? (0,src_event/* readEvent */.j)(context.env) : {};
+    const number = inputs['pull-request'];
+    const named = number === undefined || number === event.pullRequest?.number ? undefined : await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
+    const range = named
+        ? { base: named.pullRequest.base.branch, head: named.head }
+        : event.pullRequest;
+    if (!range) {
+        const base = inputs.base ?? event.mergeGroup?.base ?? event.push?.base;
+        return base === undefined ? { before: undefined, after: (0,tree/* workTree */._E)(git) } : (0,change/* changeSince */.Js)(git, base);
+    }
+    const { before, after } = await (0,change/* pullRequestChange */.$O)(git, range);
+    return {
+        before: inputs.base === undefined ? before : (await (0,change/* changeSince */.Js)(git, inputs.base, after.commit)).before,
+        after,
+        pullRequest: {
+            head: (0,tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, range.head)),
+            open: async () => named ?? (0,pull_request/* openPullRequest */.Hw)(inputs, context),
+        },
+    };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/run.ts
+
+
+
+
+
+
+
+
+
+
+
+const REMEDY = 'Run `steadystate eks` with the same inputs, and commit the result.';
+async function run(inputs, context) {
+    const search = await searchFor(inputs, context);
+    const trees = await openTrees(inputs, context);
+    const survey = await takeSurvey(trees, search, inputs, context);
+    const { violations, bumps, current } = survey;
+    // The command's report shows them; a step's is read only when someone is sent there.
+    if (context.host === 'action')
+        for (const warning of survey.warnings)
+            context.log.warning(warning.message, warning);
+    if (violations.length > 0) {
+        const headline = `This upgrade is not safe: ${(0,words/* count */.U9)(violations.length, 'violation')}. Nothing was edited.`;
+        return outcome(survey, { status: 'findings', headline, annotations: violations });
+    }
+    if (bumps.length === 0)
+        return outcome(survey, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
+    const outOfStep = `The Renovate config is out of step with EKS ${dotted(current)}.`;
+    if (inputs.check) {
+        const changed = (0,collections/* unique */.A)(bumps.map(({ file }) => file)).sort();
+        const annotations = bumps.map(annotationFor);
+        return outcome(survey, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
+    }
+    const pull = await trees.pullRequest?.open();
+    const refusal = pull && (0,deliver_edits/* whyNotCommit */.b)(pull, inputs.authors);
+    if (pull && refusal) {
+        if (!(0,pull_request/* supersededBecause */.zO)(pull))
+            context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
+        return outcome(survey, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
+    }
+    const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, survey, search);
+    const message = `Bring Renovate in step with EKS ${dotted(current)}`;
+    const { sentence, commit } = await (0,deliver_edits/* deliverEdits */.n)({ edits, message, dryRun: inputs['dry-run'], run: pull }, context);
+    return outcome(survey, {
+        headline: `${sentence} EKS is on ${dotted(current)}, and ${dotted(current + 1)} is next.`,
+        changed: edits.map((edit) => edit.path),
+        committed: commit !== undefined,
+    });
+}
+async function searchFor(inputs, context) {
+    const files = inputs['version-files'].map((glob) => glob.replace(/[^!].*/, (name) => (0,input_paths/* fromRoot */.t)(name, context)));
+    return { pins: { files, keys: inputs['version-key'] }, config: await (0,config/* configSearch */.fO)(inputs, context) };
+}
+function annotationFor(bump) {
+    return { file: bump.file, line: bump.line, message: `Out of step: ${bump.written} should be ${bumped(bump)}.` };
+}
+function outcome(survey, { status = 'ok', changed = [], committed = false, ...rest }) {
+    const versions = { current: dotted(survey.current), next: dotted(survey.current + 1) };
+    const followers = survey.followers.map(({ pin, environment, fitting }) => ({
+        environment: environment.name,
+        addon: pin.addon,
+        pinned: pin.build,
+        fitting,
+    }));
+    return {
+        status,
+        ...rest,
+        details: report(survey),
+        outputs: { ...versions, committed },
+        json: { changed, violations: survey.violations, ...versions, followers, warnings: survey.warnings },
+    };
+}
+
+
+/***/ }),
+
+/***/ 3018:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
+var src_codeowners = __webpack_require__(3649);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
+var file_kinds = __webpack_require__(6662);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(7272);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
+var outline = __webpack_require__(6098);
+;// CONCATENATED MODULE: ./packages/jobs/src/guard/audit.ts
+
+
+
+/** The top-level blocks, other than `terraform`, of the guarded files of modules. */
+async function audit(tree, isGuarded) {
+    const files = [...(await tree.files())].filter(([file]) => (0,file_kinds/* terraformFileKind */.f)(file) === 'module' && isGuarded(file));
+    const texts = await tree.read(files.map(([file]) => file));
+    const violations = [];
+    for (const [file, kind] of files) {
+        const find = async () => {
+            const link = (0,version_diff/* linkViolation */.A7)({ path: file, after: kind });
+            if (link)
+                return [link];
+            const items = (await (0,outline/* outlineOf */.W4)(texts.get(file) ?? '', file)).filter(({ name }) => name !== 'terraform');
+            return items.map((item) => ({ file, line: item.line, message: `${(0,outline/* headerOf */.rR)(item)} is more than a version.` }));
+        };
+        violations.push(...(await (0,version_diff/* violationsOrFailure */.Wf)(file, find)));
+    }
+    return violations;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
+var discover = __webpack_require__(5218);
+;// CONCATENATED MODULE: ./packages/jobs/src/guard/links.ts
+
+
+
+
+
+/** Of changed files whose names say nothing of Terraform, those through which code reaches it all the same. */
+async function codeBehindLinks(change, files, base) {
+    if (files.length === 0)
+        return [];
+    const aliases = await terraformNames(change.after);
+    const isRead = files.some(version_diff/* linkViolation */.A7) ? await filesThatStatesRead(change, base) : new Set();
+    return files.flatMap((file) => {
+        const alias = aliases.get(file.path);
+        if (alias)
+            return { file: file.path, line: 1, message: `This is read as ${alias}, through a symlink.` };
+        return (isRead.has(file.path) ? (0,version_diff/* linkViolation */.A7)(file) : undefined) ?? [];
+    });
+}
+/** For each path that a symlinked Terraform file leads to or through, the name of that file. */
+async function terraformNames(tree) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const names = new Map();
+    for (const link of [...index.symlinks()].filter(file_kinds/* terraformFileKind */.f)) {
+        const { path, links } = index.resolve(link);
+        for (const step of [...links, path])
+            names.set(step, link);
+    }
+    return names;
+}
+async function filesThatStatesRead(change, base) {
+    const { states } = await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(base));
+    return new Set(states.flatMap(({ changedFiles }) => changedFiles));
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
+var lock_requirements = __webpack_require__(3220);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
+var load = __webpack_require__(7364);
+;// CONCATENATED MODULE: ./packages/jobs/src/guard/lock-gains.ts
+
+
+
+
+
+
+
+/** The providers that lock files gain, though no module in the repository requires them of that root. */
+async function unrequiredProviders(change, files) {
+    const violations = [];
+    for (const { path: file } of files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path) === 'lock')) {
+        violations.push(...(await (0,version_diff/* violationsOrFailure */.Wf)(file, () => gainsOf(change, file))));
+    }
+    return violations;
+}
+async function gainsOf({ before, after }, file) {
+    const had = new Set((await lockedIn(before, file)).map(({ address }) => address));
+    const gained = (await lockedIn(after, file)).filter(({ address }) => !had.has(address));
+    if (gained.length === 0)
+        return [];
+    const required = new Set();
+    for (const tool of ['terraform', 'tofu']) {
+        const { requirements } = await (0,lock_requirements/* localRequirements */.qi)((0,load/* moduleLoader */.S)(after, tool), (0,file_index/* parentOf */.gN)(file));
+        for (const address of (0,lock_requirements/* constraintsByAddress */.wo)(requirements, tool).keys())
+            required.add(address);
+    }
+    return gained
+        .filter(({ address }) => !required.has(address))
+        .map(({ address, span }) => ({
+        file,
+        line: span.line,
+        message: `The lock file gains ${address}, which the configuration does not require. ` +
+            'Remove it or, if a remote module needs it, declare it in a file that has an owner.',
+    }));
+}
+async function lockedIn(tree, file) {
+    return (await (0,lock_file/* parseLockFile */.hi)((await (0,src_tree/* readOne */.JF)(tree, file)) ?? '', file)).providers;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/guard/run.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const { git } = context;
+    const compared = await comparison(inputs, context);
+    if (!compared) {
+        const tree = inputs.head === undefined ? (0,src_tree/* workTree */._E)(git) : (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, inputs.head));
+        const found = await audit(tree, await guardedFiles(tree, inputs, context));
+        return outcome(found.map(withRemedy), 'The guarded files hold nothing but "terraform" blocks.', 'in guarded files');
+    }
+    const { base, own, merged } = compared;
+    const isGuarded = await guardedFiles(base, inputs, context);
+    const files = own.files.filter(({ path }) => isGuarded(path));
+    let violations = await judge(own, files, base);
+    if (merged && violations.length === 0) {
+        // Git carries an edit into a file that the base has renamed, whose owner nobody asks.
+        const reviewed = new Set(own.files.map(({ path }) => path).filter((path) => !isGuarded(path)));
+        const unreviewed = merged.files.filter(({ path }) => !reviewed.has(path));
+        violations = await judge(merged, unreviewed, base);
+    }
+    const judged = files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path)).length;
+    const passed = judged === 0 ? 'No guarded file changes.' : `Only versions change in ${(0,words/* count */.U9)(judged, 'guarded file')}.`;
+    return outcome(violations, passed, 'would skip review');
+}
+async function comparison(inputs, { git, env }) {
+    const { pullRequest, mergeGroup } = (0,src_event/* readEvent */.j)(env);
+    const event = pullRequest ?? mergeGroup;
+    const head = inputs.head === undefined ? event?.head : await (0,src_history/* resolveCommit */.WL)(git, inputs.head);
+    const checkout = head === undefined ? undefined : await (0,change/* checkoutOf */.o5)(git, head);
+    const testMerge = checkout?.kind === 'test-merge' ? checkout : undefined;
+    const baseName = inputs.base ?? (event && (testMerge?.base ?? event.base));
+    if (baseName === undefined)
+        return undefined;
+    const base = await (0,src_history/* resolveCommit */.WL)(git, baseName);
+    const own = await (0,change/* changeSince */.Js)(git, base, head);
+    const differs = testMerge && testMerge.base !== own.base;
+    const merged = differs
+        ? await (0,change/* changeBetween */.Vz)(git, await (0,src_history/* resolveCommit */.WL)(git, testMerge.base), testMerge.commit)
+        : undefined;
+    return { base: (0,src_tree/* commitTree */.SC)(git, base), own, merged };
+}
+async function judge(change, files, base) {
+    const named = files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path));
+    const others = files.filter(({ path }) => !(0,file_kinds/* terraformFileKind */.f)(path));
+    const found = [...(await (0,version_diff/* editsBeyondVersions */.Sc)(change, named)), ...(await codeBehindLinks(change, others, base))];
+    const readable = named.filter(({ path }) => !found.some(({ file }) => file === path));
+    return [...found.map(withRemedy), ...(await unrequiredProviders(change, readable))];
+}
+async function guardedFiles(tree, inputs, { log }) {
+    const codeowners = await (0,src_codeowners/* readCodeowners */.o)(tree);
+    const isNamed = (0,globs/* globMatcher */.fU)(inputs.files);
+    if (codeowners.file === undefined) {
+        if (inputs.files.length > 0)
+            return isNamed;
+        log.warning('There is no CODEOWNERS, so every Terraform file is guarded. Add one, or name the files in "files".');
+    }
+    return (file) => isNamed(file) || codeowners.ownersOf(file).length === 0;
+}
+function withRemedy(violation) {
+    return { ...violation, message: `${violation.message} Move this to a file that has an owner.` };
+}
+function outcome(found, passed, where) {
+    const violations = found.toSorted((0,collections.by)(({ file }) => file));
+    const rows = violations.map((violation) => [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(violation)), violation.message]);
+    return {
+        status: violations.length > 0 ? 'findings' : 'ok',
+        headline: violations.length > 0 ? `${(0,words/* count */.U9)(violations.length, 'violation')} ${where}.` : passed,
+        details: [(0,src_document/* table */.tp)(['Where', 'What'], rows)],
+        annotations: violations,
+        outputs: { violations },
+    };
+}
+
+
+/***/ }),
+
+/***/ 750:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Gb: () => (/* binding */ readApplications),
+/* harmony export */   Gc: () => (/* binding */ mayHoldApplications),
+/* harmony export */   cu: () => (/* binding */ identityOf)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _yaml_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6807);
+
+
+
+const optionalText = valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), '');
+const anyMapping = valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .record */ .g1P(valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_2__/* .unknown */ .L5J()));
+const sourceSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
+    repoURL: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
+    path: optionalText,
+    targetRevision: optionalText,
+    chart: optionalText,
+    helm: anyMapping,
+    plugin: anyMapping,
+    kustomize: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .looseObject */ ._H3({ version: optionalText })),
+    directory: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ recurse: optionalText, include: optionalText, exclude: optionalText })),
+});
+const applicationSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
+    metadata: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ name: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), namespace: optionalText }),
+    spec: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ source: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(sourceSchema), sources: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(sourceSchema), []) }),
+});
+function mayHoldApplications(text) {
+    return text.includes('argoproj.io') && /kind["']?\s*:\s*["']?Application/.test(text);
+}
+/** The sources of the Applications in a file or a rendering. Other objects are passed over. */
+function readApplications(text, file) {
+    const manifests = { sources: [], skipped: [] };
+    for (const [object, at] of (0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .parseDocuments */ .eV)(text, file).flatMap(objectsOf)) {
+        if (!(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(object) || !String(object.apiVersion).startsWith('argoproj.io/'))
+            continue;
+        const name = (0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(object.metadata) && typeof object.metadata.name === 'string' ? object.metadata.name : file;
+        const skip = (reason) => void manifests.skipped.push({ name, reason });
+        if (object.kind === 'ApplicationSet') {
+            skip('It is an ApplicationSet, whose Applications exist only in the cluster. Compare its folders with "paths".');
+        }
+        else if (object.kind === 'Application') {
+            const sources = sourcesOf(object, at, file);
+            if (sources.length === 0)
+                skip('It has neither spec.source nor spec.sources.');
+            manifests.sources.push(...sources);
+        }
+    }
+    return manifests;
+}
+function objectsOf(document, number) {
+    if (!(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(document) || !(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isList */ .Lv)(document.items))
+        return [[document, [number]]];
+    return document.items.map((item, index) => [item, [number, 'items', index]]);
+}
+function sourcesOf(object, at, file) {
+    const parsed = valibot__WEBPACK_IMPORTED_MODULE_2__/* .safeParse */ .xLC(applicationSchema, object);
+    if (!parsed.success) {
+        const field = valibot__WEBPACK_IMPORTED_MODULE_2__/* .getDotPath */ .BuJ(parsed.issues[0]) ?? 'spec';
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`In the Application of document ${at[0] + 1}, ${field} is missing or of the wrong type. ` +
+            'If this is a patch, name the Application that deploys its kustomization instead, or leave it out with "!".', { file });
+    }
+    const { metadata, spec } = parsed.output;
+    const owner = { application: metadata.name, namespace: metadata.namespace };
+    // Argo CD ignores `source` when there are `sources`.
+    if (spec.sources.length > 0) {
+        return spec.sources.map((source, index) => ({
+            ...owner,
+            ...describe(source),
+            at: [...at, 'spec', 'sources', index],
+        }));
+    }
+    return spec.source ? [{ ...owner, ...describe(spec.source), at: [...at, 'spec', 'source'] }] : [];
+}
+function describe(source) {
+    const { repoURL, path, targetRevision, chart, kustomize, directory } = source;
+    const { version = '', ...settings } = kustomize ?? {};
+    const { recurse = '', include = '', exclude = '' } = directory ?? {};
+    return {
+        repoURL,
+        path,
+        targetRevision,
+        tool: chart ? 'helm' : ['helm', 'plugin', 'kustomize', 'directory'].find((tool) => source[tool]),
+        directory: { recurse: /^(true|yes|on)$/i.test(recurse), include, exclude },
+        version,
+        overrides: Object.entries(settings).flatMap(([key, value]) => (isEmpty(value) ? [] : key)),
+    };
+}
+function isEmpty(value) {
+    return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+/** Equal for sources that deploy the same thing under the same name, wherever they are written and however pinned. */
+function identityOf({ application, repoURL, path, targetRevision, tool, overrides }) {
+    return JSON.stringify([application, repoURL, path, targetRevision, tool ?? 'kustomize', overrides.toSorted()]);
+}
+
+
+/***/ }),
+
+/***/ 9832:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  pullRequestToPin: () => (/* binding */ pullRequestToPin),
+  setVersion: () => (/* binding */ setVersion)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
+var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/argocd/applications.ts
+var applications = __webpack_require__(750);
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __webpack_require__(7975);
+// EXTERNAL MODULE: ./node_modules/yaml/dist/index.js
+var dist = __webpack_require__(8815);
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/yaml.ts
+var yaml = __webpack_require__(6807);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/version-edit.ts
+
+
+
+
+
+/**
+ * The file with `kustomize.version` set in these sources and every other byte kept. Undefined if that cannot be done,
+ * as when an anchor would carry the edit somewhere else.
+ */
+function withVersion(original, sources, version) {
+    const text = (0,files/* withoutBom */.vA)(original);
+    const documents = parseAll(text);
+    const edits = sources.flatMap(([number, ...keys]) => {
+        const source = documents[number]?.getIn(keys, true);
+        return ((0,dist/* isMap */.jh)(source) && editSource(text, source, version)) || [];
+    });
+    const edited = (0,src_edits/* applyEdits */.c)(text, edits);
+    const expected = dataOf(documents);
+    if (!expected)
+        return undefined;
+    for (const at of sources) {
+        const source = at.reduce((parent, key) => parent?.[key], expected);
+        if (!(0,yaml/* isMapping */.pi)(source))
+            return undefined;
+        source.kustomize = { ...((0,yaml/* isMapping */.pi)(source.kustomize) && source.kustomize), version };
+    }
+    const bom = original.slice(0, original.length - text.length);
+    return (0,external_node_util_.isDeepStrictEqual)(dataOf(parseAll(edited)), expected) ? bom + edited : undefined;
+}
+function parseAll(text) {
+    return (0,dist/* parseAllDocuments */.hR)(text, { merge: true, logLevel: 'silent' });
+}
+/** With aliases written out as copies, so that changing one place changes no other. */
+function dataOf(documents) {
+    if (documents.some(({ errors }) => errors.length > 0))
+        return undefined;
+    try {
+        return JSON.parse(JSON.stringify(documents));
+    }
+    catch {
+        // Its aliases are circular, or expand without bound.
+        return undefined;
+    }
+}
+function editSource(text, source, version) {
+    const path = fieldOf(source, 'path');
+    if (!path)
+        return undefined;
+    const isJson = source.flow === true && text[startOf(path.key)] === '"';
+    const key = (name) => (isJson ? `"${name}"` : name);
+    const value = isJson || needsQuotes(version) ? `"${version}"` : version;
+    const pin = `${key('version')}: ${value}`;
+    const indent = ' '.repeat(columnOf(text, path.key));
+    const kustomize = fieldOf(source, 'kustomize');
+    if (!kustomize) {
+        if (source.flow)
+            return insertAt(endOf(path.value), `, ${key('kustomize')}: { ${pin} }`);
+        return linesAfter(text, path.value, [`${indent}kustomize:`, indent + indentStep(text) + pin]);
+    }
+    if ((0,dist/* isMap */.jh)(kustomize.value)) {
+        const current = fieldOf(kustomize.value, 'version')?.value;
+        if (!current)
+            return prepend(text, kustomize.value, pin);
+        if ((0,dist/* isScalar */.jn)(current) && current.value === version)
+            return undefined;
+        const [quote] = /^["']/.exec(text.charAt(startOf(current))) ?? [];
+        return replace(text, current, quote ? quote + version + quote : value);
+    }
+    if (!isBlank(kustomize.value) || source.flow)
+        return replace(text, kustomize.value, `{ ${pin} }`);
+    return linesAfter(text, kustomize.key, [indent + indentStep(text) + pin]);
+}
+/** Kubernetes reads YAML 1.1, where `5.10` is a number and `on` is true. */
+function needsQuotes(version) {
+    return /^[\d_]/.test(version) || (0,dist/* parse */.qg)(version, { version: '1.1' }) !== version;
+}
+function fieldOf(map, name) {
+    const { key, value } = map.items.find((pair) => (0,dist/* isScalar */.jn)(pair.key) && pair.key.value === name) ?? {};
+    return (0,dist/* isNode */.Ll)(key) && (0,dist/* isNode */.Ll)(value) ? { key, value } : undefined;
+}
+function prepend(text, map, entry) {
+    if (map.flow)
+        return insertAt(startOf(map) + 1, map.items.length > 0 ? `${entry}, ` : entry);
+    return insertAt(startOf(map), entry + lineBreakOf(text) + ' '.repeat(columnOf(text, map)));
+}
+function replace(text, node, value) {
+    if (!isBlank(node))
+        return { start: startOf(node), end: endOf(node), text: value };
+    return insertAt(text.lastIndexOf(':', startOf(node)) + 1, ` ${value}`);
+}
+/** Adds lines below the one on which a node ends, and so after any comment there. */
+function linesAfter(text, node, lines) {
+    const last = text.slice(0, endOf(node)).trimEnd().length;
+    const lineEnd = last + text.slice(last).search(/\r?\n|$/);
+    return insertAt(lineEnd, lines.map((line) => lineBreakOf(text) + line).join(''));
+}
+const startOf = (node) => node.range?.[0] ?? 0;
+const endOf = (node) => node.range?.[1] ?? 0;
+const isBlank = (node) => startOf(node) === endOf(node);
+const columnOf = (text, node) => startOf(node) - text.lastIndexOf('\n', startOf(node)) - 1;
+const insertAt = (position, text) => ({ start: position, end: position, text });
+const lineBreakOf = (text) => (text.includes('\r\n') ? '\r\n' : '\n');
+/** By how much the file indents a mapping, going by what follows `spec:`. */
+function indentStep(text) {
+    return /^( *)spec: *\r?\n\1( +)\w/m.exec(text)?.[2] ?? '  ';
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/plan-pins.ts
+
+
+
+/** `texts` holds the files to edit. On a pull request they are the head's, and may differ from what was compared. */
+function planPins({ sources, results }, texts, version) {
+    const plan = { edits: [], pinned: [], held: [] };
+    const hold = (source, reason) => void plan.held.push({ name: source.application, reason });
+    const verdicts = new Map(results.map(({ path, verdict }) => [path, verdict]));
+    const proven = sources.flatMap((source) => {
+        if (source.folder === undefined || source.version === version)
+            return [];
+        const verdict = verdicts.get(source.folder);
+        if (verdict !== 'same')
+            hold(source, `The verdict for ${source.folder} is "${verdict ?? 'error'}".`);
+        else if (source.caveat)
+            hold(source, `${source.caveat} Set its version by hand.`);
+        else if (source.file !== undefined)
+            return [source];
+        else
+            hold(source, `It is rendered by ${source.renderedBy}, so set its version there.`);
+        return [];
+    });
+    for (const [file, wanted] of (0,collections/* groupBy */.$)(proven, (source) => source.file)) {
+        const text = texts.get(file) ?? '';
+        const written = (0,collections/* groupBy */.$)((0,applications/* readApplications */.Gb)(text, file).sources, exactIdentity);
+        const present = wanted.filter((source) => written.has(exactIdentity(source)));
+        for (const source of wanted.filter((one) => !written.has(exactIdentity(one)))) {
+            hold(source, `In ${file}, the pull request's branch does not have it as it was compared. Update the branch.`);
+        }
+        const places = new Set(present.flatMap((source) => written.get(exactIdentity(source)) ?? []).map(({ at }) => at));
+        const edited = withVersion(text, [...places], version);
+        if (edited === undefined) {
+            for (const source of present)
+                hold(source, `An edit of ${file} would not change this alone. Set it by hand.`);
+        }
+        else if (edited !== text) {
+            plan.edits.push({ path: file, text: edited });
+            plan.pinned.push(...present);
+        }
+    }
+    return plan;
+}
+const exactIdentity = (source) => `${source.namespace}/${(0,applications/* identityOf */.cu)(source)}`;
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/set-version.ts
+
+
+
+
+
+
+
+
+/** The pull request that edits go to, if any. It is asked for before the builds, so that a mistake costs no time. */
+async function pullRequestToPin(inputs, context) {
+    if (context.host === 'command' && inputs['pull-request'] === undefined)
+        return undefined;
+    const run = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
+    if (run && (await (0,change/* checkoutOf */.o5)(context.git, run.head)).kind === 'other') {
+        throw new errors/* UserError */.yo(`The checkout is not of pull request ${run.pullRequest.number}, so a comparison would prove nothing about it. ` +
+            'Check out its head or its test merge.');
+    }
+    return run;
+}
+async function setVersion(version, findings, { run, inputs }, context) {
+    const { git, log } = context;
+    const tree = run ? (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, run.head)) : (0,src_tree/* workTree */._E)(git);
+    const texts = await tree.read((0,collections/* unique */.A)(findings.sources.flatMap(({ file }) => file ?? [])));
+    const plan = planPins(findings, texts, version);
+    const refusal = run && plan.edits.length > 0 && (0,deliver_edits/* whyNotCommit */.b)(run, inputs.authors);
+    if (refusal) {
+        const sentence = `Nothing was committed. ${refusal}`;
+        log.warning(sentence);
+        return { ...plan, version, written: false, sentence };
+    }
+    const dryRun = inputs['dry-run'];
+    const delivered = await (0,deliver_edits/* deliverEdits */.n)({ edits: plan.edits, message: `Set kustomize to ${version}`, dryRun, run }, context);
+    return { ...plan, ...delivered, version, written: run ? delivered.commit !== undefined : !dryRun };
+}
+
+
+/***/ }),
+
+/***/ 4628:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/paths.ts
+
+
+
+
+/** What is on disk at a path from the root. kustomize reads the disk, ignored files and all. */
+function entryAt(root, ...parts) {
+    try {
+        const real = external_node_fs_.realpathSync.native(external_node_path_default().resolve(root, ...parts));
+        return { path: fromRoot(external_node_fs_.realpathSync.native(root), real), isFolder: (0,external_node_fs_.statSync)(real).isDirectory() };
+    }
+    catch (error) {
+        if ((0,errors/* hasCode */.up)(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'))
+            return undefined;
+        throw error;
+    }
+}
+function fromRoot(root, absolute) {
+    return external_node_path_default().relative(root, absolute).replaceAll((external_node_path_default()).sep, '/') || '.';
+}
+function isOutside(file) {
+    return file === '..' || file.startsWith('../');
+}
+function isWithin(folder, file) {
+    return folder === '.' || file === folder || file.startsWith(`${folder}/`);
+}
+/** Matches what a glob, typed in the working directory, names or has beneath it. */
+function typedGlob(glob, { directory, git }) {
+    const matches = (0,globs/* globMatcher */.fU)([external_node_path_default().posix.normalize(glob), external_node_path_default().posix.join(glob, '**')]);
+    const start = entryAt(git.root, directory)?.path ?? '.';
+    return (file) => matches(external_node_path_default().posix.relative(start, file));
+}
+/** Splits a list input into what it asks for, and what its `!` patterns take away. */
+function splitExclusions(typed, context) {
+    const exclusions = typed.filter((item) => item.startsWith('!')).map((item) => typedGlob(item.slice(1), context));
+    const wanted = typed.filter((item) => !item.startsWith('!'));
+    return [wanted.length > 0 ? wanted : ['.'], (file) => exclusions.some((matches) => matches(file))];
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/yaml.ts
+var yaml = __webpack_require__(6807);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/kustomization.ts
+
+
+
+
+
+
+
+const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const names = dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []);
+const patchList = dist/* nullish */.cl6(dist/* array */.YOg(dist/* union */.KCZ([dist/* string */.YjP(), dist/* object */.Ikc({ path: dist/* optional */.lqM(dist/* string */.YjP(), '') })])), []);
+const kustomizationSchema = dist/* object */.Ikc({
+    kind: dist/* optional */.lqM(dist/* string */.YjP()),
+    resources: names,
+    bases: names,
+    components: names,
+    generators: names,
+    transformers: names,
+    validators: names,
+    patches: patchList,
+    patchesstrategicmerge: patchList,
+    patchesjson6902: patchList,
+});
+function kustomizationFile(root, folder) {
+    const name = KUSTOMIZATION_FILES.find((candidate) => entryAt(root, folder, candidate)?.isFolder === false);
+    return name && external_node_path_default().posix.join(folder, name);
+}
+function readSource(root, file) {
+    return (0,files/* readText */.yR)(external_node_path_default().resolve(root, file), limits/* SOURCE_SIZE */.Gw, file) ?? '';
+}
+/** A file that does not parse includes something unknown. Its build will say what is wrong with it. */
+function readKustomization(root, folder) {
+    const file = kustomizationFile(root, folder);
+    if (!file)
+        return undefined;
+    const parsed = dist/* safeParse */.xLC(kustomizationSchema, inLowerCase(firstDocument(root, file)));
+    if (!parsed.success)
+        return { file, isComponent: false, includes: [undefined], patches: [] };
+    const { kind, patches, patchesstrategicmerge: merges, patchesjson6902: operations, ...included } = parsed.output;
+    const locate = (name) => entryAt(root, folder, name);
+    return {
+        file,
+        isComponent: kind === 'Component',
+        includes: Object.values(included).flat().map(locate),
+        patches: [...patches, ...merges, ...operations]
+            .flatMap((patch) => locate(typeof patch === 'string' ? patch : patch.path) ?? [])
+            .filter(({ isFolder }) => !isFolder),
+    };
+}
+/** kustomize takes `Resources` for `resources`. */
+function inLowerCase(document) {
+    if (!(0,yaml/* isMapping */.pi)(document))
+        return document;
+    return Object.fromEntries(Object.entries(document).map(([key, value]) => [key.toLowerCase(), value]));
+}
+function firstDocument(root, file) {
+    try {
+        return (0,yaml/* parseDocuments */.eV)(readSource(root, file), file)[0];
+    }
+    catch (error) {
+        if (error instanceof errors/* UserError */.yo && !(error instanceof limits/* LimitError */.oC))
+            return undefined;
+        throw error;
+    }
+}
+// A Secret, something that could make one, or text that cannot be searched.
+const SIGN_OF_SECRETS = /Secret(s|List)?\b|secretGenerator|helmChart|\b(generators|transformers|validators)\b|\0/i;
+/** False only if all that a build reads is here to be seen, and has no sign of a Secret. */
+function mayHoldSecrets(root, folder) {
+    const folders = new Set([folder]);
+    try {
+        for (const current of folders) {
+            const kustomization = readKustomization(root, current);
+            if (!kustomization)
+                return true;
+            const { file, includes, patches } = kustomization;
+            for (const entry of [{ path: file, isFolder: false }, ...includes, ...patches]) {
+                if (entry?.isFolder)
+                    folders.add(entry.path);
+                else if (!entry || SIGN_OF_SECRETS.test(readSource(root, entry.path)))
+                    return true;
+            }
+        }
+        return false;
+    }
+    catch {
+        return true;
+    }
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/argocd/applications.ts
+var applications = __webpack_require__(750);
+// EXTERNAL MODULE: ./packages/github/src/repository.ts
+var repository = __webpack_require__(7857);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/checkout.ts
+
+
+
+
+/** `owner/name`, however the address is spelled. It leaves out the host, since Argo CD often reads from a mirror. */
+function repositoryOf(repoURL) {
+    const address = repoURL.toLowerCase().replace(/(\.git)?\/*$/, '');
+    return address.split(/[/:]/).slice(-2).join('/').replace(/^.*@/, '');
+}
+function isCheckedOut(revision, { revisions, commit }) {
+    if (revisions.has(revision.replace(/^refs\/(heads|tags)\//, '')))
+        return true;
+    return revision.length >= 7 && commit?.startsWith(revision) === true;
+}
+async function describeCheckout(inputs, sources, context) {
+    const { env, git } = context;
+    const ask = async (...args) => (await git.attempt(args)).stdout.toString().split('\n');
+    const [known, commit, refsHere, defaultBranch] = await Promise.all([
+        inputs.repository ?? (0,repository/* currentRepository */.ml)(env, git),
+        git.commitOf('HEAD'),
+        ask('for-each-ref', '--points-at=HEAD', '--format=%(refname)'),
+        ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'),
+    ]);
+    // A pull request stands for the branch that it will join, and any other branch for the default one.
+    const destination = env.GITHUB_BASE_REF ? [env.GITHUB_BASE_REF] : defaultBranch;
+    const names = [...refsHere, ...destination].map((ref) => ref.replace(/^refs\/(heads|tags|remotes\/origin)\//, ''));
+    return {
+        repository: known ? `${known.owner}/${known.repo}`.toLowerCase() : inferRepository(sources, context),
+        revisions: new Set(['', 'HEAD', ...names, ...inputs.revisions]),
+        commit,
+    };
+}
+/** For a folder with no `origin`: the one repository whose paths are here. */
+function inferRepository(sources, { git, log }) {
+    const present = sources.filter(({ path }) => path && entryAt(git.root, path)?.isFolder);
+    const [only, ...others] = (0,collections/* unique */.A)(present.map(({ repoURL }) => repositoryOf(repoURL)));
+    if (others.length > 0) {
+        throw new errors/* UserError */.yo('The Applications name several repositories. Say which this is with "repository".');
+    }
+    if (only)
+        log.warning(`Nothing says which repository this is, so it is taken to be ${only}. Set "repository".`);
+    return only;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/classify.ts
+
+
+
+
+/** What Argo CD would make of a source, as far as this checkout can tell. */
+function classify(source, checkout, root) {
+    const { tool, targetRevision } = source;
+    const skipped = (reason, usesKustomize = tool === 'kustomize') => ({
+        kind: 'skipped',
+        reason,
+        usesKustomize,
+    });
+    if (tool === 'helm')
+        return skipped('Its source is a Helm chart.');
+    if (tool === 'plugin')
+        return skipped('Its source is rendered by a plugin.');
+    if (!source.path)
+        return skipped('Its source has no path.');
+    const repository = repositoryOf(source.repoURL);
+    if (repository !== checkout.repository)
+        return skipped(`Its source is in another repository, ${repository}.`);
+    const entry = entryAt(root, source.path);
+    const folder = entry?.isFolder && !isOutside(entry.path) ? entry.path : undefined;
+    const isKustomization = folder !== undefined && tool !== 'directory' && kustomizationFile(root, folder) !== undefined;
+    if (!isCheckedOut(targetRevision, checkout)) {
+        const reason = `It tracks ${targetRevision}, which is not checked out. If the checkout stands for it, add it to "revisions".`;
+        return skipped(reason, isKustomization || tool === 'kustomize');
+    }
+    if (!folder)
+        return skipped(`Its path, ${source.path}, is not a folder of this repository.`);
+    if (isKustomization || tool === 'kustomize')
+        return { kind: 'kustomization', folder, caveat: caveatOf(source, folder, root) };
+    if (!tool && entryAt(root, folder, 'Chart.yaml'))
+        return skipped('Its source is a Helm chart.');
+    return { kind: 'manifests', folder };
+}
+function caveatOf({ application, overrides }, folder, root) {
+    const files = ['.argocd-source.yaml', `.argocd-source-${application}.yaml`].map((name) => external_node_path_default().posix.join(folder, name));
+    const causes = [...overrides.map((key) => `kustomize.${key}`), ...files.filter((file) => entryAt(root, file))];
+    return causes.length > 0 ? `Argo CD also applies ${causes.join(', ')}, which the comparison leaves out.` : undefined;
+}
+
+// EXTERNAL MODULE: ./node_modules/picomatch/index.js
+var picomatch = __webpack_require__(4006);
+var picomatch_default = /*#__PURE__*/__webpack_require__.n(picomatch);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/manifest-files.ts
+
+
+
+
+
+
+
+
+const isManifest = (file) => /\.(ya?ml|json)$/.test(file);
+/** The Applications in a file. Other people's YAML is not ours to judge, so only a likely file is parsed. */
+function readManifestFile(root, file) {
+    const text = readSource(root, file);
+    try {
+        // Without its zero bytes a UTF-16 file is recognised, and so is refused rather than overlooked.
+        return (0,applications/* readApplications */.Gb)((0,applications/* mayHoldApplications */.Gc)(text.replaceAll('\0', '')) ? text : '', file);
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo) || error instanceof limits/* LimitError */.oC || !text.includes('{{'))
+            throw error;
+        return { sources: [], skipped: [{ name: file, reason: 'It is a template, or is not valid YAML.' }] };
+    }
+}
+/** A file that the user left out may be a patch, or broken. */
+function readExcludedFile(root, file) {
+    try {
+        return readManifestFile(root, file);
+    }
+    catch (error) {
+        if (error instanceof errors/* UserError */.yo)
+            return { sources: [], skipped: [] };
+        throw error;
+    }
+}
+/** The files with Applications that one item of `applications` names, and any that are excluded. */
+function namedFiles(item, files, isExcluded, context) {
+    const { root } = context.git;
+    const entry = entryAt(root, context.directory, item);
+    if (entry && isOutside(entry.path)) {
+        throw new errors/* UserError */.yo(`Input "applications" names "${item}", which is outside the repository.`);
+    }
+    const matches = entry ? (file) => isWithin(entry.path, file) : typedGlob(item, context);
+    const isFile = entry?.isFolder === false;
+    const candidates = isFile ? [entry.path] : realFiles(root, files.filter(isManifest).filter(matches));
+    const found = candidates.filter((file) => {
+        if (isExcluded(file))
+            return true;
+        const { sources, skipped } = isFile ? (0,applications/* readApplications */.Gb)(readSource(root, file), file) : readManifestFile(root, file);
+        return sources.length + skipped.length > 0;
+    });
+    if (found.length === 0)
+        throw new errors/* UserError */.yo(`There is no Argo CD Application in "${item}".`);
+    return found;
+}
+/** The files that Argo CD applies from a folder of plain manifests. */
+function appliedFiles(root, folder, { directory }, files) {
+    // In Argo CD's patterns a star also matches a slash.
+    const matcher = (glob) => picomatch_default()(glob, { bash: true, dot: true });
+    const isIncluded = directory.include ? matcher(directory.include) : () => true;
+    const isExcluded = directory.exclude ? matcher(directory.exclude) : () => false;
+    const applied = files.filter((file) => {
+        if (!isWithin(folder, file) || !isManifest(file))
+            return false;
+        const name = external_node_path_default().posix.relative(folder, file);
+        return (directory.recurse || !name.includes('/')) && isIncluded(name) && !isExcluded(name);
+    });
+    return realFiles(root, applied);
+}
+/** An edit belongs in a symlink's target. */
+function realFiles(root, files) {
+    const entries = files.flatMap((file) => entryAt(root, file) ?? []);
+    return (0,collections/* unique */.A)(entries.filter((entry) => !entry.isFolder && !isOutside(entry.path)).map((entry) => entry.path)).sort();
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/follow.ts
+
+
+
+
+
+
+
+/** Compares what the named Applications deploy, then what the Applications among that deploy, and so on. */
+async function followApplications(inputs, workspace, context) {
+    const [wanted, isExcluded] = splitExclusions(inputs.applications, context);
+    const walk = new Walk(context.git.root, workspace, isExcluded);
+    let wave = walk.open(wanted.flatMap((item) => namedFiles(item, workspace.files, isExcluded, context)));
+    const checkout = await describeCheckout(inputs, wave, context);
+    while (wave.length > 0)
+        wave = await walk.visit(wave, checkout);
+    return walk.findings;
+}
+/** Reads each file and builds each folder once, which also ends any cycle. */
+class Walk {
+    findings = { results: [], skipped: [], sources: [] };
+    #root;
+    #workspace;
+    #isExcluded;
+    #opened = new Set();
+    #built = new Set();
+    #written = new Set();
+    constructor(root, workspace, isExcluded) {
+        this.#root = root;
+        this.#workspace = workspace;
+        this.#isExcluded = isExcluded;
+    }
+    open(files) {
+        return files.flatMap((file) => {
+            if (this.#opened.has(file))
+                return [];
+            this.#opened.add(file);
+            const isExcluded = this.#isExcluded(file);
+            const { sources, skipped } = (isExcluded ? readExcludedFile : readManifestFile)(this.#root, file);
+            for (const source of sources)
+                this.#written.add(exactly(source));
+            if (isExcluded)
+                return [];
+            this.findings.skipped.push(...skipped);
+            return sources.map((source) => ({ ...source, file }));
+        });
+    }
+    /** Returns the sources that these lead to. */
+    async visit(sources, checkout) {
+        const children = sources.flatMap((source) => this.#sort(source, checkout));
+        const folders = (0,collections/* unique */.A)(this.findings.sources.flatMap(({ folder }) => folder ?? []));
+        const unbuilt = folders.filter((folder) => !this.#built.has(folder));
+        for (const { result, withApplications } of await this.#workspace.compare(unbuilt)) {
+            this.#built.add(result.path);
+            this.findings.results.push(result);
+            if (withApplications)
+                children.push(...this.#rendered(result.path, withApplications));
+        }
+        return children;
+    }
+    #sort(source, checkout) {
+        const skip = (reason) => void this.findings.skipped.push({ name: source.application, reason });
+        const classified = classify(source, checkout, this.#root);
+        switch (classified.kind) {
+            case 'kustomization':
+                this.findings.sources.push({ ...source, folder: classified.folder, caveat: classified.caveat });
+                return [];
+            case 'manifests':
+                skip(`${classified.folder} holds plain manifests. Any Applications among them were followed.`);
+                return this.open(appliedFiles(this.#root, classified.folder, source, this.#workspace.files));
+            case 'skipped':
+                skip(classified.reason);
+                if (classified.usesKustomize)
+                    this.findings.sources.push(source);
+                return [];
+        }
+    }
+    /** The children of a kustomized app of apps. One is traced to its file only if an edit there reaches it alone. */
+    #rendered(folder, rendering) {
+        const { sources, skipped } = (0,applications/* readApplications */.Gb)(rendering, folder);
+        const rendered = new Set(sources.map(exactly));
+        const isUnpatched = (file) => {
+            const written = readManifestFile(this.#root, file).sources;
+            return written.length > 0 && written.every((source) => rendered.has(exactly(source)));
+        };
+        const isBase = this.#workspace.survey.get(folder) !== undefined;
+        const files = (isBase ? [] : (readKustomization(this.#root, folder)?.includes ?? []))
+            .flatMap((entry) => (entry && !entry.isFolder && isWithin(folder, entry.path) ? entry.path : []))
+            .filter(isUnpatched);
+        const traced = this.open(files);
+        const untraced = sources.filter((source) => !this.#written.has(exactly(source)));
+        this.findings.skipped.push(...skipped);
+        return [...traced, ...untraced.map((source) => ({ ...source, renderedBy: folder }))];
+    }
+}
+const exactly = (source) => (0,applications/* identityOf */.cu)(source) + source.version;
+
+// EXTERNAL MODULE: external "node:os"
+var external_node_os_ = __webpack_require__(8161);
+// EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
+var p_limit = __webpack_require__(370);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __webpack_require__(7975);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/secrets.ts
+
+
+// Anything shorter turns up inside other text by chance.
+const SHORTEST_PART = 4;
+// `replacements` can cut a value at a delimiter, and set the piece into other text.
+const LONG_WORD = /[\p{L}\p{N}_+-]{8,}/gu;
+/** Takes in SealedSecret, SopsSecret and the like too. */
+function isSecretObject(value) {
+    return (0,yaml/* isMapping */.pi)(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
+}
+/** Spots a Secret's value outside its Secret, where `replacements` or `vars` copied it or a part of it. */
+function secretTest(objects) {
+    const values = objects.flatMap(({ content }) => secretValues(content));
+    const secrets = (0,collections/* unique */.A)(values.flatMap((value) => [value, ...(value.match(LONG_WORD) ?? [])]));
+    const holds = (whole, part) => part.length >= SHORTEST_PART && whole.includes(part);
+    return (text) => /\bSecret\b/.test(text) || secrets.some((secret) => secret === text || holds(text, secret) || holds(secret, text));
+}
+function secretValues(value) {
+    if ((0,yaml/* isList */.Lv)(value))
+        return value.flatMap(secretValues);
+    if (!isSecretObject(value))
+        return (0,yaml/* isMapping */.pi)(value) ? Object.values(value).flatMap(secretValues) : [];
+    const encoded = textsOf(value.data);
+    const decoded = encoded.map((text) => Buffer.from(text, 'base64').toString());
+    return [...encoded, ...decoded, ...textsOf(value.stringData)].map((text) => text.trim()).filter(Boolean);
+}
+function textsOf(data) {
+    return (0,yaml/* isMapping */.pi)(data) ? Object.values(data).map(String) : [];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/values.ts
+
+const LONGEST_SHOWN = 120;
+/** "changed from 80 to 8080", or as much of that as may be said. */
+function describeChange(before, after, isSecret) {
+    const [from, to] = [describeValue(before, isSecret), describeValue(after, isSecret)];
+    if (from && to)
+        return `changed from ${from} to ${to}`;
+    if (typeOf(before) !== typeOf(after))
+        return `changed from ${typeOf(before)} to ${typeOf(after)}`;
+    if ([before, after].some((value) => isSecret(String(value))))
+        return 'changed (values hidden)';
+    const [olds, news] = [String(before).split('\n'), String(after).split('\n')];
+    const line = olds.findIndex((text, index) => text !== news[index]);
+    return olds.length + news.length > 2 ? `changed at line ${(line < 0 ? olds.length : line) + 1}` : 'changed';
+}
+/** A scalar as YAML would have it. Undefined for anything that is secret, long, or could have a Secret inside. */
+function describeValue(value, isSecret) {
+    if (value === null)
+        return 'null';
+    if (!isScalar(value))
+        return undefined;
+    const text = String(value);
+    if (text.length > LONGEST_SHOWN || text.trimEnd().includes('\n') || isSecret(text))
+        return undefined;
+    if (typeof value === 'string')
+        return JSON.stringify(value);
+    return typeof value === 'number' && /^-?\d+$/.test(text) ? `${text}.0` : text;
+}
+function isScalar(value) {
+    return typeof value !== 'object';
+}
+function typeOf(value) {
+    if (value === null)
+        return 'null';
+    if ((0,yaml/* isList */.Lv)(value))
+        return 'a list';
+    if ((0,yaml/* isMapping */.pi)(value))
+        return 'a mapping';
+    return typeof value === 'bigint' ? 'an integer' : `a ${typeof value}`;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/fields.ts
+
+
+
+
+
+/** What names a list's items, best first. */
+const ITEM_KEYS = ['port', 'containerPort', 'name'];
+/** A phrase for each difference between two values. The list is empty only if they are equal. */
+function compareFields(before, after, isSecret) {
+    return compare(before, after, { items: [], path: '', isSecret });
+}
+/** `undefined` stands for absent. */
+function compare(before, after, place) {
+    if ((0,yaml/* isMapping */.pi)(before) && (0,yaml/* isMapping */.pi)(after))
+        return compareMappings(before, after, place);
+    if ((0,yaml/* isList */.Lv)(before) && (0,yaml/* isList */.Lv)(after))
+        return compareLists(before, after, place);
+    if (Object.is(before, after))
+        return [];
+    if (before !== undefined && after !== undefined) {
+        return [`${nameOf(place)} ${describeChange(before, after, place.isSecret)}`];
+    }
+    const shown = describeValue(before === undefined ? after : before, place.isSecret);
+    return [`${nameOf(place)} was ${before === undefined ? 'added' : 'removed'}${shown ? ` (${shown})` : ''}`];
+}
+function compareMappings(before, after, place) {
+    // All of a Secret is hidden: an annotation can hold a copy of its data.
+    const isSecret = isSecretObject(before) || isSecretObject(after) ? () => true : place.isSecret;
+    const field = (mapping, key) => (Object.hasOwn(mapping, key) ? mapping[key] : undefined);
+    return (0,collections/* unique */.A)([...Object.keys(before), ...Object.keys(after)])
+        .sort()
+        .flatMap((key) => {
+        const step = /^[\w-]+$/.test(key) ? `${place.path && '.'}${key}` : `[${JSON.stringify(key)}]`;
+        return compare(field(before, key), field(after, key), { ...place, isSecret, path: place.path + step });
+    });
+}
+function compareLists(before, after, place) {
+    for (const key of ITEM_KEYS) {
+        const [olds, news] = [byName(before, key), byName(after, key)];
+        if (olds && news)
+            return compareNamedItems(olds, news, place);
+    }
+    return compareByPosition(before, after, place);
+}
+/** Undefined unless every item has a name of its own under this key. */
+function byName(list, key) {
+    const items = new Map();
+    for (const item of list) {
+        const name = (0,yaml/* isMapping */.pi)(item) ? item[key] : undefined;
+        if (typeof name === 'string' || typeof name === 'bigint')
+            items.set(String(name), item);
+    }
+    return items.size === list.length ? items : undefined;
+}
+function compareNamedItems(before, after, place) {
+    const shared = (one, other) => [...one.keys()].filter((name) => other.has(name));
+    const reordered = !(0,external_node_util_.isDeepStrictEqual)(shared(before, after), shared(after, before));
+    // "spec.template.spec.containers" is "container".
+    const noun = place.path.replace(/^((spec|template|jobTemplate)\.)+/, '').replace(/(?<![sui]|[si]e)s$/, '');
+    const changes = (0,collections/* unique */.A)([...before.keys(), ...after.keys()]).flatMap((name) => compare(before.get(name), after.get(name), { ...place, items: [...place.items, `${noun} ${name}`], path: '' }));
+    return reordered ? [...changes, `${nameOf(place)} changed order`] : changes;
+}
+/** What both lists end with is set aside, so that one insertion is one difference. */
+function compareByPosition(before, after, place) {
+    const spare = before.length === after.length ? 0 : Math.min(before.length, after.length);
+    let tail = 0;
+    while (tail < spare && (0,external_node_util_.isDeepStrictEqual)(before.at(-1 - tail), after.at(-1 - tail)))
+        tail++;
+    const [olds, news] = [before.slice(0, before.length - tail), after.slice(0, after.length - tail)];
+    return (olds.length > news.length ? olds : news).flatMap((_, index) => compare(olds[index], news[index], { ...place, path: `${place.path}[${index}]` }));
+}
+function nameOf({ items, path }) {
+    return [items.join(', '), path].filter(Boolean).join(': ');
+}
+
+// EXTERNAL MODULE: ./node_modules/js-yaml/dist/js-yaml.mjs
+var js_yaml = __webpack_require__(3243);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/rendering.ts
+
+
+
+
+
+/** The suffix that generators add: ten hex digits, with those that could spell words swapped for consonants. */
+const HASH_SUFFIX = /-[2456789bcdfghkmt]{10}$/;
+/** Exact at any size, and octal after a leading zero. */
+const integerTag = {
+    ...js_yaml/* intCoreTag */.Z7,
+    resolve(source) {
+        const [, sign, digits] = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i.exec(source.replaceAll('_', '')) ?? [];
+        if (!digits)
+            return js_yaml/* NOT_RESOLVED */.Hg;
+        return BigInt(digits.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1n : 1n);
+    },
+};
+/** As Kubernetes reads YAML: `yes` is true, `0644` is 420, and a timestamp is the text that was written. */
+const KUBERNETES = js_yaml/* CORE_SCHEMA */.OU.withTags(js_yaml/* boolYaml11Tag */.iE, integerTag);
+const identitySchema = dist/* object */.Ikc({
+    apiVersion: dist/* optional */.lqM(dist/* string */.YjP(), ''),
+    kind: dist/* string */.YjP(),
+    metadata: dist/* object */.Ikc({ name: dist/* string */.YjP(), namespace: dist/* nullish */.cl6(dist/* string */.YjP(), '') }),
+});
+/** The objects that a build printed, or the end of the sentence "The old build …" if they cannot be compared. */
+function readRendering(text) {
+    let documents;
+    try {
+        // kustomize expands every alias, so refusing them costs nothing and keeps the work in line with the size.
+        documents = (0,yaml/* parseDocuments */.eV)(text, 'rendering', { schema: KUBERNETES, maxAliases: 0 });
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        const cause = error instanceof limits/* LimitError */.oC ? error.problem : 'Keep it with "output" to see why.';
+        return `printed YAML that cannot be read, at line ${error.location?.line ?? 1}. ${cause}`;
+    }
+    const objects = new Map();
+    for (const content of documents.flatMap(unwrapList)) {
+        if (content === null)
+            continue;
+        if (!(0,yaml/* isMapping */.pi)(content) || !dist.is(identitySchema, content))
+            return 'printed a document with no kind or no name.';
+        const { apiVersion, kind, metadata } = dist/* parse */.qgA(identitySchema, content);
+        const object = { group: apiVersion.replace(/\/?[^/]*$/, ''), kind, ...metadata, content };
+        if (objects.has(idOf(object)))
+            return `rendered ${labelOf(object)} twice.`;
+        objects.set(idOf(object), object);
+    }
+    return objects.size > 0 ? objects : 'rendered nothing.';
+}
+function unwrapList(document) {
+    return (0,yaml/* isMapping */.pi)(document) && document.kind === 'List' && (0,yaml/* isList */.Lv)(document.items) ? document.items : [document];
+}
+function idOf({ group, kind, namespace, name }) {
+    return JSON.stringify([kind, namespace, name, group]);
+}
+function isGenerated({ group, kind, name }) {
+    return group === '' && (kind === 'ConfigMap' || kind === 'Secret') && HASH_SUFFIX.test(name);
+}
+/** `Service/web`, or `Service/web in shop`. A hash is left out, since that of a Secret lets its values be guessed. */
+function labelOf(object, { withGroup = false } = {}) {
+    const { group, kind, namespace, name } = object;
+    const type = withGroup && group ? `${kind}.${group}` : kind;
+    return `${type}/${isGenerated(object) ? name.replace(HASH_SUFFIX, '') : name}${namespace && ` in ${namespace}`}`;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/compare.ts
+
+
+
+
+
+/** A sentence for each difference in meaning. None holds a Secret's value. */
+function compareRenderings(before, after) {
+    const objects = [...before.values(), ...after.values()];
+    const pairs = pairObjects(before, after);
+    const byKind = (0,collections/* groupBy */.$)(objects, ({ kind }) => kind);
+    const ambiguousKinds = [...byKind].filter(([, [first, ...rest]]) => rest.some(({ group }) => group !== first.group));
+    const needsGroup = new Set(ambiguousKinds.map(([kind]) => kind));
+    const isSecret = secretTest(objects);
+    const hideRenamed = hashHider(pairs.filter(wasRenamed).flatMap((pair) => [pair.before ?? [], pair.after ?? []].flat()));
+    const hideSecrets = hashHider(objects.filter((object) => object.kind === 'Secret' && isGenerated(object)));
+    function describe(pair) {
+        const label = labelOf(pair.object, { withGroup: needsGroup.has(pair.object.kind) });
+        if (!pair.before || !pair.after)
+            return [`${label} was ${pair.after ? 'added' : 'removed'}`];
+        // With the hashes hidden on both sides, references that merely follow a new name are equal.
+        const [left, right] = [pair.before, pair.after].map(({ content }) => mapStrings(content, hideRenamed));
+        const changes = [...(wasRenamed(pair) ? ['the hash suffix changed'] : []), ...compareFields(left, right, isSecret)];
+        return changes.map((change) => `${label}: ${hideSecrets(change)}`);
+    }
+    return pairs.flatMap(describe);
+}
+function wasRenamed({ before, after }) {
+    return before !== undefined && after !== undefined && before.name !== after.name;
+}
+/** By identity first. What is left pairs up if it differs only in its hash suffix, and in just one way. */
+function pairObjects(before, after) {
+    const pairingKey = (object) => {
+        const id = idOf(object);
+        if (!isGenerated(object) || (before.has(id) && after.has(id)))
+            return id;
+        return idOf({ ...object, name: withoutHash(object.name) });
+    };
+    const olds = (0,collections/* groupBy */.$)(before.values(), pairingKey);
+    const news = (0,collections/* groupBy */.$)(after.values(), pairingKey);
+    return (0,collections/* unique */.A)([...olds.keys(), ...news.keys()])
+        .sort()
+        .flatMap((key) => {
+        const [removed, added] = [olds.get(key), news.get(key)];
+        if (removed?.length === 1 && added?.length === 1)
+            return [{ object: added[0], before: removed[0], after: added[0] }];
+        return [
+            ...(removed ?? []).map((object) => ({ object, before: object })),
+            ...(added ?? []).map((object) => ({ object, after: object })),
+        ];
+    });
+}
+const withoutHash = (name) => name.replace(HASH_SUFFIX, '-<hash>');
+/** Hides the hash suffixes of these objects wherever they stand in a text. */
+function hashHider(objects) {
+    const suffixes = new Set(objects.map(({ name }) => HASH_SUFFIX.exec(name)?.[0]));
+    return (text) => text.replace(/-\w{10}\b/g, (suffix) => (suffixes.has(suffix) ? withoutHash(suffix) : suffix));
+}
+function mapStrings(value, change) {
+    if (typeof value === 'string')
+        return change(value);
+    if ((0,yaml/* isList */.Lv)(value))
+        return value.map((item) => mapStrings(item, change));
+    if (!(0,yaml/* isMapping */.pi)(value))
+        return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/decide.ts
+
+
+function judge(oldBuild, newBuild) {
+    const identical = oldBuild.stdout === newBuild.stdout && oldBuild.failure === newBuild.failure;
+    const before = read(oldBuild);
+    const after = identical ? before : read(newBuild);
+    if (typeof before === 'string' || typeof after === 'string') {
+        return { verdict: 'error', differences: [], error: describeProblems(before, after) };
+    }
+    const differences = identical ? [] : compareRenderings(before, after);
+    return { verdict: differences.length > 0 ? 'different' : 'same', differences };
+}
+function read({ failure, stdout }) {
+    return failure ?? readRendering(stdout);
+}
+function describeProblems(before, after) {
+    const problems = before === after ? { Each: before } : { 'The old': before, 'The new': after };
+    return Object.entries(problems)
+        .flatMap(([which, problem]) => (typeof problem === 'string' ? `${which} build ${problem}` : []))
+        .join('\n');
+}
+/** The worst of them. Nothing compared proves nothing. */
+function overallVerdict(results) {
+    if (results.length === 0 || results.some(({ verdict }) => verdict === 'error'))
+        return 'error';
+    return results.some(({ verdict }) => verdict === 'different') ? 'different' : 'same';
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var process = __webpack_require__(7332);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/failure-cause.ts
+
+const LONGEST_CAUSE = 1000;
+const LONGEST_SEARCH = 20_000;
+/** What the program said, without its warnings and Go's stack trace. Only for builds that have no Secret to quote. */
+function wholeCause(stderr) {
+    const [message = ''] = stderr.split(/^goroutine \d+/m, 1);
+    const lines = message.split('\n').map((line) => line.trim().replace(/^error: | \[recovered\]$/gi, ''));
+    const cause = (0,collections/* unique */.A)(lines.filter((line) => line && !/^(# )?warning\b/i.test(line))).join(' ');
+    return cause.length > LONGEST_CAUSE ? `${cause.slice(0, LONGEST_CAUSE)}…` : cause;
+}
+/**
+ * Phrases of kustomize that have no room for a value. Its errors quote manifests, patches and literals, often with no
+ * delimiter, so picking out what is safe works where cutting out what is not cannot.
+ */
+const SAFE_PHRASES = [
+    /panic: runtime error(: (index out of range|slice bounds out of range|invalid memory address))?/,
+    /(?<=resources from ')[\w./-]+(?=')|(?<=YAML file \[)[\w./-]+(?=\])/,
+    /(?<=lstat )[\w./-]+\.(ya?ml|json|env|properties)(?=: no such file)/,
+    /no such file or directory|permission denied|cycle detected|is not in or below/,
+    /unable to find one of 'kustomization\.yaml'/,
+    /MalformedYAMLError|yaml: line \d+|unknown anchor|already defined at line \d+|cannot unmarshal/,
+    /did not find expected (key|node content)|could not find expected ':'|mapping values are not allowed/,
+    /found character that cannot start any token|found unexpected end of stream/,
+    /json: unknown field "[a-zA-Z]+"|unknown (command|flag|shorthand flag)(: --[a-z_-]+)?/,
+    /missing (metadata\.name|kind)|invalid literal source|is not a valid key name|illegally repeats the key/,
+    /illegal base64 data|invalid utf8 bytes/,
+    /may not add resource with an already registered id|does not exist; cannot merge or replace/,
+    /failed to find unique target for patch( [\w.~|/[\]-]+)?|no resource matches strategic merge patch/,
+    /(add|remove|replace) operation does not apply|unable to parse SM or JSON patch/,
+    /unable to find field|nothing selected by|external plugins disabled|unable to load (external|exec) plugin/,
+    /must specify --enable-helm|executable file not found|failed to run '[\w./-]*git fetch|hit \w+ timeout/,
+];
+const SAFE_PHRASE = new RegExp(SAFE_PHRASES.map(({ source }) => source).join('|'), 'g');
+/** The parts of a message that are known to hold no value, in their order. Empty if there are none. */
+function knownCause(stderr) {
+    return (0,collections/* unique */.A)(stderr.slice(0, LONGEST_SEARCH).match(SAFE_PHRASE) ?? []).join(': ');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/build.ts
+
+
+
+
+
+
+
+const RENDERING_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for a rendering' };
+async function build(side, folder, options, context) {
+    const { root } = context.git;
+    const { program, args: given } = options[side];
+    // Without the dot, a folder's name could pass for an option or for a remote address.
+    const args = [...given, `.${(external_node_path_default()).sep}${external_node_path_default().relative(context.directory, external_node_path_default().resolve(root, folder))}`];
+    const timeout = AbortSignal.timeout(options.timeout);
+    const signal = AbortSignal.any([context.signal, timeout]);
+    const stopped = (failure) => ({ stdout: '', stderr: '', failure });
+    try {
+        const { env, directory: cwd } = context;
+        const result = await (0,process/* runProcess */.R3)(program, args, { cwd, env, signal, outputLimit: RENDERING_SIZE });
+        if (result.exitCode === 0)
+            return result;
+        return { ...result, failure: describeFailure(result, [program, ...args], root, folder) };
+    }
+    catch (error) {
+        context.signal.throwIfAborted();
+        if (error instanceof process/* MissingProgramError */.Vu)
+            throw new errors/* UserError */.yo(`Input "${side}": ${error.message}`);
+        if (error instanceof limits/* LimitError */.oC)
+            return stopped(`was stopped. ${error.message}`);
+        if (timeout.aborted)
+            return stopped(`was stopped after ${options.timeout / 1000}s. Raise "timeout".`);
+        throw error;
+    }
+}
+function describeFailure({ exitCode, stderr }, command, root, folder) {
+    const message = stderr.replaceAll(root + (external_node_path_default()).sep, '');
+    const guarded = mayHoldSecrets(root, folder);
+    const cause = guarded ? knownCause(message) : wholeCause(message);
+    const failed = cause ? `failed: ${cause}` : `failed with exit code ${exitCode}`;
+    if (!guarded || !message.trim())
+        return failed;
+    return `${failed}. Its full message could quote a Secret. To see it, run: ${command.map(src_document/* shellWord */.r7).join(' ')}`;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/comparer.ts
+
+
+
+
+
+
+
+
+const PROGRESS_EVERY_MILLISECONDS = 10_000;
+/** Builds kustomizations with both commands, in parallel, and judges each as its builds end. */
+function comparer(options, context) {
+    const limit = (0,p_limit/* default */.A)(options.parallelism ?? defaultParallelism(options));
+    const output = options.output && external_node_path_default().resolve(context.directory, options.output);
+    async function compareOne(folder) {
+        const start = (side) => limit(() => build(side, folder, options, context));
+        const [before, after] = await Promise.all([start('old'), start('new')]);
+        if (output)
+            keep(output, folder, { old: before, new: after });
+        const rendering = [before, after].find(({ failure }) => !failure)?.stdout ?? '';
+        return {
+            result: { path: folder, ...judge(before, after) },
+            withApplications: (0,applications/* mayHoldApplications */.Gc)(rendering) ? rendering : undefined,
+        };
+    }
+    return async (folders) => {
+        const advance = progress(folders.length, context);
+        try {
+            return await Promise.all(folders.map((folder) => compareOne(folder).finally(advance)));
+        }
+        finally {
+            limit.clearQueue();
+        }
+    };
+}
+/** Helm builds unpack their charts beside the kustomization, where two at once trip over each other. */
+function defaultParallelism(options) {
+    const usesHelm = [...options.old.args, ...options.new.args].some((arg) => /^--enable-helm(=true)?$/.test(arg));
+    return usesHelm ? 1 : (0,external_node_os_.availableParallelism)();
+}
+function progress(total, { clock, log }) {
+    let done = 0;
+    let toldAt = clock.now();
+    return () => {
+        done++;
+        if (clock.now() - toldAt < PROGRESS_EVERY_MILLISECONDS)
+            return;
+        toldAt = clock.now();
+        log.info(`Compared ${done} of ${(0,words/* count */.U9)(total, 'kustomization')}.`);
+    };
+}
+function keep(output, folder, builds) {
+    const target = external_node_path_default().join(output, ...folder.split('/').map((part) => (part === '..' ? '__' : part)));
+    (0,external_node_fs_.mkdirSync)(target, { recursive: true });
+    for (const [side, { stdout, stderr }] of Object.entries(builds)) {
+        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(target, `${side}.yaml`), stdout, { mode: 0o600 });
+        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(target, `${side}.log`), stderr, { mode: 0o600 });
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/report.ts
+
+
+const WORST_FIRST = ['error', 'different', 'same'];
+/** In a job summary the differences must not crowd the table out. */
+const MOST_SHOWN = {
+    action: { kustomizations: 100, differences: 30 },
+    command: { kustomizations: Infinity, differences: Infinity },
+};
+function headlineOf({ results, skipped, pinning }) {
+    if (results.length === 0)
+        return 'Nothing was compared: everything was skipped or excluded.';
+    const tally = (verdict, words) => {
+        const amount = results.filter((result) => result.verdict === verdict).length;
+        return amount > 0 ? [`${amount.toLocaleString('en-US')} ${words}`] : [];
+    };
+    const tallies = [...tally('error', 'failed'), ...tally('different', 'different'), ...tally('same', 'the same')];
+    const sentences = [
+        `Compared ${(0,words/* count */.U9)(results.length, 'kustomization')}: ${tallies.join(', ')}.`,
+        skipped.length > 0 && `Skipped ${skipped.length.toLocaleString('en-US')}.`,
+        pinning?.sentence,
+    ];
+    return sentences.filter(Boolean).join(' ');
+}
+function detailsOf({ results, skipped, flagged, unpinned, pinning }, host) {
+    const ordered = WORST_FIRST.flatMap((verdict) => results.filter((result) => result.verdict === verdict));
+    const rows = ordered.map(({ path, verdict, differences }) => [(0,src_document/* code */.aY)(path), verdict, String(differences.length || '')]);
+    return [
+        (0,src_document/* table */.tp)(['Kustomization', 'Verdict', 'Differences'], rows),
+        ...findings(ordered.filter(({ verdict }) => verdict !== 'same'), MOST_SHOWN[host]),
+        ...(pinning ? pins(pinning) : []),
+        ...reasons('Compared in part', flagged),
+        ...section('No version pinned', unpinned, [
+            (0,src_document/* paragraph */.FY)('An upgrade of Argo CD changes the kustomize of these Applications unannounced.'),
+            (0,src_document/* bullets */.e5)(unpinned.map(src_document/* code */.aY)),
+        ]),
+        ...reasons('Skipped', skipped),
+    ];
+}
+function findings(results, most) {
+    const rest = (amount) => amount > 0 ? [(0,src_document/* paragraph */.FY)(`…and ${amount.toLocaleString('en-US')} more. The command shows them all.`)] : [];
+    const blocks = results
+        .slice(0, most.kustomizations)
+        .flatMap(({ path, error, differences }) => [
+        (0,src_document/* heading */.R_)((0,src_document/* code */.aY)(path)),
+        error ? (0,src_document/* codeBlock */.DV)(error) : (0,src_document/* bullets */.e5)(differences.slice(0, most.differences).map(src_document/* code */.aY)),
+        ...rest(differences.length - most.differences),
+    ]);
+    return [...blocks, ...rest(results.length - most.kustomizations)];
+}
+function pins({ version, written, pinned, held }) {
+    const rows = pinned.map((source) => [
+        (0,src_document/* code */.aY)(source.application),
+        (0,src_document/* code */.aY)(source.file ?? ''),
+        source.version ? (0,src_document/* code */.aY)(source.version) : 'none',
+    ]);
+    return [
+        ...section(`${written ? 'Set' : 'Would be set'} to ${version}`, rows, [
+            (0,src_document/* table */.tp)(['Application', 'File', 'Before'], rows),
+        ]),
+        ...reasons(`Not set to ${version}`, held),
+    ];
+}
+function reasons(title, skips) {
+    return section(title, skips, [(0,src_document/* bullets */.e5)(skips.map(({ name, reason }) => [(0,src_document/* code */.aY)(name), ': ', reason]))]);
+}
+function section(title, items, blocks) {
+    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), ...blocks] : [];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/select.ts
+
+
+
+
+
+
+function surveyKustomizations(root, files) {
+    const marked = files.filter((file) => KUSTOMIZATION_FILES.includes(external_node_path_default().posix.basename(file)));
+    const folders = (0,collections/* unique */.A)(marked.map((file) => external_node_path_default().posix.dirname(file))).sort();
+    const kustomizations = new Map(folders.map((folder) => [folder, readKustomization(root, folder)]));
+    const included = new Set([...kustomizations.values()].flatMap((one) => one?.includes.map((entry) => entry?.path)));
+    const includedBy = new Map();
+    function markBeneath(top) {
+        const parents = [top];
+        for (const parent of parents) {
+            for (const entry of kustomizations.get(parent)?.includes ?? []) {
+                if (!entry?.isFolder || includedBy.has(entry.path))
+                    continue;
+                includedBy.set(entry.path, parent);
+                parents.push(entry.path);
+            }
+        }
+    }
+    const survey = new Map();
+    // Those that nothing includes go first. What they never reach is built too, so that a cycle cannot hide.
+    for (const folder of folders.toSorted((a, b) => Number(included.has(a)) - Number(included.has(b)))) {
+        const parent = includedBy.get(folder);
+        const reason = kustomizations.get(folder)?.isComponent
+            ? 'It is a component, which is built only where it is included.'
+            : parent && `It is included by ${parent}.`;
+        survey.set(folder, reason);
+        if (!reason)
+            markBeneath(folder);
+    }
+    return survey;
+}
+/** A kustomization that is named is always built. A folder or a glob gives those in it that nothing includes. */
+function selectKustomizations(typed, survey, context) {
+    const { root } = context.git;
+    const all = [...survey.keys()];
+    const [wanted, isExcluded] = splitExclusions(typed, context);
+    const named = new Set();
+    const found = wanted.flatMap((item) => {
+        const isFile = KUSTOMIZATION_FILES.includes(external_node_path_default().basename(item));
+        const entry = entryAt(root, context.directory, isFile ? external_node_path_default().dirname(item) : item);
+        if (entry && typed.includes(item) && kustomizationFile(root, entry.path)) {
+            named.add(entry.path);
+            return [entry.path];
+        }
+        const matches = all.filter(entry ? (folder) => isWithin(entry.path, folder) : typedGlob(item, context));
+        if (matches.length > 0)
+            return matches;
+        throw new errors/* UserError */.yo(`There is no kustomization in "${item}".${entry ? '' : (0,words/* didYouMean */.au)(item, all)}`);
+    });
+    const chosen = (0,collections/* unique */.A)(found.filter((folder) => !isExcluded(folder))).sort();
+    const reasonAgainst = (folder) => (named.has(folder) ? undefined : survey.get(folder));
+    return {
+        folders: chosen.filter((folder) => !reasonAgainst(folder)),
+        skipped: chosen.map((name) => ({ name, reason: reasonAgainst(name) ?? '' })).filter(({ reason }) => reason),
+    };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/run.ts
+
+
+
+
+
+
+
+
+const STATUSES = { same: 'ok', different: 'findings', error: 'failed' };
+async function run(inputs, context) {
+    const { applications, paths, output, 'set-version': version } = inputs;
+    if (applications.length > 0 && paths.length > 0)
+        throw new errors/* UserError */.yo('Give "paths" or "applications", not both.');
+    if (version && applications.length === 0) {
+        throw new errors/* UserError */.yo('Input "set-version" needs "applications": name the Applications to edit.');
+    }
+    // Comparing alone needs neither Octokit nor the YAML editor, which are slow to load.
+    const editor = version ? await Promise.resolve(/* import() eager */).then(__webpack_require__.bind(__webpack_require__, 9832)) : undefined;
+    const pullRequest = await editor?.pullRequestToPin(inputs, context);
+    if (output)
+        context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
+    const revisions = pullRequest ? [...inputs.revisions, pullRequest.pullRequest.base.branch] : inputs.revisions;
+    const findings = await compareAll({ ...inputs, revisions }, context);
+    const pinning = version
+        ? await editor?.setVersion(version, findings, { run: pullRequest, inputs }, context)
+        : undefined;
+    const report = reportOf(findings, pinning);
+    const verdict = overallVerdict(report.results);
+    const having = (wanted) => report.results.filter((one) => one.verdict === wanted).map(({ path }) => path);
+    const { results, skipped, flagged, unpinned } = report;
+    const changed = pinning?.edits.map(({ path }) => path);
+    return {
+        status: STATUSES[verdict],
+        headline: headlineOf(report),
+        details: detailsOf(report, context.host),
+        outputs: {
+            verdict,
+            different: having('different'),
+            errors: having('error'),
+            unpinned,
+            'commit-sha': pinning?.commit ?? '',
+        },
+        json: { results, skipped, flagged, unpinned, changed, held: pinning?.held },
+    };
+}
+async function compareAll(inputs, context) {
+    const files = [...(await (0,tree/* workTree */._E)(context.git).files()).keys()];
+    const survey = surveyKustomizations(context.git.root, files);
+    const compare = comparer(inputs, context);
+    if (inputs.applications.length > 0)
+        return followApplications(inputs, { files, survey, compare }, context);
+    const { folders, skipped } = selectKustomizations(inputs.paths, survey, context);
+    return { results: (await compare(folders)).map(({ result }) => result), skipped, sources: [] };
+}
+function reportOf({ results, skipped, sources }, pinning) {
+    const justPinned = new Set(pinning?.written ? pinning.pinned : []);
+    const unpinned = sources.filter((source) => !source.version && !justPinned.has(source));
+    return {
+        results: results.toSorted((0,collections.by)(({ path }) => path)),
+        // An app of apps can lead to one object by several ways.
+        skipped: [...new Map(skipped.map((skip) => [skip.name + skip.reason, skip])).values()],
+        flagged: sources.flatMap(({ application, caveat }) => (caveat ? { name: application, reason: caveat } : [])),
+        unpinned: (0,collections/* unique */.A)(unpinned.map(({ application }) => application)).sort(),
+        pinning,
+    };
+}
+
+
+/***/ }),
+
+/***/ 6807:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Lv: () => (/* binding */ isList),
+/* harmony export */   eV: () => (/* binding */ parseDocuments),
+/* harmony export */   pi: () => (/* binding */ isMapping)
+/* harmony export */ });
+/* harmony import */ var js_yaml__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3243);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7638);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7601);
+
+
+
+function isMapping(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+function isList(value) {
+    return Array.isArray(value);
+}
+// Plain scalars stay as typed, so that a revision of 1.10 is not 1.1.
+const ONLY_WHEN_TAGGED = [js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .boolCoreTag */ .G7, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .intCoreTag */ .Z7, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .floatCoreTag */ .ok].map((tag) => ({ ...tag, implicit: false }));
+const AS_TYPED = js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .FAILSAFE_SCHEMA */ .uH.withTags(js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .nullCoreTag */ .DX, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .mergeTag */ .LJ, ONLY_WHEN_TAGGED);
+/** The documents of a file. The message of a fault quotes nothing from it, since it may hold a Secret. */
+function parseDocuments(text, file, options = { schema: AS_TYPED }) {
+    if (text.includes('\0'))
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_1__/* .UserError */ .yo('The file is not UTF-8 text. Save it as UTF-8.', { file });
+    try {
+        return (0,js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .loadAll */ .gh)(text, { maxDepth: _core_limits__WEBPACK_IMPORTED_MODULE_2__/* .MAX_NESTING */ .M1, ...options });
+    }
+    catch (error) {
+        if (!(error instanceof js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .YAMLException */ .tB))
+            throw error;
+        const line = error.mark && error.mark.line + 1;
+        if (error.reason.includes('maxDepth'))
+            (0,_core_limits__WEBPACK_IMPORTED_MODULE_2__/* .checkNesting */ .n6)(Infinity, file, line);
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_1__/* .UserError */ .yo(`Not valid YAML: ${error.reason.replace(/:? *["!].*|: .*/s, '')}.`, { file, line });
+    }
+}
+
+
+/***/ }),
+
+/***/ 8608:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
+var scope = __webpack_require__(6308);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
+var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
+var select_states = __webpack_require__(555);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/report.ts
+
+
+
+
+function describe(upgrades, withoutLock) {
+    const rows = upgrades.flatMap((upgrade) => upgrade.changed.map((block) => [
+        (0,src_document/* code */.aY)(upgrade.target.file),
+        (0,src_document/* code */.aY)((0,lock_file/* shortName */.EU)(block)),
+        changeOf(previous(upgrade, block), block),
+    ]));
+    const blocks = [(0,src_document/* table */.tp)(['Lock file', 'Provider', 'Change'], rows)];
+    const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${(0,lock_file/* shortName */.EU)(b)} in ${target.file}`));
+    if (unused.length > 0) {
+        const remedy = ['. A state may still need them. If not, ', (0,src_document/* code */.aY)('init'), ' with its backend removes them.'];
+        blocks.push((0,src_document/* paragraph */.FY)('Kept, though no file requires them: ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)(unused)), remedy));
+    }
+    if (withoutLock.length > 0) {
+        const paths = (0,src_document/* code */.aY)((0,words/* someOf */.yU)(withoutLock.map(({ roots }) => roots[0].path)));
+        blocks.push((0,src_document/* paragraph */.FY)('No lock file in ', paths, '. ', (0,src_document/* code */.aY)('steadystate lock --create'), ' writes the first.'));
+    }
+    return blocks;
+}
+/** One of each kind, however many lock files it concerns. */
+function warnings(upgrades) {
+    const about = (concerns, sentence) => {
+        const files = upgrades.filter(concerns).map(({ target }) => target.file);
+        return files.length > 0 ? [sentence((0,words/* someOf */.yU)((0,collections/* unique */.A)(files), 3))] : [];
+    };
+    return [
+        ...about(losesPlatforms, (files) => `The new versions in ${files} have hashes for fewer platforms than the old ones had. ` +
+            'Set "platforms" to all that your team uses, such as linux_amd64 and darwin_arm64.'),
+        ...about(({ kept, target }) => kept.some((block) => (0,lock_file/* platformCount */.JC)(block) < target.platforms.length), (files) => `Providers that needed no upgrade lack hashes for some of "platforms" in ${files}. ` +
+            'Run once with "scope" set to hashes to add them.'),
+        ...about(({ old, target }) => old.writer !== undefined && old.writer !== target.roots[0].tool, (files) => `"tool" is not the program that wrote ${files}. The registry hosts there were kept. ` +
+            'Set "tool" to match or, to change programs, run the new one\'s init once.'),
+    ];
+}
+function staleHeadline(files) {
+    return `${(0,words/* count */.U9)(files, 'lock file is', 'lock files are')} out of date. Run "steadystate lock" and commit the result.`;
+}
+function losesPlatforms(upgrade) {
+    return (upgrade.target.platforms.length === 0 &&
+        upgrade.changed.some((block) => (0,lock_file/* platformCount */.JC)(block) < (0,lock_file/* platformCount */.JC)(previous(upgrade, block) ?? block)));
+}
+function previous({ old }, block) {
+    return old.providers.find(({ address }) => address === block.address);
+}
+function changeOf(before, after) {
+    if (!before)
+        return `added at ${after.version}`;
+    if (before.version !== after.version)
+        return `${before.version} → ${after.version}`;
+    return before.hashes.length < after.hashes.length ? 'hashes added' : 'constraints rewritten';
+}
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/targets.ts
+
+
+
+
+/** States that have no files in the tree are left out. */
+async function targetsOf(states, tree, defaults) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const directories = [...(0,collections/* groupBy */.$)(states, ({ path }) => path).values()].map(([state]) => state);
+    const present = directories.filter(({ path, terragrunt }) => index.filesIn(path).some((file) => (terragrunt ? !file.endsWith(file_names/* LOCK_FILE */.FI) : (0,file_names/* isModuleFile */.LQ)(file))));
+    const groups = (0,collections/* groupBy */.$)(present, ({ path }) => {
+        const file = (0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI);
+        const real = index.resolve(file).path;
+        if (real === undefined)
+            throw new errors/* UserError */.yo('This link leads out of the repository, or in a circle.', { file });
+        return real;
+    });
+    const texts = await tree.read([...groups.keys()]);
+    const rootOf = ({ path, terragrunt, settings }) => ({
+        path,
+        terragrunt,
+        tool: settings.tool ?? defaults.tool,
+    });
+    const targets = [...groups].map(([file, [first, ...others]]) => ({
+        file,
+        text: texts.get(file),
+        roots: [rootOf(first), ...others.map(rootOf)],
+        platforms: (0,collections/* unique */.A)([first, ...others].flatMap(({ settings }) => settings.platforms ?? defaults.platforms)),
+    }));
+    return targets.sort((0,collections.by)(({ file }) => file));
+}
+/** The same tree with the roots' own files read in one go. A commit's tree starts git for every read. */
+async function withRootsRead(tree, targets) {
+    if (!tree.commit)
+        return tree;
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const files = targets.flatMap(({ roots }) => roots).flatMap(({ path }) => index.filesIn(path).filter(file_names/* isModuleFile */.LQ));
+    const texts = await tree.read(files);
+    return {
+        ...tree,
+        read: async (paths, limit) => paths.every((file) => texts.has(file))
+            ? new Map(paths.map((file) => [file, texts.get(file) ?? '']))
+            : tree.read(paths, limit),
+    };
+}
+
+// EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
+var p_limit = __webpack_require__(370);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var src_files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
+var lock_requirements = __webpack_require__(3220);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/constraints.ts
+var lock_constraints = __webpack_require__(8518);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:os"
+var external_node_os_ = __webpack_require__(8161);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parse.ts + 1 modules
+var parse = __webpack_require__(1561);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/mirrors.ts
+
+
+
+
+
+
+
+
+/**
+ * `providers lock` ignores the mirrors that `init` uses, unless they are named to it. These are the options that name
+ * each place where the CLI config lets `init` look for a provider, in its order. The origin registry needs none.
+ */
+async function sourceOptions(address, { tool, home }, env) {
+    const user = env.HOME ?? (0,external_node_os_.homedir)();
+    const methods = await installationMethods(configFiles(tool === 'tofu', user, env).map((f) => external_node_path_default().resolve(home, f)));
+    if (methods.length === 0) {
+        const implied = external_node_path_default().join(user, '.terraform.d', 'plugins');
+        return isDirectory(external_node_path_default().join(implied, address)) ? [[`-fs-mirror=${implied}`]] : [[]];
+    }
+    const matches = (pattern) => {
+        const parts = pattern.toLowerCase().split('/');
+        if (parts.length === 2)
+            parts.unshift(lock_file/* DEFAULT_HOST */.HX[tool]);
+        return address.split('/').every((part, index) => parts[index] === '*' || parts[index] === part);
+    };
+    return methods
+        .filter((method) => (patternsOf(method, 'include') ?? ['*/*/*']).some(matches))
+        .filter((method) => !patternsOf(method, 'exclude')?.some(matches))
+        .flatMap((method) => {
+        const [folder, url] = [(0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(method, 'path')), (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(method, 'url'))];
+        if (method.type === 'filesystem_mirror' && folder)
+            return [[`-fs-mirror=${external_node_path_default().resolve(home, folder)}`]];
+        if (method.type === 'network_mirror' && url)
+            return [[`-net-mirror=${url}`]];
+        return method.type === 'direct' ? [[]] : [];
+    });
+}
+function configFiles(isTofu, user, env) {
+    const named = env.TF_CLI_CONFIG_FILE ?? env.TERRAFORM_CONFIG;
+    if (named)
+        return [named];
+    const folder = external_node_path_default().join(user, '.terraform.d');
+    const fragments = isDirectory(folder) ? (0,external_node_fs_.readdirSync)(folder).filter((name) => name.endsWith('.tfrc')) : [];
+    const tofuFiles = [external_node_path_default().join(user, '.tofurc'), external_node_path_default().join(env.XDG_CONFIG_HOME ?? user, 'opentofu', 'tofurc')];
+    return [...(isTofu ? tofuFiles : []), external_node_path_default().join(user, '.terraformrc'), ...fragments.map((f) => external_node_path_default().join(folder, f))];
+}
+/** Only one file may have the block. */
+async function installationMethods(files) {
+    for (const file of files) {
+        const text = (0,src_files/* readText */.yR)(file);
+        if (!text?.includes('provider_installation'))
+            continue;
+        const body = await (0,parse/* parseHcl */.z)(text, file).catch((error) => {
+            if (!(error instanceof grammar/* HclSyntaxError */.j))
+                throw error;
+            // The parser's message would quote a file that holds tokens.
+            throw new grammar/* HclSyntaxError */.j('The mirrors of this CLI config cannot be read. Write it as HCL 2.', error.location);
+        });
+        const [installation] = (0,syntax/* blocksOf */.SH)(body, 'provider_installation');
+        if (installation)
+            return installation.blocks.filter(({ type }) => type !== 'dev_overrides');
+    }
+    return [];
+}
+function patternsOf(method, name) {
+    const list = (0,syntax/* attributeOf */.w4)(method, name);
+    const patterns = list ? (0,syntax/* childrenOf */.LU)(list).flatMap((item) => (0,syntax/* stringOf */.Je)(item) ?? []) : [];
+    return patterns.length > 0 ? patterns : undefined;
+}
+function isDirectory(folder) {
+    return (0,external_node_fs_.statSync)(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var src_process = __webpack_require__(7332);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(5835);
+// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
+var src_tool = __webpack_require__(9044);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/workshop.ts
+
+
+
+
+
+
+
+function scratchFolder({ scratch }, files = {}) {
+    const folder = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(scratch, 'module-'));
+    for (const [name, text] of Object.entries(files))
+        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, name), text);
+    return folder;
+}
+/** A module of one JSON file, in which users' text needs no escaping of ours. */
+function scratchModule(workshop, toolchain, configuration) {
+    return scratchFolder(workshop, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
+}
+/** TF_CLI_ARGS are meant for the user's own states: a backend's settings, or `-lockfile=readonly`. */
+function scratchEnvironment({ env }) {
+    return (0,src_process/* withoutVariables */.KC)(env, /^TF_CLI_ARGS/);
+}
+function runTool(workshop, { toolchain, folder, args, cache }) {
+    // The user's cache is never used: runs that share one silently record wrong hashes.
+    const pluginCache = cache ?? external_node_path_default().join(folder, '.terraform', 'plugin-cache');
+    (0,external_node_fs_.mkdirSync)(pluginCache, { recursive: true });
+    const env = { ...(0,src_tool/* unattended */.D0)(scratchEnvironment(workshop)), ...(0,src_tool/* usingPluginCache */.UM)(pluginCache) };
+    const cwd = (0,external_node_fs_.realpathSync)(toolchain.home);
+    // Relative, since tfenv appends it to the current directory.
+    const chdir = `-chdir=${external_node_path_default().relative(cwd, (0,external_node_fs_.realpathSync)(folder))}`;
+    return (0,src_process/* runProcess */.R3)((0,src_tool/* programOf */.oQ)(toolchain.tool, env), [chdir, ...args, '-no-color'], {
+        cwd,
+        env,
+        signal: workshop.signal,
+    });
+}
+/** Our sentence, then the program's own words on one line. Only for scratch modules, which hold no values. */
+function failure(sentence, { stdout, stderr }) {
+    const output = stderr.trim() || stdout;
+    const words = output.slice(Math.max(0, output.indexOf('Error: ')));
+    return new errors/* UserError */.yo(`${sentence} ${words.replace(/\s+/g, ' ').trim().slice(0, 1500)}`);
+}
+/** For a command in `directory` of a `copy` of the repository. It evaluates the user's code, so its words can hold values. */
+function failureInCopy(command, { stderr }, copy, directory) {
+    const { summary, file, line } = (0,diagnostics/* diagnose */.h)(stderr, copy, directory);
+    const where = file === undefined ? '' : ` on ${file} line ${String(line)}`;
+    return new errors/* UserError */.yo(`"${command}" failed${where}: ${summary.replace(/\.$/, '')}. Run it there to see the whole error.`);
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/resolver.ts
+
+
+
+
+
+
+
+
+
+
+
+const GO_NAMES = { win32: 'windows', x64: 'amd64', ia32: '386' };
+const THIS_PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join('_');
+/**
+ * Has Terraform choose one provider's versions and compute their hashes, in scratch modules that require nothing else.
+ * However many states ask, each constraint is resolved once, and each version downloaded once for each platform.
+ */
+class ProviderResolver {
+    #workshop;
+    #toolchain;
+    #address;
+    #cache;
+    // The cache is safe for one run at a time.
+    #inTurn = (0,p_limit/* default */.A)(1);
+    /** By version, as its download recorded it. Later runs find it in the cache, and record less. */
+    #installed = new Map();
+    constructor(workshop, toolchain, address) {
+        this.#workshop = workshop;
+        this.#toolchain = toolchain;
+        this.#address = address;
+        this.#cache = scratchFolder(workshop);
+    }
+    /** The newest version that a constraint allows, with hashes for this machine's platform and the given ones. */
+    async resolve(constraint, platforms) {
+        const installed = await this.#install(constraint);
+        const hashes = [...installed.hashes];
+        for (const platform of platforms.filter((name) => name !== THIS_PLATFORM)) {
+            hashes.push(...(await this.#hashesOf(installed)(platform)));
+        }
+        return { version: installed.version, hashes: (0,collections/* unique */.A)(hashes) };
+    }
+    #install = (0,memoized/* memoized */.x)((constraint) => this.#inTurn(() => this.#init(constraint)));
+    #hashesOf = (0,memoized/* memoized */.x)((installed) => (0,memoized/* memoized */.x)((platform) => this.#lockPlatform(installed, platform)));
+    async #init(constraint) {
+        const pinned = constraint.split(', ').flatMap((term) => this.#installed.get(term) ?? [])[0];
+        if (pinned && (0,lock_constraints/* satisfies */.ib)(pinned.version, constraint))
+            return pinned;
+        const wanted = constraint ? `${this.#address} "${constraint}"` : this.#address;
+        this.#workshop.log.info(`Resolving ${wanted}`);
+        const folder = this.#moduleRequiring(constraint);
+        const args = ['init', '-upgrade', '-backend=false'];
+        const result = await runTool(this.#workshop, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
+        if (result.exitCode !== 0)
+            throw failure(`${wanted} could not be installed.`, result);
+        const selected = await this.#lockedIn(folder);
+        const first = this.#installed.get(selected.version) ?? selected;
+        this.#installed.set(first.version, first);
+        return first;
+    }
+    async #lockPlatform(installed, platform) {
+        const toolchain = this.#toolchain;
+        const folder = this.#moduleRequiring(installed.version);
+        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI), (0,lock_file/* withProviders */.RW)((0,lock_file/* emptyLockFile */.X6)(toolchain.tool), [installed]));
+        const problem = `${this.#address} ${installed.version} could not be locked for ${platform}.`;
+        let error = new errors/* UserError */.yo(`${problem} The CLI config names no registry, filesystem mirror or network mirror.`);
+        for (const source of await sourceOptions(this.#address, toolchain, this.#workshop.env)) {
+            const args = ['providers', 'lock', `-platform=${platform}`, ...source];
+            const result = await runTool(this.#workshop, { toolchain, folder, args });
+            if (result.exitCode === 0)
+                return (await this.#lockedIn(folder)).hashes;
+            error = failure(problem, result);
+        }
+        throw error;
+    }
+    #moduleRequiring(constraint) {
+        const wanted = { source: this.#address, ...(constraint && { version: constraint }) };
+        return scratchModule(this.#workshop, this.#toolchain, { terraform: { required_providers: { wanted } } });
+    }
+    async #lockedIn(folder) {
+        const [provider] = (await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI)) ?? '', file_names/* LOCK_FILE */.FI)).providers;
+        if (provider)
+            return provider;
+        throw new errors/* UserError */.yo(`${this.#toolchain.tool} did not lock ${this.#address}. Remove it from "dev_overrides".`);
+    }
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
+var load = __webpack_require__(7364);
+// EXTERNAL MODULE: ./packages/core/src/git.ts + 7 modules
+var git = __webpack_require__(9288);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/copies.ts
+
+
+
+
+
+/** The files below any folder. */
+function folderTree(folder) {
+    return (0,src_tree/* workTree */._E)(new git/* Git */.T(folder, false, { env: {} }));
+}
+/** Puts a tree's files into a scratch folder, where programs may run without touching the checkout. */
+async function copyOfTree(workshop, tree, git) {
+    const copy = scratchFolder(workshop);
+    if (tree.commit) {
+        const env = { GIT_INDEX_FILE: external_node_path_default().join(scratchFolder(workshop), 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
+        await git.bytes(['read-tree', '--no-sparse-checkout', tree.commit], { env });
+        await git.bytes(['checkout-index', '--all', `--prefix=${copy}/`], { env });
+    }
+    for (const [file, kind] of await tree.files()) {
+        const [original, target] = [external_node_path_default().join(git.root, file), external_node_path_default().join(copy, file)];
+        if (kind === 'submodule') {
+            // Only the checkout has a submodule's files.
+            (0,external_node_fs_.rmSync)(target, { recursive: true, force: true });
+            (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(target), { recursive: true });
+            (0,external_node_fs_.symlinkSync)(original, target);
+        }
+        else if (!tree.commit)
+            (0,external_node_fs_.cpSync)(original, target, { verbatimSymlinks: true });
+    }
+    // Terragrunt's `get_repo_root()` asks git.
+    await git.attempt(['init', '--quiet', copy]);
+    return copy;
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/remote-modules.ts
+
+
+
+
+
+
+/** Each distinct source and version is fetched once, however many states call it. */
+function remoteReader(workshop, toolchain) {
+    const read = (0,memoized/* memoized */.x)((source) => (0,memoized/* memoized */.x)((version) => fetchRequirements(workshop, toolchain, { source, version })));
+    return ({ source, version }) => read(source)(version);
+}
+async function fetchRequirements(workshop, toolchain, remote) {
+    const folder = scratchModule(workshop, toolchain, { module: { remote } });
+    // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
+    // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
+    const { stdout } = await runTool(workshop, { toolchain, folder, args: ['get'] });
+    const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
+    const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
+    const loader = (0,load/* moduleLoader */.S)(folderTree(external_node_path_default().join(folder, '.terraform', 'modules')), toolchain.tool);
+    const requirements = [];
+    const keys = ['remote'];
+    for (const key of keys) {
+        const directory = directories.get(key);
+        const module = directory === undefined ? undefined : await loader.module(directory);
+        if (!module?.files.length)
+            return undefined;
+        requirements.push(...(0,lock_requirements/* requirementsOf */.CG)(module));
+        keys.push(...module.calls.map(({ name }) => `${key}.${name}`));
+    }
+    return requirements;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/terragrunt.ts
+
+
+
+
+
+
+
+
+
+
+
+const MANIFEST = '.terragrunt-module-manifest';
+/** Has Terragrunt fetch a unit's source and generate its files. `unit` is in `copy`, a copy of the repository. */
+async function assembleUnit(workshop, copy, unit, tool) {
+    const cwd = external_node_path_default().join(copy, unit);
+    const env = {
+        ...(0,src_tool/* unattendedTerragrunt */.b_)(scratchEnvironment(workshop), tool),
+        TG_LOG_LEVEL: 'info',
+        TG_LOG_FORMAT: 'bare',
+    };
+    // The one command that does both without reading the outputs of dependencies, which needs their backends.
+    const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
+    const result = await (0,src_process/* runProcess */.R3)('terragrunt', args, { cwd, env, signal: workshop.signal });
+    // Variables may be set at plan time, and have no bearing on providers.
+    if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
+        throw failureInCopy('terragrunt hcl validate --inputs', result, copy, unit);
+    }
+    const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];
+    const base = download && external_node_path_default().resolve(cwd, download.trim());
+    // It leaves a manifest where it puts the unit's own files, and in their subfolders.
+    const files = base ? [...(await folderTree(base).files()).keys()] : [];
+    const [manifest] = files.filter((file) => (0,file_index/* nameOf */.Vb)(file) === MANIFEST).sort((a, b) => a.length - b.length);
+    if (!base || !manifest)
+        throw new errors/* UserError */.yo('Terragrunt left no working directory for the unit. Use Terragrunt 1.0 or later.');
+    return { base, directory: (0,file_index/* parentOf */.gN)(manifest) };
+}
+/**
+ * A generated provider block often takes its endpoint from a dependency's outputs. Those cannot be read here, and do
+ * not bear on which providers are required, so in the copy they become `null`, which is valid in and out of quotes.
+ */
+async function blankDependencyOutputs(copy) {
+    const tree = folderTree(copy);
+    const files = [...(await tree.files()).keys()].filter((file) => /(?<!\.lock)\.hcl$/.test(file));
+    for (const [file, text] of await tree.read(files)) {
+        if (!text.includes('generate') || !text.includes('dependency.'))
+            continue;
+        // Terragrunt reports a broken file itself, if the unit reads it.
+        const body = await (0,parse/* parseHcl */.z)(text, file).catch(() => undefined);
+        const contents = (body ? (0,syntax/* blocksOf */.SH)(body, 'generate') : []).map((block) => (0,syntax/* attributeOf */.w4)(block, 'contents'));
+        const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
+        const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));
+        if (edits.length > 0)
+            (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(copy, file), (0,src_edits/* applyEdits */.c)(text, edits));
+    }
+}
+function readsDependency(part) {
+    // A `%{ if }` directive is no value, and may decide what is required.
+    if (part.kind === 'other')
+        return false;
+    return [...(0,syntax/* withDescendants */.dz)(part)].some((inner) => inner.kind === 'reference' && inner.path[0] === 'dependency');
+}
+
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
+var pinned_version = __webpack_require__(9960);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/toolchains.ts
+
+
+
+
+
+
+
+
+
+const versionSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ terraform_version: dist/* string */.YjP() }));
+/** Gives one `Toolchain` object for each program and version, so that states which share them share their work. */
+class Toolchains {
+    #workshop;
+    #tree;
+    #checkout;
+    #versions = new Map();
+    #byVersion = new Map();
+    constructor(workshop, tree, checkout) {
+        this.#workshop = workshop;
+        this.#tree = tree;
+        this.#checkout = checkout;
+    }
+    async of(tool, root) {
+        const pins = (await (0,pinned_version/* readPins */.LF)(this.#tree))(root.directory).filter(({ program }) => program === tool);
+        const required = requiredVersion(root);
+        const files = {};
+        for (const { file, version } of pins)
+            if (file.endsWith('-version'))
+                files[(0,file_index/* nameOf */.Vb)(file)] = `${version}\n`;
+        if (required)
+            files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
+        // A pull request's head may have directories that the checkout lacks.
+        const homes = (0,file_index/* upwardsFrom */.vO)(root.directory).map((directory) => external_node_path_default().join(this.#checkout, directory));
+        const toolchain = { tool, files, home: homes.find((home) => (0,external_node_fs_.existsSync)(home)) ?? this.#checkout };
+        const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [(0,file_index/* nameOf */.Vb)(file), version])]);
+        if (!this.#versions.has(key))
+            this.#versions.set(key, this.#askVersion(toolchain));
+        const version = (await this.#versions.get(key)) ?? '';
+        // Looser than for providers: here a prerelease counts as its release, and `~> 1` allows any later version.
+        if (!(0,lock_constraints/* satisfies */.ib)(version.replace(/-.*/, ''), required.replace(/~>(?=\s*\d+\s*(,|$))/g, '>='))) {
+            throw new errors/* UserError */.yo(`It needs ${tool} "${required}", but ${version} runs there. ` +
+                'Install that version, or a version manager such as tfenv, tenv or mise.');
+        }
+        const shared = this.#byVersion.get(`${tool} ${version}`) ?? toolchain;
+        this.#byVersion.set(`${tool} ${version}`, shared);
+        return shared;
+    }
+    async #askVersion(toolchain) {
+        const folder = scratchFolder(this.#workshop, toolchain.files);
+        const result = await runTool(this.#workshop, { toolchain, folder, args: ['version', '-json'] });
+        // A version manager may first say that it is installing the program.
+        const answer = dist/* safeParse */.xLC(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
+        if (answer.success)
+            return answer.output.terraform_version;
+        throw failure(`${toolchain.tool} does not start there.`, result);
+    }
+}
+function requiredVersion({ files }) {
+    let constraints = [];
+    for (const { body, override } of files) {
+        const own = (0,syntax/* blocksOf */.SH)(body, 'terraform').flatMap((block) => (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'required_version')) ?? []);
+        constraints = override && own.length > 0 ? own : [...constraints, ...own];
+    }
+    return constraints.filter((constraint) => constraint.trim() && (0,lock_constraints/* isConstraint */.WD)(constraint)).join(', ');
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/survey.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** Finds all that roots require: by reading their files where that is sure, and otherwise by running Terraform. */
+class Survey {
+    #workshop;
+    #tree;
+    #git;
+    #toolchains;
+    #loader = (0,memoized/* memoized */.x)((tree) => (0,memoized/* memoized */.x)((tool) => (0,load/* moduleLoader */.S)(tree, tool)));
+    #remote = (0,memoized/* memoized */.x)((toolchain) => remoteReader(this.#workshop, toolchain));
+    // Programs that run in the copy may reach into each other's directories.
+    #inTurn = (0,p_limit/* default */.A)(1);
+    #prepareForTerragrunt = (0,memoized/* memoized */.x)(blankDependencyOutputs);
+    #copy;
+    constructor(workshop, tree, git) {
+        this.#workshop = workshop;
+        this.#tree = tree;
+        this.#git = git;
+        this.#toolchains = new Toolchains(workshop, tree, git.root);
+    }
+    async toolchainOf({ path: directory, tool }) {
+        const module = await unlessUnreadable(this.#loader(this.#tree)(tool).module(directory));
+        return this.#toolchains.of(tool, module ?? { directory, files: [] });
+    }
+    async requirementsOf(root) {
+        if (!root.terragrunt) {
+            const read = await unlessUnreadable(this.#read(root, this.#tree, root.path));
+            return read ?? this.#inCopy((copy) => this.#askTerraform(root, copy, root.path));
+        }
+        return this.#inCopy(async (copy) => {
+            this.#workshop.log.info(`Assembling ${root.path} with Terragrunt`);
+            await this.#prepareForTerragrunt(copy);
+            const { base, directory } = await assembleUnit(this.#workshop, copy, root.path, root.tool);
+            const read = await unlessUnreadable(this.#read(root, folderTree(base), directory));
+            return read ?? this.#askTerraform(root, base, directory);
+        });
+    }
+    /** Undefined when the files alone leave doubt. */
+    async #read(root, tree, directory) {
+        const local = await (0,lock_requirements/* localRequirements */.qi)(this.#loader(tree)(root.tool), directory);
+        if (!local.complete || (await testsMayRequireMore(tree, directory)))
+            return undefined;
+        const { requirements } = local;
+        for (const module of local.remoteModules) {
+            const more = await this.#remote(await this.toolchainOf(root))(module);
+            if (!more)
+                return undefined;
+            requirements.push(...more);
+        }
+        return requirements;
+    }
+    #inCopy(work) {
+        return this.#inTurn(async () => work(await (this.#copy ??= copyOfTree(this.#workshop, this.#tree, this.#git))));
+    }
+    /** A lock file made from nothing lists each provider with its constraints. It costs their downloads. */
+    async #askTerraform(root, base, directory) {
+        this.#workshop.log.info(`Running ${root.tool} init for ${root.path}, whose files leave its providers in doubt`);
+        const folder = external_node_path_default().join(base, directory);
+        const lockFile = external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI);
+        (0,external_node_fs_.rmSync)(lockFile, { force: true });
+        const [toolchain, args] = [await this.toolchainOf(root), ['init', '-backend=false']];
+        const result = await runTool(this.#workshop, { toolchain, folder, args });
+        (0,external_node_fs_.rmSync)(external_node_path_default().join(folder, '.terraform'), { recursive: true, force: true });
+        if (result.exitCode !== 0)
+            throw failureInCopy(`${root.tool} init -backend=false`, result, base, directory);
+        const { providers } = await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(lockFile) ?? '', file_names/* LOCK_FILE */.FI);
+        return providers.map(({ address, constraints }) => ({
+            source: address.replace(`${lock_file/* DEFAULT_HOST */.HX[root.tool]}/`, ''),
+            constraint: constraints,
+        }));
+    }
+}
+/** Terraform is the judge of a file that our parser rejects. */
+async function unlessUnreadable(reading) {
+    try {
+        return await reading;
+    }
+    catch (error) {
+        if (error instanceof grammar/* HclSyntaxError */.j)
+            return undefined;
+        throw error;
+    }
+}
+/** `init` also locks the providers of modules that a root's tests run. */
+async function testsMayRequireMore(tree, directory) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const files = [directory, (0,file_index/* childOf */.GG)(directory, 'tests')].flatMap((folder) => index.filesIn(folder));
+    const tests = files.filter((file) => /\.(tf|tofu)test\.(hcl|json)$/.test(file));
+    const texts = await tree.read(tests.flatMap((file) => index.realFile(file) ?? []));
+    return [...texts.values()].some((text) => /\bsource"?\s*[=:]/.test(text));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/decide.ts
+
+
+/** A block that nothing requires gets no step, and so stays: the state may still hold that provider's resources. */
+function decide(required, blocks, scope) {
+    return [...required].map(([address, constraints]) => {
+        const locked = blocks.find((block) => block.address === address);
+        const provider = { address, constraints, locked };
+        if (!locked || scope === 'all' || !(0,lock_constraints/* satisfies */.ib)(locked.version, constraints)) {
+            return { ...provider, kind: 'resolve', wanted: constraints };
+        }
+        if (scope === 'hashes' || locked.hashes.length === 0)
+            return { ...provider, kind: 'resolve', wanted: locked.version };
+        // Terraform accepts a line that is out of date, but not one that it would have spelled otherwise.
+        const isReadable = (0,lock_constraints/* joinConstraints */.P_)([locked.constraints]) === locked.constraints;
+        return { ...provider, locked, kind: isReadable ? 'keep' : 'respell' };
+    });
+}
+/** The block after a step. As in Terraform, a version that stays keeps its hashes, and a new one starts afresh. */
+function blockAfter({ address, constraints, locked }, { version, hashes }) {
+    const kept = locked?.version === version ? locked.hashes : [];
+    return { address, version, constraints, hashes: (0,collections/* unique */.A)([...kept, ...hashes]) };
+}
+function isSameBlock(one, other) {
+    const content = ({ version, constraints, hashes }) => JSON.stringify([version, constraints, hashes.toSorted()]);
+    return other !== undefined && content(one) === content(other);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/upgrade.ts
+
+
+
+
+
+
+
+
+
+
+// Most of the time goes to waiting for downloads.
+const AT_ONCE = 4;
+/** Works out every lock file and writes none, so that one failure leaves them all as they were. */
+function upgradeAll(targets, tree, scope, context) {
+    return (0,src_files/* withScratchFolder */.pk)(async (scratch) => {
+        const failed = new AbortController();
+        const signal = AbortSignal.any([context.signal, failed.signal]);
+        const workshop = { scratch, signal, env: context.env, log: context.log };
+        const means = {
+            survey: new Survey(workshop, await withRootsRead(tree, targets), context.git),
+            resolver: (0,memoized/* memoized */.x)((toolchain) => (0,memoized/* memoized */.x)((address) => new ProviderResolver(workshop, toolchain, address))),
+        };
+        // Every program must have ended before the scratch folder goes, so the first failure is thrown last.
+        const upgrades = await (0,p_limit/* default */.A)(AT_ONCE).map(targets, async (target) => {
+            if (signal.aborted)
+                return [];
+            return upgrade(target, scope, means).catch((error) => {
+                failed.abort(naming(target, error));
+                return [];
+            });
+        });
+        signal.throwIfAborted();
+        return upgrades.flat();
+    });
+}
+async function upgrade(target, scope, { survey, resolver }) {
+    const [root] = target.roots;
+    const old = target.text?.trim() ? await (0,lock_file/* parseLockFile */.hi)(target.text, target.file) : (0,lock_file/* emptyLockFile */.X6)(root.tool);
+    const requirements = [];
+    for (const each of target.roots)
+        requirements.push(...(await survey.requirementsOf(each)));
+    const required = (0,lock_requirements/* constraintsByAddress */.wo)(requirements, old.writer ?? root.tool);
+    const changed = [];
+    const kept = [];
+    for (const step of decide(required, old.providers, scope)) {
+        if (step.kind === 'keep') {
+            kept.push(step.locked);
+            continue;
+        }
+        const selection = step.kind === 'resolve'
+            ? await resolver(await survey.toolchainOf(root))(step.address).resolve(step.wanted, target.platforms)
+            : step.locked;
+        const block = blockAfter(step, selection);
+        if (!isSameBlock(block, step.locked))
+            changed.push(block);
+    }
+    const unused = old.providers.filter(({ address }) => !required.has(address));
+    return { target, old, changed, kept, unused, text: (0,lock_file/* withProviders */.RW)(old, changed) };
+}
+function naming({ roots }, error) {
+    if (!(error instanceof errors/* UserError */.yo) || error.location)
+        return error;
+    return new errors/* UserError */.yo(`Could not lock ${roots[0].path}, so no lock file was changed. ${error.message}`);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/run.ts
+
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const { git, host, env, log } = context;
+    // The command edits the work tree unless it is told a pull request, even in a workflow that has one.
+    const pull = host === 'action' || inputs['pull-request'] ? await (0,pull_request/* openPullRequest */.Hw)(inputs, context) : undefined;
+    if (pull && (0,pull_request/* supersededBecause */.zO)(pull))
+        (0,superseded/* markSuperseded */.Q)(env, pull.head);
+    const refusal = pull && whyStandAside(pull, inputs, context);
+    if (refusal)
+        return outcome(`${refusal} Lock files were left alone.`);
+    // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
+    const tree = pull ? (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, pull.head)) : (0,src_tree/* workTree */._E)(git);
+    const states = await statesToLock(inputs, pull, context);
+    const targets = await targetsOf(states, tree, inputs);
+    const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
+    const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
+    const upgrades = await upgradeAll(lockable, tree, inputs.scope, context);
+    for (const warning of warnings(upgrades))
+        log.warning(warning);
+    const details = describe(upgrades, withoutLock);
+    const edits = upgrades.flatMap(({ target, changed, text }) => changed.length > 0 ? { path: target.file, text } : []);
+    if (edits.length === 0)
+        return outcome(`Nothing to change in ${(0,words/* count */.U9)(upgrades.length, 'lock file')}.`, [], details);
+    if (inputs.check)
+        return { ...outcome(staleHeadline(edits.length), edits, details), status: 'findings' };
+    const delivery = { edits, message: inputs['commit-message'], dryRun: inputs['dry-run'], run: pull };
+    const { sentence, commit } = await (0,deliver_edits/* deliverEdits */.n)(delivery, context);
+    const wasOvertaken = pull && !commit && !delivery.dryRun;
+    return wasOvertaken ? outcome(sentence) : outcome(sentence, edits, details, commit);
+}
+async function statesToLock(inputs, pull, context) {
+    const { states, base } = inputs;
+    if (!pull || states)
+        return (await (0,select_states/* selectStates */.j)({ states, base }, context)).states;
+    // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
+    const listing = await (0,scope/* listStates */.B)({ base: base ?? pull.pullRequest.base.commit, head: pull.head }, context);
+    return listing.states.filter(({ deleted }) => !deleted);
+}
+function whyStandAside(pull, inputs, { env }) {
+    const { labels, fromFork } = pull.pullRequest;
+    const isWanted = (label) => inputs.labels.some((own) => own.toLowerCase() === label.toLowerCase());
+    if (inputs.labels.length > 0 && !labels.some(isWanted))
+        return 'The pull request has none of "labels".';
+    // A check writes nothing, so it is for everyone's pull requests. But a fork's Terragrunt code must not meet secrets.
+    const mayCheck = inputs.check && (!fromFork || env.GITHUB_EVENT_NAME === 'pull_request');
+    return mayCheck ? (0,pull_request/* supersededBecause */.zO)(pull) : (0,deliver_edits/* whyNotCommit */.b)(pull, inputs.authors);
+}
+function outcome(headline, edits = [], details = [], commit) {
+    const changed = edits.map(({ path }) => path);
+    const outputs = { changed, committed: commit !== undefined, 'commit-sha': commit ?? '', reason: headline };
+    return { status: 'ok', headline, details, outputs, json: { changed } };
+}
+
+
+/***/ }),
+
+/***/ 4457:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
+var p_limit = __webpack_require__(370);
+// EXTERNAL MODULE: external "node:crypto"
+var external_node_crypto_ = __webpack_require__(7598);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/commands.ts
+var commands = __webpack_require__(4118);
+// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
+var src_tool = __webpack_require__(9044);
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/programs.ts
+
+
+
+
+
+
+/** For commands that need no init. They run in the state's directory, where a version manager picks its version. */
+function runUninitialised({ options }, state, args) {
+    const { git, env, signal } = options;
+    const tool = state.settings.tool ?? options.tool;
+    const invocation = { root: git.root, state, tool, env: (0,src_tool/* unattended */.D0)(env), signal };
+    return (0,commands/* runProgram */.mB)(invocation, args[0], (0,src_tool/* programOf */.oQ)(tool, env), args);
+}
+async function requireRemovedBlocks(planner, state) {
+    const printed = await runUninitialised(planner, state, ['version']);
+    const [found = 'a program that names no version', major, minor] = /^\w+ v(\d+)\.(\d+)\S*/m.exec(printed) ?? [];
+    if (Number(major) > 1 || (Number(major) === 1 && Number(minor) >= 7))
+        return;
+    throw new errors/* UserError */.yo(`migrate needs Terraform or OpenTofu 1.7 or later, for "removed" blocks. This is ${found}.`);
+}
+function formatter(planner, state) {
+    return async (text) => {
+        const file = external_node_path_default().join(planner.scratch, `${(0,external_node_crypto_.randomUUID)()}.tf`);
+        (0,external_node_fs_.writeFileSync)(file, text);
+        await runUninitialised(planner, state, ['fmt', file]);
+        return (0,external_node_fs_.readFileSync)(file, 'utf8');
+    };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/rename-inputs.ts
+
+
+/** What is left for a person to add or rework in a call. */
+function inputTasks(call, recipe) {
+    const inputs = inputsOf(call, recipe);
+    const rework = new Map(Object.entries(recipe.inputs.rework));
+    const toRework = inputs.flatMap(({ attribute: { name, line }, file, newName, clashes }) => {
+        const advice = [
+            clashes && `It is now ${newName}, which is set too. Keep one.`,
+            newName && !clashes && rework.has(name) && `It is now ${newName}.`,
+            rework.get(name),
+        ].filter(Boolean);
+        return advice.length > 0 ? { file: file.realPath, line, message: `Rework ${name}. ${advice.join(' ')}` } : [];
+    });
+    const toAdd = Object.entries(recipe.inputs.add)
+        .filter(([name]) => !inputs.some(({ attribute, newName }) => (newName ?? attribute.name) === name))
+        .map(([name, advice]) => ({ file: call.file.realPath, line: call.block.line, message: `Add ${name}. ${advice}` }));
+    return [...toAdd, ...toRework];
+}
+/** Renames inputs in place. Only the blocks of these calls are laid out anew, and comments stay. */
+async function renameInputs(calls, recipe, format) {
+    const renamed = calls.flatMap((call) => inputsOf(call, recipe)).filter(({ newName, clashes }) => newName && !clashes);
+    const edits = [];
+    for (const [path, inFile] of (0,collections/* groupBy */.$)(renamed, ({ file }) => file.realPath)) {
+        const blockEdits = [];
+        for (const inBlock of (0,collections/* groupBy */.$)(inFile, ({ block }) => block.start).values()) {
+            blockEdits.push(await renameInBlock(inBlock, format));
+        }
+        edits.push({ path, text: (0,src_edits/* applyEdits */.c)(inFile[0].file.text, blockEdits) });
+    }
+    return edits;
+}
+async function renameInBlock(inputs, format) {
+    const [{ block, file }] = inputs;
+    const text = file.text.slice(block.start, block.end);
+    // Several roots can reach one block, through a shared module or a symlink.
+    const edits = [...(0,collections/* groupBy */.$)(inputs, ({ attribute }) => attribute.start).values()].map(([{ attribute, newName }]) => {
+        const start = text.indexOf(attribute.name, attribute.start - block.start);
+        return { start, end: start + attribute.name.length, text: newName ?? attribute.name };
+    });
+    const renamed = (0,src_edits/* applyEdits */.c)(text, edits);
+    const laidOut = file.path.endsWith('.json') ? renamed : (await format(`${renamed}\n`)).trimEnd();
+    return { start: block.start, end: block.end, text: laidOut };
+}
+function inputsOf(call, recipe) {
+    const renames = new Map(Object.entries(recipe.inputs.rename));
+    const inputs = [call, ...call.overrides].flatMap(({ block, file }) => block.attributes.map((attribute) => ({ attribute, block, file, newName: renames.get(attribute.name) })));
+    return inputs.map((input) => ({
+        ...input,
+        clashes: inputs.some(({ attribute }) => attribute.name === input.newName),
+    }));
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 3 modules
+var planner = __webpack_require__(9428);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
+var load = __webpack_require__(5654);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/addresses.ts
+var addresses = __webpack_require__(1960);
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/migration-file.ts
+
+
+
+
+
+
+const MARK = '# Written by steadystate migrate (format 1)';
+function migrationPath(directory, recipe) {
+    return (0,file_index/* childOf */.GG)(directory, `migrate-${recipe.name}.tf`);
+}
+/**
+ * The root's migration file with the blocks that no file of the root has yet, or undefined if there are none.
+ * It only ever appends, so a person's edits, and blocks that another workspace still needs, stay.
+ * `existing` is the file as it is on disk.
+ */
+function migrationFile(root, recipe, stepsByWorkspace, existing) {
+    const path = migrationPath(root.directory, recipe);
+    const blocks = missingBlocks(root, stepsByWorkspace);
+    if (blocks.length === 0)
+        return undefined;
+    if (existing !== undefined && !(0,files/* withoutBom */.vA)(existing).startsWith(MARK)) {
+        throw new errors/* UserError */.yo('steadystate did not write this file, and leaves it alone. Give it another name.', {
+            file: path,
+        });
+    }
+    if (existing !== undefined && !root.files.some((file) => file.realPath === path)) {
+        throw new errors/* UserError */.yo('This file is a symlink, or git ignores it, so its blocks cannot be reviewed.', { file: path });
+    }
+    const start = existing?.trimEnd() ?? header(recipe);
+    const addition = `\n\n${blocks.join('\n\n')}\n`;
+    return { path, text: start + (start.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition) };
+}
+function header({ name }) {
+    return `${MARK} from the recipe ${name}.\n# Review it with the plan. Delete it once every state of this directory has been applied.`;
+}
+function missingBlocks(root, stepsByWorkspace) {
+    const written = writtenSubjects(root);
+    const wanted = [...stepsByWorkspace]
+        .flatMap(([workspace, steps]) => steps.map((step) => ({ workspace, step })))
+        .filter(({ step }) => !written.has(withoutSpaces(subjectOf(step))));
+    return [...(0,collections/* groupBy */.$)(wanted, ({ step }) => subjectOf(step)).values()].map((uses) => {
+        const [{ step }] = uses;
+        const workspaces = (0,collections/* unique */.A)(uses.map(({ workspace }) => workspace));
+        if (uses.some((use) => render(use.step) !== render(step))) {
+            throw new errors/* UserError */.yo(`The workspaces ${workspaces.join(', ')} need different blocks for "${subjectOf(step)}", and share one ` +
+                'directory. Write that block by hand, and apply one workspace at a time.');
+        }
+        return render(step, workspaces.length < stepsByWorkspace.size ? workspaces : undefined);
+    });
+}
+/** What Terraform allows only one block for. */
+function subjectOf(step) {
+    return `${step.kind} ${step.kind === 'import' ? step.to : step.from}`;
+}
+function writtenSubjects({ files }) {
+    const subjects = files.flatMap(({ body, text }) => body.blocks.flatMap((block) => {
+        const address = (0,syntax/* attributeOf */.w4)(block, block.type === 'import' ? 'to' : 'from');
+        return address ? `${block.type} ${(0,syntax/* stringOf */.Je)(address) ?? text.slice(address.start, address.end)}` : [];
+    }));
+    return new Set(subjects.map(withoutSpaces));
+}
+function withoutSpaces(text) {
+    return text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+}
+/** A move or removal of what a workspace lacks does nothing there. An import would fail, so it names its workspaces. */
+function render(step, onlyIn) {
+    if (step.kind === 'moved')
+        return `moved {\n  from = ${step.from}\n  to   = ${step.to}\n}`;
+    if (step.kind === 'removed')
+        return `removed {\n  from = ${step.from}\n\n  lifecycle {\n    destroy = false\n  }\n}`;
+    const names = onlyIn?.map((name) => `"${(0,addresses/* escapeHcl */.p)(name)}"`).join(', ');
+    const gate = names ? `  for_each = setintersection([terraform.workspace], [${names}])\n\n` : '';
+    return `import {\n${gate}  to = ${step.to}\n  id = ${step.id}\n}`;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(5835);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/inventory.ts
+
+
+
+const stateSchema = dist/* object */.Ikc({
+    version: dist/* literal */.euz(4),
+    resources: dist/* optional */.lqM(dist/* array */.YOg(dist/* object */.Ikc({
+        module: dist/* optional */.lqM(dist/* string */.YjP(), ''),
+        mode: dist/* string */.YjP(),
+        type: dist/* string */.YjP(),
+        name: dist/* string */.YjP(),
+        instances: dist/* array */.YOg(dist/* object */.Ikc({
+            index_key: dist/* optional */.lqM(dist/* union */.KCZ([dist/* string */.YjP(), dist/* number */.aig()])),
+            deposed: dist/* optional */.lqM(dist/* string */.YjP()),
+            attributes: dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* unknown */.L5J()), {}),
+        })),
+    })), []),
+});
+/** An instance of a managed resource. Its values can be compared but not read, so none can reach a file or a log. */
+class HeldResource {
+    address;
+    #attributes;
+    constructor(address, attributes) {
+        this.address = address;
+        this.#attributes = attributes;
+    }
+    has(attribute, value) {
+        return this.#attributes[attribute] === value;
+    }
+    refersTo(attribute, other) {
+        const { id } = other.#attributes;
+        return typeof id === 'string' && this.has(attribute, id);
+    }
+    /** Such as `aws` or `aws-cn`. */
+    get partition() {
+        const arn = this.#attributes.arn ?? this.#attributes.policy_arn;
+        return typeof arn === 'string' ? /^arn:(aws(?:-[a-z]{1,4}){0,2}):/.exec(arn)?.[1] : undefined;
+    }
+}
+/** Reads what `state pull` prints, which is nothing for a state that was never applied. */
+function readInventory(text) {
+    if (text.trim() === '')
+        return [];
+    const state = dist/* safeParse */.xLC(dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), stateSchema), text);
+    // The parser's own message would quote the state.
+    if (!state.success)
+        throw new errors/* UserError */.yo('"state pull" did not print a state of format 4.');
+    return state.output.resources
+        .filter(({ mode }) => mode === 'managed')
+        .flatMap(({ module, type, name, instances }) => instances
+        .filter(({ deposed }) => deposed === undefined)
+        .map(({ index_key: key, attributes }) => {
+        return new HeldResource((0,addresses/* within */.ux)(module, `${type}.${name}${bracketed(key)}`), attributes);
+    }));
+}
+function bracketed(key) {
+    if (key === undefined)
+        return '';
+    return typeof key === 'number' ? `[${key}]` : `["${(0,addresses/* escapeHcl */.p)(key)}"]`;
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/read-state.ts
+
+
+
+
+
+
+/**
+ * What a state holds. Init can refuse a call whose inputs are not yet reworked, or not yet renamed in a dry run,
+ * so the state is then read through a view of the repository in which its root has only the backend.
+ */
+async function readState(planner, state, root) {
+    const pull = async (from) => readInventory(await planner.open(state, (opened) => opened.run(['state', 'pull']), from));
+    try {
+        return await pull();
+    }
+    catch (error) {
+        const isInConfiguration = error instanceof diagnostics/* StateError */.q && error.published.phase === 'init' && error.published.file;
+        if (!isInConfiguration || state.terragrunt)
+            throw error;
+        return pull(backendView(planner, state, root));
+    }
+}
+/** Made of links, so that relative paths and inherited version files lead where they did. */
+function backendView({ options, scratch }, state, root) {
+    const view = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(scratch, 'view-'));
+    let [real, copy] = [options.git.root, view];
+    for (const folder of state.path === '.' ? [] : state.path.split('/')) {
+        linkEntries(real, copy, (name) => name !== folder);
+        [real, copy] = [external_node_path_default().join(real, folder), external_node_path_default().join(copy, folder)];
+        (0,external_node_fs_.mkdirSync)(copy);
+    }
+    linkEntries(real, copy, (name) => !(0,file_names/* isModuleFile */.LQ)(name) && name !== file_names/* LOCK_FILE */.FI);
+    const lock = (0,files/* readText */.yR)(external_node_path_default().join(real, file_names/* LOCK_FILE */.FI));
+    if (lock !== undefined)
+        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(copy, file_names/* LOCK_FILE */.FI), lock);
+    // OpenTofu's backend and encryption can refer to variables and locals.
+    const kept = (state.settings.tool ?? options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
+    for (const file of root.files)
+        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(copy, external_node_path_default().basename(file.path)), withOnly(kept, file));
+    return view;
+}
+function linkEntries(from, to, isWanted) {
+    for (const name of (0,external_node_fs_.readdirSync)(from).filter(isWanted))
+        (0,external_node_fs_.symlinkSync)(external_node_path_default().join(from, name), external_node_path_default().join(to, name));
+}
+function withOnly(types, { path: file, text, body }) {
+    if (file.endsWith('.json')) {
+        const entries = Object.entries(JSON.parse((0,files/* withoutBom */.vA)(text)));
+        return JSON.stringify(Object.fromEntries(entries.filter(([type]) => types.includes(type))));
+    }
+    const blocks = body.blocks.filter(({ type }) => types.includes(type));
+    return blocks.map(({ start, end }) => `${text.slice(start, end)}\n`).join('');
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/plan/addresses.ts
+var plan_addresses = __webpack_require__(9382);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/patterns.ts
+var patterns = __webpack_require__(1573);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/templates.ts
+var templates = __webpack_require__(3843);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/call-inputs.ts
+
+
+
+function hasInput(call, name) {
+    return inputOf([call], name) !== undefined;
+}
+/** The keys of a map that a call is given: none when the input is absent, and undefined when they are computed. */
+function keysOfInput(call, name) {
+    const input = inputOf([...call.through, call], name);
+    if (!input)
+        return [];
+    const { expression } = definitionOf(input);
+    if (expression.kind !== 'object')
+        return undefined;
+    const keys = expression.entries.flatMap(({ key }) => (0,syntax/* stringOf */.Je)(key) ?? []);
+    return keys.length === expression.entries.length ? keys : undefined;
+}
+/**
+ * An input of a call, as text for a string template in the root module.
+ * Import ids are made from it, so that they copy no value from the state and are right in every workspace.
+ */
+function inputAtRoot({ call, address }, name) {
+    const input = inputOf([...call.through, call], name);
+    return input && templateText(input, (0,addresses/* keysOnTheWay */.oq)(address), 0);
+}
+function templateText(placed, keys, depth) {
+    const { expression, file, way } = placed;
+    if (depth > limits/* MAX_NESTING */.M1)
+        return undefined;
+    if (expression.kind === 'literal')
+        return (0,addresses/* escapeHcl */.p)(String(expression.value));
+    if (expression.kind === 'template') {
+        const parts = expression.parts.map((part) => templateText({ ...placed, expression: part }, keys, depth + 1));
+        return parts.includes(undefined) ? undefined : parts.join('');
+    }
+    const text = file.text.slice(expression.start, expression.end);
+    if (text === 'each.key' || text === 'count.index')
+        return keys[way.length - 1]?.replace(/^"|"$/g, '');
+    const meansTheSameAtRoot = way.length === 1 && ![...(0,syntax/* withDescendants */.dz)(expression)].some(isPerInstance);
+    if (meansTheSameAtRoot && !file.path.endsWith('.json') && !/\n|^%\{/.test(text))
+        return `\${${text}}`;
+    const referent = referentOf(placed);
+    return referent && templateText(referent, keys, depth + 1);
+}
+function isPerInstance(expression) {
+    return expression.kind === 'reference' && ['each', 'count'].includes(expression.path[0] ?? '');
+}
+function definitionOf(placed, depth = 0) {
+    const referent = depth < limits/* MAX_NESTING */.M1 ? referentOf(placed) : undefined;
+    return referent ? definitionOf(referent, depth + 1) : placed;
+}
+/** What `local.NAME` or a local module's `var.NAME` stands for. A root's variables can be set from anywhere. */
+function referentOf({ expression, way }) {
+    if (expression.kind !== 'reference' || expression.path.length !== 2)
+        return undefined;
+    const [scope, name = ''] = expression.path;
+    const blocks = (type, label) => (way.at(-1)?.module.files ?? []).flatMap((file) => (0,syntax/* blocksOf */.SH)(file.body, type).flatMap((block) => (block.labels[0] === label ? { block, file } : [])));
+    if (scope === 'local')
+        return lastValue(blocks('locals'), name, way);
+    if (scope !== 'var' || way.length === 1)
+        return undefined;
+    return inputOf(way.slice(0, -1), name) ?? lastValue(blocks('variable', name), 'default', way);
+}
+function inputOf(way, name) {
+    const call = way.at(-1)?.call;
+    return call && lastValue([call, ...call.overrides], name, way);
+}
+function lastValue(blocks, name, way) {
+    const values = blocks.flatMap(({ block, file }) => {
+        const expression = (0,syntax/* attributeOf */.w4)(block, name);
+        return expression ? { expression, file, way } : [];
+    });
+    return values.at(-1);
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/adopt.ts
+
+
+
+
+/** Moves in what the state holds outside the call, and imports what it does not hold. */
+function adopt(recipe, instance, inventory) {
+    // The call was read before its inputs were renamed.
+    const renames = Object.entries(recipe.inputs.rename);
+    const isSet = (name) => hasInput(instance.call, name);
+    const asWritten = (name) => renames.find(([old, now]) => now === name && isSet(old))?.[0] ?? name;
+    return recipe.adopt.map((rule) => {
+        const id = rule.id.replace(/(?<=\{)\w+(?=\})/g, asWritten);
+        return adoptBy({ ...rule, id, keysOf: asWritten(rule.keysOf) }, instance, inventory);
+    });
+}
+function adoptBy(rule, instance, inventory) {
+    const owner = instance.held.get(rule.owner);
+    const keys = owner ? keysOfInput(instance.call, rule.keysOf) : [];
+    if (!keys) {
+        const message = `The keys of ${rule.keysOf} are computed. Write an import block for each that exists already.`;
+        return { steps: [], tasks: [taskAt(instance, message)] };
+    }
+    const steps = [];
+    const tasks = [];
+    for (const key of keys) {
+        const relative = (0,templates/* fill */.GS)(rule.to, () => (0,addresses/* escapeHcl */.p)(key)) ?? rule.to;
+        if (instance.held.has(relative))
+            continue;
+        const to = (0,addresses/* within */.ux)(instance.address, relative);
+        const from = owner && inventory.find((resource) => isHeldOutside(resource, rule, key, owner))?.address;
+        const id = (0,templates/* fill */.GS)((0,addresses/* escapeHcl */.p)(rule.id), (name) => (name === 'key' ? (0,addresses/* escapeHcl */.p)(key) : inputAtRoot(instance, name)));
+        if (from) {
+            steps.push({ kind: 'moved', from, to });
+            tasks.push(taskAt(instance, `${from} moves into the module, so ${(0,plan_addresses/* withoutInstanceKeys */.Gk)(from)} must no longer declare it.`));
+        }
+        else if (id !== undefined)
+            steps.push({ kind: 'import', to, id: `"${id}"` });
+        else
+            tasks.push(taskAt(instance, `If it exists already, write an import block for ${to}, with the id ${rule.id}.`));
+    }
+    return { steps, tasks };
+}
+function isHeldOutside(resource, { to, outside }, key, owner) {
+    if (!outside || (0,addresses/* typeOf */.QP)(resource.address) !== (0,addresses/* typeOf */.QP)(to))
+        return false;
+    return resource.has(outside.keyAttribute, key) && resource.refersTo(outside.ownerAttribute, owner);
+}
+function taskAt({ call: { call } }, message) {
+    return { file: call.file.realPath, line: call.block.line, message };
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/migration/steps.ts
+
+
+
+
+
+
+
+/** Ends the name of the undeclared address by way of which a declared resource is forgotten. */
+const SET_ASIDE = '_forgotten';
+/** The steps that carry one state's calls across, for only what the state holds. */
+function decideMigration(recipe, calls, inventory) {
+    const instances = calls.flatMap((call) => instancesOf(call, inventory));
+    const adoptions = instances.flatMap((instance) => adopt(recipe, instance, inventory));
+    const steps = [...instances.flatMap((one) => carry(recipe, one)), ...adoptions.flatMap((one) => one.steps)];
+    const empty = calls.filter((call) => !instances.some((instance) => instance.call === call));
+    const tasks = [...empty.map(nothingHeld), ...adoptions.flatMap((one) => one.tasks)];
+    return { steps, tasks, forgotten: forgottenBy(steps, inventory) };
+}
+function nothingHeld({ call, address }) {
+    const message = `A state holds nothing in ${address}. If you renamed the call, apply that first, at the old version.`;
+    return { file: call.file.realPath, line: call.block.line, message };
+}
+function forgottenBy(steps, inventory) {
+    const removed = new Set(steps.flatMap((step) => (step.kind === 'removed' ? step.from : [])));
+    const moved = new Map(steps.flatMap((step) => (step.kind === 'moved' ? [[step.from, step.to]] : [])));
+    return inventory
+        .map(({ address }) => address)
+        .filter((one) => removed.has((0,plan_addresses/* withoutInstanceKeys */.Gk)(moved.get(one) ?? one)));
+}
+function instancesOf(call, inventory) {
+    const inside = inventory.flatMap((resource) => {
+        const place = (0,addresses/* placeInCall */.fM)(call.address, resource.address);
+        return place ? { ...place, resource } : [];
+    });
+    return [...(0,collections/* groupBy */.$)(inside, ({ instance }) => instance)].map(([address, entries]) => ({
+        call,
+        address,
+        held: new Map(entries.map(({ relative, resource }) => [relative, resource])),
+    }));
+}
+function carry(recipe, instance) {
+    // `removed` takes no instance key and no declared resource, so those are first moved to a name that nothing declares.
+    const goesAside = (0,patterns/* resourceMatcher */.PF)([...recipe.forgetDeclared, ...recipe.forget.filter(namesInstances)]);
+    const isForgotten = (0,patterns/* resourceMatcher */.PF)(recipe.forget);
+    return [...instance.held.keys()].flatMap((relative) => {
+        const move = moveOf(relative, recipe, instance);
+        if (move)
+            return [move];
+        const from = (0,addresses/* within */.ux)(instance.address, relative);
+        if (!goesAside(relative))
+            return isForgotten(relative) ? [{ kind: 'removed', from: (0,plan_addresses/* withoutInstanceKeys */.Gk)(from) }] : [];
+        const to = (0,addresses/* withNameSuffix */.tl)(from, SET_ASIDE);
+        return [
+            { kind: 'moved', from, to },
+            { kind: 'removed', from: (0,plan_addresses/* withoutInstanceKeys */.Gk)(to) },
+        ];
+    });
+}
+function namesInstances(pattern) {
+    return pattern.includes('[');
+}
+function moveOf(relative, recipe, instance) {
+    for (const move of recipe.move) {
+        const match = (0,templates/* matchTemplate */.eg)(move.from, relative);
+        if (!match || (0,patterns/* resourceMatcher */.PF)(move.except)(relative))
+            continue;
+        const from = (0,addresses/* within */.ux)(instance.address, match.matched);
+        const to = (0,templates/* fill */.GS)(move.to, (name) => match.values.get(name) ?? partitionOf(instance));
+        if (to === undefined)
+            throw new errors/* UserError */.yo(`The state holds no ARN that gives the partition for moving ${from}.`);
+        return { kind: 'moved', from, to: (0,addresses/* within */.ux)(instance.address, to) };
+    }
+    return undefined;
+}
+function partitionOf({ held }) {
+    return [...held.values()].find(({ partition }) => partition !== undefined)?.partition;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
+var plan_json = __webpack_require__(5078);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
+var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/guard.ts
+var guard = __webpack_require__(1693);
+;// CONCATENATED MODULE: ./packages/jobs/src/migrate/migrate-root.ts
+
+
+
+
+
+
+
+
+
+
+
+function withoutResult(state, result, reason) {
+    return { state, result, reason, violations: [], forgotten: [] };
+}
+/** A problem in one directory is its result, and stops no other. */
+function failedRoot({ states }, error, { inputs, context }) {
+    if (!(error instanceof errors/* UserError */.yo))
+        throw error;
+    showPrivately(error, inputs['show-errors'], context);
+    return { states: states.map(({ id }) => withoutResult(id, 'failed', error.message)), edits: [], tasks: [] };
+}
+function write(edits, { inputs, context }) {
+    if (inputs['dry-run'])
+        return;
+    for (const edit of edits)
+        (0,files/* writeAtomically */.vK)(external_node_path_default().join(context.git.root, edit.path), edit.text);
+}
+/** Reads every workspace before it writes, since the one file must fit them all. */
+async function migrateRoot(root, work) {
+    const { recipe, planner, inputs, context } = work;
+    const migrations = [];
+    for (const state of root.states) {
+        context.log.info(`Reading ${state.id}`);
+        const inventory = await readState(planner, state, root.module);
+        migrations.push({ state, ...decideMigration(recipe, root.calls, inventory) });
+    }
+    const isSkipped = (0,patterns/* resourceMatcher */.PF)(inputs['skip-import']);
+    const isWanted = (step) => step.kind !== 'import' || !isSkipped(step.to);
+    const steps = new Map(migrations.map((one) => [one.state.workspace ?? 'default', one.steps.filter(isWanted)]));
+    const existing = (0,files/* readText */.yR)(external_node_path_default().join(context.git.root, migrationPath(root.module.directory, recipe)));
+    const file = migrationFile(root.module, recipe, steps, existing);
+    const edits = file ? [file] : [];
+    write(edits, work);
+    const states = [];
+    for (const { state, forgotten } of migrations)
+        states.push({ ...(await check(state, root, work)), forgotten });
+    return { states, edits, tasks: migrations.flatMap(({ tasks }) => tasks) };
+}
+async function check(state, { calls }, work) {
+    if (work.inputs['dry-run'])
+        return { state: state.id, result: 'unchecked', violations: [] };
+    const recipes = [{ recipe: work.recipe, calls: calls.map(({ address }) => address) }];
+    const violations = (0,guard/* guardPlan */.V)(await planOf(state, work), { recipes });
+    return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
+}
+async function planOf(state, { planner, inputs, context }) {
+    context.log.info(`Planning ${state.id}`);
+    try {
+        return (0,verdict/* judgePlan */.t)((0,plan_json/* parsePlan */.v)(await planner.open(state, (opened) => opened.planJson()), state.id));
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        showPrivately(error, inputs['show-errors'], context);
+        return (0,verdict/* failure */.V)(error instanceof diagnostics/* StateError */.q ? error.published : { phase: 'plan', summary: error.message });
+    }
+}
+function showPrivately(error, wanted, { log }) {
+    if (wanted && error instanceof diagnostics/* StateError */.q && error.privateText)
+        log.details(error.message, error.privateText);
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+;// CONCATENATED MODULE: ./packages/jobs/src/migrate/report.ts
+
+
+
+
+function outcomeOf(recipe, results, dryRun) {
+    const states = results.flatMap((result) => result.states).sort((0,collections.by)(({ state }) => state));
+    const edits = results.flatMap((result) => result.edits).sort((0,collections.by)(({ path }) => path));
+    const tasks = distinct(results.flatMap((result) => result.tasks));
+    const having = (result) => states.filter((state) => state.result === result);
+    const underWay = having('failed').length + having('skipped').length < states.length;
+    const { beforeApply, afterApply } = underWay ? recipe : { beforeApply: [], afterApply: [] };
+    return {
+        status: having('failed').length > 0 ? 'failed' : having('unsafe').length > 0 ? 'findings' : 'ok',
+        headline: headlineOf(having, edits.length, dryRun),
+        details: [
+            ...(dryRun
+                ? edits.flatMap(preview)
+                : section('Changed files', edits.map(({ path }) => (0,src_document/* code */.aY)(path)))),
+            ...section('To do in the configuration', tasks.map((task) => [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(task)), ' ', task.message])),
+            ...section('Before the apply', beforeApply),
+            ...section('After the apply', afterApply),
+            ...section('Forgotten by the apply: each keeps running, and is billed, until you delete it', states.flatMap(checklist)),
+            (0,src_document/* table */.tp)(['State', 'Result', 'Why'], states.flatMap(rowsOf)),
+        ],
+        outputs: {},
+        json: { changed: edits.map(({ path }) => path), states, tasks, beforeApply, afterApply },
+    };
+}
+function headlineOf(having, files, dryRun) {
+    const [failed, unsafe, safe, skipped] = [having('failed'), having('unsafe'), having('safe'), having('skipped')];
+    const changed = `${dryRun ? 'Dry run: would change' : 'Changed'} ${(0,words/* count */.U9)(files, 'file')}.`;
+    const sentences = [
+        files > 0 ? changed : 'No file needs to change.',
+        safe[0] && `${(0,words/* count */.U9)(safe.length, 'plan')} passed the guard.`,
+        unsafe[0] &&
+            `${(0,words/* count */.U9)(unsafe.length, 'plan')} failed the guard: do not apply. Fix what is listed, and run this again.`,
+        skipped[0] && `Skipped ${(0,words/* count */.U9)(skipped.length, 'state')}.`,
+        failed[0] && `${(0,words/* count */.U9)(failed.length, 'state')} could not be migrated. ${failed[0].state}: ${failed[0].reason}`,
+    ];
+    return sentences.filter(Boolean).join(' ');
+}
+/** States that share a call share its tasks. */
+function distinct(tasks) {
+    return [...(0,collections/* groupBy */.$)(tasks, (task) => (0,errors/* formatLocation */.j$)(task) + task.message).values()].map(([task]) => task);
+}
+function section(title, items) {
+    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), (0,src_document/* bullets */.e5)(items)] : [];
+}
+function preview({ path, text }) {
+    return [(0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(path), ' would be:'), (0,src_document/* codeBlock */.DV)(text.trimEnd(), 'hcl')];
+}
+function checklist({ state, forgotten }) {
+    return forgotten.map((address) => [(0,src_document/* code */.aY)(state), ' ', (0,src_document/* code */.aY)(address)]);
+}
+function rowsOf({ state, result, reason = '', violations }) {
+    const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [reason];
+    return reasons.map((why) => [(0,src_document/* code */.aY)(state), result, why]);
+}
+
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
+var recipes_calls = __webpack_require__(1189);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/module-versions.ts
+var module_versions = __webpack_require__(1534);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
+var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
+var select_states = __webpack_require__(555);
+;// CONCATENATED MODULE: ./packages/jobs/src/migrate/select.ts
+
+
+
+
+
+
+
+
+
+const UNIT_SOURCE = "The module is this Terragrunt unit's own source, so there is no call to edit. Write its blocks by hand, and check them with plan-guard.";
+async function selectRoots(recipe, inputs, context) {
+    const { states, config, change } = await (0,select_states/* selectStates */.j)(inputs, context);
+    const tree = (0,src_tree/* workTree */._E)(context.git);
+    const everyState = inputs.states || change ? (await (0,discover.allStates)(tree, config)).states : states;
+    const chosen = new Set(states.map(({ path }) => path));
+    const directories = (0,collections/* groupBy */.$)([...everyState, ...states], ({ path }) => path);
+    const callsIn = (0,recipes_calls/* callFinder */.bd)(tree, inputs.tool);
+    const selection = { roots: [], leftOut: [] };
+    const others = [];
+    for (const [path, listed] of directories) {
+        const [first, ...rest] = [...(0,collections/* groupBy */.$)(listed, ({ id }) => id).values()].map(([state]) => state);
+        if (!first)
+            continue;
+        if (!chosen.has(path))
+            others.push(first);
+        else
+            await consider([first, ...rest], selection, { recipe, inputs, callsIn });
+    }
+    selection.leftOut.push(...(await sharingCalls(others, selection.roots, callsIn)));
+    if (selection.roots.length + selection.leftOut.length > 0 || inputs.states?.length === 0)
+        return selection;
+    throw new errors/* UserError */.yo(`No state calls ${recipe.sources[0]}. If you call a fork of it, name that with --source.`);
+}
+async function consider(states, selection, criteria) {
+    const { recipe, inputs, callsIn } = criteria;
+    const named = inputs.states !== undefined;
+    const leaveOut = (reason, failed) => void selection.leftOut.push(...states.map(({ id }) => ({ state: id, reason, failed })));
+    try {
+        const found = await callsIn(states[0]);
+        const ofModule = found.calls.filter((call) => (0,recipes_calls/* isCallOf */.G_)(recipe, call));
+        const calls = ofModule.filter((call) => isAtMajor(call, recipe, inputs.source));
+        if (calls[0])
+            selection.roots.push({ states, calls, module: found.root });
+        else if (ofModule[0])
+            leaveOut(wrongVersion(ofModule[0], recipe), named);
+        else if (found.releases.some((release) => (0,recipes_calls/* isCallOf */.G_)(recipe, release)))
+            leaveOut(UNIT_SOURCE, named);
+        else if (named)
+            leaveOut(`It has no call of ${recipe.sources[0]}. Name a fork with --source.`, true);
+    }
+    catch (error) {
+        if (!(error instanceof grammar/* HclSyntaxError */.j))
+            throw error;
+        leaveOut(error.message, true);
+    }
+}
+/** A version that cannot be read is taken on trust, and so is a fork's own numbering. The plan shows if that was wrong. */
+function isAtMajor(call, { major }, forks) {
+    const asked = (0,module_versions/* majorOf */.Ds)(call) ?? major;
+    return (0,recipes_calls/* isCallOf */.G_)({ sources: forks }, call) ? asked !== major - 1 : asked === major;
+}
+function wrongVersion(call, { major }) {
+    const asked = (0,module_versions/* majorOf */.Ds)(call) ?? major;
+    const remedy = asked < major ? `Set it to ${major} first` : `Set it to ${major}, and cross one major at a time`;
+    return `${call.address} asks for version ${asked}, and this recipe leads to ${major}. ${remedy}.`;
+}
+/** A call in a shared module changes for the states that were not chosen too. */
+async function sharingCalls(others, roots, callsIn) {
+    const placeOf = ({ call }) => `${call.file.realPath}:${call.block.line}`;
+    const isShared = ({ call: { file } }, { module }) => (0,file_index/* parentOf */.gN)(file.realPath) !== module.directory;
+    const places = new Set(roots.flatMap((root) => root.calls.filter((call) => isShared(call, root)).map(placeOf)));
+    const leftOut = [];
+    for (const state of places.size > 0 ? others : []) {
+        const { calls } = await callsIn(state).catch((error) => {
+            if (error instanceof grammar/* HclSyntaxError */.j)
+                return { calls: [] };
+            throw error;
+        });
+        const place = calls.map(placeOf).find((one) => places.has(one));
+        if (place)
+            leftOut.push({ state: state.id, reason: `It shares the call at ${place}. Migrate it too.`, failed: false });
+    }
+    return leftOut;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/migrate/run.ts
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const recipe = (0,load/* loadRecipe */.Tc)(inputs.recipe, context.directory, inputs.source);
+    const { roots, leftOut } = await selectRoots(recipe, inputs, context);
+    const { git, env, signal } = context;
+    const results = await (0,planner/* withPlanner */.T)({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, (planner) => migrateAll(roots, { recipe, planner, inputs, context }));
+    const others = leftOut.map(({ state, failed, reason }) => withoutResult(state, failed ? 'failed' : 'skipped', reason));
+    return outcomeOf(recipe, [...results, { states: others, edits: [], tasks: [] }], inputs['dry-run']);
+}
+async function migrateAll(roots, work) {
+    const limit = (0,p_limit/* default */.A)(work.inputs.parallelism);
+    const refusals = await limit.map(roots, (root) => requireRemovedBlocks(work.planner, root.states[0]).then(() => undefined, (error) => failedRoot(root, error, work)));
+    const ready = roots.filter((_, index) => !refusals[index]);
+    const calls = await updateCalls(ready, work);
+    const results = await limit.map(ready, (root) => migrateRoot(root, work).catch((error) => failedRoot(root, error, work)));
+    return [calls, ...results, ...refusals.flatMap((refusal) => refusal ?? [])];
+}
+/** Comes before any plan, and once for all roots: several can share a call. */
+async function updateCalls(roots, work) {
+    const { recipe, planner } = work;
+    const calls = roots.flatMap((root) => root.calls.map(({ call }) => call));
+    const edits = roots[0] ? await renameInputs(calls, recipe, formatter(planner, roots[0].states[0])) : [];
+    write(edits, work);
+    return { states: [], edits, tasks: calls.flatMap((call) => inputTasks(call, recipe)) };
+}
+
+
+/***/ }),
+
+/***/ 3098:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+__webpack_require__.r(__webpack_exports__);
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   run: () => (/* binding */ run)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5095);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(4816);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7638);
+/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(6626);
+/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(6842);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3296);
+/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3649);
+/* harmony import */ var _terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(401);
+/* harmony import */ var _shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(8312);
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, { git, log }) {
+    const tree = (0,_core_tree__WEBPACK_IMPORTED_MODULE_3__/* .workTree */ ._E)(git);
+    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_5__/* .readCodeowners */ .o)(tree);
+    for (const line of codeowners.skipped)
+        log.warning(line.message, line);
+    const { file } = codeowners;
+    const isFile = await fileTest(tree);
+    const answers = (inputs.paths ?? (await stateIds(tree))).map((typed) => {
+        const name = repositoryPath(typed, git.root);
+        const asFile = !typed.endsWith('/') && isFile(name);
+        return { name, rule: asFile ? codeowners.ruleFor(name) : (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__/* .directoryRule */ .M)(codeowners, (0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .j)(name)) };
+    });
+    const rows = answers.map(({ name, rule }) => [
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(name),
+        rule?.owners.length ? (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(rule.owners.join(' ')) : 'none',
+        file && rule ? (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(`${(0,_core_errors__WEBPACK_IMPORTED_MODULE_2__/* .formatLocation */ .j$)({ file, line: rule.line })} ${rule.pattern}`) : '',
+    ]);
+    const owned = answers.filter(({ rule }) => rule?.owners.length).length;
+    return {
+        status: 'ok',
+        headline: file
+            ? `${file} gives owners to ${owned.toLocaleString('en-US')} of ${(0,_core_words__WEBPACK_IMPORTED_MODULE_4__/* .count */ .U9)(answers.length, 'path')}.`
+            : 'There is no CODEOWNERS in .github/, at the root or in docs/.',
+        details: [(0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .table */ .tp)(['Path', 'Owners', 'Rule'], rows)],
+        outputs: {},
+        json: { owners: Object.fromEntries(answers.map(({ name, rule }) => [name, rule?.owners ?? []])) },
+    };
+}
+/** Loaded late, so that a question about one path does not wait for the HCL parser. */
+async function stateIds(tree) {
+    const { allStates } = await Promise.resolve(/* import() */).then(__webpack_require__.bind(__webpack_require__, 5218));
+    return (await allStates(tree, await (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .readConfig */ .Xg)(tree))).states.map(({ id }) => id);
+}
+function repositoryPath(typed, root) {
+    const relative = `${typed}/`.startsWith(`${root}/`) ? node_path__WEBPACK_IMPORTED_MODULE_0___default().relative(root, typed) : typed;
+    const name = (0,_core_globs__WEBPACK_IMPORTED_MODULE_9__/* .normalizePath */ .Fd)(node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.normalize(relative));
+    if (!`${name}/`.startsWith('../'))
+        return name;
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo(`"${typed}" is outside the repository. Name paths from its root.`);
+}
+/** A path that does not exist yet is a file if its name has a dot. */
+async function fileTest(tree) {
+    const files = await tree.files();
+    const directories = new Set(['.']);
+    for (const file of files.keys()) {
+        for (let parent = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.dirname(file); !directories.has(parent); parent = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.dirname(parent)) {
+            directories.add(parent);
+        }
+    }
+    return (name) => files.has(name) || (!directories.has((0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .j)(name)) && node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(name).includes('.'));
+}
+
+
+/***/ }),
+
+/***/ 8283:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/guard.ts
+var guard = __webpack_require__(1693);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
+var load = __webpack_require__(5654);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/patterns.ts
+var patterns = __webpack_require__(1573);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
+var recipes_calls = __webpack_require__(1189);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
+var select_states = __webpack_require__(555);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/scope.ts
+
+
+
+
+
+/**
+ * Finds the calls that each recipe applies to: those that the change takes across its major.
+ * Where that cannot be known, it applies to every call of its module, and there must be one.
+ */
+async function scopeRecipes({ subjects, change }, recipes, tool, context) {
+    if (recipes.length === 0)
+        return subjects.map((subject) => ({ ...subject, recipes: [] }));
+    const states = await statesOf(change ? subjects : subjects.filter(({ calls }) => !calls), context);
+    const crossingCalls = change && (0,recipes_calls/* crossingFinder */.R2)(change, tool);
+    const callsIn = (0,recipes_calls/* callFinder */.bd)((0,tree/* workTree */._E)(context.git), tool);
+    const callsFor = async (subject, recipe) => {
+        const state = states.get(subject.state);
+        if (state && crossingCalls && 'plan' in subject) {
+            const { crossing, appearing } = await crossingCalls(state, recipe);
+            // Only the plan can tell a new call from one whose resources exist already.
+            return [...crossing, ...appearing.filter((call) => !(0,guard/* isOnlyCreated */.b)(subject.plan.changes, call))];
+        }
+        const calls = state ? (await callsIn(state)).releases : (subject.calls ?? []);
+        return calls.filter((call) => (0,recipes_calls/* isCallOf */.G_)(recipe, call)).map(({ address }) => address);
+    };
+    const scoped = [];
+    for (const subject of subjects) {
+        const all = await Promise.all(recipes.map(async (recipe) => ({ recipe, calls: await callsFor(subject, recipe) })));
+        scoped.push({ ...subject, recipes: all.filter(({ calls }) => calls.length > 0) });
+    }
+    if (!change && scoped.every((subject) => 'plan' in subject && subject.recipes.length === 0)) {
+        throw new errors/* UserError */.yo(`No plan has a call of ${recipes[0]?.sources[0]}, so the recipe would guard nothing. ` +
+            'Name a fork in "source". To apply it only where a change crosses its major, give "base", and "state" with a "plan-json".');
+    }
+    return scoped;
+}
+/** Each subject's state, by the name that the subject gives it. A name that is no state is refused. */
+async function statesOf(subjects, context) {
+    const ids = subjects.flatMap((subject) => ('plan' in subject ? (subject.state ?? []) : []));
+    if (ids.length === 0)
+        return new Map();
+    const { states } = await (0,select_states/* selectStates */.j)({ states: ids }, context);
+    // The state of a `plan-json` is typed by a person, perhaps as `./a` or `a/`.
+    return new Map(states.map((state, index) => [ids.length === 1 && index === 0 ? ids[0] : state.id, state]));
+}
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
+var plan_json = __webpack_require__(5078);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
+var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
+var scope = __webpack_require__(6308);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
+var reports_folder = __webpack_require__(4258);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/subjects.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+async function gatherSubjects(inputs, context) {
+    const file = inputs['plan-json'];
+    if (file === undefined)
+        return fromReports(inputs, context);
+    if (inputs.reports !== undefined || inputs.states) {
+        throw new errors/* UserError */.yo('Input "plan-json" goes with "state", and not with "reports" or "states".');
+    }
+    const plan = (0,plan_json/* readPlanFile */.w)(external_node_path_default().resolve(context.directory, file), file);
+    const subject = {
+        state: inputs.state,
+        plan: (0,verdict/* judgePlan */.t)(plan),
+        calls: (0,recipes_calls/* plannedCalls */.C9)(plan.configuration?.root_module),
+    };
+    // Only a state can be looked up in a change, and only a recipe needs that.
+    const change = inputs.state && inputs.recipe.length > 0 ? await (0,scope/* changeOf */.C)({ base: inputs.base }, context) : undefined;
+    return { subjects: [subject], change };
+}
+async function fromReports(inputs, context) {
+    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    if (!folder)
+        throw new errors/* UserError */.yo('Input "reports" or "plan-json" is required.');
+    if (inputs.state !== undefined)
+        throw new errors/* UserError */.yo('Input "state" goes with "plan-json". For reports, use "states".');
+    const { reports, unreadable } = (0,report_files/* readReports */.oh)(folder);
+    if (unreadable[0])
+        throw unreadable[0];
+    const head = await currentHead(inputs, context);
+    const current = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => head === undefined || commit === head));
+    const { required, change } = await requiredStates(inputs, context);
+    const any = (0,report_files/* latestReports */.rv)(reports);
+    const states = inputs.states ? required : (0,collections/* unique */.A)([...required, ...(change ? current : any).keys()]);
+    if (states.length === 0 && !change && !inputs.states) {
+        return { subjects: [{ missing: `There is no plan report in ${folder}.` }] };
+    }
+    const subjects = states.sort().map((state) => {
+        const plan = current.get(state);
+        return plan ? { state, plan } : { state, missing: whyMissing(any.get(state), head) };
+    });
+    return { subjects, change };
+}
+/** The states that must have a report: those named, or else those that the change affects. */
+async function requiredStates({ states, base }, context) {
+    if (!states && !(await (0,scope/* changeOf */.C)({ base }, context)))
+        return { required: [] };
+    const selection = await (0,select_states/* selectStates */.j)({ states, base }, context);
+    return { required: selection.states.map(({ id }) => id), change: selection.change };
+}
+function whyMissing(stale, head) {
+    if (!stale || head === undefined)
+        return 'There is no plan report. Plan this state first.';
+    return `The plan report is for ${(0,words/* shortSha */.Fu)(stale.commit)}, not for the head, ${(0,words/* shortSha */.Fu)(head)}. Plan again.`;
+}
+async function currentHead({ commit }, { env, git }) {
+    const named = commit ?? (0,src_event/* readEvent */.j)(env).pullRequest?.head;
+    if (!git.isRepository || /^[\da-f]{40,64}$/.test(named ?? ''))
+        return named;
+    return (0,src_history/* resolveCommit */.WL)(git, named ?? 'HEAD');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/run.ts
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const { protect, expect } = inputs;
+    const recipes = inputs.recipe.map((name) => (0,load/* loadRecipe */.Tc)(name, context.directory, inputs.source));
+    if (protect.length + expect.length + recipes.length === 0) {
+        throw new errors/* UserError */.yo('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
+    }
+    checkPatterns(protect, context);
+    const head = (0,src_event/* readEvent */.j)(context.env).pullRequest?.head;
+    if (head && (0,superseded/* wasSuperseded */.o)(context.env, head)) {
+        const headline = 'The head has moved. The run for the new head takes over.';
+        return { status: 'ok', headline, outputs: { violations: [] } };
+    }
+    const gathered = await gatherSubjects(inputs, context);
+    const subjects = await scopeRecipes(gathered, recipes, inputs.tool, context);
+    const violations = subjects.flatMap((subject) => {
+        const found = 'plan' in subject
+            ? (0,guard/* guardPlan */.V)(subject.plan, { protect, expect, recipes: subject.recipes })
+            : [{ address: '', action: 'missing', message: subject.missing }];
+        return found.map((violation) => ({ state: subject.state, ...violation }));
+    });
+    return {
+        status: violations.length > 0 ? 'findings' : 'ok',
+        headline: headlineOf(violations, subjects.length),
+        details: [...recipes.map((recipe) => reach(recipe, subjects, !!gathered.change)), violationTable(violations)],
+        outputs: { violations },
+    };
+}
+/** A pattern that can match nothing would pass every plan. */
+function checkPatterns(protect, { log }) {
+    const list = protect.find(patterns/* looksLikeList */.ov);
+    if (list !== undefined) {
+        throw new errors/* UserError */.yo(`Input "protect" has "${list}", which can match no address. Separate patterns with commas or line breaks, and put no quotes, dashes or comments around them.`);
+    }
+    for (const pattern of protect.filter(patterns/* lacksQuotes */.EP)) {
+        log.warning(`"${pattern}" protects nothing: a key is a number or is in double quotes. Did a shell remove them?`);
+    }
+}
+function headlineOf(violations, plans) {
+    const [first] = violations;
+    if (!first)
+        return plans > 0 ? `${(0,words/* count */.U9)(plans, 'plan')} passed the guard.` : 'There is no state to guard.';
+    const failed = new Set(violations.map(({ state }) => state)).size;
+    const others = violations.length > 1 ? ` See ${(0,words/* count */.U9)(violations.length - 1, 'more violation')}.` : '';
+    return `${failed} of ${(0,words/* count */.U9)(plans, 'plan')} failed the guard. ${first.state ? `${first.state}: ` : ''}${first.message}${others}`;
+}
+function reach(recipe, subjects, compared) {
+    const applied = subjects.filter(({ recipes }) => recipes.some((one) => one.recipe === recipe)).length;
+    const rule = compared
+        ? `those whose module crosses into version ${recipe.major}`
+        : 'with no change to compare with, all that call its module';
+    return (0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(recipe.name), ` applies to ${applied} of ${(0,words/* count */.U9)(subjects.length, 'plan')}: ${rule}.`);
+}
+function violationTable(violations) {
+    const named = violations.some(({ state }) => state !== undefined);
+    return (0,src_document/* table */.tp)([...(named ? ['State'] : []), 'Action', 'Violation'], violations.map(({ state = '', action, message }) => [...(named ? [(0,src_document/* code */.aY)(state)] : []), action, message]));
+}
+
+
+/***/ }),
+
+/***/ 8520:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  u: () => (/* binding */ planStates)
+});
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
+var p_limit = __webpack_require__(370);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
+var make_report = __webpack_require__(7377);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 3 modules
+var planner = __webpack_require__(9428);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
+var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/core/src/git.ts + 7 modules
+var src_git = __webpack_require__(9288);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/base-copy.ts
+
+
+
+
+
+const NOT_SHARED = new Set([file_names/* LOCK_FILE */.FI, '.git', '.terraform', '.terragrunt-cache']);
+/**
+ * Writes the base commit's files below `folder`, and returns their root. Whatever else a plan can read, such as local
+ * state, var files and generated files, is linked from the work tree, so that the two plans differ by the change alone.
+ */
+async function copyBase(git, folder, { commit, shareEdits, env }) {
+    const root = external_node_path_default().join(folder, external_node_path_default().basename(git.root));
+    (0,external_node_fs_.mkdirSync)(root, { recursive: true });
+    // Terragrunt asks git for the root.
+    await new src_git/* Git */.T(root, true, { env }).text(['init', '--quiet', '--template=']);
+    const ownIndex = { env: { GIT_INDEX_FILE: external_node_path_default().join(folder, '.index') } };
+    await git.text(['read-tree', '--no-sparse-checkout', commit], ownIndex);
+    await git.text(['checkout-index', '--all', `--prefix=${root}/`], ownIndex);
+    const submodules = [...(await (0,tree/* commitTree */.SC)(git, commit).files())].filter(([, kind]) => kind === 'submodule');
+    const states = await git.records(['ls-files', '-z', '--', '*.tfstate']);
+    const edited = shareEdits ? await editsBesideChange(git, commit) : [];
+    for (const file of [...submodules.map(([name]) => name), ...states, ...edited]) {
+        if (!NOT_SHARED.has(external_node_path_default().basename(file)) && staysInside(root, file))
+            (0,external_node_fs_.rmSync)(external_node_path_default().join(root, file), { recursive: true, force: true });
+        base_copy_link(git.root, root, file);
+    }
+    for (const file of await git.records(['ls-files', '-z', '--others', '--directory']))
+        base_copy_link(git.root, root, file.replace(/\/$/, ''));
+    return (0,external_node_fs_.realpathSync)(root);
+}
+async function editsBesideChange(git, base) {
+    const differing = (...commits) => git.records(['diff', '-z', '--name-only', '--no-renames', ...commits, '--']);
+    const changed = new Set(await differing(base, 'HEAD'));
+    return (await differing('HEAD')).filter((file) => !changed.has(file));
+}
+/** The base's own files win. A folder that both have is shared entry by entry. */
+function base_copy_link(workTree, root, file) {
+    const [source, target] = [external_node_path_default().join(workTree, file), external_node_path_default().join(root, file)];
+    const original = (0,external_node_fs_.lstatSync)(source, { throwIfNoEntry: false });
+    if (!original || NOT_SHARED.has(external_node_path_default().basename(file)) || !staysInside(root, file))
+        return;
+    const present = (0,external_node_fs_.lstatSync)(target, { throwIfNoEntry: false });
+    if (!present) {
+        (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(target), { recursive: true });
+        (0,external_node_fs_.symlinkSync)(source, target);
+    }
+    else if (present.isDirectory() && original.isDirectory()) {
+        for (const name of (0,external_node_fs_.readdirSync)(source))
+            base_copy_link(workTree, root, external_node_path_default().join(file, name));
+    }
+}
+/** The base may have a file or a symlink where the head has a folder, and we must not write through that. */
+function staysInside(root, file) {
+    const parent = external_node_path_default().dirname(file);
+    if (parent === '.')
+        return true;
+    return (staysInside(root, parent) && ((0,external_node_fs_.lstatSync)(external_node_path_default().join(root, parent), { throwIfNoEntry: false })?.isDirectory() ?? true));
+}
+
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var process = __webpack_require__(7332);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(5835);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
+var plan_json = __webpack_require__(5078);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/plan-one.ts
+
+
+
+
+
+
+/** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
+async function planOne(planner, { state, root, privateLog }) {
+    const judge = async (opened) => ({
+        ...(0,verdict/* judgePlan */.t)((0,plan_json/* parsePlan */.v)(await opened.planJson(), state.id)),
+        ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
+    });
+    try {
+        return await planner.open(state, judge, root);
+    }
+    catch (error) {
+        planner.options.signal.throwIfAborted();
+        if (error instanceof diagnostics/* StateError */.q && error.privateText)
+            privateLog?.details(`${state.id}:`, error.privateText);
+        return (0,verdict/* failure */.V)(publicError(error));
+    }
+}
+function publicError(error) {
+    if (error instanceof diagnostics/* StateError */.q)
+        return error.published;
+    if (error instanceof process/* MissingProgramError */.Vu || error instanceof limits/* LimitError */.oC)
+        return { phase: 'setup', summary: error.problem };
+    if (error instanceof errors/* UserError */.yo)
+        return { phase: 'show', summary: `The plan could not be read. ${error.problem}` };
+    if (error instanceof Error && 'syscall' in error && 'code' in error) {
+        return { phase: 'setup', summary: `A system call failed: ${String(error.syscall)} gave ${String(error.code)}.` };
+    }
+    throw error;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/base-plans.ts
+
+
+
+
+
+
+
+
+const OTHER_STATE = "The base's plan found an empty state, and the head's did not. Its backend differs, or is a path outside the repository.";
+/** Plans states as the base has them. The base is copied once, and only if a state asks for it. */
+function basePlanner(planner, base) {
+    const { git, env, signal } = planner.options;
+    let existence;
+    let copy;
+    async function plan(target, head) {
+        const exists = await (existence ??= statesOn((0,tree/* commitTree */.SC)(git, base.commit)));
+        if (!exists(target.state))
+            return { verdict: 'no-changes', changes: [] };
+        const root = await (copy ??= copyBase(git, external_node_path_default().join(planner.scratch, 'base'), { ...base, env }));
+        const judgement = await planOne(planner, { ...target, root });
+        // It would show every resource as drift.
+        return head.hasResources && judgement.hasResources === false
+            ? (0,verdict/* failure */.V)({ phase: 'plan', summary: OTHER_STATE })
+            : judgement;
+    }
+    return async (target, head) => {
+        const judgement = await plan(target, head).catch((error) => {
+            signal.throwIfAborted();
+            if (!(error instanceof errors/* UserError */.yo))
+                throw error;
+            return (0,verdict/* failure */.V)({ phase: 'setup', summary: `The base could not be read. ${error.message}` });
+        });
+        return { ...judgement, commit: base.commit };
+    };
+}
+/** A state that the change adds cannot have drifted before it. */
+async function statesOn(tree) {
+    const sources = [...(await tree.files()).keys()].filter((file) => (0,file_names/* isModuleFile */.LQ)(file) || (0,file_names/* isUnitFile */.XF)(file));
+    const directories = new Set(sources.map((file) => external_node_path_default().posix.dirname(file)));
+    const settingsOf = (0,config/* settingsLookup */.ur)(await (0,config/* readConfig */.Xg)(tree));
+    return ({ path: directory, workspace }) => directories.has(directory) &&
+        (workspace === undefined || (settingsOf(directory).workspaces ?? []).includes(workspace));
+}
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
+var pinned_version = __webpack_require__(9960);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/version-warnings.ts
+
+
+
+/** Where a plan used versions that an apply may not. States that are alike share a warning. */
+async function versionWarnings({ states, tree }, reports, defaultTool) {
+    const versions = new Map(reports.map(({ state, toolVersion }) => [state, toolVersion]));
+    const mismatches = [];
+    for (const { id, path, settings } of states) {
+        const [used, pin] = [versions.get(id), await (0,pinned_version/* pinnedVersion */.V2)(tree, path, settings.tool ?? defaultTool)];
+        if (!used || !pin || !/^\d+\.\d+\.\d+/.test(pin.version) || pin.version === used)
+            continue;
+        mismatches.push({ id, text: `with ${pin.program} ${used}, not the pinned ${pin.version}` });
+    }
+    const warnings = [...(0,collections/* groupBy */.$)(mismatches, ({ text }) => text)].map(([text, alike]) => `Planned ${(0,words/* someOf */.yU)(alike.map(({ id }) => id), 3)} ${text}. Install that, or use a version manager.`);
+    return [...warnings, ...unlockedWarning(reports.filter(({ unlocked }) => unlocked))];
+}
+function unlockedWarning(reports) {
+    if (reports.length === 0)
+        return [];
+    const states = (0,words/* someOf */.yU)(reports.map(({ state }) => state), 3);
+    const providers = (0,words/* someOf */.yU)((0,collections/* unique */.A)(reports.flatMap(({ unlocked = [] }) => unlocked)), 3);
+    return [
+        `Planned ${states} with the newest allowed version of providers that no lock file pins: ${providers}. ` +
+            'Run "steadystate lock --create" and commit the result.',
+    ];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/plan-states.ts
+
+
+
+
+
+
+
+
+
+
+const DELETED = 'The change deletes this state, so it cannot be planned. Destroy or move its resources first.';
+/** The reports, in the order of the states. */
+async function planStates(work, inputs, context) {
+    const { folder } = work;
+    const states = [...work.states, ...(work.deleted ?? [])];
+    const { git, env, signal, log } = context;
+    if (folder !== undefined) {
+        (0,external_node_fs_.mkdirSync)(folder, { recursive: true });
+        // If this run is cut short, an earlier one's report must not speak for it.
+        for (const { id } of states)
+            (0,report_files/* removeReport */.Jr)(folder, id);
+    }
+    if (states.length > 0)
+        log.info(`Planning ${(0,words/* count */.U9)(states.length, 'state')}.`);
+    const reports = await (0,planner/* withPlanner */.T)({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
+        const reportOn = reporter(planner, work, inputs, context);
+        const limit = (0,p_limit/* default */.A)(inputs.parallelism);
+        let done = 0;
+        const plans = states.map((state) => limit(async () => {
+            signal.throwIfAborted();
+            const report = await reportOn(state);
+            if (folder !== undefined)
+                (0,report_files/* writeReport */.u5)(folder, report);
+            log.info(`[${++done}/${states.length}] ${state.id}: ${report.verdict}`);
+            return report;
+        }));
+        // No child may still be running when the planner tidies up.
+        await Promise.allSettled(plans);
+        return Promise.all(plans);
+    });
+    for (const warning of await versionWarnings(work, reports, inputs.tool))
+        log.warning(warning);
+    return reports;
+}
+function reporter(planner, { commit, base, deleted }, inputs, context) {
+    const planBase = base && basePlanner(planner, base);
+    const privateLog = inputs['show-errors'] ? context.log : undefined;
+    return async (state) => {
+        const started = context.clock.now();
+        const target = { state, privateLog };
+        const head = deleted?.includes(state)
+            ? (0,verdict/* failure */.V)({ phase: 'setup', summary: DELETED })
+            : await planOne(planner, target);
+        const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
+        return (0,make_report/* makeReport */.d)(state.id, started, { ...head, commit }, onBase);
+    };
+}
+
+
+/***/ }),
+
+/***/ 6572:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Bk: () => (/* binding */ problems),
+/* harmony export */   M0: () => (/* binding */ overview),
+/* harmony export */   c2: () => (/* binding */ statusOf),
+/* harmony export */   cZ: () => (/* binding */ causesOf),
+/* harmony export */   cl: () => (/* binding */ changeTables),
+/* harmony export */   gD: () => (/* binding */ headlineOf),
+/* harmony export */   k3: () => (/* binding */ howToSeeErrors),
+/* harmony export */   zP: () => (/* binding */ worstVerdict)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9796);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4816);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
+
+
+
+
+const WORST_FIRST = ['error', 'incomplete', 'changes', 'no-changes'];
+const STATUS = { error: 'failed', incomplete: 'failed', changes: 'findings', 'no-changes': 'ok' };
+const TALLY = { error: 'failed', incomplete: 'incomplete', changes: 'with changes', 'no-changes': 'with no changes' };
+// The reports hold the rest.
+const MOST_CHANGES = 50;
+const MOST_STATES = 20;
+function worstVerdict(reports) {
+    return WORST_FIRST.find((verdict) => reports.some((report) => report.verdict === verdict));
+}
+function statusOf(reports) {
+    return STATUS[worstVerdict(reports) ?? 'no-changes'];
+}
+function headlineOf(reports) {
+    if (reports.length === 0)
+        return 'There is no state to plan.';
+    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(reports, ({ verdict }) => verdict);
+    const tally = WORST_FIRST.flatMap((verdict) => {
+        const amount = groups.get(verdict)?.length;
+        return amount ? `${amount.toLocaleString('en-US')} ${TALLY[verdict]}` : [];
+    });
+    return `Planned ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(reports.length, 'state')}: ${tally.join(', ')}.`;
+}
+/** Only `upgrade` rests on two plans. */
+function causesOf(changes) {
+    const causes = (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .unique */ .A)(changes.flatMap(({ cause }) => cause ?? [])).sort();
+    return causes.map((cause) => (cause === 'upgrade' ? cause : `likely ${cause}`)).join(', ');
+}
+function overview(reports) {
+    const hasBase = reports.some(({ base }) => base);
+    const rows = reports.map(({ state, verdict, changes, base }) => [
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(state),
+        verdict,
+        causesOf(changes),
+        ...(hasBase ? [base?.verdict ?? ''] : []),
+    ]);
+    return (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .table */ .tp)(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
+}
+function changeTables(reports) {
+    const changed = reports.filter(({ changes }) => changes.length > 0);
+    const tables = changed.slice(0, MOST_STATES).flatMap(({ state, changes }) => [
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .heading */ .R_)((0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(state)),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .table */ .tp)(['Address', 'Action', 'Attributes', 'Cause'], changes
+            .slice(0, MOST_CHANGES)
+            .map((change) => [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(change.address), change.action, (0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(change.attributes), causesOf([change])])),
+        ...remainder(changes.length - MOST_CHANGES, 'more change'),
+    ]);
+    return [...tables, ...remainder(changed.length - MOST_STATES, 'more state')];
+}
+function remainder(amount, what) {
+    return amount > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .paragraph */ .FY)(`The reports have ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(amount, what)}.`)] : [];
+}
+/** States that fail alike share a line. */
+function problems(reports) {
+    const found = reports.flatMap(({ state, verdict, error, base }) => [
+        ...(error ? [{ state, text: describe(error) }] : []),
+        ...(base?.error ? [{ state, text: `On the base, ${describe(base.error)}` }] : []),
+        ...(verdict === 'incomplete'
+            ? [{ state, text: 'The plan leaves resources out, as -target and -refresh-only do.' }]
+            : []),
+    ]);
+    const lines = [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(found, ({ text }) => text)].map(([text, alike]) => (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .joined */ .oR)([(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)((0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(alike.map(({ state }) => state))), text], ': '));
+    return lines.length > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .heading */ .R_)('Problems'), (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .bullets */ .e5)(lines)] : [];
+}
+function describe({ phase, summary, file, line }) {
+    return `${phase} failed${file === undefined ? '' : ` at ${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file, line })}`}. ${summary}`;
+}
+function howToSeeErrors(reports) {
+    const failed = reports.find(({ error }) => error && error.phase !== 'setup');
+    if (!failed)
+        return [];
+    return [
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .paragraph */ .FY)('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .codeBlock */ .DV)(`steadystate plan ${(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .shellWord */ .r7)(failed.state)} --show-errors`, 'sh'),
+    ];
+}
+
+
+/***/ }),
+
+/***/ 6131:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
+var reports_folder = __webpack_require__(4258);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
+var select_states = __webpack_require__(555);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
+var make_report = __webpack_require__(7377);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
+var plan_json = __webpack_require__(5078);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
+var verdict = __webpack_require__(7976);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/given-plan.ts
+
+
+
+
+
+
+
+/** The plan that the user brings, if the inputs name one. */
+function givenPlan(inputs) {
+    const { 'plan-json': file, 'base-plan-json': baseFile, state } = inputs;
+    if (file === undefined) {
+        if (baseFile !== undefined)
+            throw new errors/* UserError */.yo('Input "base-plan-json" needs "plan-json".');
+        if (state !== undefined)
+            throw new errors/* UserError */.yo('Input "state" goes with "plan-json". To plan a state, name it in "states".');
+        return undefined;
+    }
+    if (inputs.states !== undefined || inputs.shard !== undefined) {
+        throw new errors/* UserError */.yo('Input "plan-json" is the plan of one state. Name it in "state", not in "states" or "shard".');
+    }
+    if (state === undefined)
+        throw new errors/* UserError */.yo('Input "state" is required with "plan-json": the id of the state that was planned.');
+    return { state: state.replace(/^[^:]*/, globs/* normalizePath */.Fd), file, baseFile };
+}
+function reportOnGivenPlan({ state, file, baseFile }, revisions, folder, { directory, clock }) {
+    // If this plan is unreadable, an earlier one's report must not speak for it.
+    if (folder !== undefined)
+        (0,report_files/* removeReport */.Jr)(folder, state);
+    const read = (name, commit) => ({
+        ...(0,verdict/* judgePlan */.t)((0,plan_json/* readPlanFile */.w)(external_node_path_default().resolve(directory, name), name)),
+        commit,
+    });
+    const head = read(file, revisions.commit);
+    const report = (0,make_report/* makeReport */.d)(state, clock.now(), head, baseFile === undefined ? undefined : read(baseFile, revisions.base));
+    if (folder !== undefined)
+        (0,report_files/* writeReport */.u5)(folder, report);
+    return report;
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/plan/plan-states.ts + 4 modules
+var plan_states = __webpack_require__(8520);
+// EXTERNAL MODULE: ./packages/jobs/src/plan/report.ts
+var report = __webpack_require__(6572);
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/revisions.ts
+
+
+
+
+/** The commit for a plan that was made elsewhere. It need not be here. */
+async function claimedRevisions(given, event, { git }) {
+    const known = async (name) => /^([\da-f]{40}|[\da-f]{64})$/i.test(name) ? name.toLowerCase() : git.commitOf(name);
+    const commit = await known(given.commit ?? event.pullRequest?.head ?? 'HEAD');
+    if (commit === undefined && given.commit !== undefined) {
+        throw new errors/* UserError */.yo(`Input "commit" must be a full SHA or name a commit of this checkout, not "${given.commit}".`);
+    }
+    const base = given.base === undefined ? event.pullRequest?.base : await known(given.base);
+    return { commit: commit ?? '', base: base ?? '' };
+}
+/** The commits for plans of this checkout. A report names a pull request's head only if that is what was planned. */
+async function checkedOutRevisions(given, event, context) {
+    const { git } = context;
+    const { commit } = await claimedRevisions(given, event, context);
+    const isClaimed = given.commit !== undefined || event.pullRequest !== undefined;
+    const checkout = isClaimed ? await (0,change/* checkoutOf */.o5)(git, commit) : undefined;
+    if (checkout?.kind === 'other') {
+        throw new errors/* UserError */.yo(`The checkout is neither ${(0,words/* shortSha */.Fu)(commit)} nor its test merge, so its plan would say nothing about that commit. ` +
+            'On a pull_request event, run actions/checkout with no "ref".');
+    }
+    // The base branch's tip rather than the merge base, whose plan would show every later apply as drift.
+    const base = given.base ?? (checkout?.kind === 'test-merge' ? checkout.base : event.pullRequest?.base);
+    return { commit, base: base && (await (0,src_history/* resolveCommit */.WL)(git, base)) };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/run.ts
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const given = givenPlan(inputs);
+    const event = (0,src_event/* readEvent */.j)(context.env);
+    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    const head = event.pullRequest?.head;
+    if (head !== undefined && (0,superseded/* wasSuperseded */.o)(context.env, head)) {
+        return outcome([], folder, `The pull request has moved past ${(0,words/* shortSha */.Fu)(head)}. The run for its new head will plan it.`);
+    }
+    const reports = given
+        ? [reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
+        : await planCheckout(inputs, event, folder, context);
+    const hint = given || inputs['show-errors'] ? [] : (0,report/* howToSeeErrors */.k3)(reports);
+    const details = [(0,report/* overview */.M0)(reports), ...(0,report/* problems */.Bk)(reports), ...hint, ...(0,report/* changeTables */.cl)(reports)];
+    return { ...outcome(reports, folder, (0,report/* headlineOf */.gD)(reports)), details };
+}
+async function planCheckout(inputs, event, folder, context) {
+    const { commit, base } = await checkedOutRevisions(inputs, event, context);
+    const { states, deleted, tree } = await (0,select_states/* selectStates */.j)(inputs, context);
+    const shareEdits = event.pullRequest !== undefined;
+    return (0,plan_states/* planStates */.u)({ states, deleted, tree, commit, folder, base: base === undefined ? undefined : { commit: base, shareEdits } }, inputs, context);
+}
+/** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
+function outcome(reports, folder, headline) {
+    const outputs = { verdict: (0,report/* worstVerdict */.zP)(reports) ?? 'skipped', reason: headline, reports: folder ?? '' };
+    return { status: (0,report/* statusOf */.c2)(reports), failsStep: false, headline, outputs, json: { reports } };
+}
+
+
+/***/ }),
+
+/***/ 8620:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  n: () => (/* binding */ deliverEdits),
+  b: () => (/* binding */ whyNotCommit)
+});
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var src_files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/accounts.ts
+var accounts = __webpack_require__(4929);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/github/src/create-once.ts
+var create_once = __webpack_require__(8739);
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var errors = __webpack_require__(3570);
+;// CONCATENATED MODULE: ./packages/github/src/commits.ts
+
+
+
+const TRAILER = 'Steadystate-Format: 1';
+/** Anyone can write the trailer, so it must never grant anything. */
+function hasOurTrailer(message) {
+    return /^Steadystate-Format: \d+\s*$/m.test(message);
+}
+const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
+  createCommitOnBranch(input: $input) { commit { oid } }
+}`;
+const objectId = dist/* object */.Ikc({ oid: dist/* string */.YjP() });
+const answerSchema = dist/* object */.Ikc({ createCommitOnBranch: dist/* object */.Ikc({ commit: objectId }) });
+/** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
+async function commitFiles(github, commit) {
+    const [headline, ...body] = commit.message.trim().split(/\r?\n/);
+    const input = {
+        branch: {
+            repositoryNameWithOwner: `${github.repository.owner}/${github.repository.repo}`,
+            branchName: commit.branch,
+        },
+        expectedHeadOid: commit.parent,
+        message: { headline, body: withTrailer(body.join('\n').trim()) },
+        fileChanges: {
+            additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
+        },
+    };
+    const create = async () => dist/* parse */.qgA(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
+    const findCreated = async () => {
+        const commits = await recentCommits(github, commit.pullRequest);
+        return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
+    };
+    try {
+        return await (0,errors/* needing */.hB)('contents: write', (0,create_once/* createOnce */.U)(github, create, findCreated));
+    }
+    catch (error) {
+        if (error instanceof errors/* GitHubError */.y_ && error.mentions('expected branch to point to'))
+            return undefined;
+        throw error;
+    }
+}
+/** Git reads trailers from the last paragraph only, so ours joins those that the message has. */
+function withTrailer(body) {
+    const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
+    return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}`.trimStart();
+}
+const commitSchema = dist/* pipe */.FsL(dist/* object */.Ikc({
+    oid: dist/* string */.YjP(),
+    message: dist/* string */.YjP(),
+    tree: objectId,
+    parents: dist/* object */.Ikc({ nodes: dist/* array */.YOg(dist/* object */.Ikc({ oid: dist/* string */.YjP(), tree: objectId })) }),
+}), dist/* transform */.pdi(({ oid, message, tree, parents }) => {
+    const [parent] = parents.nodes;
+    return { sha: oid, message, tree: tree.oid, parent: parent && { sha: parent.oid, tree: parent.tree.oid } };
+}));
+const COMMIT = 'oid message tree { oid } parents(first: 1) { nodes { oid tree { oid } } }';
+/** The newest commits of a pull request, oldest first. */
+function recentCommits(github, number) {
+    return readCommits(github, number, `commits(last: 30) { nodes { commit { ${COMMIT} } } }`);
+}
+/** The heads that its latest force-pushes replaced. Only the timeline remembers them. */
+function discardedHeads(github, number) {
+    const connection = `timelineItems(last: 30, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+    nodes { ... on HeadRefForcePushedEvent { commit: beforeCommit { ${COMMIT} } } }
+  }`;
+    return readCommits(github, number, connection);
+}
+async function readCommits(github, number, connection) {
+    const query = `query ($owner: String!, $repo: String!, $number: Int!) {
+    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
+  }`;
+    // A commit is null once GitHub has collected it.
+    const items = dist/* object */.Ikc({ nodes: dist/* array */.YOg(dist/* object */.Ikc({ commit: dist/* nullable */.mee(commitSchema) })) });
+    const schema = dist/* object */.Ikc({ repository: dist/* object */.Ikc({ pullRequest: dist/* object */.Ikc({ items }) }) });
+    const { repository } = await github.query(query, { ...github.repository, number }, schema);
+    return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
+}
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var src_errors = __webpack_require__(7638);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/loop-guard.ts
+
+
+
+// More than a person is likely to cause by asking Renovate to retry.
+const MOST_REPEATS = 3;
+/**
+ * Refuses to commit on top of files that we have already mended, and been undone on, again and again.
+ * A rebase onto a newer base and a newer version both give other files, so neither counts.
+ */
+async function refuseLoop({ github, pullRequest, head }, log) {
+    const orNothing = (error) => {
+        if (!(error instanceof errors/* GitHubError */.y_))
+            throw error;
+        log.warning(`The pull request's history could not be read, so a loop with Renovate may go unseen. ${error.message}`);
+        return [];
+    };
+    const kept = await recentCommits(github, pullRequest.number).catch(orNothing);
+    const tree = kept.find(({ sha }) => sha === head)?.tree;
+    if (tree === undefined)
+        return;
+    const discarded = await discardedHeads(github, pullRequest.number).catch(orNothing);
+    const repeats = [...kept, ...discarded].filter(({ message, parent }) => parent?.tree === tree && hasOurTrailer(message)).length;
+    if (repeats < MOST_REPEATS)
+        return;
+    throw new src_errors/* UserError */.yo(`steadystate and ${pullRequest.author} keep overwriting each other: our commit was undone ${repeats} times, ` +
+        'each time back to the same files. Nothing was committed. Stop one of them from writing those files: in ' +
+        'Renovate\'s config, set "rebaseWhen" to "conflicted" or "skipArtifactsUpdate" to true. ' +
+        'Commits resume once the branch is rebased onto a newer base or otherwise changes.');
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/deliver-edits.ts
+
+
+
+
+
+
+
+
+/** Why we must not commit to this pull request, if we must not. */
+function whyNotCommit(run, authors) {
+    const { pullRequest } = run;
+    if (pullRequest.state !== 'open')
+        return `The pull request is ${pullRequest.state}.`;
+    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, authors))
+        return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
+    if (pullRequest.fromFork)
+        return 'The pull request comes from a fork.';
+    return (0,pull_request/* supersededBecause */.zO)(run);
+}
+/** Commits edits to the pull request's branch or, with no pull request, writes them to the work tree. */
+async function deliverEdits({ edits, message, dryRun, run }, context) {
+    const files = (0,words/* count */.U9)(edits.length, 'file');
+    if (edits.length === 0)
+        return { sentence: 'Nothing needs to change.' };
+    if (run)
+        await refuseLoop(run, context.log);
+    if (dryRun)
+        return { sentence: `Dry run: would ${run ? 'commit' : 'change'} ${files}.` };
+    if (!run) {
+        for (const edit of edits)
+            (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(context.git.root, edit.path), edit.text);
+        return { sentence: `Changed ${files}.` };
+    }
+    const { github, pullRequest, head } = run;
+    const committer = await (0,accounts/* ownLogin */.C4)(github);
+    const commit = await commitFiles(github, {
+        pullRequest: pullRequest.number,
+        branch: pullRequest.head.branch,
+        parent: head,
+        message,
+        files: edits,
+    });
+    (0,superseded/* markSuperseded */.Q)(context.env, head);
+    if (!commit)
+        return { sentence: 'The head moved before the commit was made. The run for the new head takes over.' };
+    if ((0,accounts/* sameLogin */.Up)(committer, accounts/* WORKFLOW_LOGIN */.sw)) {
+        context.log.warning("This commit was made with the workflow's own token, so no CI starts for it unattended. " +
+            'Pass a GitHub App\'s token as "github-token".');
+    }
+    return { commit, sentence: `Committed ${files} as ${(0,words/* shortSha */.Fu)(commit)}.` };
+}
+
+
+/***/ }),
+
+/***/ 8183:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Hw: () => (/* binding */ openPullRequest),
+/* harmony export */   tZ: () => (/* binding */ connectToGitHub),
+/* harmony export */   um: () => (/* binding */ isByAuthors),
+/* harmony export */   zO: () => (/* binding */ supersededBecause)
+/* harmony export */ });
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
+/* harmony import */ var _github_accounts__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4929);
+/* harmony import */ var _github_client__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9530);
+/* harmony import */ var _github_event__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7173);
+/* harmony import */ var _github_pull_requests__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7805);
+/* harmony import */ var _github_repository__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7857);
+
+
+
+
+
+
+
+async function connectToGitHub(inputs, context) {
+    const token = inputs['github-token'];
+    if (!token)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('Input "github-token" is required here. The command also reads GITHUB_TOKEN.');
+    const repository = inputs.repository ?? (await (0,_github_repository__WEBPACK_IMPORTED_MODULE_6__/* .currentRepository */ .ml)(context.env, context.git));
+    if (!repository)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('Input "repository" is required here: name it as owner/name.');
+    await (0,_github_repository__WEBPACK_IMPORTED_MODULE_6__/* .requireServerAddress */ .TB)(context.env, context.git);
+    return (0,_github_client__WEBPACK_IMPORTED_MODULE_3__/* .connect */ .N)(repository, token, context);
+}
+/** Undefined when neither the inputs nor the event name a pull request. */
+async function openPullRequest(inputs, context) {
+    const event = (0,_github_event__WEBPACK_IMPORTED_MODULE_4__/* .readEvent */ .j)(context.env).pullRequest;
+    const number = inputs['pull-request'] ?? event?.number;
+    if (number === undefined)
+        return undefined;
+    const github = await connectToGitHub(inputs, context);
+    const pullRequest = await (0,_github_pull_requests__WEBPACK_IMPORTED_MODULE_5__/* .readPullRequest */ .DQ)(github, number);
+    return { github, pullRequest, head: event?.number === number ? event.head : pullRequest.head.commit };
+}
+function isByAuthors(pullRequest, authors) {
+    return authors.some((author) => (0,_github_accounts__WEBPACK_IMPORTED_MODULE_2__/* .sameLogin */ .Up)(author, pullRequest.author));
+}
+/** Why this run must leave the pull request to a newer one, if it must. */
+function supersededBecause({ pullRequest, head }) {
+    const now = pullRequest.head.commit;
+    if (now === head)
+        return undefined;
+    return `The head has moved from ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .shortSha */ .Fu)(head)} to ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .shortSha */ .Fu)(now)}. The run for that commit takes over.`;
+}
+
+
+/***/ }),
+
+/***/ 8703:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  n0: () => (/* binding */ CONFIG_FILES),
+  fO: () => (/* binding */ configSearch),
+  r8: () => (/* binding */ readRenovateConfig)
+});
+
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/json5.ts
+var json5 = __webpack_require__(2892);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/github/src/repository.ts
+var src_repository = __webpack_require__(7857);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/input-paths.ts
+var input_paths = __webpack_require__(527);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
+var nodes = __webpack_require__(4886);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/presets.ts
+
+const BUILT_IN = /^(abandonments|compatibility|config|customManagers|default|docker|global|group|helpers|mergeConfidence|monorepo|npm|packages|preview|replacements|schedule|security|workarounds)?:/;
+// With a `#tag` a preset does not match: it is read from that tag, and not from the files that we see.
+const IN_A_REPOSITORY = /^(?:(local|github)>)?([\w.-]+\/[\w.-]+)(?:\/\/([\w./-]+)|:([\w.+/-]+))?$/;
+/** `from` is the file that names it. */
+function locatePreset(reference, from, repository) {
+    const name = reference.replace(/\(.*/s, '');
+    if (BUILT_IN.test(name))
+        return { kind: 'built-in' };
+    if (/^\.{0,2}\//.test(name)) {
+        const path = external_node_path_.posix.join(name.startsWith('/') ? '.' : external_node_path_.posix.dirname(from), name);
+        return path.startsWith('../') ? { kind: 'remote' } : { kind: 'here', files: filesFor(path), keys: [] };
+    }
+    const [, source = 'local', owner, path, nested = 'default'] = IN_A_REPOSITORY.exec(name) ?? [];
+    const [file = '', ...keys] = path ? [external_node_path_.posix.normalize(path)] : nested.split('/');
+    if (!owner || file.startsWith('../'))
+        return { kind: 'remote' };
+    if (repository) {
+        const isOurs = owner.toLowerCase() === `${repository.owner}/${repository.repo}`.toLowerCase();
+        return isOurs ? { kind: 'here', files: filesFor(file), keys } : { kind: 'remote' };
+    }
+    // Nearly every repository has a renovate.json, so the fallback to it is no evidence.
+    return source === 'local' ? { kind: 'maybe-here', files: filesFor(file).slice(0, 1), keys } : { kind: 'remote' };
+}
+function filesFor(path) {
+    if (/\.json[5c]?$/.test(path))
+        return [path];
+    const fallback = external_node_path_.posix.basename(path) === 'default' ? [external_node_path_.posix.join(path, '../renovate.json')] : [];
+    return [`${path}.json`, ...fallback];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/config.ts
+
+
+
+
+
+
+
+
+
+/** In Renovate's order: the first that exists is the config. */
+const CONFIG_FILES = [
+    ...['renovate', '.github/renovate'].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`, `${stem}.json5`]),
+    ...['.renovaterc', '.renovaterc.json', '.renovaterc.jsonc', '.renovaterc.json5', 'package.json'],
+];
+async function configSearch({ repository, 'renovate-config': file }, context) {
+    return {
+        repository: repository ?? (await (0,src_repository/* currentRepository */.ml)(context.env, context.git)),
+        file: file && (0,input_paths/* fromRoot */.t)(file, context),
+    };
+}
+async function readRenovateConfig(tree, search) {
+    const main = await readFirst(tree, search.file === undefined ? CONFIG_FILES : [search.file]);
+    if (!main) {
+        if (search.file === undefined)
+            return undefined;
+        throw new errors/* UserError */.yo(`Input "renovate-config" names ${search.file}, which is not a file of this repository.`);
+    }
+    const ignored = (0,nodes/* textsOf */.CB)(main.root, 'ignorePresets');
+    const seen = new Set([identityOf(main)]);
+    async function withPresets(file) {
+        const layers = [];
+        for (const { value: name, loc } of [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object }) => (0,nodes/* stringsOf */.iw)(object, 'extends'))) {
+            if (ignored.includes(name))
+                continue;
+            const layer = await readPreset(tree, name, { file: file.path, line: loc.start.line }, search.repository);
+            if (layer.kind !== 'file')
+                layers.push(layer);
+            else if (!seen.has(identityOf(layer))) {
+                seen.add(identityOf(layer));
+                layers.push(...(await withPresets(layer)));
+            }
+        }
+        return [...layers, file];
+    }
+    return { path: main.path, layers: await withPresets(main) };
+}
+function identityOf({ path, root }) {
+    return `${path}:${root.loc.start.offset}`;
+}
+async function readPreset(tree, name, at, repository) {
+    const preset = locatePreset(name, at.file, repository);
+    if (!('files' in preset))
+        return { kind: preset.kind, name, ...at };
+    const file = await readFirst(tree, preset.files);
+    const root = preset.keys.reduce(nodes/* valueOf */.RP, file?.root);
+    if (file && root)
+        return { ...file, root };
+    if (preset.kind === 'maybe-here')
+        return { kind: 'remote', name, ...at };
+    const missing = file ? `${file.path} has no "${preset.keys.join('/')}"` : `there is no ${preset.files.join(' or ')}`;
+    throw new errors/* UserError */.yo(`The preset "${name}" belongs to this repository, but ${missing}.`, at);
+}
+async function readFirst(tree, candidates) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    for (const path of candidates.flatMap((candidate) => index.realFile(candidate) ?? [])) {
+        const written = (await (0,src_tree/* readOne */.JF)(tree, path)) ?? '';
+        const text = written.trim() === '' ? '{}' : written;
+        (0,json5/* parseJson5 */.Dj)(text, path, dist/* looseObject */._H3({}));
+        const whole = (0,json5/* syntaxTree */.mv)(text, path);
+        const root = path === 'package.json' ? (0,nodes/* valueOf */.RP)(whole, 'renovate') : whole;
+        if (root)
+            return { kind: 'file', path, text, root };
+    }
+    return undefined;
+}
+
+
+/***/ }),
+
+/***/ 4886:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   CB: () => (/* binding */ textsOf),
+/* harmony export */   Qv: () => (/* binding */ objectsIn),
+/* harmony export */   RP: () => (/* binding */ valueOf),
+/* harmony export */   S3: () => (/* binding */ itemsOf),
+/* harmony export */   iw: () => (/* binding */ stringsOf),
+/* harmony export */   vl: () => (/* binding */ sourceRange)
+/* harmony export */ });
+/* unused harmony export keyOf */
+function keyOf({ name }) {
+    return name.type === 'String' ? name.value : name.name;
+}
+/** Of a repeated key, the last counts. */
+function valueOf(node, key) {
+    return node?.type === 'Object' ? node.members.findLast((member) => keyOf(member) === key)?.value : undefined;
+}
+/** Renovate takes one value wherever it expects a list. */
+function itemsOf(node) {
+    if (node?.type === 'Array')
+        return node.elements.map((element) => element.value);
+    return node ? [node] : [];
+}
+/** The strings under any of these keys. */
+function stringsOf(node, ...keys) {
+    return keys.flatMap((key) => itemsOf(valueOf(node, key))).filter((item) => item.type === 'String');
+}
+function textsOf(node, ...keys) {
+    return stringsOf(node, ...keys).map(({ value }) => value);
+}
+/** Every object at any depth, outer ones first, with the key that holds it or its list. */
+function* objectsIn(node, key = '') {
+    if (node.type === 'Array')
+        for (const { value } of node.elements)
+            yield* objectsIn(value, key);
+    if (node.type !== 'Object')
+        return;
+    yield { object: node, key };
+    for (const member of node.members)
+        yield* objectsIn(member.value, keyOf(member));
+}
+const CHARACTER_AS_WRITTEN = /\\(?:u.{4}|x.{2}|\r\n|.)|./gs;
+const LINE_CONTINUATION = /^\\[\r\n\u2028\u2029]/;
+/** Where a stretch of a string's value is written in the file, whatever escapes come before it. */
+function sourceRange(text, node, from, to) {
+    const inside = node.loc.start.offset + 1;
+    const characters = [...text.slice(inside, node.loc.end.offset - 1).matchAll(CHARACTER_AS_WRITTEN)].filter(([written]) => !LINE_CONTINUATION.test(written));
+    const [first, last] = [characters[from], characters[to - 1]];
+    if (!first || !last)
+        throw new Error('The range is outside the string.');
+    return { start: inside + first.index, end: inside + last.index + last[0].length };
+}
+
+
+/***/ }),
+
+/***/ 4258:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   U: () => (/* binding */ reportsFolder)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
+
+/** Where reports are. On a runner there is a default, so that steps of one job chain with no inputs. */
+function reportsFolder(input, { directory, env }) {
+    if (input !== undefined)
+        return node_path__WEBPACK_IMPORTED_MODULE_0___default().resolve(directory, input);
+    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_0___default().join(env.RUNNER_TEMP, 'steadystate', 'reports');
+}
+
+
+/***/ }),
+
+/***/ 8312:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   M: () => (/* binding */ directoryRule),
+/* harmony export */   U: () => (/* binding */ stateOwners)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
+
+// CODEOWNERS speaks only of files. So ask about a Terraform file that no line can name, then about a file of no
+// kind, and last about the usual main files. A line that leaves version files ownerless matches none of the first two.
+const PROBES = ['\0.tf', '\0', 'main.tf', 'terragrunt.hcl'];
+/** The line that gives a directory its owners, if any does. */
+function directoryRule(codeowners, directory) {
+    return PROBES.map((name) => codeowners.ruleFor(node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.join(directory, name))).find((rule) => rule?.owners.length);
+}
+/** The owners of a state's directory, as CODEOWNERS spells them. Ownerless version files do not hide them. */
+function stateOwners(codeowners, directory) {
+    return directoryRule(codeowners, directory)?.owners ?? [];
+}
+
+
+/***/ }),
+
+/***/ 3588:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Q: () => (/* binding */ markSuperseded),
+/* harmony export */   o: () => (/* binding */ wasSuperseded)
+/* harmony export */ });
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2886);
+
+
+
+// The runner empties its temp directory for each job, so the note reaches this job's later steps and no others.
+function noteFor(env, head) {
+    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_1___default().join(env.RUNNER_TEMP, 'steadystate', `superseded-${head}`);
+}
+/** Tells later steps, even those that never call GitHub, that the pull request has moved past `head`. */
+function markSuperseded(env, head) {
+    const note = noteFor(env, head);
+    if (note)
+        (0,_core_files__WEBPACK_IMPORTED_MODULE_2__/* .writeAtomically */ .vK)(note, '');
+}
+function wasSuperseded(env, head) {
+    const note = noteFor(env, head);
+    return note ? (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(note) : false;
+}
+
+
+/***/ }),
+
+/***/ 1623:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+__webpack_require__.r(__webpack_exports__);
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   run: () => (/* binding */ run)
+/* harmony export */ });
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(4816);
+/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3649);
+/* harmony import */ var _terraform_plan_address_patterns__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(3604);
+/* harmony import */ var _plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(8520);
+/* harmony import */ var _plan_report_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6572);
+/* harmony import */ var _shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4258);
+/* harmony import */ var _shared_select_states_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(555);
+/* harmony import */ var _shared_state_owners_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8312);
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const { git } = context;
+    // A sweep is of the checkout, whatever event may have started it.
+    const { states, tree } = await (0,_shared_select_states_js__WEBPACK_IMPORTED_MODULE_4__/* .selectStates */ .j)(inputs, {
+        ...context,
+        env: { ...context.env, GITHUB_EVENT_PATH: undefined },
+    });
+    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_0__/* .readCodeowners */ .o)(tree);
+    const commit = (await git.commitOf('HEAD')) ?? '';
+    const planned = await (0,_plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__/* .planStates */ .u)({ states, tree, commit, folder: (0,_shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__/* .reportsFolder */ .U)(inputs.reports, context) }, inputs, context);
+    const rows = [];
+    const reports = planned.map((report, index) => {
+        const { path = '.', settings } = states[index] ?? {};
+        const owners = (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_5__/* .stateOwners */ .U)(codeowners, path);
+        const drift = (0,_terraform_plan_address_patterns__WEBPACK_IMPORTED_MODULE_6__/* .withoutIgnoredDrift */ .o)(report.changes, settings?.ignoreDrift);
+        const ignored = report.verdict === 'changes' && drift.length === 0;
+        const verdict = ignored ? 'changes (ignored)' : report.verdict;
+        rows.push([(0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .code */ .aY)(report.state), verdict, (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .causesOf */ .cZ)(ignored ? report.changes : drift), owners.join(' ')]);
+        return { ...report, owners, ...(ignored && { ignored }) };
+    });
+    const heeded = reports.filter(({ ignored }) => !ignored);
+    const details = [
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .table */ .tp)(['State', 'Verdict', 'Cause', 'Owner'], rows),
+        ...(heeded.length < reports.length ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .paragraph */ .FY)('Ignored: ignoreDrift in the config silences every change.')] : []),
+        ...(0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .problems */ .Bk)(reports),
+        ...(inputs['show-errors'] ? [] : (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .howToSeeErrors */ .k3)(reports)),
+    ];
+    return { status: (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .statusOf */ .c2)(heeded), headline: (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .headlineOf */ .gD)(reports), details, outputs: {}, json: { reports } };
+}
+
+
+/***/ }),
+
+/***/ 1258:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/github/src/event.ts
+var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
+var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
+var reports_folder = __webpack_require__(4258);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
+var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/accounts.ts
+var accounts = __webpack_require__(4929);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: external "node:crypto"
+var external_node_crypto_ = __webpack_require__(7598);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/records.ts
+
+
+const timestamp = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* isoTimestamp */.yhX());
+const holdSchema = dist/* object */.Ikc({
+    number: dist/* number */.aig(),
+    title: dist/* string */.YjP(),
+    /** Equal for the same update closed over the same drift. */
+    update: dist/* string */.YjP(),
+});
+const recordSchema = dist/* object */.Ikc({
+    kind: dist/* picklist */.KIO(['drift', 'failure', 'outage', 'dashboard']),
+    /** A state's id, or what the failures of an outage have in common. */
+    key: dist/* string */.YjP(),
+    status: dist/* picklist */.KIO(['active', 'resolved', 'duplicate']),
+    fingerprint: dist/* string */.YjP(),
+    cause: dist/* optional */.lqM(dist/* picklist */.KIO(['manual', 'unapplied', 'perpetual', 'upgrade'])),
+    /** When the plan was made that last changed this issue. */
+    evidence: timestamp,
+    /** On the dashboard: when the commit that it shows was made. */
+    committedAt: dist/* optional */.lqM(timestamp),
+    /** When the trouble was first seen. */
+    since: timestamp,
+    owners: dist/* array */.YOg(dist/* string */.YjP()),
+    /** The pull requests that we closed for it. */
+    held: dist/* array */.YOg(holdSchema),
+    /** The `update` of each that has been brought back. */
+    released: dist/* array */.YOg(dist/* string */.YjP()),
+    /** Why it is no longer active. */
+    ending: dist/* optional */.lqM(dist/* string */.YjP()),
+});
+const ISSUE_MARKER = {
+    name: 'issue',
+    version: 1,
+    schema: recordSchema,
+    anyLine: true,
+};
+/** The logins that we have assigned once. They may since have taken themselves off. */
+const COMMENT_MARKER = {
+    name: 'triage',
+    version: 1,
+    schema: dist/* object */.Ikc({ assigned: dist/* array */.YOg(dist/* string */.YjP()) }),
+};
+const DASHBOARD = { kind: 'dashboard', key: '' };
+// These keep the marker and the list of updates well inside GitHub's limit for a body.
+const MAX_HELD = 40;
+const MAX_RELEASED = 100;
+function digest(...texts) {
+    return (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 16);
+}
+/** Renovate knows an update by its title, in any case. */
+function holdFor({ number, title }, fingerprint) {
+    return { number, title: shortened(title, 80), update: digest(title.toLowerCase(), fingerprint) };
+}
+function shortened(text, length) {
+    return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+const isBefore = (one, other) => Date.parse(one) < Date.parse(other);
+const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-issue.ts
+
+
+/** Of one subject's issues, the one that counts comes first: the oldest open one, or else the last to be closed. */
+function ranked(issues) {
+    const closedAt = ({ closed }) => (closed ? Date.parse(closed.at) : Number.MAX_SAFE_INTEGER);
+    return issues
+        .filter(({ record }) => record.status !== 'duplicate')
+        .sort((a, b) => closedAt(b) - closedAt(a) || a.number - b.number);
+}
+/** Undefined when there is no issue and no call for one. */
+function decideIssue(observation, issues) {
+    const [issue, ...others] = ranked(issues);
+    if (!issue) {
+        if (!observation.problem)
+            return undefined;
+        const record = recordOf(observation, observation.problem);
+        return withHold({ observation, move: 'open', release: [], record, duplicates: [] });
+    }
+    const duplicates = others.filter(({ closed, record }) => !closed || record.status === 'active' || record.held.length);
+    const merged = duplicates.map(({ record }) => record).reduce(absorb, issue.record);
+    const move = moveFor(observation, issue);
+    const release = move === 'close' || issue.closed ? merged.held : [];
+    const record = afterMove(afterRelease(merged, release), move, observation);
+    return withHold({ observation, issue, move, release, record, duplicates });
+}
+function moveFor({ at, problem, cleared }, { record, closed }) {
+    if (isBefore(at, record.evidence))
+        return 'keep';
+    const isActive = record.status === 'active';
+    const isNews = isBefore(record.evidence, at);
+    // An issue that a person reopened stays open until there is a newer plan.
+    if (!problem)
+        return cleared && (isActive || (!closed && isNews)) ? 'close' : 'keep';
+    const isSame = isActive && problem.fingerprint === record.fingerprint;
+    if (!closed)
+        return isSame && problem.cause === record.cause ? 'keep' : 'update';
+    if (!isActive)
+        return 'reopen';
+    if (closed.dismissed)
+        return isSame ? 'keep' : 'reopen';
+    // A person says that it is fixed. Only a plan made since can say otherwise.
+    return isBefore(at, closed.at) || (isSame && !isNews) ? 'keep' : 'reopen';
+}
+function recordOf({ kind, key, at }, problem) {
+    const { fingerprint, cause, owners } = problem;
+    const committedAt = problem.kind === 'dashboard' ? problem.committedAt : undefined;
+    const history = { since: at, held: [], released: [] };
+    return { kind, key, status: 'active', fingerprint, cause, evidence: at, committedAt, owners, ...history };
+}
+function afterMove(record, move, observation) {
+    const { at, problem, cleared } = observation;
+    if (move === 'keep')
+        return record;
+    if (!problem)
+        return { ...record, status: 'resolved', evidence: at, ending: cleared };
+    const { held, released, since, status } = record;
+    return { ...recordOf(observation, problem), held, released, since: status === 'active' ? since : at };
+}
+function afterRelease(record, release) {
+    if (release.length === 0)
+        return record;
+    const released = (0,collections/* unique */.A)([...record.released, ...release.map(({ update }) => update)]).slice(-MAX_RELEASED);
+    return { ...record, held: [], released };
+}
+function absorb(record, other) {
+    const released = (0,collections/* unique */.A)([...record.released, ...other.released]).slice(-MAX_RELEASED);
+    return { ...other.held.reduce(holding, record), released };
+}
+function holding(record, hold) {
+    const held = [...record.held.filter(({ number }) => number !== hold.number), hold];
+    return { ...record, held: held.sort((a, b) => a.number - b.number) };
+}
+function withHold(plan) {
+    const { hold } = plan.observation;
+    return hold && !whyNotHold(plan, hold) ? { ...plan, record: holding(plan.record, hold) } : plan;
+}
+/** Why the issue, as planned, must not hold a pull request back. */
+function whyNotHold({ observation, issue, move, record }, hold) {
+    const isSame = record.status === 'active' && record.fingerprint === observation.problem?.fingerprint;
+    if (record.released.includes(hold.update))
+        return 'returned';
+    if (issue?.closed && move === 'keep')
+        return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';
+    if (!isSame)
+        return 'outdated';
+    return record.held.filter(({ number }) => number !== hold.number).length >= MAX_HELD ? 'full' : undefined;
+}
+function changesIssue({ issue, move, record }) {
+    return move !== 'keep' || JSON.stringify(record) !== JSON.stringify(issue?.record);
+}
+function hasWork(plan) {
+    return plan !== undefined && (changesIssue(plan) || plan.duplicates.length > 0);
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/plan/address-patterns.ts
+var address_patterns = __webpack_require__(3604);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report.ts
+var report = __webpack_require__(4558);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/causes.ts
+
+/** In the order in which they need a person. */
+const CAUSES = {
+    manual: {
+        name: 'changed outside Terraform',
+        advice: 'Find out who changed it and why. To keep the change, write it into the code. To undo it, apply.',
+        steps: [
+            ['See what was changed outside Terraform', 'plan -refresh-only'],
+            ['Either edit the code until this is empty', 'plan'],
+            ['Or undo the change', 'apply'],
+        ],
+    },
+    unapplied: {
+        name: 'merged, never applied',
+        advice: 'The code is ahead of the infrastructure. Apply it, or revert the commit if it is no longer wanted.',
+        steps: [
+            ['Review what is waiting', 'plan'],
+            ['Apply it', 'apply'],
+        ],
+    },
+    perpetual: {
+        name: 'returns after every apply',
+        advice: [
+            ['Applying will not help. Replace the value that is new in each run, such as ', (0,src_document/* code */.aY)('timestamp()'), ' or '],
+            [(0,src_document/* code */.aY)('uuid()'), ', or list the attribute under ', (0,src_document/* code */.aY)('lifecycle { ignore_changes = […] }'), '. '],
+            ['If it has to stay, ', (0,src_document/* code */.aY)('ignoreDrift'), ' in ', (0,src_document/* code */.aY)('steadystate.json5'), ' silences it.'],
+        ],
+        steps: [['Look for "(known after apply)", and edit the code until this is empty', 'plan']],
+    },
+    upgrade: {
+        name: 'caused by an update',
+        advice: "Read the update's release notes. Adapt the code until the plan is empty, or merge the update and apply.",
+        steps: [["On the update's branch, review what it changes", 'plan']],
+    },
+};
+/** A change with no sign of any other cause has not been applied. */
+const causeOf = (change) => change.cause ?? 'unapplied';
+function causesOf(changes) {
+    const present = new Set(changes.map(causeOf));
+    return Object.keys(CAUSES).filter((cause) => present.has(cause));
+}
+function remedyFor(cause, state, tool) {
+    const { name, advice, steps } = CAUSES[cause];
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`Likely cause: ${name}`), ' (', (0,src_document/* code */.aY)(cause), '). ', advice),
+        commandsFor(state, tool, steps),
+    ];
+}
+/** Commands to paste at the repository's root, with the state's own workspace, backend settings and var files. */
+function commandsFor(state, tool, steps) {
+    const { path, workspace, terragrunt, settings } = state;
+    const program = terragrunt ? 'terragrunt' : (settings.tool ?? tool);
+    const flags = (name, values = []) => values.map((value) => ` ${(0,src_document/* shellWord */.r7)(`-${name}=${value}`)}`).join('');
+    const lines = [
+        `cd ${(0,src_document/* shellWord */.r7)(path.replace(/^-/, './-'))}`,
+        `${program} init${flags('backend-config', settings.backendConfig)}`,
+        ...(workspace ? [`${program}${terragrunt ? ' run --' : ''} workspace select ${(0,src_document/* shellWord */.r7)(workspace)}`] : []),
+        ...steps.map(([comment, step]) => `\n# ${comment}\n${program} ${step}${flags('var-file', settings.varFiles)}`),
+    ];
+    return (0,src_document/* codeBlock */.DV)(lines.join('\n'), 'sh');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/observations.ts
+
+
+
+/** Undefined when the plan has no changes that `ignoreDrift` leaves. */
+function driftIn(plan, state) {
+    const changes = (0,address_patterns/* withoutIgnoredDrift */.o)(plan.changes, state.settings.ignoreDrift);
+    if (changes.length === 0)
+        return undefined;
+    const [fingerprint, cause] = [(0,report/* fingerprintOf */.ax)(changes), causesOf(changes)[0]];
+    return { kind: 'drift', state, commit: plan.commit, changes, fingerprint, cause, owners: state.owners };
+}
+/** Why a plan says nothing about drift, if it does not. */
+function errorIn(plan, state) {
+    if (plan.verdict === 'error')
+        return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
+    const isIncomplete = plan.verdict === 'incomplete' || (plan.partial === true && !driftIn(plan, state));
+    if (isIncomplete)
+        return { phase: 'plan', summary: 'The plan does not cover the whole state' };
+    const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
+    return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-pull-request.ts
+
+
+
+
+
+
+
+/** Why triage has no business with this pull request, if it has none. */
+function whyLeaveAlone(run, authors) {
+    const { pullRequest } = run;
+    if (pullRequest.state !== 'open')
+        return `The pull request is already ${pullRequest.state}.`;
+    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, authors))
+        return `${pullRequest.author} is not in "authors", so this is left alone.`;
+    if (pullRequest.fromFork)
+        return 'The pull request comes from a fork, so it is left alone.';
+    return (0,pull_request/* supersededBecause */.zO)(run);
+}
+function assess({ states, reports, head }, close) {
+    const latest = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
+    return states.map((state) => {
+        const report = latest.get(state.id);
+        return { state, report, ...(report ? resultOf(report, state, close) : { result: 'missing' }) };
+    });
+}
+function resultOf(report, state, close) {
+    const error = errorIn(report, state);
+    if (error)
+        return { result: 'failed', error };
+    if (report.verdict === 'no-changes')
+        return { result: 'empty' };
+    const changes = driftIn(report, state);
+    if (!changes)
+        return { result: 'noise' };
+    const base = report.base && !errorIn(report.base, state) ? report.base : undefined;
+    const drift = (base && driftIn(base, state)) ?? (close === 'changed' ? changes : undefined);
+    if (drift)
+        return { result: 'drifted', drift };
+    return { result: base ? 'update' : 'unexplained' };
+}
+/** What the plans show about the base branch. */
+function observe(facts, assessments) {
+    if (!facts.tracked)
+        return [];
+    const mayClear = facts.versionOnly && facts.unreadable.length === 0;
+    return assessments.flatMap(({ state, report, result, drift }) => {
+        if (!report)
+            return [];
+        const subject = { kind: 'drift', key: state.id, at: report.plannedAt };
+        if (drift)
+            return [{ ...subject, problem: drift }];
+        const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
+        if (!mayClear || empty?.verdict !== 'no-changes')
+            return [];
+        return [{ ...subject, cleared: `The plan at ${(0,words/* shortSha */.Fu)(empty.commit)} is empty.` }];
+    });
+}
+/** Why closing would throw away a person's work or overrule them, if it would. */
+function personalStake(pullRequest, history, authors) {
+    const { commits, reopeners, ownLogin } = history;
+    const isMachine = (login = '') => login.endsWith('[bot]') || authors.some((name) => (0,accounts/* sameLogin */.Up)(name, login));
+    const isMachineMade = ({ author = '', committer, verified }) => {
+        const byGitHub = committer === 'web-flow' && verified;
+        // A personal token's owner may push work of their own too. Ours goes through the API.
+        return isMachine(author) ? byGitHub || isMachine(committer) : byGitHub && (0,accounts/* sameLogin */.Up)(author, ownLogin);
+    };
+    const personal = commits.find((commit) => !isMachineMade(commit));
+    if (personal)
+        return `It holds a person's commit, ${(0,words/* shortSha */.Fu)(personal.sha)}.`;
+    if (commits.length < pullRequest.commitCount)
+        return 'It has too many commits to tell whose they are.';
+    return reopeners.every((login) => isMachine(login)) ? undefined : 'A person has reopened it.';
+}
+const REFUSALS = {
+    accepted: 'The issue for this drift was closed as not planned.',
+    outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
+    returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
+    full: 'The issue for this drift already holds back as many updates as it can list.',
+};
+function decidePullRequest(facts, assessments, { close, issuesOf, stake }) {
+    const plan = (observation) => decideIssue(observation, issuesOf(observation));
+    const seen = observe(facts, assessments);
+    const holding = seen.map((observation) => ({
+        ...observation,
+        hold: observation.problem && holdFor(facts.pullRequest, observation.problem.fingerprint),
+    }));
+    const [refusal] = holding.flatMap((observation) => {
+        const planned = plan(observation);
+        return (planned && observation.hold && whyNotHold(planned, observation.hold)) ?? [];
+    });
+    const obstacle = whyOpen(facts, assessments, close) ?? stake ?? (refusal && REFUSALS[refusal]);
+    const observations = obstacle ? seen : holding;
+    return {
+        close: !obstacle,
+        needsOwners: obstacle !== undefined && assessments.some(({ result }) => result !== 'empty'),
+        reason: obstacle ?? 'Drift that is not fixed yet holds this update back.',
+        observations,
+        plans: observations.map(plan).filter(hasWork),
+    };
+}
+/** What in the plans and the settings keeps it open. */
+function whyOpen({ unreadable, tracked }, assessments, close) {
+    const having = (wanted) => assessments.filter(({ result }) => result === wanted).length;
+    if (having('failed'))
+        return `${(0,words/* count */.U9)(having('failed'), 'plan')} failed.`;
+    if (having('missing'))
+        return `There is no plan for ${(0,words/* count */.U9)(having('missing'), 'state')} that it affects.`;
+    if (unreadable.length > 0)
+        return `${(0,words/* count */.U9)(unreadable.length, 'plan report')} could not be read.`;
+    if (having('empty') === assessments.length)
+        return 'The plan is empty.';
+    if (having('unexplained'))
+        return 'With no successful plan of the base, drift cannot be told from what the update causes.';
+    if (!having('drifted')) {
+        return having('update')
+            ? 'The update itself causes changes.'
+            : 'ignoreDrift covers its changes, but never merges any.';
+    }
+    if (having('drifted') < assessments.length)
+        return 'Only some of its states have drifted.';
+    if (!tracked)
+        return 'Its base is not the branch whose drift gets issues.';
+    return close === 'never' ? 'There is drift, and "close" is "never".' : undefined;
+}
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var src_config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
+var src_codeowners = __webpack_require__(3649);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
+var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(7272);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var ids = __webpack_require__(401);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/base-branch.ts
+
+
+
+/** Where the rules for a pull request are read. Not the merge base: its author could pick one with laxer rules. */
+async function baseBranchTree(git, { base, head }) {
+    const checkout = await (0,src_change/* checkoutOf */.o5)(git, head);
+    return (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, checkout.kind === 'test-merge' ? checkout.base : base));
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
+var calls = __webpack_require__(1189);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
+var load = __webpack_require__(5654);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/module-versions.ts
+var module_versions = __webpack_require__(1534);
+;// CONCATENATED MODULE: ./packages/jobs/src/shared/migration-hints.ts
+
+
+
+
+
+
+const MOST_STATES_NAMED = 20;
+/** Names the command to run for each shipped recipe whose major the change crosses. */
+async function migrationHints(change, states, tool = 'terraform') {
+    const crossingCalls = (0,calls/* crossingFinder */.R2)(change, tool, module_versions/* surelyCrosses */.DD);
+    async function statesCrossing(among, recipe) {
+        const found = [];
+        for (const state of among) {
+            const calls = await crossingCalls(state, recipe).catch(noneIfUnparsable);
+            if (calls?.crossing.length)
+                found.push(state);
+        }
+        return found;
+    }
+    const existing = states.filter(({ deleted }) => !deleted);
+    const blocks = [];
+    for (const recipe of (0,load/* shippedRecipes */.tz)()) {
+        const crossing = await statesCrossing(existing, recipe);
+        if (crossing.length === 0)
+            continue;
+        const before = await statesCrossing(crossing, { ...recipe, major: recipe.major - 1 });
+        const after = await statesCrossing(crossing, { ...recipe, major: recipe.major + 1 });
+        const ids = crossing.map(({ id }) => id);
+        blocks.push(advice(recipe, ids, before.length + after.length > 0), command(recipe, ids, change.base, tool));
+    }
+    return blocks.length > 0 ? [(0,src_document/* heading */.R_)('This update needs a migration'), ...blocks] : [];
+}
+/** The state's plan reports the syntax error. */
+function noneIfUnparsable(error) {
+    if (error instanceof grammar/* HclSyntaxError */.j)
+        return undefined;
+    throw error;
+}
+/** Renovate proposes the newest major, however many lie between. */
+function advice({ sources, name, major }, states, spansMajors) {
+    return (0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(sources[0] ?? name), ` crosses into version ${major} in ${(0,words/* count */.U9)(states.length, 'state')}. `, spansMajors
+        ? `The update spans several majors, and each needs its own apply. On a branch that goes from ${major - 1} to ${major}, run this, and commit what it writes:`
+        : 'Run this on the branch, and commit what it writes:');
+}
+function command(recipe, states, base, tool) {
+    const selection = states.length > MOST_STATES_NAMED ? ['--base', base] : states;
+    const args = ['--recipe', recipe.name, ...(tool === 'tofu' ? ['--tool', tool] : []), ...selection];
+    return (0,src_document/* codeBlock */.DV)(`steadystate migrate ${args.map(src_document/* shellWord */.r7).join(' ')}`, 'sh');
+}
+
+// EXTERNAL MODULE: ./packages/jobs/src/shared/state-owners.ts
+var state_owners = __webpack_require__(8312);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/gather.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
+async function gatherPullRequest({ pullRequest, head }, { reports, unreadable }, tool, context) {
+    const { git } = context;
+    const range = { base: pullRequest.base.commit, head };
+    const change = await (0,src_change/* pullRequestChange */.$O)(git, range);
+    // A pull request must not choose its own owners, nor what counts as drift.
+    const base = await baseBranchTree(git, range);
+    const config = await (0,src_config/* readConfig */.Xg)(base);
+    const { states } = await (0,discover/* affectedStates */.f)(change, config);
+    const current = reports.filter(({ commit }) => commit === head);
+    // A pipeline may plan more states than the pull request touches.
+    const touched = new Set(change.files.map((file) => external_node_path_default().posix.dirname(file.path)));
+    const planned = states.length > 0
+        ? current.filter(({ state }) => touched.has((0,ids/* directoryOf */.j)(state)))
+        : await outsideRoots(current, base, config);
+    return {
+        pullRequest,
+        head,
+        reports,
+        unreadable: unreadable.map(({ message }) => message),
+        states: await withOwners([...states, ...undiscovered(planned, states, config)], base, context),
+        versionOnly: (await (0,version_diff/* editsBeyondVersions */.Sc)(change, change.files)).length === 0,
+        hints: await migrationHints(change, states, tool),
+    };
+}
+/** Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks. */
+async function outsideRoots(reports, tree, config) {
+    if (reports.length === 0)
+        return [];
+    const roots = new Set((await (0,discover.allStates)(tree, config)).states.map((state) => state.path));
+    return reports.filter(({ state }) => !roots.has((0,ids/* directoryOf */.j)(state)));
+}
+async function gatherSweep({ reports, unreadable }, context) {
+    const { git } = context;
+    const commit = await sweptCommit(git, reports);
+    const tree = git.isRepository ? (0,src_tree/* commitTree */.SC)(git, commit) : (0,src_tree/* workTree */._E)(git);
+    const config = await (0,src_config/* readConfig */.Xg)(tree);
+    const { states } = await (0,discover.allStates)(tree, config);
+    const planned = reports.filter((report) => report.commit === commit);
+    const others = undiscovered(planned, states, config);
+    return {
+        commit,
+        committedAt: git.isRepository ? await commitTime(git, commit) : undefined,
+        reports,
+        unreadable: unreadable.map(({ message }) => message),
+        states: await withOwners([...states, ...others], tree, context),
+        doubtful: await doubtfulDirectories(tree, states, others, config),
+    };
+}
+/** The checkout's commit if any report is for it. Otherwise the latest report's, which must lead to the checkout. */
+async function sweptCommit(git, reports) {
+    const [latest] = reports.toSorted((a, b) => Date.parse(b.plannedAt) - Date.parse(a.plannedAt));
+    if (!git.isRepository)
+        return latest?.commit ?? 'this folder';
+    const head = await (0,src_history/* resolveCommit */.WL)(git, 'HEAD');
+    if (!latest || reports.some(({ commit }) => commit === head))
+        return head;
+    const { commit } = latest;
+    if (/^[\da-f]{40,64}$/.test(commit) && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, commit), head)) === commit) {
+        return commit;
+    }
+    throw new errors/* UserError */.yo(`The reports are for ${(0,words/* shortSha */.Fu)(commit)}, which is not in the history of this checkout. ` +
+        'Check out the commit that was swept or, for the reports of a pull request, name it in "pull-request".');
+}
+async function commitTime(git, commit) {
+    const seconds = await git.text(['show', '--no-patch', '--no-show-signature', '--format=%ct', commit]);
+    return new Date(Number(seconds) * 1000).toISOString();
+}
+/** A report proves a state, even one that shows no sign of being a root: it may come from the user's own pipeline. */
+function undiscovered(reports, states, config) {
+    const known = new Set(states.map(({ id }) => id));
+    const [isExcluded, settingsOf] = [(0,globs/* globMatcher */.fU)(config.exclude), (0,src_config/* settingsLookup */.ur)(config)];
+    return [...new Set(reports.map(({ state }) => state))]
+        .filter((id) => !known.has(id) && !isExcluded((0,ids/* directoryOf */.j)(id)))
+        .map((id) => {
+        const directory = (0,ids/* directoryOf */.j)(id);
+        const workspace = id.slice(directory.length + 1) || undefined;
+        return {
+            id,
+            path: directory,
+            workspace,
+            terragrunt: false,
+            settings: { ignoreDrift: settingsOf(directory).ignoreDrift },
+        };
+    });
+}
+async function doubtfulDirectories(tree, found, others, config) {
+    const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
+    const directories = new Set(files.map((file) => external_node_path_default().posix.dirname(file)));
+    // As in the checkout of another repository, or where a pipeline names its states in its own way.
+    if (found.length === 0 || others.some((state) => !directories.has(state.path)))
+        return 'all';
+    const listed = new Set(found.filter(({ workspace }) => workspace).map((state) => state.path));
+    const isExcluded = (0,globs/* globMatcher */.fU)(config.exclude);
+    return new Set([...directories].filter((directory) => !listed.has(directory) && !isExcluded(directory)));
+}
+async function withOwners(states, tree, { log }) {
+    const codeowners = await (0,src_codeowners/* readCodeowners */.o)(tree);
+    for (const line of codeowners.skipped.slice(0, 10))
+        log.warning(line.message, line);
+    return states.map((state) => ({ ...state, owners: (0,state_owners/* stateOwners */.U)(codeowners, state.path) }));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/swept-branch.ts
+
+
+/** Whether a sweep is of this branch. The plans of a pull request must never pass for one. */
+async function isOfBranch(commit, branch, github, { git, env }) {
+    const checkedOut = (await git.attempt(['branch', '--show-current'])).stdout.toString().trim();
+    if (checkedOut)
+        return checkedOut === branch;
+    if (env.GITHUB_REF && env.GITHUB_REF !== `refs/heads/${branch}`)
+        return false;
+    if (!git.isRepository)
+        return true;
+    // Detached, as in other CIs and in workflows that check out a pull request's head themselves.
+    const tip = await (0,merge_settings/* branchTip */.ux)(github, branch);
+    return tip === commit || (await (0,src_history/* mergeBase */.wu)(git, commit, await (0,src_history/* resolveCommit */.WL)(git, tip))) === commit;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/log.ts
+var log = __webpack_require__(8315);
+;// CONCATENATED MODULE: ./packages/core/src/markdown.ts
+
+
+const CUT_NOTE = '_Cut short to fit GitHub’s size limit._';
+const WORD_JOINER = '\u2060';
+/** Renders for GitHub. Past `maxBytes`, long lists and tables lose their last rows first, and say so. */
+function toMarkdown(blocks, maxBytes = Infinity) {
+    const shown = blocks.filter((block) => !(0,src_document/* isEmpty */.Im)(block));
+    const fits = (markdown) => Buffer.byteLength(markdown) <= maxBytes;
+    const longest = shown.reduce((most, block) => Math.max(most, rowCount(block)), 1);
+    let parts = [];
+    for (let maxRows = longest; maxRows >= 1; maxRows = Math.floor(maxRows * 0.7)) {
+        parts = shown.map((block) => renderBlock(block, maxRows));
+        if (fits(parts.join('\n\n')))
+            return parts.join('\n\n');
+    }
+    let room = maxBytes - Buffer.byteLength(CUT_NOTE);
+    const kept = parts.filter((part) => {
+        const size = Buffer.byteLength(part) + 2;
+        if (size > room)
+            return false;
+        room -= size;
+        return true;
+    });
+    return [...kept, CUT_NOTE].join('\n\n');
+}
+function rowCount(block) {
+    if (block.kind === 'table')
+        return block.rows.length;
+    return block.kind === 'list' ? block.items.length : 0;
+}
+function renderBlock(block, maxRows) {
+    const left = rowCount(block) - maxRows;
+    const more = left > 0 ? `\n\n_…and ${left.toLocaleString('en-US')} more._` : '';
+    switch (block.kind) {
+        case 'heading':
+            return `${'#'.repeat(block.level)} ${renderInline(block.text).replace(/#(?=\s*$)/, '\\#')}`;
+        case 'paragraph':
+            return renderLine(block.text);
+        case 'list': {
+            const items = block.items.slice(0, maxRows).map((item) => `- ${renderLine(item)}`);
+            return items.join('\n') + more;
+        }
+        case 'table': {
+            const row = (cells) => `| ${cells.map(renderCell).join(' | ')} |`;
+            const rule = `|${' --- |'.repeat(block.columns.length)}`;
+            return [row(block.columns), rule, ...block.rows.slice(0, maxRows).map(row)].join('\n') + more;
+        }
+        case 'code-block': {
+            const text = withoutComments((0,log/* printable */.g)(block.text));
+            const fence = fenceFor(text, 3);
+            return `${fence}${block.language}\n${text}\n${fence}`;
+        }
+    }
+}
+/** At the start of a line, more characters have a meaning. */
+function renderLine(inline) {
+    return renderInline(inline)
+        .trimStart()
+        .replace(/^([-+=]|#(?!\d))/, '\\$1')
+        .replace(/^(\d+)([.)](?:\s|$))/, '$1\\$2');
+}
+/** A backslash of the text's own must not cancel the one that keeps a bar inside its cell. */
+function renderCell(inline) {
+    return renderInline(inline).replaceAll('\\|', `\\${WORD_JOINER}|`).replaceAll('|', '\\|');
+}
+/** Neighbours are joined first: two strings can spell a mention together, and two code spans share their backticks. */
+function renderInline(inline) {
+    return joinNeighbours(joinNeighbours(piecesOf(inline)).flatMap(hideLiveWords))
+        .map(renderPiece)
+        .join('');
+}
+function piecesOf(inline) {
+    if (typeof inline === 'string')
+        return [{ kind: 'text', text: oneLine(inline) }];
+    return (0,src_document/* isInlineList */._q)(inline) ? inline.flatMap(piecesOf) : [{ ...inline, text: oneLine(inline.text) }];
+}
+function joinNeighbours(pieces) {
+    const joined = [];
+    for (const piece of pieces.filter(({ kind, text }) => text !== '' || kind === 'link')) {
+        const last = joined.at(-1);
+        if (last?.kind === piece.kind && piece.kind !== 'link')
+            last.text += piece.text;
+        else
+            joined.push({ ...piece });
+    }
+    return joined;
+}
+// GitHub finds mentions, references and bare links after it has read the escapes. Only a code span hides them.
+const LIVE_WORD = /((?<!\S)\S*?(?:@\w|\w@[.-]|#\d|GH-\d|:\/\/|www\.)\S*?(?=[.,:;]?(?:\s|$)))/i;
+function hideLiveWords(piece) {
+    if (piece.kind !== 'text')
+        return [piece];
+    return piece.text.split(LIVE_WORD).map((text, index) => ({ kind: index % 2 === 1 ? 'code' : 'text', text }));
+}
+function renderPiece(piece) {
+    switch (piece.kind) {
+        case 'text':
+            return escapePunctuation(piece.text);
+        case 'code':
+            return codeSpan(piece.text);
+        case 'strong':
+            // Asterisks beside a space, on the inside, are only asterisks.
+            return piece.text.trim() && `**${renderInline(piece.text.trim())}**`;
+        case 'link':
+            return `[${renderInline(piece.text)}](${piece.url.replace(/[\s\p{Cc}()<>|\\`]/gu, percentEncode)})`;
+        case 'reference':
+            return piece.text;
+    }
+}
+function escapePunctuation(text) {
+    // An underscore inside a word is no emphasis, and Terraform's names are full of them.
+    return text.replace(/[\\`*[\]~$&]|(?<![a-z\d])_|_(?![a-z\d])|!$/gi, '\\$&').replace(/[<>]/g, entity);
+}
+/** Keeps what looks like a hidden marker out of the stored text too. */
+const withoutComments = (text) => text.replaceAll('<!--', `<${WORD_JOINER}!--`);
+function codeSpan(raw) {
+    const text = withoutComments(raw);
+    const fence = fenceFor(text, 1);
+    const padding = text.includes('`') ? ' ' : '';
+    return `${fence}${padding}${text}${padding}${fence}`;
+}
+function fenceFor(text, least) {
+    return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), least));
+}
+const oneLine = (text) => (0,log/* printable */.g)(text.replace(/[\r\n]+/g, ' '));
+const entity = (character) => (character === '<' ? '&lt;' : '&gt;');
+const percentEncode = (character) => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
+
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+;// CONCATENATED MODULE: ./packages/github/src/asked-once.ts
+
+/** Remembers GitHub's answer about each login or team. Their names are the same in any case. */
+function askedOnce(ask) {
+    const answerFor = (0,memoized/* memoized */.x)(ask);
+    return (name) => answerFor(name.toLowerCase());
+}
+
+// EXTERNAL MODULE: ./packages/github/src/create-once.ts
+var create_once = __webpack_require__(8739);
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var src_errors = __webpack_require__(3570);
+;// CONCATENATED MODULE: ./packages/github/src/teams.ts
+
+/** The logins in `@org/team`. Undefined where the token may not see them, as the workflow's own never may. */
+async function teamMembers({ octokit }, team) {
+    const [org = '', slug = ''] = team.slice(1).split('/');
+    try {
+        const members = octokit.paginate(octokit.rest.teams.listMembersInOrg, { org, team_slug: slug, per_page: 100 });
+        return (await (0,src_errors/* ifFound */.MW)(members))?.map(({ login }) => login);
+    }
+    catch (error) {
+        if (error instanceof src_errors/* GitHubError */.y_ && error.isForbidden)
+            return undefined;
+        throw error;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/assignees.ts
+
+
+
+
+const MAX_ASSIGNEES = 10;
+/** Turns owners as CODEOWNERS spells them into people to assign. If that gives nobody, it tries `fallback`. */
+function audienceFinder(github, fallback) {
+    const canAssign = askedOnce((login) => isAssignable(github, login));
+    const membersOf = askedOnce((team) => teamMembers(github, team));
+    const reach = async (owners) => {
+        const assignees = new Map();
+        const mentions = [];
+        const assign = async (login) => {
+            if (assignees.size < MAX_ASSIGNEES && (await canAssign(login)))
+                assignees.set(login.toLowerCase(), login);
+            return assignees.has(login.toLowerCase());
+        };
+        const handles = owners.filter((owner) => owner.startsWith('@'));
+        // People first, so that a large team cannot crowd out someone who is named.
+        for (const user of handles.filter((owner) => !owner.includes('/'))) {
+            // One with no access here is no owner to GitHub, and may be a stranger with a mistyped name.
+            if (!(await assign(user.slice(1))) && (await canAssign(user.slice(1))))
+                mentions.push(user);
+        }
+        for (const team of handles.filter((owner) => owner.includes('/'))) {
+            const members = (await membersOf(team)) ?? [];
+            let missed = members.length === 0;
+            for (const login of members)
+                missed = !(await assign(login)) || missed;
+            if (missed)
+                mentions.push(team);
+        }
+        return { assignees: [...assignees.values()], mentions };
+    };
+    return async (owners) => {
+        const found = await reach(owners);
+        if (found.assignees.length > 0)
+            return found;
+        const { assignees, mentions } = await reach(fallback);
+        return { assignees, mentions: [...new Set([...found.mentions, ...mentions])] };
+    };
+}
+async function isAssignable({ octokit, repository }, assignee) {
+    return (await (0,src_errors/* ifFound */.MW)(octokit.rest.issues.checkUserCanBeAssigned({ ...repository, assignee }))) !== undefined;
+}
+function isRefusedAssignee(error) {
+    return error instanceof src_errors/* GitHubError */.y_ && error.status === 422 && error.mentions('assignee');
+}
+/** Adds to the assignees of an issue or a pull request. Nothing is lost if GitHub will not have them. */
+async function addAssignees(github, number, assignees) {
+    const { octokit, repository } = github;
+    try {
+        await (0,create_once/* repeatable */.E)(github, () => octokit.rest.issues.addAssignees({ ...repository, issue_number: number, assignees }));
+    }
+    catch (error) {
+        if (!isRefusedAssignee(error))
+            throw error;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/markers.ts
+
+
+
+
+const MARKER = /(?<=^|\n)<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
+function withMarker({ name, version }, data, text) {
+    // These occur only inside JSON's strings, where they could end the comment or pass for a mention.
+    const json = JSON.stringify(data).replace(/[<>@#]|-(?=-)/g, (character) => `\\u00${Buffer.from(character).toString('hex')}`);
+    return `<!-- steadystate:${name} v${version} ${json} -->\n${text}`;
+}
+/** Picks out the posts that are ours. Anyone can write a marker, so it counts only from an author with power here. */
+function markerReader(github, format) {
+    const isTrusted = authorCheck(github);
+    const schema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), format.schema);
+    return async (posts) => {
+        const marked = [];
+        for (const post of posts) {
+            const [marker = '', name, version, json] = MARKER.exec(post.body) ?? [];
+            const isPlaced = format.anyLine ?? post.body.startsWith(marker);
+            if (name !== format.name || !isPlaced || !(await isTrusted(post)))
+                continue;
+            if (Number(version) > format.version) {
+                throw new errors/* UserError */.yo(`${post.url} was written by a newer steadystate. Use the same version in every workflow.`);
+            }
+            const data = dist/* safeParse */.xLC(schema, json);
+            if (data.success)
+                marked.push({ post, data: data.output, text: post.body.replace(MARKER, '') });
+        }
+        return marked;
+    };
+}
+/**
+ * Runs may use different tokens, so the author need not be this token's owner. A bot can write here only if an admin
+ * installed it, and the owner of a personal token needs write access to label issues.
+ */
+function authorCheck(github) {
+    const canWrite = askedOnce((login) => (0,accounts/* hasWriteAccess */.sv)(github, login));
+    return async ({ author, authorIsBot }) => authorIsBot || canWrite(author);
+}
+/** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
+function postOf(json) {
+    const { body, user, html_url: url } = json;
+    return { body: body ?? '', author: user?.login ?? 'ghost', authorIsBot: user?.type === 'Bot', url };
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/comments.ts
+
+
+
+const PERMISSION = 'pull-requests: write';
+/** A pull request's comments, oldest first. */
+async function listComments({ octokit, repository }, number) {
+    const query = { ...repository, issue_number: number, per_page: 100 };
+    const comments = await (0,src_errors/* needing */.hB)(PERMISSION, octokit.paginate(octokit.rest.issues.listComments, query));
+    return comments.map((comment) => ({ ...postOf(comment), id: comment.id }));
+}
+async function addComment(github, number, body) {
+    const create = () => github.octokit.rest.issues.createComment({ ...github.repository, issue_number: number, body });
+    const findCreated = async () => (await listComments(github, number)).find((comment) => comment.body === body);
+    await (0,src_errors/* needing */.hB)(PERMISSION, (0,create_once/* createOnce */.U)(github, create, findCreated));
+}
+async function editComment({ octokit, repository }, id, body) {
+    await (0,src_errors/* needing */.hB)(PERMISSION, octokit.rest.issues.updateComment({ ...repository, comment_id: id, body }));
+}
+async function deleteComment({ octokit, repository }, id) {
+    await (0,src_errors/* ifFound */.MW)((0,src_errors/* needing */.hB)(PERMISSION, octokit.rest.issues.deleteComment({ ...repository, comment_id: id })));
+}
+
+;// CONCATENATED MODULE: ./packages/github/src/issues.ts
+
+
+
+
+const MAX_TITLE_LENGTH = 256;
+function issueOf(json) {
+    const dismissed = json.state_reason === 'not_planned' || json.state_reason === 'duplicate';
+    return {
+        ...postOf(json),
+        number: json.number,
+        labels: json.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
+        assignees: json.assignees?.map(({ login }) => login) ?? [],
+        closed: json.state === 'closed' ? { at: json.closed_at ?? json.updated_at, dismissed } : undefined,
+    };
+}
+function hasLabel({ labels }, name) {
+    return labels.some((label) => label.toLowerCase() === name.toLowerCase());
+}
+/** Lists, since search lags and stops at 1,000. Oldest first, so that a new issue cannot shift the pages. */
+function listIssues(github, labels, state) {
+    const { octokit, repository } = github;
+    const query = { ...repository, labels: labels.join(','), state, direction: 'asc', per_page: 100 };
+    const pages = octokit.paginate(octokit.rest.issues.listForRepo, query, ({ data }) => data.filter((issue) => !issue.pull_request).map(issueOf));
+    return (0,src_errors/* needing */.hB)('issues: write', pages);
+}
+/** Undefined once it has been deleted, or moved to another repository. */
+async function rereadIssue({ octokit, repository }, { number, url }) {
+    try {
+        const { data } = await octokit.rest.issues.get({ ...repository, issue_number: number });
+        // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
+        return data.html_url === url ? issueOf(data) : undefined;
+    }
+    catch (error) {
+        if (error instanceof src_errors/* GitHubError */.y_ && [404, 410].includes(error.status))
+            return undefined;
+        throw error;
+    }
+}
+async function createIssue(github, wanted) {
+    const { octokit, repository } = github;
+    const create = async () => issueOf((await octokit.rest.issues.create({ ...repository, ...wanted })).data);
+    const findCreated = async () => {
+        const { data } = await octokit.rest.issues.listForRepo({ ...repository, labels: wanted.labels.join(',') });
+        return data.map(issueOf).find(({ body }) => body === wanted.body);
+    };
+    const issue = await (0,src_errors/* needing */.hB)('issues: write', (0,create_once/* createOnce */.U)(github, create, findCreated)).catch((error) => {
+        if (!(error instanceof src_errors/* GitHubError */.y_) || error.status !== 410)
+            throw error;
+        throw new errors/* UserError */.yo('Issues are turned off in this repository. Turn them on in its settings, under Features.');
+    });
+    if (wanted.labels.every((label) => hasLabel(issue, label)))
+        return issue;
+    throw new errors/* UserError */.yo(`GitHub dropped the labels of ${issue.url}, so it could not be found again. ` +
+        `Give ${issue.author} write access to the repository, and close that issue.`);
+}
+async function editIssue({ octokit, repository }, number, edit) {
+    const request = octokit.rest.issues.update({ ...repository, issue_number: number, ...edit });
+    return issueOf((await (0,src_errors/* needing */.hB)('issues: write', request)).data);
+}
+async function editPullRequest({ octokit, repository }, number, edit) {
+    await (0,src_errors/* needing */.hB)('pull-requests: write', octokit.rest.pulls.update({ ...repository, pull_number: number, ...edit }));
+}
+/** The logins that have ever reopened a pull request. */
+async function reopenersOf({ octokit, repository }, number) {
+    const events = octokit.paginate(octokit.rest.issues.listEvents, {
+        ...repository,
+        issue_number: number,
+        per_page: 100,
+    });
+    return (await (0,src_errors/* needing */.hB)('pull-requests: write', events))
+        .filter(({ event }) => event === 'reopened')
+        .map(({ actor }) => actor?.login ?? 'ghost');
+}
+
+// EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
+var pull_requests = __webpack_require__(7805);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issue-text.ts
+
+
+
+
+
+
+
+
+
+// GitHub takes 65,536 characters. A state's issue leaves room for its marker and its list of updates.
+const DESCRIPTION_BYTES = 24_000;
+const WHOLE_BODY_BYTES = 60_000;
+/** What follows this is written from the marker alone, so it can change without a plan at hand. */
+const STATUS = '\n\n<!-- steadystate:status -->\n';
+function titleOf(problem) {
+    const fitted = (title) => shortened((0,log/* printable */.g)(title).replace(/\s+/g, ' '), MAX_TITLE_LENGTH);
+    switch (problem.kind) {
+        case 'drift':
+            return fitted(`Drift in ${problem.state.id}`);
+        case 'failure':
+            return fitted(`Plan fails in ${problem.state.id}`);
+        case 'outage':
+            return 'Plans fail in many states';
+        case 'dashboard':
+            return 'Drift dashboard';
+    }
+}
+function bodyOf(record, description) {
+    return withMarker(ISSUE_MARKER, record, (description + STATUS + toMarkdown(statusOf(record))).trimEnd());
+}
+function descriptionOf({ text }) {
+    // GitHub's editor saves CRLF.
+    const [description = ''] = text.replaceAll('\r\n', '\n').split(STATUS.trimEnd());
+    return description;
+}
+function statusOf({ kind, status, held, since, evidence, ending = '' }) {
+    if (kind === 'dashboard' || status === 'duplicate')
+        return [];
+    const updates = [
+        (0,src_document/* heading */.R_)('Updates held back'),
+        (0,src_document/* paragraph */.FY)('These were closed because of this drift. Renovate proposes them again once this issue is closed.'),
+        (0,src_document/* bullets */.e5)(held.map(({ number, title }) => [(0,src_document/* issueLink */.MN)(number), ' ', (0,src_document/* code */.aY)(title)])),
+    ];
+    const standing = status === 'resolved'
+        ? (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`Resolved on ${dateOf(evidence)}.`), ` ${ending} This issue reopens if the trouble returns.`)
+        : (0,src_document/* paragraph */.FY)(`First seen on ${dateOf(since)}. This issue closes itself once a plan shows that it is fixed. `, 'Close it as not planned to hear no more until something changes.');
+    return [...(held.length > 0 ? updates : []), standing];
+}
+function describeProblem(problem, mentions, triage) {
+    if (problem.kind === 'dashboard')
+        return toMarkdown(problem.blocks, WHOLE_BODY_BYTES);
+    const { tool, 'runbook-url': runbook } = triage.options;
+    const people = [
+        ...ownersLine(problem.owners, mentions),
+        ...(runbook ? [(0,src_document/* paragraph */.FY)('Your team has a ', (0,src_document/* link */.nf)('runbook', runbook), ' for this.')] : []),
+    ];
+    const [opening, ...details] = problem.kind === 'drift'
+        ? describeDrift(problem, triage)
+        : problem.kind === 'failure'
+            ? describeFailure(problem, tool)
+            : describeOutage(problem.failures, tool);
+    return toMarkdown([opening, ...people, ...details], DESCRIPTION_BYTES);
+}
+/** Only those whom assigning did not reach are mentioned. */
+function ownersLine(owners, mentions) {
+    const names = owners.slice(0, 30).map((owner) => (mentions.includes(owner) ? (0,src_document/* mention */.lE)(owner) : (0,src_document/* code */.aY)(owner)));
+    const standIns = mentions.filter((name) => !owners.includes(name)).slice(0, 30);
+    return [
+        (0,src_document/* paragraph */.FY)(owners.length > 0 ? ['Owners: ', (0,src_document/* joined */.oR)(names), '.'] : 'CODEOWNERS names no owner for this.', standIns.length > 0 ? [' Also for ', (0,src_document/* joined */.oR)(standIns.map(src_document/* mention */.lE)), '.'] : []),
+    ];
+}
+function describeDrift({ state, commit, changes }, { github, options }) {
+    const where = (0,src_document/* link */.nf)((0,words/* shortSha */.Fu)(commit), `${github.webUrl}/commit/${encodeURIComponent(commit)}`);
+    const rows = changes.map((change) => [...changeCells(change), CAUSES[causeOf(change)].name]);
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(state.id), ' differs from its code: the plan at ', where, ` has ${(0,words/* count */.U9)(changes.length, 'change')}.`),
+        (0,src_document/* heading */.R_)('What differs'),
+        (0,src_document/* table */.tp)(['Address', 'Action', 'Attributes', 'Likely cause'], rows),
+        (0,src_document/* heading */.R_)('How to fix it'),
+        ...(changes.some(isDestructive)
+            ? [(0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Applying this plan destroys resources.'), ' Read it first.')]
+            : []),
+        ...causesOf(changes).flatMap((cause) => remedyFor(cause, state, options.tool)),
+    ];
+}
+const isDestructive = ({ action }) => action === 'delete' || action === 'replace';
+function changeCells(change) {
+    const { address, action, attributes, replacedBy = [] } = change;
+    const forced = replacedBy.length > 0 ? [', forced by ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)(replacedBy))] : [];
+    return [
+        (0,src_document/* code */.aY)(shortened(address, 500)),
+        isDestructive(change) ? [(0,src_document/* strong */.ko)(action), forced] : action,
+        (0,src_document/* code */.aY)(shortened((0,words/* someOf */.yU)(attributes, 12), 500)),
+    ];
+}
+function describeFailure({ state, error }, tool) {
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(state.id), ' cannot be planned, so nobody knows whether it has drifted.'),
+        (0,src_document/* paragraph */.FY)(errorText(error)),
+        (0,src_document/* heading */.R_)('How to fix it'),
+        (0,src_document/* paragraph */.FY)("An error's details can hold secrets, so they stay in the sweep's log. To see them yourself:"),
+        commandsFor(state, tool, [['Fix what this reports', 'plan']]),
+    ];
+}
+function describeOutage(failures, tool) {
+    return [
+        (0,src_document/* paragraph */.FY)(`${(0,words/* count */.U9)(failures.length, 'state')} cannot be planned, so nobody knows whether they have drifted.`),
+        (0,src_document/* heading */.R_)('How to fix it'),
+        (0,src_document/* paragraph */.FY)('The likely cause is something that they share: expired credentials, a backend or registry that cannot be ', "reached, or a shared module. The details are in the sweep's log. To see them for one state:"),
+        commandsFor(failures[0].state, tool, [['Fix what this reports', 'plan']]),
+        (0,src_document/* table */.tp)(['State', 'Error'], failures.map(({ state, error }) => [(0,src_document/* code */.aY)(state.id), errorText(error)])),
+    ];
+}
+function errorText({ phase, summary, file, line }) {
+    const where = file ? [' at ', (0,src_document/* code */.aY)(shortened((0,errors/* formatLocation */.j$)({ file, line }), 500))] : [];
+    return [(0,src_document/* code */.aY)(shortened(phase, 50)), ' failed', where, ': ', (0,src_document/* code */.aY)(shortened(summary, 500))];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/comment-text.ts
+
+
+
+
+
+const RESULTS = {
+    empty: 'no changes',
+    drifted: 'has drifted',
+    update: 'this update causes changes',
+    noise: 'only changes that ignoreDrift covers',
+    unexplained: 'changes, and no successful plan of the base to compare them with',
+    failed: '',
+    missing: 'no plan',
+};
+function verdictOf({ close, needsOwners, reason }) {
+    if (needsOwners)
+        return [(0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('This update needs its owners.'), ` ${reason}`)];
+    if (!close)
+        return [(0,src_document/* paragraph */.FY)(reason)];
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Closed for drift.'), ` ${reason}`),
+        (0,src_document/* paragraph */.FY)('Nothing needs doing here: once the issue below is closed, Renovate proposes the update again. ', 'Reopen this pull request to go on with it anyway.'),
+    ];
+}
+/** What each state's plan shows, with the states that need attention first. */
+function findingsOf(facts, assessments, issuesOf) {
+    const line = ({ state, result, error }) => {
+        const [issue] = result === 'drifted' ? ranked(issuesOf({ kind: 'drift', key: state.id })) : [];
+        return [
+            (0,src_document/* code */.aY)(state.id),
+            ': ',
+            error ? errorText(error) : RESULTS[result],
+            issue ? [', see ', (0,src_document/* issueLink */.MN)(issue.number)] : [],
+        ];
+    };
+    const inOrder = assessments.toSorted((a, b) => Number(a.result === 'empty') - Number(b.result === 'empty'));
+    const rows = assessments.flatMap(({ state, report, result }) => (report?.changes ?? []).map((change) => {
+        const cause = result === 'update' && !change.cause ? 'upgrade' : causeOf(change);
+        return [(0,src_document/* code */.aY)(state.id), ...changeCells(change), result === 'unexplained' ? 'unknown' : CAUSES[cause].name];
+    }));
+    return [
+        (0,src_document/* heading */.R_)(['Plans at ', (0,src_document/* code */.aY)((0,words/* shortSha */.Fu)(facts.head))]),
+        (0,src_document/* bullets */.e5)(inOrder.map(line)),
+        (0,src_document/* table */.tp)(['State', 'Address', 'Action', 'Attributes', 'Likely cause'], rows),
+    ];
+}
+function adviceFor({ hints }, assessments) {
+    const isUpgrade = assessments.some(({ result }) => result === 'update');
+    return [...(isUpgrade ? [(0,src_document/* paragraph */.FY)(CAUSES.upgrade.advice)] : []), ...hints];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/budget.ts
+/** `max-writes` is used up. */
+class OutOfWrites extends Error {
+}
+class Budget {
+    #left;
+    #reserved = 0;
+    constructor(writes) {
+        this.#left = writes;
+    }
+    /** Keeps writes back for what must come last, but never all that are left. */
+    reserve(writes) {
+        this.#reserved = Math.min(writes, Math.max(0, this.#left - 1));
+    }
+    /** Call before each write. Stopping between any two is safe. */
+    spend() {
+        if (this.#left <= this.#reserved)
+            throw new OutOfWrites();
+        this.#left--;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/tracker.ts
+
+
+
+
+const SUFFIXES = {
+    drift: 'drift',
+    failure: 'plan-failed',
+    outage: 'plan-failed',
+    dashboard: 'dashboard',
+};
+/**
+ * Our issues on GitHub. Each has the label, and a second one for its kind until we have finished with it. So a run
+ * reads the open issues and those that people closed, and goes through history only to find one to reopen.
+ */
+class Tracker {
+    #github;
+    #label;
+    #ours;
+    #subjects = new Map();
+    #hasHistory = false;
+    constructor(github, label) {
+        this.#github = github;
+        this.#label = label;
+        this.#ours = markerReader(github, ISSUE_MARKER);
+    }
+    issuesOf = (subject) => [...this.#slot(subject).values()];
+    /** The issue that counts, for each subject that has one. */
+    current() {
+        return [...this.#subjects.values()].flatMap((issues) => ranked([...issues.values()]).slice(0, 1));
+    }
+    async readUnfinished(kinds) {
+        await this.#read([this.#label], 'open');
+        for (const label of new Set(kinds.map((kind) => this.#kindLabel(kind)))) {
+            await this.#read([this.#label, label], 'closed');
+        }
+    }
+    /** Makes sure that none of these opens a second issue beside a closed one. */
+    async readHistoryFor(observations) {
+        const isNew = (observation) => ranked(this.issuesOf(observation)).length === 0;
+        if (this.#hasHistory || !observations.some((observation) => observation.problem && isNew(observation)))
+            return;
+        await this.#read([this.#label], 'closed');
+        this.#hasHistory = true;
+    }
+    /** Reads a subject's issues again. People and other runs edit them while a long run is under way. */
+    async refresh(subject) {
+        const slot = this.#slot(subject);
+        for (const known of ranked([...slot.values()])) {
+            const issue = await rereadIssue(this.#github, known);
+            slot.delete(known.number);
+            if (issue)
+                await this.remember([issue]);
+        }
+    }
+    async remember(issues) {
+        for (const { post, data: record, text } of await this.#ours(issues)) {
+            const { body, ...issue } = post;
+            this.#subjects.set(nameOf(record), this.#slot(record).set(issue.number, { ...issue, record, text }));
+        }
+    }
+    /** The labels that an issue should have, given those that it has. */
+    labelsFor(record, labels = [this.#label]) {
+        const ours = this.#kindLabel(record.kind);
+        const others = labels.filter((label) => !hasLabel({ labels: [label] }, ours));
+        return record.status === 'active' || record.held.length > 0 ? [...others, ours] : others;
+    }
+    async #read(labels, state) {
+        await this.remember(await listIssues(this.#github, labels, state));
+    }
+    #slot(subject) {
+        return this.#subjects.get(nameOf(subject)) ?? new Map();
+    }
+    #kindLabel(kind) {
+        return `${this.#label}:${SUFFIXES[kind]}`;
+    }
+}
+const nameOf = ({ kind, key }) => `${kind} ${key}`;
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issue-writer.ts
+
+
+
+
+
+
+
+
+
+const RELEASED = ' (released by steadystate)';
+const CONFIRMATIONS = 10;
+const SETTLING_MILLISECONDS = 2000;
+const NOBODY = { assignees: [], mentions: [] };
+/** Carries out plans, in such an order that a run which ends between any two writes is finished by the next. */
+class IssueWriter {
+    tracker;
+    budget;
+    audienceOf;
+    #triage;
+    #maxAssignees = Infinity;
+    constructor(triage) {
+        this.#triage = triage;
+        this.tracker = new Tracker(triage.github, triage.options.label);
+        this.budget = new Budget(triage.options['max-writes']);
+        this.audienceOf = audienceFinder(triage.github, triage.options['fallback-assignees']);
+    }
+    /** Stops at `max-writes`, at a rate limit, or when the token has only `spareRequests` left. */
+    async carryOut(plans, spareRequests = -Infinity) {
+        const progress = { done: [], deferred: [], refusals: [] };
+        if (this.#triage.options['dry-run'])
+            return { ...progress, done: [...plans] };
+        for (const [index, { observation }] of plans.entries()) {
+            if (this.#triage.github.requestsLeft() <= spareRequests) {
+                return { ...progress, deferred: plans.slice(index), stoppedBy: 'rate limit' };
+            }
+            try {
+                const plan = await this.#settle(observation);
+                if (plan)
+                    progress.done.push(plan);
+            }
+            catch (error) {
+                const stoppedBy = stopOf(error);
+                if (stoppedBy)
+                    return { ...progress, deferred: plans.slice(index), stoppedBy };
+                if (!(error instanceof src_errors/* GitHubError */.y_) || error.status !== 422)
+                    throw error;
+                progress.refusals.push(`${observation.key || observation.kind}: ${error.message}`);
+            }
+            if (index % 50 === 49)
+                this.#triage.log.info(`${index + 1} of ${plans.length} issues are up to date.`);
+        }
+        return progress;
+    }
+    /**
+     * GitHub has no conditional edit, so a run beside this one can overwrite the record of a pull request. This puts it
+     * back, even in an issue that has been closed meanwhile, from which the next sweep releases it. Other runs may be
+     * doing the same, so it looks again after each write.
+     */
+    async confirmHold(subject, hold) {
+        for (let attempt = 0; attempt < CONFIRMATIONS; attempt++) {
+            await this.tracker.refresh(subject);
+            const [issue] = ranked(this.tracker.issuesOf(subject));
+            if (!issue || issue.record.held.some(({ number }) => number === hold.number))
+                return;
+            await this.#edit(issue, holding(issue.record, hold), descriptionOf(issue));
+            await this.#triage.github.clock.sleep(SETTLING_MILLISECONDS);
+        }
+    }
+    /** Decides again, on the issue as it is now. */
+    async #settle(observation) {
+        await this.tracker.refresh(observation);
+        const plan = decideIssue(observation, this.tracker.issuesOf(observation));
+        if (!hasWork(plan))
+            return undefined;
+        for (const hold of plan.release)
+            await this.#release(hold);
+        if (plan.issue && changesIssue(plan))
+            await this.#change(plan.issue, plan);
+        if (!plan.issue && observation.problem)
+            await this.#open(observation.problem, plan.record);
+        const [issue] = ranked(this.tracker.issuesOf(observation));
+        for (const duplicate of plan.duplicates) {
+            const record = { ...duplicate.record, status: 'duplicate', held: [] };
+            this.budget.spend();
+            await this.#edit(duplicate, record, `Duplicate of #${plan.issue?.number}`, {
+                state: 'closed',
+                state_reason: 'duplicate',
+            });
+        }
+        return { ...plan, issue };
+    }
+    /** Renovate ignores an update for as long as a closed pull request has its title. */
+    async #release({ number }) {
+        const { github } = this.#triage;
+        const pullRequest = await (0,pull_requests/* findPullRequest */._f)(github, number);
+        if (pullRequest?.state !== 'closed' || pullRequest.title.endsWith(RELEASED))
+            return;
+        this.budget.spend();
+        const title = shortened(pullRequest.title, MAX_TITLE_LENGTH - RELEASED.length) + RELEASED;
+        await editPullRequest(github, number, { title });
+    }
+    async #open(problem, record) {
+        const audience = await this.#audienceFor(problem);
+        const body = bodyOf(record, describeProblem(problem, audience.mentions, this.#triage));
+        const wanted = { title: titleOf(problem), body, labels: this.tracker.labelsFor(record) };
+        for (let assignees = audience.assignees.slice(0, this.#maxAssignees);;) {
+            try {
+                this.budget.spend();
+                const issue = await createIssue(this.#triage.github, { ...wanted, assignees });
+                if (assignees.length === 1 && audience.assignees.length > 1)
+                    this.#maxAssignees = 1;
+                await this.tracker.remember([issue]);
+                return;
+            }
+            catch (error) {
+                if (!isRefusedAssignee(error) || assignees.length === 0)
+                    throw error;
+                // A free private repository takes only one.
+                assignees = assignees.slice(0, assignees.length > 1 ? 1 : 0);
+            }
+        }
+    }
+    async #change(issue, { observation, move, record }) {
+        const problem = move === 'keep' ? undefined : observation.problem;
+        const { assignees, mentions } = problem ? await this.#audienceFor(problem) : NOBODY;
+        const hasNewOwners = record.owners.some((owner) => !issue.record.owners.includes(owner));
+        const missing = assignees.filter((login) => !issue.assignees.includes(login));
+        if (hasNewOwners && missing.length > 0) {
+            this.budget.spend();
+            await addAssignees(this.#triage.github, issue.number, missing);
+        }
+        this.budget.spend();
+        const description = problem ? describeProblem(problem, mentions, this.#triage) : descriptionOf(issue);
+        await this.#edit(issue, record, description, {
+            ...(move === 'reopen' && { state: 'open', state_reason: 'reopened' }),
+            ...(move === 'close' && !issue.closed && { state: 'closed', state_reason: 'completed' }),
+        });
+    }
+    async #edit(issue, record, description, edit) {
+        const labels = this.tracker.labelsFor(record, issue.labels);
+        const changes = {
+            ...edit,
+            body: bodyOf(record, description),
+            ...(labels.length !== issue.labels.length && { labels }),
+        };
+        await this.tracker.remember([await editIssue(this.#triage.github, issue.number, changes)]);
+    }
+    #audienceFor(problem) {
+        return problem.kind === 'dashboard' ? Promise.resolve(NOBODY) : this.audienceOf(problem.owners);
+    }
+}
+/** Whether an error only means that the rest must wait for the next run. */
+function stopOf(error) {
+    if (error instanceof OutOfWrites)
+        return 'max-writes';
+    return error instanceof src_errors/* RateLimitError */.OE ? 'rate limit' : undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/report.ts
+
+
+const NO_PROGRESS = { done: [], deferred: [], refusals: [] };
+const VERBS = { open: 'open', reopen: 'reopen', update: 'edit', close: 'close', keep: 'edit' };
+const SUBJECTS = { drift: 'drift', failure: 'failed plan', outage: 'many failed plans', dashboard: 'dashboard' };
+function outcomeOf(account) {
+    const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = account;
+    const { done, deferred, refusals, stoppedBy } = progress;
+    const issues = (plans) => plans.filter(({ record }) => record.kind !== 'dashboard');
+    const having = (...moves) => issues(done).filter(({ move }) => moves.includes(move)).length;
+    const counts = {
+        opened: having('open', 'reopen'),
+        updated: having('update', 'keep'),
+        closed: having('close') + issues(done).flatMap(({ duplicates }) => duplicates).length,
+        deferred: issues(deferred).length,
+    };
+    const limit = stoppedBy === 'max-writes' ? '"max-writes"' : "GitHub's rate limit";
+    const headline = [
+        ...(dryRun ? ['Dry run: nothing was written.'] : []),
+        ...sentences,
+        ...(issues(done).length > 0
+            ? [`Issues: ${counts.opened} opened, ${counts.updated} edited, ${counts.closed} closed.`]
+            : []),
+        ...(stoppedBy ? [`Stopped at ${limit}, with ${(0,words/* count */.U9)(deferred.length, 'issue')} deferred to the next run.`] : []),
+        ...(refusals.length > 0 ? [`GitHub refused ${(0,words/* count */.U9)(refusals.length, 'issue')}.`] : []),
+    ].join(' ');
+    return {
+        status: account.failed || refusals.length > 0 ? 'failed' : 'ok',
+        headline,
+        details: [
+            ...details,
+            (0,src_document/* bullets */.e5)(refusals.map(src_document/* code */.aY)),
+            planTable(done),
+            ...(deferred.length > 0 ? [(0,src_document/* heading */.R_)('Deferred'), planTable(deferred)] : []),
+        ],
+        outputs: { ...counts, 'pull-request': pullRequest, reason: headline },
+    };
+}
+function planTable(plans) {
+    const rows = plans.map(({ record: { kind, key, cause }, issue, move, release, duplicates }) => [
+        VERBS[move] + (duplicates.length > 0 ? `, merge ${(0,words/* count */.U9)(duplicates.length, 'duplicate')}` : ''),
+        issue ? (0,src_document/* issueLink */.MN)(issue.number) : '',
+        kind === 'outage' ? '' : (0,src_document/* code */.aY)(key),
+        SUBJECTS[kind] + (cause ? ` (${cause})` : ''),
+        (0,src_document/* joined */.oR)(release.map(({ number }) => (0,src_document/* issueLink */.MN)(number))),
+    ]);
+    return (0,src_document/* table */.tp)(['Action', 'Issue', 'State', 'About', 'Brings back'], rows);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/triage-pull-request.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+const MOST_OWNERS = 50;
+function untouched(reason) {
+    return outcomeOf({ sentences: [reason], pullRequest: 'untouched' });
+}
+/** Files the drift that a pull request's plans show, tells the pull request, and only then closes it. */
+async function triagePullRequest(facts, triage) {
+    const { close, authors, 'dry-run': dryRun } = triage.options;
+    const aside = whyLeaveAlone(facts, authors);
+    if (aside)
+        return untouched(aside);
+    for (const message of facts.unreadable)
+        triage.log.warning(message);
+    const assessments = assess(facts, close);
+    if (assessments.length === 0)
+        return untouched('The pull request affects no state.');
+    if (assessments.every(({ report }) => !report))
+        return untouched(`There is no plan report for ${(0,words/* shortSha */.Fu)(facts.head)}.`);
+    const writer = new IssueWriter(triage);
+    const work = { ...triage, facts, assessments, writer };
+    const decide = await prepareDecision(work);
+    // An assignment and a comment, or a comment and the close.
+    writer.budget.reserve(2);
+    const progress = await writer.carryOut(decide().plans);
+    writer.budget.reserve(0);
+    const decision = dryRun ? decide() : onceRecorded(decide());
+    const details = findingsOf(facts, assessments, writer.tracker.issuesOf);
+    const account = { progress, details, dryRun };
+    try {
+        const aborted = dryRun ? undefined : await conclude(work, decision, details);
+        if (aborted)
+            return outcomeOf({ ...account, sentences: [aborted], pullRequest: 'untouched' });
+    }
+    catch (error) {
+        const stoppedBy = stopOf(error);
+        if (!stoppedBy)
+            throw error;
+        const sentences = ['The pull request is not dealt with in full. Run this job again.'];
+        return outcomeOf({ ...account, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
+    }
+    const { reason, needsOwners } = decision;
+    if (decision.close)
+        return outcomeOf({ ...account, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
+    if (!needsOwners)
+        return outcomeOf({ ...account, sentences: [reason], pullRequest: 'untouched' });
+    return outcomeOf({
+        ...account,
+        sentences: ['The pull request stays open for its owners.', reason],
+        pullRequest: 'left-open',
+    });
+}
+/** Reads only what the decision can depend on. The function decides on the issues as they were last seen. */
+async function prepareDecision(work) {
+    const { github, options, facts, assessments, writer } = work;
+    const { close, authors } = options;
+    const observations = observe(facts, assessments);
+    if (observations.length > 0)
+        await writer.tracker.readUnfinished(['drift']);
+    await writer.tracker.readHistoryFor(observations);
+    const { number } = facts.pullRequest;
+    const stake = whyOpen(facts, assessments, close)
+        ? undefined
+        : personalStake(facts.pullRequest, {
+            commits: await (0,pull_requests/* listCommits */.VE)(github, number),
+            reopeners: await reopenersOf(github, number),
+            ownLogin: await (0,accounts/* ownLogin */.C4)(github),
+        }, authors);
+    return () => decidePullRequest(facts, assessments, { close, stake, issuesOf: writer.tracker.issuesOf });
+}
+/** A pull request that no issue remembers would never be brought back. */
+function onceRecorded(decision) {
+    if (!decision.close || decision.plans.length === 0)
+        return decision;
+    const reason = 'Not all of its drift could be recorded in issues yet. Run this job again.';
+    return { ...decision, close: false, needsOwners: true, reason };
+}
+/** Returns why it stood down, if the pull request has moved on meanwhile. */
+async function conclude(work, decision, findings) {
+    const { github, options, facts, writer } = work;
+    const { number } = facts.pullRequest;
+    const moved = async () => whyLeaveAlone({ pullRequest: await (0,pull_requests/* readPullRequest */.DQ)(github, number), head: facts.head }, options.authors);
+    const confirmHolds = async () => {
+        for (const { hold, ...subject } of decision.observations)
+            if (hold)
+                await writer.confirmHold(subject, hold);
+    };
+    const beforeComment = await moved();
+    if (beforeComment)
+        return beforeComment;
+    await tell(work, decision, findings);
+    if (!decision.close)
+        return undefined;
+    await confirmHolds();
+    const beforeClose = await moved();
+    if (beforeClose)
+        return beforeClose;
+    writer.budget.spend();
+    await editPullRequest(github, number, { state: 'closed' });
+    await confirmHolds();
+    return undefined;
+}
+/** Assigns the owners, each only once, and keeps one comment current. */
+async function tell(work, decision, findings) {
+    const { github, facts, assessments, writer } = work;
+    const { number, assignees: assigned } = facts.pullRequest;
+    const [comment, ...duplicates] = await markerReader(github, COMMENT_MARKER)(await listComments(github, number));
+    if (!comment && !decision.close && !decision.needsOwners)
+        return;
+    const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
+    const owners = (0,collections/* unique */.A)(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
+    const audience = decision.needsOwners ? await writer.audienceOf(owners) : undefined;
+    const called = comment?.data.assigned ?? [];
+    const fresh = audience?.assignees.filter((login) => !called.some((other) => (0,accounts/* sameLogin */.Up)(other, login))) ?? [];
+    const missing = fresh.filter((login) => !assigned.some((other) => (0,accounts/* sameLogin */.Up)(other, login)));
+    if (missing.length > 0) {
+        writer.budget.spend();
+        await addAssignees(github, number, missing);
+    }
+    const blocks = [
+        ...verdictOf(decision),
+        ...(audience ? [...ownersLine(owners, audience.mentions), ...adviceFor(facts, assessments)] : []),
+        ...(decision.close ? facts.hints : []),
+        ...findings,
+    ];
+    const body = withMarker(COMMENT_MARKER, { assigned: [...called, ...fresh] }, toMarkdown(blocks, WHOLE_BODY_BYTES));
+    if (body !== comment?.post.body) {
+        writer.budget.spend();
+        await (comment ? editComment(github, comment.post.id, body) : addComment(github, number, body));
+    }
+    for (const { post } of duplicates.filter(({ post }) => post.author === comment?.post.author)) {
+        writer.budget.spend();
+        await deleteComment(github, post.id);
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/dashboard.ts
+
+
+
+
+
+
+
+
+const SHARED_BY = 3;
+const MOST_ROWS = 100;
+/** It holds no commit and no time of day, so the same facts give the same text on any day. */
+function observeDashboard(survey, at, issuesOf) {
+    const rows = survey.findings.map((finding) => rowOf(finding, issuesOf));
+    const drifted = rows.filter(({ status }) => status === 'drifted');
+    const issueFor = (kind, key) => ranked(issuesOf({ kind, key }))
+        .slice(0, 1)
+        .map(({ number }) => [' ', (0,src_document/* issueLink */.MN)(number)]);
+    const failing = [
+        ...[...survey.outages].map(([key, { length }]) => [(0,words/* count */.U9)(length, 'state'), ' together', issueFor('outage', key)]),
+        ...survey.single.map(({ state }) => [(0,src_document/* code */.aY)(state.id), issueFor('failure', state.id)]),
+    ];
+    const blocks = [
+        ...overview(rows),
+        ...section('Drift by likely cause', drifted.length, chart(drifted)),
+        ...section('By owner', drifted.length, byOwner(rows)),
+        ...heldBack(rows),
+        ...sharedChanges(drifted),
+        ...section('Plans that fail', failing.length, (0,src_document/* bullets */.e5)(failing)),
+        ...section('Unknown: no report', survey.missing.length, (0,src_document/* bullets */.e5)(survey.missing.map(src_document/* code */.aY))),
+    ];
+    const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
+    const { committedAt } = survey;
+    return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
+}
+function rowOf({ state, report, drift, error }, issuesOf) {
+    const [latest] = ranked(issuesOf({ kind: 'drift', key: state.id }));
+    const issue = latest?.record.status === 'active' ? latest : undefined;
+    const row = { state, issue, changes: drift?.changes ?? [] };
+    if (!report || error)
+        return { ...row, status: report ? 'failed' : 'unknown' };
+    // A pull request may have been planned since.
+    const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
+    return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
+}
+const section = (title, size, ...blocks) => size > 0 ? [(0,src_document/* heading */.R_)(title), ...blocks] : [];
+const figure = (items) => items.length.toLocaleString('en-US');
+function overview(rows) {
+    const having = (wanted) => rows.filter(({ status }) => status === wanted);
+    const [clean, drifted] = [having('clean'), having('drifted')];
+    const accepted = drifted.filter(({ issue }) => issue?.closed?.dismissed);
+    const waiting = drifted.filter(({ issue }) => !issue);
+    const notes = [
+        ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${figure(accepted)}.`] : []),
+        ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${figure(waiting)}.`] : []),
+    ];
+    // Rounded down, so that 100% means all.
+    const share = Math.floor((100 * clean.length) / rows.length);
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`${share}% clean`), `: ${figure(clean)} of ${(0,words/* count */.U9)(rows.length, 'state')}.`),
+        (0,src_document/* table */.tp)(['Clean', 'Drifted', 'Plan fails', 'Unknown'], [[clean, drifted, having('failed'), having('unknown')].map(figure)]),
+        (0,src_document/* bullets */.e5)(notes),
+    ];
+}
+function chart(drifted) {
+    const groups = (0,collections/* groupBy */.$)(drifted, ({ cause }) => cause);
+    const slices = Object.entries(CAUSES).flatMap(([cause, { name }]) => {
+        const size = groups.get(cause)?.length;
+        return size ? [`  "${cause}: ${name}" : ${size}`] : [];
+    });
+    return (0,src_document/* codeBlock */.DV)(['pie showData', ...slices].join('\n'), 'mermaid');
+}
+function byOwner(rows) {
+    const shares = rows.flatMap((row) => (row.state.owners.length ? row.state.owners : ['']).map((owner) => ({ owner, row })));
+    const lines = [...(0,collections/* groupBy */.$)(shares, ({ owner }) => owner.toLowerCase()).values()]
+        .map((group) => ({ group, drifted: group.filter(({ row }) => row.status === 'drifted') }))
+        .filter(({ drifted }) => drifted.length > 0)
+        .sort((a, b) => b.drifted.length - a.drifted.length)
+        .map(({ group, drifted }) => {
+        const [oldest] = drifted
+            .flatMap(({ row }) => (row.issue && !row.issue.closed ? [row.issue] : []))
+            .sort((a, b) => Date.parse(a.record.since) - Date.parse(b.record.since));
+        const since = oldest ? [dateOf(oldest.record.since), ' ', (0,src_document/* issueLink */.MN)(oldest.number)] : '';
+        return [group[0].owner ? (0,src_document/* code */.aY)(group[0].owner) : 'No owner', figure(drifted), figure(group), since];
+    });
+    return (0,src_document/* table */.tp)(['Owner', 'Drifted', 'States', 'Oldest open drift'], lines);
+}
+function heldBack(rows) {
+    const lines = rows.flatMap(({ state, issue }) => (issue?.record.held ?? []).map(({ number, title }) => [
+        [(0,src_document/* issueLink */.MN)(number), ' ', (0,src_document/* code */.aY)(title)],
+        [(0,src_document/* code */.aY)(state.id), issue ? [' ', (0,src_document/* issueLink */.MN)(issue.number)] : []],
+    ]));
+    return section('Updates held back', lines.length, (0,src_document/* table */.tp)(['Update', 'Held by'], lines));
+}
+/** A module's resource is the same change under any name for the call, and with any instance key. */
+function likeness({ address, action, attributes }) {
+    const general = address.replace(/\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g, '').replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
+    return { address: general, action, attributes: attributes.toSorted() };
+}
+function sharedChanges(drifted) {
+    const sightings = drifted.flatMap((row) => row.changes.map((change) => ({ row, change: likeness(change) })));
+    const lines = [...(0,collections/* groupBy */.$)(sightings, ({ change }) => JSON.stringify(change))]
+        .sort((0,collections.by)(([key]) => key))
+        .map(([, group]) => ({ change: group[0].change, rows: [...new Set(group.map(({ row }) => row))] }))
+        .filter(({ rows }) => rows.length >= SHARED_BY)
+        .sort((a, b) => b.rows.length - a.rows.length)
+        .slice(0, MOST_ROWS)
+        .map(({ change, rows }) => {
+        const examples = rows.slice(0, 3).map(({ state }) => (0,src_document/* code */.aY)(state.id));
+        return [...changeCells(change), figure(rows), (0,src_document/* joined */.oR)(examples)];
+    });
+    return section('Changes that many states share', lines.length, (0,src_document/* paragraph */.FY)('One fix, often in a module, may clear them all.'), (0,src_document/* table */.tp)(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/failures.ts
+
+
+const MANY_ALIKE = 5;
+const MANY_UNLIKE = 25;
+const MOST_OUTAGES = 5;
+/** Equal for errors that differ only in names, paths, numbers and request ids. */
+function signatureOf({ state, error }) {
+    const words = error.summary.replace(/"[^"]*"/g, ' ').split(/[\s:,]+/);
+    return digest(error.phase, ...words.filter((word) => word && word !== state.path && !/[\d/]/.test(word)));
+}
+function sortFailures(failures, stateCount) {
+    const groups = [...(0,collections/* groupBy */.$)(failures, signatureOf)];
+    const isOutage = ({ length }) => length >= MANY_ALIKE || (length > 2 && length === stateCount);
+    const large = groups.filter(([, group]) => isOutage(group));
+    const single = groups.flatMap(([, group]) => (isOutage(group) ? [] : group));
+    // One cause can also give each state, or each account, words of its own. That must not become a flood either.
+    const isFlood = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
+    const [own, shared] = large.length > MOST_OUTAGES ? [[], large] : [large, []];
+    const outages = new Map(own);
+    const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(isFlood ? single : [])];
+    if (first)
+        outages.set('various', [first, ...rest]);
+    return { single: isFlood ? [] : single, outages };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-sweep.ts
+
+
+
+
+
+
+
+
+
+function surveyOf(facts) {
+    const reports = (0,report_files/* latestReports */.rv)(facts.reports.filter(({ commit }) => commit === facts.commit));
+    const findings = facts.states.toSorted((0,collections.by)(({ id }) => id)).map((state) => {
+        const report = reports.get(state.id);
+        const error = report && errorIn(report, state);
+        return { state, report, error, drift: report && !error ? driftIn(report, state) : undefined };
+    });
+    const failures = findings.flatMap(({ state, error }) => (error ? [{ state, error }] : []));
+    const times = findings.flatMap(({ report }) => report?.plannedAt ?? []).sort((a, b) => Date.parse(a) - Date.parse(b));
+    const [first, last] = [times[0], times.at(-1)];
+    // A commit dated by a wrong clock would make every later commit look older.
+    const isBelievable = facts.committedAt && last && !isBefore(last, facts.committedAt);
+    return {
+        facts,
+        findings,
+        missing: findings.filter(({ report }) => !report).map(({ state }) => state.id),
+        span: first && last ? { first, last } : undefined,
+        committedAt: isBelievable ? facts.committedAt : undefined,
+        ...sortFailures(failures, findings.length),
+    };
+}
+/** Whether the dashboard already shows a later sweep, or one of later code. */
+function isOutdated({ span, committedAt }, dashboard) {
+    if (!span || !dashboard)
+        return false;
+    const shown = dashboard.record;
+    const isOlderCode = committedAt && shown.committedAt && isBefore(committedAt, shown.committedAt);
+    return isBefore(span.last, shown.evidence) || Boolean(isOlderCode);
+}
+/** One observation for each subject that has a problem or an issue. */
+function observeSweep(survey, issues) {
+    const { findings, span, single, outages, facts, missing } = survey;
+    if (!span)
+        return [];
+    const findingOf = new Map(findings.map((finding) => [finding.state.id, finding]));
+    const timeOf = (id) => findingOf.get(id)?.report?.plannedAt ?? span.first;
+    const seen = (key, at, problem) => ({ kind: problem.kind, key, at, problem });
+    const problems = [
+        ...findings.flatMap(({ state, drift }) => (drift ? [seen(state.id, timeOf(state.id), drift)] : [])),
+        ...single.map(({ state, error }) => {
+            const fingerprint = signatureOf({ state, error });
+            return seen(state.id, timeOf(state.id), { kind: 'failure', state, error, fingerprint, owners: state.owners });
+        }),
+        ...[...outages].map(([key, failures]) => {
+            const fingerprint = digest(failures.map(({ state }) => state.id).join('\n'));
+            return seen(key, span.last, { kind: 'outage', failures, fingerprint, owners: [] });
+        }),
+    ];
+    // An unreadable file that no missing report accounts for could be the latest word on any state.
+    const mayClose = facts.unreadable.length <= missing.length;
+    const whyOver = ({ record: { kind, key } }) => {
+        if (kind === 'outage')
+            return missing.length === 0 ? 'These plans no longer fail together.' : undefined;
+        const finding = findingOf.get(key);
+        if (finding)
+            return whyCleared(kind === 'drift', finding);
+        return isGone(key, facts) ? `The state is gone from ${(0,words/* shortSha */.Fu)(facts.commit)}.` : undefined;
+    };
+    const troubled = new Set(problems.map(({ kind, key }) => `${kind} ${key}`));
+    const others = issues
+        .filter(({ record: { kind, key } }) => kind !== 'dashboard' && !troubled.has(`${kind} ${key}`))
+        .map((issue) => {
+        const { kind, key } = issue.record;
+        return {
+            kind,
+            key,
+            at: kind === 'outage' ? span.last : timeOf(key),
+            cleared: mayClose ? whyOver(issue) : undefined,
+        };
+    });
+    return [...problems, ...others];
+}
+function whyCleared(isDriftIssue, { report, error }) {
+    if (!report || error)
+        return undefined;
+    const plan = `The plan at ${(0,words/* shortSha */.Fu)(report.commit)}`;
+    if (!isDriftIssue)
+        return `${plan} succeeded.`;
+    return report.changes.length === 0 ? `${plan} is empty.` : `${plan} has only changes that ignoreDrift covers.`;
+}
+/** For an id that is not among the sweep's states. */
+function isGone(id, { doubtful }) {
+    return doubtful !== 'all' && !doubtful.has((0,ids/* directoryOf */.j)(id));
+}
+/** The work to do, with what can least wait first, since a run may stop at its budget. */
+function decideSweep(observations, issuesOf) {
+    return observations
+        .map((observation) => decideIssue(observation, issuesOf(observation)))
+        .filter(hasWork)
+        .map((plan) => ({ plan, place: placeOf(plan) }))
+        .sort((a, b) => a.place - b.place)
+        .map(({ plan }) => plan);
+}
+function placeOf({ observation: { kind, problem }, move, release }) {
+    const isNew = move === 'open' || move === 'reopen';
+    const drift = isNew && problem?.kind === 'drift' ? problem : undefined;
+    const inOrder = [
+        kind === 'outage',
+        release.length > 0,
+        drift?.changes.some(isDestructive),
+        move === 'close',
+        drift?.cause === 'manual',
+        isNew,
+        true,
+    ];
+    return inOrder.indexOf(true);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/triage-sweep.ts
+
+
+
+
+
+
+
+
+// Every workflow in the repository shares the hourly limit of the workflow's token.
+const SPARE_REQUESTS = 100;
+/** Brings the issues and the dashboard in line with the reports of one sweep. */
+async function triageSweep(facts, triage) {
+    const survey = surveyOf(facts);
+    if (!survey.span) {
+        const sentence = `There is no plan report for ${(0,words/* shortSha */.Fu)(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
+        return outcomeOf({ ...accountOf(survey, []), sentences: [sentence], failed: true });
+    }
+    const writer = new IssueWriter(triage);
+    const { tracker, budget } = writer;
+    await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
+    if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
+        const sentence = 'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
+        triage.log.warning(sentence);
+        return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
+    }
+    const observations = observeSweep(survey, tracker.current());
+    await tracker.readHistoryFor(observations);
+    budget.reserve(1);
+    const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
+    // Last, since it links to the issues.
+    budget.reserve(0);
+    const plans = decideSweep([observeDashboard(survey, survey.span.last, tracker.issuesOf)], tracker.issuesOf);
+    const dashboard = await writer.carryOut(plans);
+    const progress = {
+        done: [...issues.done, ...dashboard.done],
+        deferred: [...issues.deferred, ...dashboard.deferred],
+        refusals: [...issues.refusals, ...dashboard.refusals],
+        stoppedBy: issues.stoppedBy ?? dashboard.stoppedBy,
+    };
+    return outcomeOf({ ...accountOf(survey, tracker.current()), progress, dryRun: triage.options['dry-run'] });
+}
+function accountOf({ facts, findings, missing, outages, single }, issues) {
+    const ids = new Set(facts.states.map(({ id }) => id));
+    const lost = issues
+        .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))
+        .map(({ record }) => record.key)
+        .filter((id) => !ids.has(id) && !isGone(id, facts));
+    const unknown = [...new Set([...missing, ...lost])];
+    const failing = [...outages.values()].flat().length;
+    const drifted = findings.filter(({ drift }) => drift).length;
+    const elsewhere = facts.reports.filter(({ commit }) => commit !== facts.commit).length;
+    const faults = [
+        unknown.length > 0 &&
+            `No report for ${(0,words/* count */.U9)(unknown.length, 'state')}, whose drift is unknown: ${(0,words/* someOf */.yU)(unknown, 3)}.`,
+        facts.unreadable.length > 0 && `${(0,words/* count */.U9)(facts.unreadable.length, 'report')} could not be read.`,
+        failing > 0 && `${(0,words/* count */.U9)(failing, 'plan')} failed together. Check the credentials and what else they share.`,
+    ].filter((fault) => fault !== false);
+    const notes = [
+        single.length > 0 && `${(0,words/* count */.U9)(single.length, 'plan')} failed.`,
+        elsewhere > 0 && `Passed over ${(0,words/* count */.U9)(elsewhere, 'report')} not made for ${(0,words/* shortSha */.Fu)(facts.commit)}.`,
+    ].filter((note) => note !== false);
+    return {
+        sentences: [
+            `${drifted.toLocaleString('en-US')} of ${(0,words/* count */.U9)(findings.length, 'state')} drifted.`,
+            ...faults,
+            ...notes,
+        ],
+        failed: faults.length > 0,
+        details: [...listed('Unknown', unknown), ...listed('Unreadable', facts.unreadable)],
+    };
+}
+function listed(title, items) {
+    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), (0,src_document/* bullets */.e5)(items.map(src_document/* code */.aY))] : [];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/run.ts
+
+
+
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const { env, log } = context;
+    if ((0,src_event/* readEvent */.j)(env).mergeGroup && inputs['pull-request'] === undefined)
+        return untouched('A merge queue is left alone.');
+    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    if (!folder)
+        throw new errors/* UserError */.yo('Input "reports" is required here: name the folder that the plans wrote to.');
+    const opened = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
+    if (!opened)
+        return sweep((0,report_files/* readReports */.oh)(folder), inputs, context);
+    const { github, pullRequest, head } = opened;
+    const aside = whyLeaveAlone(opened, inputs.authors);
+    if (aside)
+        return untouched(aside);
+    if ((0,superseded/* wasSuperseded */.o)(env, head))
+        return untouched('An earlier step moved the head. The run for that commit takes over.');
+    const facts = await gatherPullRequest(opened, (0,report_files/* readReports */.oh)(folder), inputs.tool, context);
+    const tracked = pullRequest.base.branch === (inputs.branch ?? (await (0,merge_settings/* defaultBranch */.OR)(github)));
+    return triagePullRequest({ ...facts, tracked }, { github, log, options: inputs });
+}
+async function sweep(reports, inputs, context) {
+    const { log } = context;
+    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+    const facts = await gatherSweep(reports, context);
+    const tracked = inputs.branch ?? (await (0,merge_settings/* defaultBranch */.OR)(github));
+    const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
+    if (isElsewhere) {
+        log.warning(`Issues follow ${tracked}, and this is no sweep of ${tracked}, so it is a dry run. ` +
+            'Set "branch" if you apply another, or "pull-request" for the plans of a pull request.');
+    }
+    return triageSweep(facts, { github, log, options: { ...inputs, 'dry-run': inputs['dry-run'] || isElsewhere } });
+}
+
+
+/***/ }),
+
+/***/ 8518:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   P_: () => (/* binding */ joinConstraints),
+/* harmony export */   WD: () => (/* binding */ isConstraint),
+/* harmony export */   ib: () => (/* binding */ satisfies),
+/* harmony export */   lF: () => (/* binding */ isVersion)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9796);
+
+// In the order that Terraform lists the terms of one version. `~> 1.2.3` frees the patch, and `~> 1.2` the minor.
+const OPERATORS = ['>', '>=', '=', '~>patch', '~>minor', '<=', '<', '!='];
+const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
+function isVersion(text) {
+    return VERSION.test(text);
+}
+function isConstraint(text) {
+    return parseTerms(text) !== undefined;
+}
+/** Whether Terraform would accept this version of a provider. What it could not read is never accepted. */
+function satisfies(version, constraint) {
+    const [candidate, terms] = [parseVersion(version), parseTerms(constraint)];
+    if (!candidate || !terms)
+        return false;
+    // Only an exact pin selects a prerelease.
+    if (candidate.prerelease && !terms.some(({ operator }) => operator === '='))
+        return false;
+    return terms.every((term) => allows(term, candidate));
+}
+/** The one spelling that Terraform accepts in a lock file for all of these together. Empty if they allow anything. */
+function joinConstraints(constraints) {
+    const terms = constraints.flatMap((constraint) => parseTerms(constraint) ?? []);
+    const rank = (term) => OPERATORS.indexOf(term.operator);
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .A)(terms.sort((a, b) => compare(a.boundary, b.boundary) || rank(a) - rank(b)).map(formatTerm)).join(', ');
+}
+function parseVersion(text) {
+    const [, major, minor = 0, patch = 0, prerelease = '', metadata = ''] = VERSION.exec(text) ?? [];
+    if (major === undefined)
+        return undefined;
+    return { numbers: [Number(major), Number(minor), Number(patch)], prerelease, metadata };
+}
+function parseTerms(constraint) {
+    if (constraint.trim() === '')
+        return [];
+    const terms = constraint.split(',').map(parseTerm);
+    return terms.every((term) => term !== undefined) ? terms : undefined;
+}
+function parseTerm(text) {
+    const [, sign = '=', version = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
+    const name = sign === '~>' ? `~>${/^\d+\.\d+\.\d/.test(version) ? 'patch' : 'minor'}` : sign;
+    const [operator, boundary] = [OPERATORS.find((known) => known === name), parseVersion(version)];
+    return operator && boundary && { operator, boundary };
+}
+function formatTerm({ operator, boundary: { numbers, prerelease, metadata } }) {
+    const digits = numbers.slice(0, operator === '~>minor' ? 2 : 3).join('.');
+    const version = digits + (prerelease && `-${prerelease}`) + (metadata && `+${metadata}`);
+    return operator === '=' ? version : `${operator.slice(0, 2)} ${version}`;
+}
+function allows({ operator, boundary }, version) {
+    const order = compare(version, boundary);
+    const shares = (parts) => boundary.numbers.slice(0, parts).every((number, index) => number === version.numbers[index]);
+    return {
+        '>': order > 0,
+        '>=': order >= 0,
+        '=': order === 0,
+        '~>patch': order >= 0 && shares(2),
+        '~>minor': order >= 0 && shares(1),
+        '<=': order <= 0,
+        '<': order < 0,
+        '!=': order !== 0,
+    }[operator];
+}
+function compare(a, b) {
+    const difference = a.numbers.map((number, index) => number - (b.numbers[index] ?? 0)).find(Boolean);
+    if (difference)
+        return difference;
+    if (!a.prerelease || !b.prerelease)
+        return Number(!a.prerelease) - Number(!b.prerelease);
+    return comparePrereleases(a.prerelease.split('.'), b.prerelease.split('.'));
+}
+/** Part by part: numbers by value and before words, as in semantic versioning. */
+function comparePrereleases(a, b) {
+    const key = (parts) => parts.map((part) => part.replace(/^\d+$/, (n) => n.padStart(20))).join('\0');
+    return key(a) < key(b) ? -1 : Number(key(a) > key(b));
+}
+
+
+/***/ }),
+
+/***/ 9310:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   EU: () => (/* binding */ shortName),
+/* harmony export */   HX: () => (/* binding */ DEFAULT_HOST),
+/* harmony export */   JC: () => (/* binding */ platformCount),
+/* harmony export */   RW: () => (/* binding */ withProviders),
+/* harmony export */   X6: () => (/* binding */ emptyLockFile),
+/* harmony export */   hi: () => (/* binding */ parseLockFile)
+/* harmony export */ });
+/* harmony import */ var _core_edits__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2988);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _hcl_parse_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1561);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(41);
+/* harmony import */ var _constraints_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(8518);
+
+
+
+
+
+/** Where each program finds a provider whose source names no host. */
+const DEFAULT_HOST = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
+async function parseLockFile(text, file) {
+    const providers = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .blocksOf */ .SH)(await (0,_hcl_parse_js__WEBPACK_IMPORTED_MODULE_1__/* .parseHcl */ .z)(text, file), 'provider').map((block) => readBlock(block, file));
+    const seen = new Set();
+    for (const { address, span } of providers) {
+        if (seen.has(address))
+            throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`${address} is locked twice. Remove one.`, { file, line: span.line });
+        seen.add(address);
+    }
+    const tools = ['tofu', 'terraform'];
+    const writer = tools.find((tool) => text.includes(`maintained automatically by "${tool} init"`)) ??
+        tools.find((tool) => providers.some(({ address }) => address.startsWith(`${DEFAULT_HOST[tool]}/`)));
+    return { text, providers, writer };
+}
+function readBlock(block, file) {
+    const { start, end, line } = block;
+    const refuse = (problem) => {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`This provider block ${problem}. Mend it, or remove it to have it locked anew.`, {
+            file,
+            line,
+        });
+    };
+    const address = block.labels.join(' ').toLowerCase();
+    if (!/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(address))
+        refuse('needs an address of the form HOST/NAMESPACE/TYPE');
+    const version = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'version')) ?? '';
+    if (!(0,_constraints_js__WEBPACK_IMPORTED_MODULE_3__/* .isVersion */ .lF)(version))
+        refuse('needs a version such as "1.2.3"');
+    const constraints = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'constraints')) ?? '';
+    const list = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'hashes');
+    const items = list?.kind === 'list' ? list.items : list ? refuse('needs a list as its hashes') : [];
+    const hashes = items.map((item) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(item) ?? refuse('has a hash that is not a string'));
+    return { address, version, constraints, hashes, span: { start, end, line } };
+}
+function emptyLockFile(writer) {
+    const text = `# This file is maintained automatically by "${writer} init".\n# Manual edits may be lost in future updates.\n`;
+    return { text, providers: [], writer };
+}
+/** Its address as people write it. */
+function shortName({ address }) {
+    return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
+}
+/** Each `h1:` hash is that of one platform, though nothing tells which. */
+function platformCount({ hashes }) {
+    return hashes.filter((hash) => hash.startsWith('h1:')).length;
+}
+/** Replaces or adds these providers' blocks, in the file's own line endings. The rest stays byte for byte. */
+function withProviders({ text, providers }, wanted) {
+    const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+    const gap = newline + newline;
+    const sorted = wanted.toSorted((a, b) => (comesBefore(a, b) ? -1 : 1));
+    const edits = sorted.map((provider) => {
+        const block = blockLines(provider).join(newline);
+        const old = providers.find(({ address }) => address === provider.address);
+        if (old)
+            return { ...old.span, text: block };
+        const previous = providers.findLast((other) => comesBefore(other, provider));
+        if (previous)
+            return insertion(endOfLine(text, previous.span.end), gap + block);
+        const [first] = providers;
+        return first ? insertion(first.span.start, block + gap) : insertion(text.trimEnd().length, gap + block);
+    });
+    // An insertion goes before a replacement that starts at the same place.
+    return (0,_core_edits__WEBPACK_IMPORTED_MODULE_4__/* .applyEdits */ .c)(text, edits.sort((a, b) => a.end - b.end));
+}
+function insertion(position, text) {
+    return { start: position, end: position, text };
+}
+function endOfLine(text, position) {
+    return position + text.slice(position).search(/\r?\n|$/);
+}
+/** By host, then namespace, then type: `acme/x` comes before `acme-labs/x`. */
+function comesBefore(a, b) {
+    return a.address.replaceAll('/', '\0') < b.address.replaceAll('/', '\0');
+}
+function blockLines({ address, version, constraints, hashes }) {
+    const selection = constraints
+        ? [`  version     = "${version}"`, `  constraints = "${constraints}"`]
+        : [`  version = "${version}"`];
+    const list = hashes.toSorted().map((hash) => `    ${JSON.stringify(hash)},`);
+    return [`provider "${address}" {`, ...selection, '  hashes = [', ...list, '  ]', '}'];
+}
+
+
+/***/ }),
+
+/***/ 3220:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   CG: () => (/* binding */ requirementsOf),
+/* harmony export */   qi: () => (/* binding */ localRequirements),
+/* harmony export */   wo: () => (/* binding */ constraintsByAddress)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(41);
+/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4179);
+/* harmony import */ var _constraints_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8518);
+/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9310);
+
+
+
+
+
+
+async function localRequirements(loader, root) {
+    const modules = await loader.withLocalModules(root);
+    const elsewhere = modules.flatMap(({ calls }) => calls).filter(({ directory }) => directory === undefined);
+    const remoteModules = elsewhere.flatMap(({ source, version }) => source === undefined || (0,_modules_file_names_js__WEBPACK_IMPORTED_MODULE_2__/* .isLocalSource */ .Zo)(source) ? [] : { source, version });
+    const hasComputedVersion = elsewhere.some(({ block, version }) => !version && (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'version'));
+    const hasFiles = modules.slice(1).every(({ files }) => files.length > 0);
+    return {
+        requirements: modules.flatMap(requirementsOf),
+        remoteModules,
+        complete: hasFiles && !hasComputedVersion && remoteModules.length === elsewhere.length,
+    };
+}
+/** The `constraints` line for each provider's address, in a lock file of this program's. */
+function constraintsByAddress(requirements, writer) {
+    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .groupBy */ .$)(requirements, ({ source }) => source.split('/').length === 3 ? source : `${_lock_file_js__WEBPACK_IMPORTED_MODULE_1__/* .DEFAULT_HOST */ .HX[writer]}/${source}`);
+    return new Map([...groups].map(([address, all]) => [address, (0,_constraints_js__WEBPACK_IMPORTED_MODULE_5__/* .joinConstraints */ .P_)(all.map((one) => one.constraint))]));
+}
+const BUILT_IN = 'terraform.io/builtin/terraform';
+const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
+/** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
+function requirementsOf(module) {
+    const declared = declaredProviders(module);
+    const used = usedProviders(module).map(({ name, constraint }) => ({
+        source: declared.get(name)?.source ?? impliedSource(name),
+        constraint,
+    }));
+    return [...declared.values(), ...used].filter(({ source }) => source !== BUILT_IN);
+}
+/** By local name. Override files come last, and replace whole entries. */
+function declaredProviders({ files }) {
+    const declared = new Map();
+    for (const { body, path: file } of files) {
+        const lists = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'terraform').flatMap((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(block, 'required_providers'));
+        for (const { name, value, line } of lists.flatMap(({ attributes }) => attributes)) {
+            const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .entryOf */ .Ms)(value, 'source');
+            declared.set(name, {
+                source: source ? readSource(source, { file, line }) : impliedSource(name),
+                constraint: readConstraint(value.kind === 'object' ? (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .entryOf */ .Ms)(value, 'version') : value, file),
+            });
+        }
+    }
+    return declared;
+}
+/** The local names that provider blocks and resources use. */
+function usedProviders({ files }) {
+    const used = new Map();
+    for (const { body, path: file } of files) {
+        for (const block of [...body.blocks, ...(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'check').flatMap((check) => check.blocks)]) {
+            const [label = ''] = block.labels;
+            if (block.type === 'provider') {
+                const key = `provider ${label} ${(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'alias')) ?? ''}`;
+                const constraint = readConstraint((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'version'), file);
+                used.set(key, { name: label, constraint: constraint || (used.get(key)?.constraint ?? '') });
+            }
+            else if (RESOURCE_BLOCKS.includes(block.type)) {
+                const key = [block.type, ...block.labels].join(' ');
+                const name = namedProvider(block) ?? used.get(key)?.name ?? label.replace(/_.*/, '');
+                used.set(key, { name, constraint: '' });
+            }
+        }
+    }
+    return [...used.values()];
+}
+/** The `aws` of `provider = aws.west`, which JSON spells as a string and OpenTofu may index. */
+function namedProvider(resource) {
+    let reference = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(resource, 'provider');
+    while (reference?.kind === 'access')
+        reference = reference.of;
+    return reference?.kind === 'reference' ? reference.path[0] : (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(reference)?.replace(/[.[].*/, '');
+}
+function impliedSource(name) {
+    return name === 'terraform' ? BUILT_IN : `hashicorp/${name.toLowerCase()}`;
+}
+function readSource(expression, location) {
+    const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(expression)?.toLowerCase() ?? '';
+    if (/^([\w.:-]+\/)?[\w-]+\/[\w-]+$/.test(source))
+        return source;
+    if (/^[\w-]+$/.test(source))
+        return `hashicorp/${source}`;
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('A provider\'s source must be a string such as "hashicorp/aws".', location);
+}
+function readConstraint(expression, file) {
+    if (!expression)
+        return '';
+    // A legacy provider block may hold a bare number.
+    const text = expression.kind === 'literal' ? String(expression.value) : undefined;
+    if (text !== undefined && (0,_constraints_js__WEBPACK_IMPORTED_MODULE_5__/* .isConstraint */ .WD)(text))
+        return text;
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('A provider\'s version must be a constraint such as "~> 5.1".', { file, line: expression.line });
+}
+
+
+/***/ }),
+
+/***/ 3604:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   J: () => (/* binding */ addressMatcher),
+/* harmony export */   o: () => (/* binding */ withoutIgnoredDrift)
+/* harmony export */ });
+/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6626);
+/* harmony import */ var _core_wildcards__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8210);
+
+
+/** Matches whole addresses. `*` matches anything, dots too. Every other character, brackets too, is itself. */
+function addressMatcher(patterns) {
+    const expressions = patterns.map((pattern) => (0,_core_wildcards__WEBPACK_IMPORTED_MODULE_0__/* .piecesInOrder */ .v)(pattern.split('*').map(_core_globs__WEBPACK_IMPORTED_MODULE_1__/* .escapeRegExp */ .Nt)));
+    return (address) => expressions.some((expression) => expression.test(address));
+}
+/**
+ * The changes that `ignoreDrift` leaves. A pattern names an address, or an attribute as `ADDRESS.NAME`.
+ * Ignoring attributes can silence an update, but never a creation, a replacement or a deletion.
+ */
+function withoutIgnoredDrift(changes, patterns = []) {
+    const isIgnored = addressMatcher(patterns);
+    return changes.flatMap((change) => {
+        if (isIgnored(change.address))
+            return [];
+        const attributes = change.attributes.filter((name) => !isIgnored(`${change.address}.${name}`));
+        if (attributes.length === change.attributes.length)
+            return [change];
+        return change.action === 'update' && attributes.length === 0 ? [] : [{ ...change, attributes }];
+    });
+}
+
+
+/***/ }),
+
+/***/ 9382:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Gk: () => (/* binding */ withoutInstanceKeys),
+/* harmony export */   fH: () => (/* binding */ priorAddresses),
+/* harmony export */   q9: () => (/* binding */ configuredResources)
+/* harmony export */ });
+/** `module.a["x"].aws_vpc.b[0]` becomes `module.a.aws_vpc.b`. */
+function withoutInstanceKeys(address) {
+    return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
+}
+/** The expressions of each resource in the configuration, by its address without instance keys. */
+function configuredResources(plan) {
+    const resources = new Map();
+    const visit = (module, prefix) => {
+        for (const { address, expressions = {} } of module?.resources ?? [])
+            resources.set(prefix + address, expressions);
+        for (const [name, call] of Object.entries(module?.module_calls ?? {}))
+            visit(call.module, `${prefix}module.${name}.`);
+    };
+    visit(plan.configuration?.root_module, '');
+    return resources;
+}
+/** The managed resources that the state held once it was refreshed. */
+function priorAddresses(plan) {
+    return managedIn(plan.prior_state?.values?.root_module ?? {});
+}
+function managedIn(module) {
+    const prefix = module.address ? `${module.address}.` : '';
+    const own = (module.resources ?? [])
+        .filter(({ mode }) => mode === 'managed')
+        .map(({ address, index }) => {
+        // Terraform 0.12 leaves the module and the key out of the address.
+        const key = index === undefined || address.endsWith(']') ? '' : `[${JSON.stringify(index)}]`;
+        return (address.startsWith(prefix) ? '' : prefix) + address + key;
+    });
+    return own.concat((module.child_modules ?? []).flatMap(managedIn));
+}
+
+
+/***/ }),
+
+/***/ 1701:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  f: () => (/* binding */ changesOf),
+  D: () => (/* binding */ withUpgradeCauses)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/addresses.ts
+var addresses = __webpack_require__(9382);
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __webpack_require__(7975);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/dictionary.ts
+var dictionary = __webpack_require__(7888);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/values.ts
+
+
+
+function member(value, name) {
+    return typeof value === 'object' && value !== null ? value[name] : undefined;
+}
+function namesIn(...values) {
+    return (0,collections/* unique */.A)(values.flatMap((value) => (typeof value === 'object' && value !== null ? Object.keys(value) : [])));
+}
+/** Whether a tree of marks, such as `after_unknown`, marks anything. */
+function isMarked(marks) {
+    return marks === true || namesIn(marks).some((name) => isMarked(member(marks, name)));
+}
+function sameMarks(one, other) {
+    if (one === true || other === true)
+        return one === other;
+    return namesIn(one, other).every((name) => sameMarks(member(one, name), member(other, name)));
+}
+/** The top-level attributes that change in value or in sensitivity. None for an object that comes or goes whole. */
+function changedAttributes(change) {
+    const { before, after, after_unknown: unknown } = change;
+    if (!(0,dictionary/* isObject */.G)(before) || !(0,dictionary/* isObject */.G)(after))
+        return [];
+    const differs = (name) => isMarked(member(unknown, name)) ||
+        !(0,external_node_util_.isDeepStrictEqual)(before[name] ?? null, after[name] ?? null) ||
+        !sameMarks(member(change.before_sensitive, name), member(change.after_sensitive, name));
+    return namesIn(before, after, unknown).filter(differs).sort();
+}
+/** A refresh often turns null into an empty list or map, and nobody changed anything by that. */
+function reallyDiffer(one, other) {
+    if (typeof (one ?? null) !== 'object' || typeof (other ?? null) !== 'object')
+        return one !== other;
+    return namesIn(one, other).some((name) => reallyDiffer(member(one, name), member(other, name)));
+}
+/** An expression such as `timestamp()` is exported as `{}`: no constant and no reference, yet its value is unknown. */
+function isUnknownFromNothing(expression, unknown) {
+    if (!isMarked(unknown))
+        return false;
+    if ((0,dictionary/* isObject */.G)(expression) && ('references' in expression || 'constant_value' in expression))
+        return false;
+    return (0,dictionary/* isObject */.G)(expression) && namesIn(expression).length === 0 ? true : holdsUnknownFromNothing(expression, unknown);
+}
+/** The same, for the expressions of a resource or of its nested blocks. */
+function holdsUnknownFromNothing(expressions, unknown) {
+    return namesIn(expressions).some((name) => {
+        const [expression, marks] = [member(expressions, name), member(unknown, name)];
+        // The items of a list are blocks, where `{}` is an empty block.
+        return (Array.isArray(expressions) ? holdsUnknownFromNothing : isUnknownFromNothing)(expression, marks);
+    });
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/changes.ts
+
+
+
+/** Everything that an apply would do, without a value, in the order of the addresses. */
+function changesOf(plan) {
+    const invocations = (0,collections/* unique */.A)(plan.action_invocations.map(({ address }) => address)).map((address) => ({
+        address,
+        action: 'invoke',
+        attributes: [],
+        cause: 'unapplied',
+    }));
+    return [...resourceChanges(plan), ...outputChanges(plan), ...invocations].sort((0,collections.by)(({ address }) => address));
+}
+function resourceChanges(plan) {
+    const configured = (0,addresses/* configuredResources */.q9)(plan);
+    const drifted = new Set(plan.resource_drift.filter(({ change }) => reallyDiffer(change.before, change.after)).map(({ address }) => address));
+    const causeOf = ({ address, change }) => {
+        if (drifted.has(address))
+            return 'manual';
+        const expressions = configured.get((0,addresses/* withoutInstanceKeys */.Gk)(address));
+        return existed(change) && holdsUnknownFromNothing(expressions, change.after_unknown) ? 'perpetual' : 'unapplied';
+    };
+    return plan.resource_changes.flatMap((resource) => {
+        const { address, change, previous_address: previousAddress } = resource;
+        const action = resourceAction(resource);
+        if (!action)
+            return [];
+        const replacedBy = (0,collections/* unique */.A)(change.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
+        return {
+            address,
+            action,
+            attributes: action === 'update' || action === 'replace' ? changedAttributes(change) : [],
+            cause: causeOf(resource),
+            ...(replacedBy.length > 0 && { replacedBy: replacedBy.sort() }),
+            ...(previousAddress !== undefined && { previousAddress }),
+        };
+    });
+}
+function resourceAction({ change, previous_address: previous, action_reason: reason, }) {
+    const action = actionOf(change);
+    // A data source inside a `check` block is read again in every plan.
+    if (action === 'read' && reason === 'read_because_check_nested')
+        return undefined;
+    if (action)
+        return action;
+    if (change.importing)
+        return 'import';
+    return previous === undefined ? undefined : 'move';
+}
+function outputChanges(plan) {
+    return Object.entries(plan.output_changes).flatMap(([name, change]) => {
+        const action = actionOf(change);
+        if (!action)
+            return [];
+        const expression = plan.configuration?.root_module?.outputs?.[name]?.expression;
+        const perpetual = existed(change) && isUnknownFromNothing(expression, change.after_unknown);
+        // The keys of an output are part of its value.
+        return { address: `output.${name}`, action, attributes: [], cause: perpetual ? 'perpetual' : 'unapplied' };
+    });
+}
+function actionOf({ actions }) {
+    // OpenTofu lists every ephemeral resource as one to open.
+    const steps = actions.filter((action) => action !== 'no-op' && action !== 'open');
+    return steps.length > 1 ? 'replace' : steps[0];
+}
+function existed(change) {
+    return (change.before ?? null) !== null;
+}
+/** Blames the update for each change whose address, action or attribute the base's plan lacks. */
+function withUpgradeCauses(changes, base) {
+    const onBase = (0,collections/* groupBy */.$)(base, ({ address }) => address);
+    const wasThere = ({ address, action, attributes }) => onBase
+        .get(address)
+        ?.some((old) => old.action === action && attributes.every((name) => old.attributes.includes(name))) ?? false;
+    return changes.map((change) => (wasThere(change) ? change : { ...change, cause: 'upgrade' }));
+}
+
+
+/***/ }),
+
+/***/ 4118:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   lL: () => (/* binding */ stateEnvironment),
+/* harmony export */   mB: () => (/* binding */ runProgram),
+/* harmony export */   qI: () => (/* binding */ runTool)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7332);
+/* harmony import */ var _tool_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9044);
+/* harmony import */ var _diagnostics_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5835);
+
+
+
+
+/** `dataFolder` takes all that init downloads and records. */
+function stateEnvironment(outer, state, tool, dataFolder) {
+    if (!state.terragrunt)
+        return { ...(0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .unattended */ .D0)(outer), TF_DATA_DIR: dataFolder };
+    return {
+        ...(0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .unattendedTerragrunt */ .b_)(outer, tool),
+        // Not TF_DATA_DIR: a unit's dependencies would share it, and with it their backends.
+        TG_DOWNLOAD_DIR: dataFolder,
+        TG_TF_FORWARD_STDOUT: 'true',
+        TG_NO_AUTO_PROVIDER_CACHE_DIR: 'true',
+    };
+}
+/** Runs a command of Terraform or OpenTofu, through Terragrunt for a unit. Returns stdout, or throws a `StateError`. */
+function runTool(invocation, args) {
+    const { state, tool, env } = invocation;
+    const [phase = ''] = args;
+    return state.terragrunt
+        ? runProgram(invocation, phase, 'terragrunt', ['run', '--', ...args])
+        : runProgram(invocation, phase, (0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .programOf */ .oQ)(tool, env), args);
+}
+/** Always in the state's own directory, since that is how version managers choose a version. */
+async function runProgram({ root, state, env, signal }, phase, program, args) {
+    const cwd = node_path__WEBPACK_IMPORTED_MODULE_0___default().join(root, state.path);
+    try {
+        const { exitCode, stdout, stderr } = await (0,_core_process__WEBPACK_IMPORTED_MODULE_1__/* .runProcess */ .R3)(program, args, { cwd, env: { ...env, PWD: cwd }, signal });
+        // Only -detailed-exitcode, which TF_CLI_ARGS can add, makes a plan that worked end with 2. So does a crash.
+        if (exitCode === 0 || (exitCode === 2 && phase === 'plan' && !stderr.includes('goroutine ')))
+            return stdout;
+        throw new _diagnostics_js__WEBPACK_IMPORTED_MODULE_3__/* .StateError */ .q({ phase, ...(0,_diagnostics_js__WEBPACK_IMPORTED_MODULE_3__/* .diagnose */ .h)(stderr, root, state.path) }, stderr);
+    }
+    catch (error) {
+        if (!(error instanceof DOMException && error.name === 'TimeoutError'))
+            throw error;
+        throw new _diagnostics_js__WEBPACK_IMPORTED_MODULE_3__/* .StateError */ .q({ phase, summary: 'The state took longer than the timeout, and was stopped.' });
+    }
+}
+
+
+/***/ }),
+
+/***/ 5835:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  q: () => (/* binding */ StateError),
+  h: () => (/* binding */ diagnose)
+});
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/known-errors.ts
+const STALE_LOCK = 'The lock file does not fit the required providers. Run "steadystate lock", or terraform-lock-upgrade before the plan.';
+const WRONG_VERSION = 'The state needs another version of Terraform or OpenTofu. Install the one that it asks for, or use a version manager.';
+/** Our words for failures that are known by their text. The first that matches counts. */
+const RECOGNISED = [
+    [/Error: Unsupported (Terraform|OpenTofu) Core version|is not compatible with .* version/, WRONG_VERSION],
+    [/state snapshot was created by \w+ v|version '[^']*' is not installed|No version is set for/, WRONG_VERSION],
+    [/locked provider \S+ \S+ does not match|Inconsistent dependency lock file|dependency changes detected/, STALE_LOCK],
+    [
+        /versions for provider (?<provider>[\w./-]+): .*(does not have a provider named|was not found in any of the search)/,
+        'The provider {provider} was not found. Check its source in required_providers, in every module that uses it.',
+    ],
+    [
+        /(versions for|resolve) provider (?<provider>[\w./-]+): no available releases match/,
+        'No release of the provider {provider} fits its version constraints.',
+    ],
+    [/does not have a package available for your current platform/, 'A provider has no package for this platform.'],
+    [
+        /could not connect to|failed to request discovery document|the request failed after/,
+        'A registry could not be reached.',
+    ],
+    [/match any of the checksums/, 'A provider does not match the checksums in the lock file.'],
+    [/Workspace "[^"]*" doesn't exist|selected workspace .* does not exist/, 'The workspace does not exist.'],
+    [/exec: "(terraform|tofu)": executable file not found/, 'Terragrunt could not start the program that "tool" names.'],
+    [/Error: Cycle: /, 'The configuration refers to itself in a cycle.'],
+    [/Error: Duplicate (resource|data) "/, 'A resource is declared twice.'],
+    [/asking for state migration/, 'Local state lies beside the backend. Migrate it with init, or remove it.'],
+    [/Given variables file .* does not exist/, 'A var file does not exist. Check varFiles in the config.'],
+    [/Saving a generated plan is currently not supported/, 'This remote backend cannot save a plan. Pass plan-json.'],
+];
+/** Tried only when the summary is not Terraform's own, since a snippet of source could match them. */
+const SYMPTOMS = [
+    [/ExpiredToken|(token|credentials?|session) (\w+ ){0,5}expired/i, 'The credentials have expired.'],
+    [
+        /no valid credential|NoCredentialProviders|could not find default credentials|InvalidClientTokenId|az login|Required token could not be found|unauthorized/i,
+        'The credentials are missing or not valid.',
+    ],
+    [/Access ?Denied|AuthorizationFailed|permission denied|not authorized|forbidden/i, 'Access was denied.'],
+    [/throttl|rate ?limit|rate exceeded|too many requests/i, 'A rate limit was reached.'],
+    [/no such host|connection re(fused|set)|i\/o timeout|handshake timeout/i, 'A server could not be reached.'],
+    [/executable file not found/, 'A program that a provider runs is not on the PATH.'],
+    [/downloading source url/, "Terragrunt could not fetch the unit's source."],
+    // Terraform adds this to a provider's own error, so it says less than any of the above.
+    [/Error: Invalid provider configuration/, 'Invalid provider configuration'],
+];
+/** Summaries that Terraform and OpenTofu write with nothing filled in, so that they can hold no value. */
+const FIXED_SUMMARIES = new Set([
+    'Argument definition required',
+    'Argument or block definition required',
+    'Attempt to get attribute from null value',
+    'Attempt to index null value',
+    'Attribute redefined',
+    'Backend initialization required',
+    'Call to unknown function',
+    'Cannot import non-existent remote object',
+    'Configuration for import target does not exist',
+    'Conflicting configuration arguments',
+    'Duplicate backend configuration',
+    'Duplicate local value definition',
+    'Duplicate module call',
+    'Duplicate output definition',
+    'Duplicate provider configuration',
+    'Duplicate required providers configuration',
+    'Duplicate variable declaration',
+    'Error accessing remote module registry',
+    'Error in function call',
+    'Failed to download module',
+    'Failed to install provider',
+    'Failed to load plugin schemas',
+    'Failed to query available provider packages',
+    'Failed to read variables file',
+    'Failed to resolve provider packages',
+    'Incompatible provider version',
+    'Inconsistent conditional result types',
+    'Incorrect attribute value type',
+    'Instance cannot be destroyed',
+    'Invalid backend configuration argument',
+    'Invalid block definition',
+    'Invalid character',
+    'Invalid character encoding',
+    'Invalid count argument',
+    'Invalid data source',
+    'Invalid default value for variable',
+    'Invalid dynamic for_each value',
+    'Invalid escape sequence',
+    'Invalid expression',
+    'Invalid for_each argument',
+    'Invalid for_each set argument',
+    'Invalid function argument',
+    'Invalid index',
+    'Invalid module source address',
+    'Invalid multi-line string',
+    'Invalid operand',
+    'Invalid provider source string',
+    'Invalid provider version constraint',
+    'Invalid reference',
+    'Invalid resource type',
+    'Invalid single-argument block definition',
+    'Invalid template interpolation value',
+    'Invalid type specification',
+    'Invalid value for input variable',
+    'Invalid value for variable',
+    'Invalid version constraint',
+    'Missing argument separator',
+    'Missing attribute separator',
+    'Missing item separator',
+    'Missing key/value separator',
+    'Missing name for resource',
+    'Missing newline after argument',
+    'Missing newline after block definition',
+    'Missing required argument',
+    'Missing required provider',
+    'Missing resource instance key',
+    'Module not found',
+    'Module output value precondition failed',
+    'Moved object still exists',
+    'No configuration files',
+    'No value for required variable',
+    'Not enough function arguments',
+    'Output refers to sensitive values',
+    'Plugin did not respond',
+    'Provider configuration not present',
+    'Provider produced invalid plan',
+    'Reference to undeclared input variable',
+    'Reference to undeclared local value',
+    'Reference to undeclared module',
+    'Reference to undeclared resource',
+    'Removed resource still exists',
+    'Required plugins are not installed',
+    'Required variable not set',
+    'Resource instance managed by newer provider version',
+    'Resource postcondition failed',
+    'Resource precondition failed',
+    'Self-referential block',
+    'Too many function arguments',
+    'Unable to find remote state',
+    'Unbalanced parentheses',
+    'Unclosed configuration block',
+    'Unreadable module directory',
+    'Unresolvable module version constraint',
+    'Unsupported argument',
+    'Unsupported attribute',
+    'Unsupported backend type',
+    'Unsupported block type',
+    'Unterminated template string',
+    'Variables not allowed',
+]);
+
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/diagnostics.ts
+
+
+
+
+/** A state could not be initialised or planned. The message and `published` hold no value. */
+class StateError extends errors/* UserError */.yo {
+    published;
+    /** The program's own words, which can hold values. */
+    privateText;
+    constructor(published, privateText) {
+        const { summary, file, line } = published;
+        super(summary, file === undefined ? undefined : { file, line });
+        this.published = published;
+        this.privateText = privateText;
+    }
+}
+const WITHHELD = 'A provider, the backend or the program reported an error. Its text is withheld, as it can hold values.';
+/**
+ * Providers and backends put values even into an error's first line, and nothing marks them. So no text is passed on:
+ * the summary is picked from sentences that we know. The program ran in `directory`, which is named from `root`.
+ */
+function diagnose(stderr, root, directory) {
+    // Warnings come before errors.
+    const all = stderr.slice(Math.max(0, stderr.search(/\bError: /)));
+    const errors = all.split(/^(?=.*\bError: )/m);
+    const { summary, error } = firstMatch(RECOGNISED, errors) ??
+        firstFixed(errors) ??
+        firstMatch(SYMPTOMS, errors) ?? { summary: WITHHELD, error: all };
+    return { summary, ...locationOf(error, root, directory) };
+}
+function firstMatch(known, errors) {
+    for (const [pattern, sentence] of known) {
+        for (const error of errors) {
+            const match = pattern.exec(error.replace(/[\s│]+/g, ' '));
+            if (match)
+                return { summary: sentence.replace('{provider}', match.groups?.provider ?? ''), error };
+        }
+    }
+    return undefined;
+}
+function firstFixed(errors) {
+    return errors
+        .map((error) => ({ summary: /\bError: (.*)/.exec(error)?.[1]?.trim() ?? '', error }))
+        .find(({ summary }) => FIXED_SUMMARIES.has(summary));
+}
+/** Where an error points, if that is a file of the repository. Terragrunt starts each line with a level. */
+function locationOf(error, root, directory) {
+    const [, name, line] = /(?:^|ERRO\S*)[ │]+on (.+?) line (\d+)[,:]/m.exec(error) ?? [];
+    if (name === undefined)
+        return {};
+    const file = external_node_path_default().relative(root, external_node_path_default().resolve(root, directory, name)).replaceAll((external_node_path_default()).sep, '/');
+    return !file.startsWith('../') && (0,external_node_fs_.existsSync)(external_node_path_default().join(root, file)) ? { file, line: Number(line) } : {};
+}
+
+
+/***/ }),
+
+/***/ 7888:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   G: () => (/* binding */ isObject),
+/* harmony export */   z: () => (/* binding */ dictionary)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7934);
+
+function isObject(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+/** For names that users choose. `v.record` would silently drop an output called `prototype` or `constructor`. */
+function dictionary(value) {
+    return valibot__WEBPACK_IMPORTED_MODULE_0__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_0__/* .custom */ .IeY(isObject), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((object) => Object.entries(object)), valibot__WEBPACK_IMPORTED_MODULE_0__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_0__/* .tuple */ .PVZ([valibot__WEBPACK_IMPORTED_MODULE_0__/* .string */ .YjP(), value])), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((entries) => Object.fromEntries(entries)));
+}
+
+
+/***/ }),
+
+/***/ 7377:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   d: () => (/* binding */ makeReport)
+/* harmony export */ });
+/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
+/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4558);
+
+
+/** `plannedAt` is when the plan began: it knows nothing that happened later. */
+function makeReport(state, plannedAt, head, base) {
+    const comparable = base?.verdict === 'changes' || base?.verdict === 'no-changes';
+    const { commit, ...result } = resultOf(comparable ? { ...head, changes: (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .withUpgradeCauses */ .D)(head.changes, base.changes) } : head);
+    return {
+        format: _report_js__WEBPACK_IMPORTED_MODULE_1__/* .REPORT_FORMAT */ .t3,
+        state,
+        commit,
+        plannedAt: new Date(plannedAt).toISOString(),
+        ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
+        ...result,
+        ...(head.unlocked && { unlocked: head.unlocked }),
+        ...(base && { base: resultOf(base) }),
+    };
+}
+function resultOf({ commit, verdict, changes, partial, error }) {
+    return {
+        commit,
+        verdict,
+        changes,
+        fingerprint: (0,_report_js__WEBPACK_IMPORTED_MODULE_1__/* .fingerprintOf */ .ax)(changes),
+        ...(partial && { partial }),
+        ...(error && { error }),
+    };
+}
+
+
+/***/ }),
+
+/***/ 5078:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   v: () => (/* binding */ parsePlan),
+/* harmony export */   w: () => (/* binding */ readPlanFile)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2886);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7601);
+/* harmony import */ var _dictionary_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7888);
+
+
+
+
+
+const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    actions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .picklist */ .KIO(['no-op', 'create', 'read', 'update', 'delete', 'forget', 'open'])), valibot__WEBPACK_IMPORTED_MODULE_3__/* .nonEmpty */ .hq()),
+    before: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after_unknown: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    before_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    replace_paths: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())), []),
+    importing: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+});
+const resourceChangeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
+    previous_address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    action_reason: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    change: changeSchema,
+});
+const stateModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), mode: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), index: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .union */ .KCZ([valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_3__/* .number */ .aig()])) }))),
+    child_modules: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => stateModuleSchema))),
+});
+const configuredModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), expressions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())) }))),
+    outputs: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ expression: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()) }))),
+    module_calls: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+        source: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+        version_constraint: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+        module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => configuredModuleSchema)),
+    }))),
+});
+const planSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    format_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
+    terraform_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    errored: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
+    complete: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
+    resource_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
+    resource_drift: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
+    output_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(changeSchema), {}),
+    action_invocations: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP() })), []),
+    prior_state: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ values: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(stateModuleSchema) })) })),
+    configuration: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(configuredModuleSchema) })),
+});
+const REMEDY = 'Save the plan with "terraform plan -out=tfplan", and pass the output of "terraform show -json tfplan".';
+const STATE = `This is a state, not a plan. ${REMEDY}`;
+/** `name` is for messages. */
+function readPlanFile(file, name = file) {
+    const text = (0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_2__/* .PLAN_SIZE */ .UI, name);
+    if (text === undefined)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('There is no such file.', { file: name });
+    return parsePlan(text, name);
+}
+/** No message quotes the text, as those of the JSON parser and of the schema would. */
+function parsePlan(text, file) {
+    const json = parseJson((0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .withoutBom */ .vA)(text), file);
+    const problem = whyNotAPlan(json);
+    if (problem)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(problem, { file });
+    const plan = valibot__WEBPACK_IMPORTED_MODULE_3__/* .safeParse */ .xLC(planSchema, json, { abortEarly: true });
+    if (plan.success)
+        return plan.output;
+    const field = String(plan.issues[0].path?.[0].key);
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`"${field}" is not as Terraform writes it. ${REMEDY}`, { file });
+}
+function parseJson(text, file) {
+    (0,_core_limits__WEBPACK_IMPORTED_MODULE_2__/* .checkJsonNesting */ .xG)(text, file);
+    try {
+        return JSON.parse(text);
+    }
+    catch {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(whyNotJson(text.slice(0, 1000).trimStart()), { file });
+    }
+}
+function whyNotJson(start) {
+    if (start === '')
+        return `The file is empty. ${REMEDY}`;
+    if (start.startsWith('PK'))
+        return `This is a binary plan. ${REMEDY}`;
+    if (start.includes('\0'))
+        return 'The file is not UTF-8. Windows PowerShell writes UTF-16 with ">": save it as UTF-8.';
+    if (start.includes('"@level"'))
+        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+    if (start.startsWith('[command]'))
+        return "This holds the setup-terraform wrapper's log. Set terraform_wrapper: false.";
+    if (start.startsWith('{'))
+        return 'The JSON is cut short, damaged, or followed by other output. Save it again.';
+    return `This is not JSON. ${REMEDY}`;
+}
+function whyNotAPlan(json) {
+    if (!(0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .isObject */ .G)(json))
+        return `This is not a plan. ${REMEDY}`;
+    if ('@level' in json)
+        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+    if ('lineage' in json)
+        return STATE;
+    if (typeof json.format_version !== 'string')
+        return `This is not a plan: it has no "format_version". ${REMEDY}`;
+    if (!/^[01]\.\d+$/.test(json.format_version))
+        return 'Only plan formats 0.1 to 1.x are known. Update steadystate.';
+    return 'planned_values' in json || 'resource_changes' in json || 'errored' in json ? undefined : STATE;
+}
+
+
+/***/ }),
+
+/***/ 9428:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  T: () => (/* binding */ withPlanner)
+});
+
+// UNUSED EXPORTS: Planner
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:fs/promises"
+var promises_ = __webpack_require__(1455);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
+var src_tool = __webpack_require__(9044);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/commands.ts
+var commands = __webpack_require__(4118);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(5835);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/dictionary.ts
+var dictionary = __webpack_require__(7888);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/hidden-options.ts
+
+
+
+// Options that narrow a plan, aim it at another state, or let init move a state or a provider's version.
+const FORBIDDEN = /(?:^|\s)--?(target|target-file|exclude|exclude-file|refresh(?==(?![tT1]))|refresh-only|destroy|replace|invoke|state|chdir|generate-config-out|upgrade(?!=[fF0])|migrate-state|force-copy|from-module|backend(?==(?![tT1])))(?=[=\s]|$)/;
+const ARGUMENT_VARIABLES = ['TF_CLI_ARGS', 'TF_CLI_ARGS_init', 'TF_CLI_ARGS_plan'];
+function refuse(summary) {
+    throw new diagnostics/* StateError */.q({ phase: 'setup', summary });
+}
+function checkOptions(options, source) {
+    // Terraform splits these as a shell would.
+    const [, option] = FORBIDDEN.exec(options.replace(/["'\\]/g, '')) ?? [];
+    if (option)
+        refuse(`${source} holds -${option}, so the plan would not show this state as it is. Remove it.`);
+}
+/** An empty plan proves nothing if the environment narrowed it, and the plan's JSON often does not tell. */
+function checkEnvironment(env, state, source = '') {
+    for (const name of ARGUMENT_VARIABLES)
+        checkOptions(env[name] ?? '', source + name);
+    if (env.TF_WORKSPACE && env.TF_WORKSPACE !== (state.workspace ?? 'default')) {
+        refuse(`${source}TF_WORKSPACE names another workspace than this state's. Unset it, and list workspaces in the config.`);
+    }
+}
+const extraArguments = dist/* object */.Ikc({
+    commands: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
+    arguments: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
+    env_vars: dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* string */.YjP()), {}),
+});
+const renderedUnit = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({
+    terraform: dist/* nullish */.cl6(dist/* object */.Ikc({ extra_arguments: dist/* nullish */.cl6((0,dictionary/* dictionary */.z)(extraArguments), {}) })),
+}));
+/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. */
+function checkUnit(rendered, state) {
+    const unit = dist/* safeParse */.xLC(renderedUnit, rendered);
+    if (!unit.success)
+        refuse('The output of "terragrunt render --json" could not be read. Use Terragrunt 1.0 or later.');
+    for (const extra of Object.values(unit.output.terraform?.extra_arguments ?? {})) {
+        if (!extra.commands.includes('init') && !extra.commands.includes('plan'))
+            continue;
+        checkOptions(extra.arguments.join(' '), "Terragrunt's extra_arguments");
+        checkEnvironment(extra.env_vars, state, "In Terragrunt's extra_arguments, ");
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/lock-keeper.ts
+
+
+
+
+/**
+ * Puts lock files back as they were. `init -lockfile=readonly` would spare us that, but it fails for a state with no
+ * lock file, with no hash for this platform, or with a provider that only its state still needs.
+ */
+class LockKeeper {
+    #kept = new Map();
+    /** Returns the lock file's text as it was found. */
+    hold(directory) {
+        const file = external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI);
+        const kept = this.#kept.get(file) ?? { holders: 0, text: (0,files/* readText */.yR)(file), link: linkTarget(file) };
+        this.#kept.set(file, kept);
+        kept.holders++;
+        return kept.text;
+    }
+    /** Workspaces share a lock file, so the last to leave restores it. */
+    release(directory) {
+        const file = external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI);
+        const kept = this.#kept.get(file);
+        if (!kept || --kept.holders > 0)
+            return;
+        this.#kept.delete(file);
+        restore(file, kept);
+    }
+    releaseAll() {
+        for (const [file, kept] of this.#kept)
+            restore(file, kept);
+        this.#kept.clear();
+    }
+}
+function linkTarget(file) {
+    return (0,external_node_fs_.lstatSync)(file, { throwIfNoEntry: false })?.isSymbolicLink() ? (0,external_node_fs_.readlinkSync)(file) : undefined;
+}
+function restore(file, { text, link }) {
+    if (link !== undefined && linkTarget(file) !== link) {
+        (0,external_node_fs_.rmSync)(file, { force: true });
+        (0,external_node_fs_.symlinkSync)(link, file);
+    }
+    if ((0,files/* readText */.yR)(file) === text)
+        return;
+    if (text === undefined)
+        (0,external_node_fs_.rmSync)(file, { force: true });
+    else
+        (0,files/* writeAtomically */.vK)(link === undefined ? file : external_node_path_default().resolve(external_node_path_default().dirname(file), link), text);
+}
+
+// EXTERNAL MODULE: external "node:timers/promises"
+var external_node_timers_promises_ = __webpack_require__(8500);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/provider-store.ts
+
+
+
+
+
+
+
+
+
+// Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
+const LONGEST_TURN_MILLISECONDS = 120_000;
+const ANYTHING = '*';
+/**
+ * Downloads each provider once. Parallel inits corrupt a plugin cache that they share, so each gets a cache of its
+ * own, made of links to the packages here. A package moves here only when the init that fetched it has succeeded.
+ */
+class ProviderStore {
+    #folder;
+    /** The hashes that were locked for each package when it was installed. */
+    #packages = new Map();
+    #turns = new Map();
+    constructor(folder) {
+        this.#folder = folder;
+    }
+    /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
+    async inTurn(lock, install) {
+        const names = lock === undefined ? [ANYTHING] : (await readLock(lock)).providers.map(nameOf);
+        const missing = () => names.filter((name) => !this.#packages.has(name));
+        const rivals = () => [...this.#turns]
+            .filter(([taken]) => missing().some((name) => name === taken || name === ANYTHING || taken === ANYTHING))
+            .map(([, turn]) => turn);
+        while (rivals().length > 0)
+            await Promise.all(rivals());
+        const mine = missing();
+        const result = install();
+        const expired = (0,external_node_timers_promises_.setTimeout)(LONGEST_TURN_MILLISECONDS, undefined, { ref: false });
+        const turn = Promise.race([Promise.allSettled([result]), expired]).then(() => {
+            for (const name of mine)
+                this.#turns.delete(name);
+        });
+        for (const name of mine)
+            this.#turns.set(name, turn);
+        return result;
+    }
+    /** Fills `cache` for the init of one lock file, and returns the variables that make init use it. */
+    async lend(cache, lockFile) {
+        const lock = await readLock((0,files/* readText */.yR)(lockFile));
+        const completed = [];
+        (0,external_node_fs_.mkdirSync)(cache, { recursive: true });
+        for (const [name, hashes] of this.#packages) {
+            const locked = lock.providers.find((provider) => nameOf(provider) === name);
+            if (locked && !hashes.some((hash) => locked.hashes.includes(hash)))
+                continue;
+            this.#link(name, cache);
+            // A lock file from another platform knows our package only by its zip's hash, which a cache cannot check.
+            // It agrees with the lock file that the package was checked against, so it may borrow that one's hashes.
+            if (locked && !hashes.every((hash) => locked.hashes.includes(hash))) {
+                completed.push({ ...locked, hashes: (0,collections/* unique */.A)([...locked.hashes, ...hashes]) });
+            }
+        }
+        if (completed.length > 0)
+            (0,files/* writeAtomically */.vK)(lockFile, (0,lock_file/* withProviders */.RW)(lock, completed));
+        return (0,src_tool/* usingPluginCache */.UM)(cache);
+    }
+    /** Takes what a successful init added to `cache`, and leaves links in its place. */
+    async collect(cache, lockFile) {
+        for (const provider of (await readLock((0,files/* readText */.yR)(lockFile))).providers) {
+            const name = nameOf(provider);
+            if (this.#packages.has(name) || !(0,external_node_fs_.existsSync)(external_node_path_default().join(cache, name)))
+                continue;
+            (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(external_node_path_default().join(this.#folder, name)), { recursive: true });
+            (0,external_node_fs_.renameSync)(external_node_path_default().join(cache, name), external_node_path_default().join(this.#folder, name));
+            this.#packages.set(name, provider.hashes);
+            this.#link(name, cache);
+        }
+    }
+    /** Terraform follows a link only at the level of the platform's folder. */
+    #link(name, cache) {
+        (0,external_node_fs_.mkdirSync)(external_node_path_default().join(cache, name), { recursive: true });
+        for (const platform of (0,external_node_fs_.readdirSync)(external_node_path_default().join(this.#folder, name)).filter((entry) => !entry.endsWith('.lock'))) {
+            (0,external_node_fs_.symlinkSync)(external_node_path_default().join(this.#folder, name, platform), external_node_path_default().join(cache, name, platform), 'junction');
+        }
+    }
+}
+/** What init added to a lock file, as `ADDRESS VERSION`. OpenTofu moves a block to its own host, and that adds nothing. */
+async function newlyLocked(before, after) {
+    if (before === after)
+        return [];
+    const withoutHost = (provider) => nameOf(provider).replace(/^[^/]*/, '');
+    const known = (await readLock(before)).providers.map(withoutHost);
+    const added = (await readLock(after)).providers.filter((provider) => !known.includes(withoutHost(provider)));
+    return added.map((provider) => `${(0,lock_file/* shortName */.EU)(provider)} ${provider.version}`);
+}
+/** Also the package's folder in a plugin cache. */
+function nameOf({ address, version }) {
+    return `${address}/${version}`;
+}
+/** A lock file that is missing or broken names nothing. Init will say what is wrong with it. */
+async function readLock(text = '') {
+    const empty = { text, providers: [], writer: undefined };
+    if (text === '')
+        return empty;
+    return (0,lock_file/* parseLockFile */.hi)(text, file_names/* LOCK_FILE */.FI).catch((error) => {
+        if (error instanceof errors/* UserError */.yo)
+            return empty;
+        throw error;
+    });
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/planner.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** Lends a planner. Afterwards the work tree is as it was, however `use` ended. */
+function withPlanner(options, use) {
+    return (0,files/* withScratchFolder */.pk)(async (scratch) => {
+        const locks = new LockKeeper();
+        try {
+            return await use(new Planner(options, scratch, locks));
+        }
+        finally {
+            locks.releaseAll();
+        }
+    });
+}
+/** Opens any number of states at once. They share downloaded providers and nothing else. */
+class Planner {
+    options;
+    /** A private folder that lasts as long as the planner. */
+    scratch;
+    #locks;
+    #providers;
+    #unitsHeld;
+    constructor(options, scratch, locks) {
+        this.options = options;
+        this.scratch = scratch;
+        this.#locks = locks;
+        this.#providers = new ProviderStore(external_node_path_default().join(scratch, 'providers'));
+    }
+    /** `root` is the work tree, or a copy of the repository. */
+    async open(state, use, root = this.options.git.root) {
+        checkEnvironment(this.options.env, state);
+        if (state.terragrunt)
+            await (this.#unitsHeld ??= this.#holdUnits());
+        const directory = external_node_path_default().join(root, state.path);
+        const lock = this.#locks.hold(directory);
+        const own = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(this.scratch, 'state-'));
+        // Terragrunt runs the program in this folder, so for version managers it must lie below the unit.
+        const data = state.terragrunt
+            ? external_node_path_default().join(directory, '.terragrunt-cache', external_node_path_default().basename(own))
+            : external_node_path_default().join(own, 'data');
+        try {
+            (0,external_node_fs_.mkdirSync)(data, { recursive: true });
+            const invocation = await this.#providers.inTurn(lock, () => this.#initialise(this.#invocation(root, state, data), own));
+            const unlocked = await newlyLocked(lock, (0,files/* readText */.yR)(external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI)));
+            return await use({
+                unlocked,
+                run: (args) => (0,commands/* runTool */.qI)(invocation, args),
+                planJson: () => planJson(invocation, own),
+            });
+        }
+        finally {
+            this.#locks.release(directory);
+            for (const folder of [data, own])
+                await (0,promises_.rm)(folder, { recursive: true, force: true, maxRetries: 3 });
+            if (state.terragrunt)
+                removeIfEmpty(external_node_path_default().dirname(data));
+        }
+    }
+    #invocation(root, state, data) {
+        const { env, signal, timeout } = this.options;
+        const tool = state.settings.tool ?? this.options.tool;
+        const limited = AbortSignal.any(timeout ? [signal, deadline(timeout)] : [signal]);
+        return { root, state, tool, env: (0,commands/* stateEnvironment */.lL)(env, state, tool, data), signal: limited };
+    }
+    async #initialise(bare, own) {
+        const { root, state } = bare;
+        if (state.terragrunt)
+            checkUnit(await (0,commands/* runProgram */.mB)(bare, 'render', 'terragrunt', ['render', '--json']), state);
+        const [cache, lockFile] = [external_node_path_default().join(own, 'plugins'), external_node_path_default().join(root, state.path, file_names/* LOCK_FILE */.FI)];
+        const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } }, own);
+        await this.#providers.collect(cache, lockFile);
+        return invocation;
+    }
+    /** Terragrunt also writes the lock files of the units that a unit depends on. */
+    async #holdUnits() {
+        const { git } = this.options;
+        for (const file of (await (0,tree/* workTree */._E)(git).files()).keys()) {
+            if ((0,file_names/* isUnitFile */.XF)(file))
+                this.#locks.hold(external_node_path_default().join(git.root, external_node_path_default().dirname(file)));
+        }
+    }
+}
+/** `AbortSignal.timeout` can be collected before it fires when only `AbortSignal.any` refers to it. */
+function deadline(milliseconds) {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new DOMException('Timed out.', 'TimeoutError')), milliseconds).unref();
+    return controller.signal;
+}
+/** With TF_WORKSPACE set, init would create a workspace that is missing. `workspace select` refuses. */
+async function init(invocation, own) {
+    const { workspace, settings } = invocation.state;
+    const backend = (settings.backendConfig ?? []).map((value) => `-backend-config=${value}`);
+    const args = ['init', '-no-color', '-input=false', ...backend];
+    try {
+        await (0,commands/* runTool */.qI)(invocation, args);
+    }
+    catch (error) {
+        const says = (text) => error instanceof diagnostics/* StateError */.q && !!error.privateText?.includes(text);
+        // A backend with no default workspace must be told one, and then refuses a missing one itself.
+        if (workspace !== undefined && says('workspace "default" does not exist')) {
+            const named = { ...invocation, env: { ...invocation.env, TF_WORKSPACE: workspace } };
+            await (0,commands/* runTool */.qI)(named, args);
+            return named;
+        }
+        if (!says('asking for state migration') || invocation.state.terragrunt)
+            throw error;
+        await recordLocalBackend(invocation, own);
+        await (0,commands/* runTool */.qI)(invocation, args).catch(() => Promise.reject(error));
+    }
+    if (workspace !== undefined)
+        await (0,commands/* runTool */.qI)(invocation, ['workspace', 'select', '-no-color', workspace]);
+    return invocation;
+}
+/**
+ * A first init asks to migrate the workspaces of `backend "local" {}` onto themselves. It does not once that backend
+ * is on record. Any other backend then fails as changed, so nothing is ever migrated.
+ */
+async function recordLocalBackend(invocation, own) {
+    const folder = external_node_path_default().join(own, 'backend');
+    (0,files/* writeAtomically */.vK)(external_node_path_default().join(folder, 'main.tf'), 'terraform {\n  backend "local" {}\n}\n');
+    const { root, state, tool, env } = invocation;
+    const chdir = `-chdir=${external_node_path_default().relative(external_node_path_default().join(root, state.path), folder)}`;
+    await (0,commands/* runProgram */.mB)(invocation, 'init', (0,src_tool/* programOf */.oQ)(tool, env), [chdir, 'init', '-no-color']);
+}
+async function planJson(invocation, own) {
+    const file = external_node_path_default().join(own, 'plan');
+    const variables = (invocation.state.settings.varFiles ?? []).map((name) => `-var-file=${name}`);
+    await (0,commands/* runTool */.qI)(invocation, ['plan', '-no-color', '-input=false', '-lock=false', `-out=${file}`, ...variables]);
+    if (!(0,external_node_fs_.existsSync)(file))
+        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: 'The program ended without saving a plan.' });
+    return (0,commands/* runTool */.qI)(invocation, ['show', '-json', '-no-color', file]);
+}
+function removeIfEmpty(folder) {
+    try {
+        (0,external_node_fs_.rmdirSync)(folder);
+    }
+    catch (error) {
+        if (!(0,errors/* hasCode */.up)(error, 'ENOTEMPTY', 'EEXIST', 'ENOENT'))
+            throw error;
+    }
+}
+
+
+/***/ }),
+
+/***/ 1320:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Jr: () => (/* binding */ removeReport),
+/* harmony export */   oh: () => (/* binding */ readReports),
+/* harmony export */   rv: () => (/* binding */ latestReports),
+/* harmony export */   u5: () => (/* binding */ writeReport)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7638);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7601);
+/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4558);
+
+
+
+
+
+
+
+
+/** The name is safe in an artifact and on any file system, and its hash keeps similar ids apart. */
+function reportFile(folder, state) {
+    const name = state
+        .replace(/[^a-z\d]+/gi, '-')
+        .slice(-100)
+        .replace(/^-/, '');
+    const hash = (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(state).digest('hex').slice(0, 12);
+    return node_path__WEBPACK_IMPORTED_MODULE_2___default().join(folder, `${name}-${hash}.json`.replace(/^-/, ''));
+}
+function writeReport(folder, report) {
+    (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .writeAtomically */ .vK)(reportFile(folder, report.state), `${JSON.stringify(report, null, 2)}\n`);
+}
+function removeReport(folder, state) {
+    (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.rmSync)(reportFile(folder, state), { force: true });
+}
+/** Reads one report, or every `.json` file below a folder: artifacts arrive in folders of their own. */
+function readReports(location) {
+    const found = { reports: [], unreadable: [] };
+    for (const file of jsonFilesAt(location)) {
+        try {
+            found.reports.push(parseReport(file));
+        }
+        catch (error) {
+            if (!(error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo))
+                throw error;
+            found.unreadable.push(error);
+        }
+    }
+    return found;
+}
+/** The most recent report of each state. Of two made at once, the less reassuring counts. */
+function latestReports(reports) {
+    const isClean = (report) => Number(report.verdict === 'no-changes');
+    const inOrder = reports.toSorted((a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a));
+    return new Map(inOrder.map((report) => [report.state, report]));
+}
+function jsonFilesAt(location) {
+    const stats = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.statSync)(location, { throwIfNoEntry: false });
+    if (!stats?.isDirectory())
+        return stats ? [location] : [];
+    const names = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(location, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json'));
+    return names.sort().map((name) => node_path__WEBPACK_IMPORTED_MODULE_2___default().join(location, name));
+}
+function parseReport(file) {
+    const json = valibot__WEBPACK_IMPORTED_MODULE_7__/* .safeParse */ .xLC(valibot__WEBPACK_IMPORTED_MODULE_7__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_7__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_7__/* .parseJson */ .qFJ()), (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .withoutBom */ .vA)((0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_5__/* .PLAN_SIZE */ .UI) ?? ''));
+    if (!json.success)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This is not a plan report: it is not complete JSON in UTF-8.', { file });
+    if (valibot__WEBPACK_IMPORTED_MODULE_7__.is(valibot__WEBPACK_IMPORTED_MODULE_7__/* .object */ .Ikc({ format: valibot__WEBPACK_IMPORTED_MODULE_7__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_7__/* .number */ .aig(), valibot__WEBPACK_IMPORTED_MODULE_7__/* .gtValue */ .zYL(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .REPORT_FORMAT */ .t3)) }), json.output)) {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report has a newer format. Use the same version of steadystate in every job.', { file });
+    }
+    const report = valibot__WEBPACK_IMPORTED_MODULE_7__/* .safeParse */ .xLC(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .reportSchema */ .Qh, json.output, { abortEarly: true });
+    // The issue's own message would quote the file, which may be a raw plan.
+    if (!report.success) {
+        const field = valibot__WEBPACK_IMPORTED_MODULE_7__/* .getDotPath */ .BuJ(report.issues[0]) ?? 'format';
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo(`This is not a plan report: "${field}" is missing or wrong.`, { file });
+    }
+    if (report.output.verdict === 'no-changes' && report.output.changes.length > 0) {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report says "no-changes" and lists changes.', { file });
+    }
+    return report.output;
+}
+
+
+/***/ }),
+
+/***/ 4558:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Qh: () => (/* binding */ reportSchema),
+/* harmony export */   ax: () => (/* binding */ fingerprintOf),
+/* harmony export */   t3: () => (/* binding */ REPORT_FORMAT)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+
+
+const REPORT_FORMAT = 1;
+const verdictSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['no-changes', 'changes', 'incomplete', 'error']);
+const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    action: valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke']),
+    /** Top-level names only: deeper keys can be values. */
+    attributes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    cause: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['manual', 'unapplied', 'perpetual', 'upgrade'])),
+    /** The attributes that force a replacement. */
+    replacedBy: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    previousAddress: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+});
+const errorSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    phase: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    summary: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    file: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    line: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .number */ .aig()),
+});
+const resultSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    commit: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    verdict: verdictSchema,
+    changes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(changeSchema),
+    fingerprint: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    /** Only with `changes`: the plan also leaves resources out, so there may be more. */
+    partial: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(true)),
+    error: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(errorSchema),
+});
+/** The one format that passes between jobs. It holds addresses, actions and attribute names, and never a value. */
+const reportSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    format: valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(REPORT_FORMAT),
+    state: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .nonEmpty */ .hq()),
+    plannedAt: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .isoTimestamp */ .yhX()),
+    /** Absent when the program could not be started. */
+    toolVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    ...resultSchema.entries,
+    /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
+    unlocked: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    base: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(resultSchema),
+});
+/** Equal for the same addresses, actions and attribute names, in any order. Issues store it, so it must not change. */
+function fingerprintOf(changes) {
+    const lines = changes.map(({ address, action, attributes }) => JSON.stringify([address, action, attributes.toSorted()]));
+    return (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 32);
+}
+
+
+/***/ }),
+
+/***/ 7976:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   V: () => (/* binding */ failure),
+/* harmony export */   t: () => (/* binding */ judgePlan)
+/* harmony export */ });
+/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9382);
+/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
+
+
+function judgePlan(plan) {
+    const toolVersion = plan.terraform_version;
+    if (plan.errored) {
+        return { ...failure({ phase: 'plan', summary: 'The plan stopped at an error. See its log.' }), toolVersion };
+    }
+    const prior = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .priorAddresses */ .fH)(plan);
+    const changes = (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .changesOf */ .f)(plan);
+    const partial = plan.complete === false || skipsResources(plan, prior);
+    const found = { changes, toolVersion, hasResources: prior.length > 0 || plan.resource_drift.length > 0 };
+    if (changes.length > 0)
+        return { verdict: 'changes', ...found, ...(partial && { partial }) };
+    return { verdict: partial ? 'incomplete' : 'no-changes', ...found };
+}
+function failure(error) {
+    return { verdict: 'error', changes: [], error };
+}
+/** A full plan has an entry for every resource, if only a no-op. One made with -target or -refresh-only has not. */
+function skipsResources(plan, prior) {
+    const planned = new Set(plan.resource_changes.map(({ address }) => address));
+    const configured = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .configuredResources */ .q9)(plan);
+    const drifted = plan.resource_drift
+        .map(({ address }) => address)
+        .filter((address) => configured.has((0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .withoutInstanceKeys */ .Gk)(address)));
+    return [...prior, ...drifted].some((address) => !planned.has(address));
+}
+
+
+/***/ }),
+
+/***/ 1960:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   $: () => (/* binding */ enclosingAddresses),
+/* harmony export */   DI: () => (/* binding */ callsAround),
+/* harmony export */   QP: () => (/* binding */ typeOf),
+/* harmony export */   fM: () => (/* binding */ placeInCall),
+/* harmony export */   oq: () => (/* binding */ keysOnTheWay),
+/* harmony export */   p: () => (/* binding */ escapeHcl),
+/* harmony export */   tl: () => (/* binding */ withNameSuffix),
+/* harmony export */   ux: () => (/* binding */ within)
+/* harmony export */ });
+/* harmony import */ var _plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9382);
+
+const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
+function stepsOf(address) {
+    return [...address.matchAll(STEP)].map(([, name = '', key = '']) => ({ name, key }));
+}
+function join(steps) {
+    return steps.map(({ name, key }) => name + key).join('.');
+}
+/** The type of a managed resource, at any depth. */
+function typeOf(address) {
+    const names = stepsOf(address).map(({ name }) => name);
+    const own = names.slice(names.findIndex((name, index) => index % 2 === 0 && name !== 'module'));
+    return own.length === 2 && own[0] !== 'output' ? own[0] : undefined;
+}
+/** The address, its resource and each module around it: with and without its own key, and those on the way. */
+function enclosingAddresses(address) {
+    return stepsOf(address).flatMap(({ name, key }, index, steps) => {
+        if (index % 2 === 0 && index < steps.length - 1)
+            return [];
+        const keyed = join([...steps.slice(0, index), { name, key: '' }]);
+        return [keyed, (0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(keyed)].flatMap((way) => [way, way + key]);
+    });
+}
+/** The calls that an address lies within, outermost first and without keys. */
+function callsAround(address) {
+    const [modules = ''] = /^(module\.[^.]+\.)*/.exec((0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(address)) ?? [];
+    return [...modules.matchAll(/module\.[^.]+/g)].map(({ 0: call, index }) => modules.slice(0, index) + call);
+}
+/** The same instance of a resource with another name. */
+function withNameSuffix(address, suffix) {
+    const steps = stepsOf(address);
+    return join(steps.map((step, index) => (index === steps.length - 1 ? { ...step, name: step.name + suffix } : step)));
+}
+/** Where an address lies within a call, which is named without keys. The empty call is the root module. */
+function placeInCall(call, address) {
+    const steps = stepsOf(address);
+    const depth = stepsOf(call).length;
+    const instance = join(steps.slice(0, depth));
+    return (0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
+}
+function within(instance, relative) {
+    return instance ? `${instance}.${relative}` : relative;
+}
+/** The key of each call on the way to a module instance, as HCL. */
+function keysOnTheWay(instance) {
+    return stepsOf(instance)
+        .filter((_, index) => index % 2 === 1)
+        .map(({ key }) => key.slice(1, -1) || undefined);
+}
+/** Text as it stands between the quotes of an HCL string, and so of an instance key. */
+function escapeHcl(text) {
+    return JSON.stringify(text)
+        .slice(1, -1)
+        .replace(/([$%])\{/g, '$1$1{');
+}
+
+
+/***/ }),
+
+/***/ 1189:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   C9: () => (/* binding */ plannedCalls),
+/* harmony export */   G_: () => (/* binding */ isCallOf),
+/* harmony export */   R2: () => (/* binding */ crossingFinder),
+/* harmony export */   bd: () => (/* binding */ callFinder)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9796);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2497);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(41);
+/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7364);
+/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4698);
+/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1960);
+/* harmony import */ var _module_versions_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(1534);
+
+
+
+
+
+
+
+/** `tool` is for states whose settings name none. */
+function callFinder(tree, tool) {
+    const loaderFor = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_2__/* .memoized */ .x)((program) => (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_0__/* .moduleLoader */ .S)(tree, program));
+    return async ({ path, settings, terragrunt }) => {
+        const loader = loaderFor(settings.tool ?? tool);
+        let root = await loader.module(path);
+        const unitSources = [];
+        for (const source of terragrunt ? (await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__/* .readUnit */ .H)(tree, path)).sources : []) {
+            if (source.kind === 'remote' && source.address)
+                unitSources.push({ address: '', source: source.address });
+            if (source.kind !== 'local' || source.directory === path)
+                continue;
+            const { files, calls } = await loader.module(source.directory);
+            root = { ...root, files: [...files, ...root.files], calls: [...calls, ...root.calls] };
+        }
+        const calls = await remoteCalls(loader, root, []);
+        return { root, calls, releases: [...calls, ...unitSources] };
+    };
+}
+async function remoteCalls(loader, module, through) {
+    if (through.some((site) => site.module.directory === module.directory))
+        return [];
+    const found = [];
+    for (const call of module.calls) {
+        const way = [...through, { call, module }];
+        const { source, version } = call;
+        if (call.directory !== undefined)
+            found.push(...(await remoteCalls(loader, await loader.module(call.directory), way)));
+        else if (source !== undefined) {
+            const address = way.reduce((outer, site) => (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(outer, `module.${site.call.name}`), '');
+            const computed = version === undefined && (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_4__/* .attributeOf */ .w4)(call.block, 'version') !== undefined;
+            found.push({ call, module, source, version, computed, address, through });
+        }
+    }
+    return found;
+}
+/** The calls of a plan's own configuration, at any depth. */
+function plannedCalls(module, outer = '') {
+    return Object.entries(module?.module_calls ?? {}).flatMap(([name, call]) => {
+        const address = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(outer, `module.${name}`);
+        return [
+            { address, source: call.source ?? '', version: call.version_constraint },
+            ...plannedCalls(call.module, address),
+        ];
+    });
+}
+function isCallOf({ sources }, { source }) {
+    return sources.some((known) => (0,_module_versions_js__WEBPACK_IMPORTED_MODULE_5__/* .sameModule */ .BF)(known, source));
+}
+function crossingFinder(change, tool, crosses = _module_versions_js__WEBPACK_IMPORTED_MODULE_5__/* .mayCross */ .Iy) {
+    const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
+    return async (state, recipe) => crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe, crosses);
+}
+/** A call that is renamed as it is upgraded counts under both names, since a plan deletes under the old one. */
+function crossingCalls(before, after, recipe, crosses) {
+    const gone = before.filter((old) => isCallOf(recipe, old) && !after.some(({ address }) => address === old.address));
+    const addresses = after.flatMap((call) => {
+        const same = before.find(({ address }) => address === call.address);
+        if (!isCallOf(recipe, call) && !(same && isCallOf(recipe, same)))
+            return [];
+        const crossed = (same ? [same] : gone).filter((old) => crosses(old, call, recipe.major));
+        return crossed.flatMap((old) => [call.address, old.address]);
+    });
+    const appearing = after.filter((call) => isCallOf(recipe, call) &&
+        !before.some(({ address }) => address === call.address) &&
+        crosses({ source: '' }, call, recipe.major));
+    return { crossing: (0,_core_collections__WEBPACK_IMPORTED_MODULE_6__/* .unique */ .A)(addresses), appearing: gone.length > 0 ? [] : appearing.map(({ address }) => address) };
+}
+
+
+/***/ }),
+
+/***/ 1693:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   V: () => (/* binding */ guardPlan),
+/* harmony export */   b: () => (/* binding */ isOnlyCreated)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1960);
+/* harmony import */ var _patterns_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1573);
+/* harmony import */ var _templates_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3843);
+
+
+
+
+
+function guardPlan(plan, { protect = [], expect = [], recipes = [] }) {
+    // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
+    if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial)
+        return [unusable(plan)];
+    const violations = [
+        ...plan.changes.filter(destroys((0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protect))).map(destruction),
+        ...unmetExpectations(plan.changes, expect),
+        ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
+    ];
+    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(violations, ({ message }) => message).values()].map(([first]) => first);
+}
+function unmetExpectations(changes, expect) {
+    return expect
+        .map(parseExpectation)
+        .filter((expectation) => !changes.some(meets(expectation)))
+        .map(absence);
+}
+function guardRecipe(changes, recipe, calls) {
+    const isProtected = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protectedBy(recipe));
+    // A call that is built from nothing may have had another name, under which the plan deletes what it held.
+    const anyName = calls.some((call) => isOnlyCreated(changes, call));
+    const isProtectedInCall = (address) => (anyName ? [...calls, ...(0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .callsAround */ .DI)(address)] : calls).some((call) => {
+        const place = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, address);
+        return place !== undefined && isProtected(place.relative);
+    });
+    // What the module adopts from outside is deleted at its old address, if no block moves it.
+    const isAdoptable = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(recipe.adopt.flatMap(({ to, outside }) => (outside && (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .typeOf */ .QP)(to)) ?? []));
+    return [
+        ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
+        ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
+    ];
+}
+/** Whether a plan creates something in a call, and touches nothing there that exists. */
+function isOnlyCreated(changes, call) {
+    const inside = changes.filter(({ address, action }) => action !== 'read' && (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, address));
+    return inside.length > 0 && inside.every(({ action }) => action === 'create');
+}
+/** Judges each instance of a call on its own, by addresses relative to it. */
+function unmetInCall(changes, recipe, call) {
+    const placed = changes.flatMap((change) => {
+        const place = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, change.address);
+        if (!place)
+            return [];
+        const previous = change.previousAddress;
+        const previousAddress = previous && ((0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, previous)?.relative ?? previous);
+        return { instance: place.instance, relative: { ...change, address: place.relative, previousAddress } };
+    });
+    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(placed, ({ instance }) => instance)].flatMap(([instance, entries]) => {
+        const inside = entries.map(({ relative }) => relative);
+        return recipe.expect
+            .map(parseExpectation)
+            .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)))
+            .map(({ action, pattern }) => absence({ action, pattern: (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(instance, pattern) }));
+    });
+}
+/** All that a recipe moves, forgets or adopts is meant to live on. */
+function protectedBy({ protect, move, forget, forgetDeclared, adopt }) {
+    const templates = [...move.flatMap(({ from, to }) => [from, to]), ...adopt.map(({ to }) => to)];
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .unique */ .A)([...protect, ...forget, ...forgetDeclared, ...templates.map(_templates_js__WEBPACK_IMPORTED_MODULE_4__/* .asPattern */ .xA)]);
+}
+/** Only what the state holds can be moved or forgotten, and whatever the new version drops shows in the plan. */
+function isDue({ action, pattern }, changes, recipe) {
+    if (action !== 'move' && action !== 'forget')
+        return true;
+    const wasHeld = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(action === 'move' ? originsOf(pattern, recipe) : [pattern]);
+    return changes.some((change) => ['delete', 'forget'].includes(change.action) && wasHeld(change.previousAddress ?? change.address));
+}
+/** A move that the recipe does not make is the module's own, and comes from a resource of the same type. */
+function originsOf(target, { move }) {
+    const isTarget = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([target]);
+    const origins = move.filter(({ to }) => isTarget(to)).map(({ from }) => (0,_templates_js__WEBPACK_IMPORTED_MODULE_4__/* .asPattern */ .xA)(from));
+    return origins.length > 0 ? origins : [(0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .typeOf */ .QP)(target) ?? target];
+}
+function parseExpectation(text) {
+    const [, action, pattern = text] = /^(create|update|delete|replace|read|move|import|forget|invoke)[\s:]+(.+)$/.exec(text) ?? [];
+    return { action, pattern };
+}
+function meets({ action, pattern }) {
+    const touches = toucher((0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([pattern]));
+    // A resource that moves and changes too has the action of the change.
+    const isMove = (change) => change.action === 'update' && !!change.previousAddress;
+    return (change) => touches(change) && (!action || change.action === action || (action === 'move' && isMove(change)));
+}
+function destroys(matches) {
+    const touches = toucher(matches);
+    return (change) => (change.action === 'delete' || change.action === 'replace') && touches(change);
+}
+/** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
+function toucher(matches) {
+    return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
+}
+function destruction({ address, action, previousAddress, replacedBy = [] }) {
+    const subject = previousAddress ? `${address} (moved from ${previousAddress})` : address;
+    if (action === 'delete')
+        return { address, action, message: `The plan deletes ${subject}.` };
+    const cause = replacedBy.length > 0
+        ? `, forced by ${replacedBy.join(', ')}.`
+        : '. No attribute forces it: it is tainted, or -replace or replace_triggered_by asks for it.';
+    return { address, action, message: `The plan replaces ${subject}${cause}`, replacedBy };
+}
+function absence({ action = 'change', pattern }) {
+    return { address: pattern, action, message: `The plan lacks the expected ${action} of ${pattern}.` };
+}
+function unusable({ verdict, error }) {
+    const where = error?.file ? ` (${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file: error.file, line: error.line })})` : '';
+    const message = verdict === 'error'
+        ? `The plan failed${error ? `: ${error.summary}${where}` : '.'}`
+        : 'The plan is incomplete, so it may hide a deletion. Plan again with no -target.';
+    return { address: '', action: verdict === 'error' ? verdict : 'incomplete', message };
+}
+
+
+/***/ }),
+
+/***/ 5654:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  Tc: () => (/* binding */ loadRecipe),
+  tz: () => (/* binding */ shippedRecipes)
+});
+
+// UNUSED EXPORTS: parseRecipe
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/json5.ts
+var json5 = __webpack_require__(2892);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/recipes/templates.ts
+var templates = __webpack_require__(3843);
+;// CONCATENATED MODULE: ./packages/terraform/src/recipes/recipe.ts
+
+
+
+const recipe_text = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* nonEmpty */.hq('must not be empty.'));
+const inputName = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
+// What is written into a block must be an address and nothing else.
+const STEP = String.raw `[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;
+const ADDRESS = new RegExp(`^${STEP}(\\.${STEP})+$`);
+function address(description) {
+    return dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(ADDRESS, 'must be an address, such as aws_iam_role.this[0].'), dist/* description */.h_(description));
+}
+function described(schema, description) {
+    return dist/* pipe */.FsL(schema, dist/* description */.h_(description));
+}
+const moveSchema = (0,json5/* closedObject */.YI)({
+    from: address('A resource, an instance or a module. {name} in a key matches any text.'),
+    to: address('It may use what "from" matched, and {partition}.'),
+    except: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for addresses that stay where they are.'), []),
+});
+const adoptionSchema = (0,json5/* closedObject */.YI)({
+    to: address('The new address, with {key} in it.'),
+    keysOf: described(recipe_text, 'The input, a map, that gives each {key}.'),
+    owner: address('The resource that they belong to. Nothing is adopted where the state lacks it.'),
+    id: described(recipe_text, 'The import id. It may use {key}, and any input of the call as {name}.'),
+    outside: dist/* optional */.lqM(described((0,json5/* closedObject */.YI)({ keyAttribute: recipe_text, ownerAttribute: recipe_text }), "Finds one that the state holds elsewhere, by the attributes that hold its key and its owner's id.")),
+});
+const inputsSchema = (0,json5/* closedObject */.YI)({
+    rename: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, inputName), 'New names by old name.'), {}),
+    add: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call lacks the input.'), {}),
+    rework: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call has the input.'), {}),
+});
+const recipeSchema = (0,json5/* closedObject */.YI)({
+    $schema: dist/* optional */.lqM(dist/* string */.YjP()),
+    format: described(dist/* literal */.euz(1), "The version of this file's format."),
+    sources: described(dist/* pipe */.FsL(dist/* array */.YOg(recipe_text), dist/* minLength */.BpQ(1, 'must name the module.')), 'The registry addresses and git repositories that the module is called by.'),
+    major: described(dist/* pipe */.FsL(dist/* number */.aig(), dist/* integer */.ndf('must be a whole number.'), dist/* minValue */.Wwf(1, 'must be 1 or more.')), 'The major version that the recipe leads to.'),
+    inputs: dist/* optional */.lqM(inputsSchema, {}),
+    move: dist/* optional */.lqM(described(dist/* array */.YOg(moveSchema), 'For each address, the first that matches applies.'), []),
+    forget: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what leaves the state and keeps running.'), []),
+    forgetDeclared: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'The same, for what the new version still declares.'), []),
+    adopt: dist/* optional */.lqM(described(dist/* array */.YOg(adoptionSchema), 'What exists already, and the module takes over.'), []),
+    protect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what the plan must not delete or replace.'), []),
+    expect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Changes that the plan must have, as "ACTION PATTERN".'), []),
+    beforeApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person before the apply.'), []),
+    afterApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person after the apply.'), []),
+});
+/** The schema, and the rules between fields that JSON Schema cannot state. */
+const checkedRecipeSchema = dist/* pipe */.FsL(recipeSchema, dist/* forward */.sYn(dist/* check */.z6Y(({ move }) => move.every(fillsItsTarget), 'has a "to" with a {name} that its "from" lacks.'), ['move']), dist/* forward */.sYn(dist/* check */.z6Y(({ adopt }) => adopt.every(({ to }) => (0,templates/* placeholdersIn */.Qf)(to).join() === 'key'), 'has a "to" whose one placeholder is not {key}.'), ['adopt']), dist/* forward */.sYn(dist/* check */.z6Y(({ inputs: { rename } }) => Object.values(rename).every((name) => !Object.hasOwn(rename, name)), 'gives a new name that is itself renamed, so a second run would rename it again.'), ['inputs', 'rename']));
+function fillsItsTarget({ from, to }) {
+    return (0,templates/* placeholdersIn */.Qf)(to).every((name) => name === 'partition' || (0,templates/* placeholdersIn */.Qf)(from).includes(name));
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/recipes/shipped.ts
+// ncc copies each file that is named by a literal path into the bundle, so these cannot be a loop.
+const SHIPPED_RECIPES = new Map([
+    ['terraform-aws-eks-18', new URL(/* asset import */ __webpack_require__(5166), __webpack_require__.b)],
+    ['terraform-aws-eks-19', new URL(/* asset import */ __webpack_require__(5823), __webpack_require__.b)],
+    ['terraform-aws-eks-20', new URL(/* asset import */ __webpack_require__(1499), __webpack_require__.b)],
+    ['terraform-aws-eks-21', new URL(/* asset import */ __webpack_require__(6426), __webpack_require__.b)],
+]);
+
+;// CONCATENATED MODULE: ./packages/terraform/src/recipes/load.ts
+
+
+
+
+
+
+
+
+
+function parseRecipe(text, file) {
+    // The name goes into the name of a file, and into a comment there.
+    const name = external_node_path_default().basename(file)
+        .replace(/\.json5?$/, '')
+        .replace(/[^\w.-]+/g, '-');
+    return { ...(0,json5/* parseJson5 */.Dj)(text, file, checkedRecipeSchema), name };
+}
+function shippedRecipes() {
+    return [...SHIPPED_RECIPES].map(([name, file]) => parseRecipe((0,external_node_fs_.readFileSync)(file, 'utf8'), name));
+}
+/** A shipped recipe by its name, or a file from `directory`. It also covers the module's `forks`. */
+function loadRecipe(nameOrFile, directory, forks = []) {
+    const shipped = SHIPPED_RECIPES.get(nameOrFile);
+    const text = shipped
+        ? (0,external_node_fs_.readFileSync)(shipped, 'utf8')
+        : (0,files/* readText */.yR)(external_node_path_default().resolve(directory, nameOrFile), limits/* SOURCE_SIZE */.Gw, nameOrFile);
+    const recipe = text === undefined ? undefined : parseRecipe(text, nameOrFile);
+    if (recipe)
+        return { ...recipe, sources: [...recipe.sources, ...forks] };
+    const names = [...SHIPPED_RECIPES.keys()];
+    throw new errors/* UserError */.yo(`Input "recipe" names "${nameOrFile}", which is neither a file nor one of ${names.join(', ')}.` +
+        (0,words/* didYouMean */.au)(nameOrFile, names));
+}
+
+
+/***/ }),
+
+/***/ 1534:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   BF: () => (/* binding */ sameModule),
+/* harmony export */   DD: () => (/* binding */ surelyCrosses),
+/* harmony export */   Ds: () => (/* binding */ majorOf),
+/* harmony export */   Iy: () => (/* binding */ mayCross)
+/* harmony export */ });
+/** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
+function sameModule(one, other) {
+    return identityOf(one) === identityOf(other);
+}
+function identityOf(source) {
+    return source
+        .toLowerCase()
+        .replace(/\?.*/, '')
+        .replace(/^(\w+::)?(\w+:\/\/+)?([\w.-]+@)?/, '')
+        .replace(/^registry\.(terraform\.io|opentofu\.org)\//, '')
+        .replace(':', '/')
+        .replace(/\.git(?=$|\/)/, '')
+        .replace(/\/+\.?$/, '');
+}
+/** The major version that a call installs. Undefined for a branch, a commit or a constraint with no upper end. */
+function majorOf({ source, version }) {
+    const constraints = version ?? /[?&](?:ref|version)=(v?\d+(?:\.[^&]*)?)(?:&|$)/.exec(source)?.[1] ?? '';
+    const ceilings = constraints.split(',').flatMap((constraint) => {
+        const [, operator, major, rest = ''] = /^\s*(=|~>|<=|<)?\s*v?(\d{1,6})(?!\d)(\S*)\s*$/.exec(constraint) ?? [];
+        if (major === undefined)
+            return [];
+        return operator === '<' && /^(\.0)*$/.test(rest) ? Number(major) - 1 : Number(major);
+    });
+    return ceilings.length > 0 ? Math.min(...ceilings) : undefined;
+}
+/** Whether going from one release to another may cross into `major`. A changed version that we cannot read may. */
+function mayCross(before, after, major) {
+    if (before.source === after.source && before.version === after.version && !after.computed)
+        return false;
+    return (majorOf(before) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
+}
+function surelyCrosses(before, after, major) {
+    return (majorOf(before) ?? Infinity) < major && (majorOf(after) ?? -Infinity) >= major;
+}
+
+
+/***/ }),
+
+/***/ 1573:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   EP: () => (/* binding */ lacksQuotes),
+/* harmony export */   PF: () => (/* binding */ resourceMatcher),
+/* harmony export */   ov: () => (/* binding */ looksLikeList)
+/* harmony export */ });
+/* harmony import */ var _plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3604);
+/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1960);
+
+
+const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
+/**
+ * A pattern that names a resource or a module covers all that is in it, as with `-target`.
+ * `TYPE` and `TYPE.*` cover that type at any depth.
+ */
+function resourceMatcher(patterns) {
+    const matchesAddress = (0,_plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__/* .addressMatcher */ .J)(patterns);
+    const matchesType = (0,_plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__/* .addressMatcher */ .J)(patterns.flatMap((pattern) => NAMES_A_TYPE.exec(pattern)?.[1] ?? []));
+    return (address) => {
+        const type = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .typeOf */ .QP)(address);
+        return (type !== undefined && matchesType(type)) || (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .enclosingAddresses */ .$)(address).some(matchesAddress);
+    };
+}
+/** An address has spaces and quotes only in its keys, and starts with none. A star can lead into a key or out of one. */
+function looksLikeList(pattern) {
+    return /^\[|^[^[*]*[\s"']|[\s"'][^\]*]*$/.test(pattern);
+}
+function lacksQuotes(pattern) {
+    return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
+}
+
+
+/***/ }),
+
+/***/ 3843:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   GS: () => (/* binding */ fill),
+/* harmony export */   Qf: () => (/* binding */ placeholdersIn),
+/* harmony export */   eg: () => (/* binding */ matchTemplate),
+/* harmony export */   xA: () => (/* binding */ asPattern)
+/* harmony export */ });
+/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6626);
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+function placeholdersIn(template) {
+    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
+}
+/** The text before, between and after the placeholders. */
+function textsIn(template) {
+    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
+}
+/** Undefined when a placeholder has no value. */
+function fill(template, valueOf) {
+    if (placeholdersIn(template).some((name) => valueOf(name) === undefined))
+        return undefined;
+    return template.replace(PLACEHOLDER, (_, name) => valueOf(name) ?? '');
+}
+function asPattern(template) {
+    return template.replace(PLACEHOLDER, '*');
+}
+function matchTemplate(template, address) {
+    const source = textsIn(template)
+        .map(_core_globs__WEBPACK_IMPORTED_MODULE_0__/* .escapeRegExp */ .Nt)
+        .join(String.raw `((?:[^"\\]|\\.)+?)`);
+    const [matched, ...values] = new RegExp(`^${source}(?=$|[.[])`).exec(address) ?? [];
+    if (matched === undefined)
+        return undefined;
+    return { matched, values: new Map(placeholdersIn(template).map((name, index) => [name, values[index] ?? ''])) };
+}
+
+
+/***/ }),
+
+/***/ 401:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   j: () => (/* binding */ directoryOf)
+/* harmony export */ });
+/** The directory in a state's id, which is `path` or `path:workspace`. */
+function directoryOf(id) {
+    return id.replace(/:[^:/]*$/, '');
+}
+
+
+/***/ }),
+
+/***/ 9044:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   D0: () => (/* binding */ unattended),
+/* harmony export */   UM: () => (/* binding */ usingPluginCache),
+/* harmony export */   b_: () => (/* binding */ unattendedTerragrunt),
+/* harmony export */   oQ: () => (/* binding */ programOf)
+/* harmony export */ });
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7332);
+
+
+
+const WRAPPER_FOLDER = { terraform: 'TERRAFORM_CLI_PATH', tofu: 'TOFU_CLI_PATH' };
+/**
+ * The program to start. The wrapper of setup-terraform and setup-opentofu hides exit codes and copies
+ * all output, plan values included, into step outputs, so we go past it to the real binary.
+ */
+function programOf(tool, env) {
+    const folder = env[WRAPPER_FOLDER[tool]];
+    const real = folder && node_path__WEBPACK_IMPORTED_MODULE_1___default().join(folder, `${tool}-bin${process.platform === 'win32' ? '.exe' : ''}`);
+    return real && (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(real) ? real : tool;
+}
+// These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
+const REDIRECTS = /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
+/** The environment for a run that nobody answers, and that only its caller aims. */
+function unattended(env) {
+    return { ...(0,_core_process__WEBPACK_IMPORTED_MODULE_2__/* .withoutVariables */ .KC)(env, REDIRECTS), TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+}
+/** The same for Terragrunt, which is to run `tool`. */
+function unattendedTerragrunt(env, tool) {
+    return { ...unattended(env), TG_TF_PATH: programOf(tool, env), TG_NON_INTERACTIVE: 'true', TG_NO_COLOR: 'true' };
+}
+/** Makes init use this plugin cache, also for a provider that is not locked. No other run may use it meanwhile. */
+function usingPluginCache(folder) {
+    return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
+}
+
+
+/***/ }),
+
+/***/ 6662:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Q: () => (/* binding */ fileHiddenBy),
+/* harmony export */   f: () => (/* binding */ terraformFileKind)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var _states_pinned_version_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9960);
+
+
+const KINDS = [
+    [/^\.terraform\.lock\.hcl$/, 'lock'],
+    [/\.(tf|tofu)(\.json)?$/, 'module'],
+    [/\.(tfvars(\.json)?|tfbackend)$/, 'variables'],
+    // Other programs' HCL. Any other name can be a Terragrunt include.
+    [/(\.(pkr|pkrvars|nomad|tflint)|^docker-bake)\.hcl$/, undefined],
+    [/\.hcl(\.json)?$/, 'terragrunt'],
+];
+function terraformFileKind(file) {
+    if (_states_pinned_version_js__WEBPACK_IMPORTED_MODULE_1__/* .VERSION_FILES */ .TS.some((name) => `/${file}`.endsWith(`/${name}`)))
+        return 'tool-version';
+    const name = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(file);
+    return KINDS.find(([pattern]) => pattern.test(name))?.[1];
+}
+/** OpenTofu reads `x.tofu` in place of `x.tf`. */
+function fileHiddenBy(file) {
+    const hidden = file.replace(/\.tofu(\.json)?$/, '.tf$1');
+    return hidden === file ? undefined : hidden;
+}
+
+
+/***/ }),
+
+/***/ 6098:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Pr: () => (/* binding */ meaningOf),
+/* harmony export */   W4: () => (/* binding */ outlineOf),
+/* harmony export */   WH: () => (/* binding */ isBlock),
+/* harmony export */   rR: () => (/* binding */ headerOf),
+/* harmony export */   w0: () => (/* binding */ quotedText)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9796);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(41);
+/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8758);
+/* harmony import */ var _tokens_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7468);
+
+
+
+
+async function outlineOf(text, file) {
+    const body = await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__/* .parseFile */ .C)(text, file);
+    const tokens = await (0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .tokensOf */ .k)(text, file);
+    const spell = (from, end) => tokens
+        .slice(from, (0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, end))
+        .map((token) => token.text)
+        .join(' ');
+    const entriesOf = (value) => value.kind !== 'object'
+        ? undefined
+        : value.entries.map(({ key, value: { start, end } }) => ({
+            name: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(key) ?? `(${spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, key.start), key.end)})`,
+            labels: [],
+            line: key.line,
+            value: spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, start), end),
+        }));
+    // From past the name and its `=`, since the expression's own span leaves out parentheses around it.
+    const attributeItem = ({ name, line, value, start, end }) => ({
+        name,
+        labels: [],
+        line,
+        value: spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, start) + 2, end),
+        items: entriesOf(value),
+    });
+    const itemsOf = ({ attributes, blocks }) => [
+        ...attributes.map(attributeItem),
+        ...blocks.map((block) => ({ name: block.type, labels: block.labels, line: block.line, items: itemsOf(block) })),
+    ];
+    return itemsOf(body);
+}
+function isBlock(item) {
+    return item.value === undefined;
+}
+/** `resource "a" "b"` */
+function headerOf({ name, labels }) {
+    return [name, ...labels.map((label) => JSON.stringify(label))].join(' ');
+}
+/** Equal for items that mean the same. The order of attributes means nothing; that of nested blocks can. */
+function meaningOf(item) {
+    if (item.value !== undefined)
+        return `${JSON.stringify(item.name)}=${JSON.stringify(item.value)}`;
+    const body = item.items ?? [];
+    const attributes = body.filter((inner) => !isBlock(inner)).sort((0,_core_collections__WEBPACK_IMPORTED_MODULE_3__.by)(({ name }) => name));
+    return `${JSON.stringify([item.name, ...item.labels])}{${[...attributes, ...body.filter(isBlock)].map(meaningOf).join()}}`;
+}
+/** The text between the quotes, if the value is one quoted string. Escapes and `${…}` stay as written. */
+function quotedText(item) {
+    return /^"([^"]*)"$/.exec(item?.value ?? '')?.[1];
+}
+
+
+/***/ }),
+
+/***/ 7468:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   k: () => (/* binding */ tokensOf),
+/* harmony export */   n: () => (/* binding */ firstFrom)
+/* harmony export */ });
+/* harmony import */ var _hcl_grammar_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9637);
+
+/** What is left of a file that parses, once its comments and layout are gone. */
+async function tokensOf(text, file) {
+    return file.endsWith('.json') ? jsonTokens(text) : (0,_hcl_grammar_js__WEBPACK_IMPORTED_MODULE_0__/* .withSyntaxTree */ .W)(text, file, (root) => nativeTokens(root, text));
+}
+/** The index of the first token that starts at or after a position. */
+function firstFrom(tokens, position) {
+    let [low, high] = [0, tokens.length];
+    while (low < high) {
+        const middle = (low + high) >> 1;
+        if ((tokens[middle]?.start ?? Infinity) < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+const STRINGS = new Set(['string_lit', 'quoted_template', 'heredoc_template']);
+/** A string is one token, as written. Commas go where a line break, or nothing, would do as well. */
+function nativeTokens(root, text) {
+    const tokens = [];
+    const pending = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+        const { type } = node;
+        if (type === 'comment')
+            continue;
+        const children = STRINGS.has(type) ? [] : node.children;
+        for (const child of children.toReversed())
+            if (type !== 'object' || child.type !== ',')
+                pending.push(child);
+        if (children.length > 0)
+            continue;
+        const token = { start: node.startIndex, text: text.slice(node.startIndex, node.endIndex).trim() };
+        if (/^[\])]$/.test(token.text) && tokens.at(-1)?.text === ',')
+            tokens.pop();
+        tokens.push(token);
+    }
+    return tokens;
+}
+/** Strings are spelled anew, since programs that write JSON escape `>` and `<` as they like. */
+function jsonTokens(text) {
+    return [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\S/g)].map(({ 0: token, index }) => ({
+        start: index,
+        text: token.startsWith('"') ? JSON.stringify(JSON.parse(token)) : token,
+    }));
+}
+
+
+/***/ }),
+
+/***/ 7272:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  Sc: () => (/* binding */ editsBeyondVersions),
+  A7: () => (/* binding */ linkViolation),
+  Wf: () => (/* binding */ violationsOrFailure)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
+var file_kinds = __webpack_require__(6662);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
+var outline = __webpack_require__(6098);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/tokens.ts
+var tokens = __webpack_require__(7468);
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/statements.ts
+
+
+
+
+/** This is the allow-list: whatever is not taken out here must stay as it is. */
+async function statementsOf(text, file) {
+    const items = await (0,outline/* outlineOf */.W4)(text, file);
+    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+    if (kind === 'variables' && file.endsWith('.json')) {
+        // The outline would take a variable called `action` or `module` for a block, and drop its value.
+        const value = (await (0,tokens/* tokensOf */.k)(text, file)).map((token) => token.text).join(' ');
+        return [statement({ name: 'A set of variables', labels: [], line: 1, value })];
+    }
+    const statements = items.flatMap((item) => {
+        if (kind === 'module')
+            return moduleStatements(item);
+        if (kind === 'terragrunt')
+            return terragruntStatements(item);
+        return kind === 'lock' && isLockedProvider(item) ? [] : [statement(item)];
+    });
+    return (0,file_names/* isOverrideFile */.LA)(file) ? numbered(statements) : statements;
+}
+function moduleStatements(item) {
+    if (!(0,outline/* isBlock */.WH)(item))
+        return [statement(item)];
+    if (isBare(item, 'terraform'))
+        return withoutPin(item.items, 'required_version').flatMap(settingStatements);
+    if (item.name === 'provider')
+        return [statement({ ...item, items: withoutPin(item.items, 'version') })];
+    if (item.name === 'module')
+        return [statement({ ...item, items: withoutPin(item.items, 'version').map(withoutRef) })];
+    return [statement(item)];
+}
+function terragruntStatements(item) {
+    if (isPin(item, 'terraform_version_constraint') || isPin(item, 'terragrunt_version_constraint'))
+        return [];
+    return [statement(isBare(item, 'terraform') ? { ...item, items: item.items?.map(withoutRef) } : item)];
+}
+function settingStatements(setting) {
+    if (!isBare(setting, 'required_providers'))
+        return [statement(setting, 'terraform')];
+    return (setting.items ?? []).map((entry) => {
+        const { name, line } = entry;
+        // The old form, `aws = "~> 5.0"`, is a version alone.
+        const settings = isPin(entry, name) ? [] : entry.items && !(0,outline/* isBlock */.WH)(entry) && withoutPin(entry.items, 'version');
+        if (!settings)
+            return statement(entry, 'required_providers');
+        const given = settings.find((inner) => inner.name === 'source');
+        const source = given ? (0,outline/* quotedText */.w0)(given)?.toLowerCase() : defaultSourceOf(name);
+        const others = settings.filter((inner) => source === undefined || inner !== given);
+        const normal = source === undefined ? [] : [{ name: 'source', labels: [], line: given?.line ?? line, value: `"${source}"` }];
+        const item = { name: 'provider requirement', labels: [name], line, items: [...normal, ...others] };
+        return { ...statement(item), provider: source !== undefined && others.length === 0 ? { name, source } : undefined };
+    });
+}
+/** Where Terraform looks for a provider that names no source. */
+function defaultSourceOf(name) {
+    return `hashicorp/${name.toLowerCase()}`;
+}
+function statement(item, within = '') {
+    return { item, meaning: within + (0,outline/* meaningOf */.Pr)(item) };
+}
+function isBare(item, type) {
+    return (0,outline/* isBlock */.WH)(item) && item.name === type && item.labels.length === 0;
+}
+/** Only a plain quoted constraint is a pin. An expression could be anything. */
+function isPin(item, name) {
+    return item.name === name && /^[\w .,<>=!~+-]*$/.test((0,outline/* quotedText */.w0)(item) ?? '"');
+}
+function withoutPin(items, name) {
+    return (items ?? []).filter((item) => !isPin(item, name));
+}
+// A ref has no `//`, `..` or `&`, which would pick another folder or add an option.
+const REF = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|"$)/;
+function withoutRef(item) {
+    const isRemoteSource = item.name === 'source' && /^"(?!\.{0,2}[/\\])/.test(item.value ?? '');
+    return isRemoteSource ? { ...item, value: item.value?.replace(REF, '\0') } : item;
+}
+function isLockedProvider(item) {
+    const isLockSetting = (inner) => ['version', 'constraints', 'hashes'].includes(inner.name);
+    return (0,outline/* isBlock */.WH)(item) && item.name === 'provider' && item.labels.length === 1 && !!item.items?.every(isLockSetting);
+}
+/** Of two overrides of one block, the later wins, so their order is part of their meaning. */
+function numbered(statements) {
+    const seen = new Map();
+    return statements.map((each) => {
+        const earlier = seen.get((0,outline/* headerOf */.rR)(each.item)) ?? 0;
+        seen.set((0,outline/* headerOf */.rR)(each.item), earlier + 1);
+        return { ...each, meaning: `override ${earlier} ${each.meaning}` };
+    });
+}
+
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/tool-version-diff.ts
+
+
+const VERSION = String.raw `v?\d+(?:\.\d+)*(?:-[\w.]+)?`;
+const TOOL = '(?:terraform|(?:open)?tofu|terragrunt)';
+const VERSION_ALONE = new RegExp(`^(?:${VERSION}|latest|latest-allowed|min-required)$`);
+// A line of .tool-versions or of mise.toml. A plan proves nothing about the other tools there.
+const TOOL_AND_VERSION = new RegExp(String.raw `^(${TOOL})(?: ${VERSION}| ?= ?["']${VERSION}["'])$`);
+/** The first line of a version manager's file at which more changes than the version of Terraform or its kin. */
+function lineBeyondToolVersions(file, before, after) {
+    const holdsOneVersion = /(-version|switchrc)$/.test(external_node_path_default().posix.basename(file));
+    // In a string of several lines, which mise may run, what looks like a comment is none.
+    const comment = /"""|'''/.test(after) ? '' : /^\s*#.*|\s#[^"']*$/s;
+    const linesOf = (text) => (0,files/* withoutBom */.vA)(text)
+        .split('\n')
+        .map((raw, index) => ({ line: index + 1, text: raw.replace(comment, '').trim().replace(/\s+/g, ' ') }))
+        .filter(({ text }) => text !== '' && !(holdsOneVersion && VERSION_ALONE.test(text)))
+        .map(({ line, text }) => ({ line, text: text.replace(TOOL_AND_VERSION, '$1 (version)') }));
+    const [old, now] = [linesOf(before), linesOf(after)];
+    const differing = now.find(({ text }, index) => text !== old[index]?.text);
+    return differing?.line ?? (old.length > now.length ? (now.at(-1)?.line ?? 1) : undefined);
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/version-diff.ts
+
+
+
+
+
+
+
+
+
+/**
+ * What some of a change's files alter beyond versions, comments and layout.
+ * This is an allow-list: a file that it cannot read, or does not know, is a violation.
+ */
+async function editsBeyondVersions(change, files) {
+    const judged = files.map((file) => file.path).filter(file_kinds/* terraformFileKind */.f);
+    const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
+    const violations = [];
+    for (const file of files)
+        violations.push(...(await violationsOrFailure(file.path, () => judge(file, before, after))));
+    return violations;
+}
+/** A file that does not parse could hold anything. */
+async function violationsOrFailure(file, find) {
+    try {
+        return await find();
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo) || error instanceof limits/* LimitError */.oC)
+            throw error;
+        const { location } = error;
+        if (location?.file !== file)
+            return [{ file, line: 1, message: error.message }];
+        return [{ file, line: location.line ?? 1, message: error.problem }];
+    }
+}
+/** Undefined for a file that is a plain one on each side where it is. */
+function linkViolation({ path: file, before, after }) {
+    const kind = [after, before].find((each) => each && each !== 'file');
+    return kind && { file, line: 1, message: `This is a ${kind}, which could bring in anything.` };
+}
+async function readSide(tree, judged) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const neighbours = (0,collections/* unique */.A)(judged.map(file_index/* parentOf */.gN)).flatMap((directory) => index.filesIn(directory).filter(file_names/* isModuleFile */.LQ));
+    const texts = await tree.read((0,collections/* unique */.A)([...judged, ...neighbours].flatMap((file) => index.realFile(file) ?? [])));
+    const textOf = (file) => texts.get(index.realFile(file) ?? file);
+    return {
+        textOf,
+        moduleFiles: (0,collections/* groupBy */.$)(neighbours, file_index/* parentOf */.gN),
+        statementsIn: async (file) => {
+            const text = textOf(file);
+            return text === undefined ? [] : statementsOf(text, file);
+        },
+    };
+}
+async function judge(changed, before, after) {
+    const link = linkViolation(changed);
+    if (link)
+        return [link];
+    const { path: file, ...kinds } = changed;
+    const at = (line, message) => ({ file, line, message });
+    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+    if (!kind)
+        return [at(1, 'This is not a file of Terraform versions.')];
+    if (kind === 'tool-version') {
+        const line = lineBeyondToolVersions(file, before.textOf(file) ?? '', after.textOf(file) ?? '');
+        return line === undefined
+            ? []
+            : [at(line, 'More changes here than the version of Terraform, OpenTofu or Terragrunt.')];
+    }
+    const isWholeFile = !kinds.before || !kinds.after;
+    if (isWholeFile && kind === 'terragrunt')
+        return [at(1, `This Terragrunt file is ${kinds.after ? 'new' : 'deleted'}.`)];
+    const hidden = (0,file_kinds/* fileHiddenBy */.Q)(file);
+    if (isWholeFile && hidden && (await (kinds.after ? after : before).statementsIn(hidden)).length > 0) {
+        return [at(1, `OpenTofu reads this file in place of ${(0,file_index/* nameOf */.Vb)(hidden)}.`)];
+    }
+    const [old, now] = [await before.statementsIn(file), await after.statementsIn(file)];
+    const added = await unexcused(without(now, old), file, before, { isWholeFile, mayMove: false });
+    const removed = await unexcused(without(old, now), file, after, { isWholeFile, mayMove: true });
+    const replaced = (statement, others) => others.find((other) => (0,outline/* headerOf */.rR)(other.item) === (0,outline/* headerOf */.rR)(statement.item));
+    return [
+        ...added.map((statement) => {
+            const { item } = statement;
+            const earlier = replaced(statement, removed)?.item;
+            if (!earlier)
+                return at(item.line, `${(0,outline/* headerOf */.rR)(item)} is added.${hintFor(item)}`);
+            const inner = firstDifference(earlier, item);
+            const what = inner ? `${inner.name} of ${(0,outline/* headerOf */.rR)(item)}` : (0,outline/* headerOf */.rR)(item);
+            return at((inner ?? item).line, `${what} is changed.${hintFor(inner ?? item)}`);
+        }),
+        ...removed
+            .filter((statement) => !replaced(statement, added))
+            .map(({ item }) => at(1, `${(0,outline/* headerOf */.rR)(item)} is removed.`)),
+    ];
+}
+/** The statements that `others` lack, each repeat counted. */
+function without(statements, others) {
+    const unmatched = (0,collections/* groupBy */.$)(others, ({ meaning }) => meaning);
+    return statements.filter(({ meaning }) => !unmatched.get(meaning)?.pop());
+}
+/**
+ * Of the statements that a file has on one side only, those that change its module. A provider requirement does not
+ * if the name has the same source on the other side. Nor does a block that left for another file of the module.
+ */
+async function unexcused(statements, file, otherSide, { isWholeFile, mayMove }) {
+    if (statements.length === 0 || (0,file_kinds/* terraformFileKind */.f)(file) !== 'module')
+        return statements;
+    const moduleFiles = otherSide.moduleFiles.get((0,file_index/* parentOf */.gN)(file)) ?? [];
+    // Terraform would not see a block that moved to a .tofu file, nor OpenTofu one in a file that it hides.
+    const seenByBoth = (0,file_names/* loadedBy */.NW)('terraform', (0,file_names/* loadedBy */.NW)('tofu', moduleFiles));
+    const elsewhere = [];
+    const declared = [];
+    for (const other of moduleFiles) {
+        const found = await otherSide.statementsIn(other);
+        declared.push(...found);
+        if (other !== file && seenByBoth.includes(other))
+            elsewhere.push(...found);
+    }
+    return (mayMove ? without(statements, elsewhere) : statements).filter(({ provider }) => {
+        if (!provider)
+            return true;
+        const rivals = declared.filter(({ item }) => (0,outline/* headerOf */.rR)(item) === `provider requirement "${provider.name}"`);
+        if (rivals.length > 0)
+            return rivals.some((rival) => rival.provider?.source !== provider.source);
+        const moduleIsGone = mayMove && moduleFiles.length === 0;
+        return !moduleIsGone && !(isWholeFile && provider.source === defaultSourceOf(provider.name));
+    });
+}
+function firstDifference(before, after) {
+    const known = new Set(before.items?.map(outline/* meaningOf */.Pr));
+    return (0,outline/* isBlock */.WH)(after) ? after.items?.find((item) => !known.has((0,outline/* meaningOf */.Pr)(item))) : undefined;
+}
+function hintFor({ name }) {
+    return /(^|_)version$/.test(name)
+        ? ' Only a plain constraint on Terraform, a provider or a module counts as a version.'
+        : '';
+}
+
+
+/***/ }),
+
+/***/ 5166:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+module.exports = __webpack_require__.p + "8bdb3f489e861f93e342.json5";
+
+/***/ }),
+
+/***/ 5823:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+module.exports = __webpack_require__.p + "78b8cf4a7cee35beb342.json5";
+
+/***/ }),
+
+/***/ 1499:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+module.exports = __webpack_require__.p + "aff1d6d4ee76315b5a49.json5";
+
+/***/ }),
+
+/***/ 6426:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+module.exports = __webpack_require__.p + "565adad544be409e73c2.json5";
+
+/***/ })
+
+};
