@@ -5,6 +5,7 @@ import * as v from 'valibot';
 import { UserError } from '#core/errors';
 import { readText, withoutBom, writeAtomically } from '#core/files';
 import { PLAN_SIZE } from '#core/limits';
+import { canonicalId } from '../states/ids.ts';
 import { REPORT_FORMAT, reportSchema, type Report } from './report.ts';
 
 export interface ReportFolder {
@@ -46,13 +47,13 @@ export function readReports(location: string): ReportFolder {
   return found;
 }
 
-/** The most recent report of each state. Of two made at once, the less reassuring counts. */
+/** The most recent report of each state, by its `canonicalId`. Of two made at once, the less reassuring counts. */
 export function latestReports(reports: readonly Report[]): Map<string, Report> {
   const isClean = (report: Report): number => Number(report.verdict === 'no-changes');
   const inOrder = reports.toSorted(
     (a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a),
   );
-  return new Map(inOrder.map((report) => [report.state, report]));
+  return new Map(inOrder.map((report) => [canonicalId(report.state), report]));
 }
 
 function jsonFilesAt(location: string): string[] {
