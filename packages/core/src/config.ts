@@ -25,6 +25,7 @@ const matrixKey = v.pipe(
 const ruleSchema = closedObject({
   paths: listOf('Globs for the directories of the states that the rule applies to.'),
   workspaces: v.optional(listOf('Each workspace is a state of its own, with the id path:workspace.', workspace)),
+  ignoreWorkspaces: v.optional(listOf('Globs for workspaces of the backend that need no plan before a merge.')),
   varFiles: v.optional(listOf("Var files, from the state's directory. {workspace} and {path} are filled in.")),
   backendConfig: v.optional(listOf('Values of -backend-config. {workspace} and {path} are filled in.')),
   watch: v.optional(listOf("Globs, from the repository's root, for more files that these states read.", fromRoot)),
@@ -77,4 +78,9 @@ export function settingsLookup(config: Config): (directory: string) => Settings 
         (earlier, { settings }) => ({ ...earlier, ...settings, matrix: { ...earlier.matrix, ...settings.matrix } }),
         {},
       );
+}
+
+/** What the rules say about how one state is planned. Which other workspaces there are is no part of that. */
+export function planSettings({ workspaces, ignoreWorkspaces, ...settings }: Settings): Settings {
+  return { matrix: {}, ...settings };
 }

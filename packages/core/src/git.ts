@@ -43,6 +43,11 @@ export class Git {
     throw new UserError(`git cannot read ${directory}: ${stderr.trim()}`);
   }
 
+  /** The same repository, with more variables for each command. */
+  withEnvironment(env: Environment): Git {
+    return new Git(this.root, this.isRepository, { ...this.#access, env: { ...this.#access.env, ...env } });
+  }
+
   /**
    * For commands whose exit code is an answer. Not through `@actions/exec`, which decodes all output and
    * searches it for line ends again with every chunk: a large repository's listing would take seconds.

@@ -17,6 +17,11 @@ export interface Tree {
   read(paths: readonly string[], limit?: SizeLimit): Promise<Map<string, string>>;
 }
 
+export interface CommitTree extends Tree {
+  /** Git's id of each file's content. For a submodule, its commit. */
+  objectIds(): Promise<ReadonlyMap<string, string>>;
+}
+
 export interface WorkTree extends Tree {
   /** How it differs from git's index. */
   status(): Promise<{ modified: string[]; untracked: string[] }>;
@@ -53,12 +58,14 @@ export function kindOfMode(mode: string): FileKind {
   return mode === '160000' ? 'submodule' : 'file';
 }
 
-export function commitTree(git: Git, commit: string): Tree {
+/** `commit` may also be the id of a tree. */
+export function commitTree(git: Git, commit: string): CommitTree {
   let listing: Promise<Listing> | undefined;
   const list = (): Promise<Listing> => (listing ??= listCommit(git, commit));
   return {
     commit,
     files: async () => (await list()).kinds,
+    objectIds: async () => (await list()).blobs,
     async read(paths, limit = SOURCE_SIZE) {
       // `cat-file` takes one name on each line, and finds an id much faster than a path.
       if (!listing && paths.length < MANY_FILES && !paths.some((file) => /[\r\n]/.test(file))) {

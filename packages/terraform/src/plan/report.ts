@@ -40,6 +40,15 @@ export const reportSchema = v.object({
   plannedAt: v.pipe(v.string(), v.isoTimestamp()),
   /** Absent when the program could not be started. */
   toolVersion: v.optional(v.string()),
+  terragruntVersion: v.optional(v.string()),
+  /** The digest of the tracked files and the rules that the state was planned with. Absent outside a checkout of `commit`. */
+  inputs: v.optional(v.string()),
+  /** Those of its files that differed from the checked-out commit. */
+  edited: v.optional(v.array(v.string())),
+  /** What the backend lists, but for a `default` that holds no state. Absent when it was not asked, or did not say. */
+  workspaces: v.optional(v.array(v.string())),
+  /** Directories of the repository that init loaded as modules, and that `inputs` does not cover. */
+  missedModules: v.optional(v.array(v.string())),
   ...resultSchema.entries,
   /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
   unlocked: v.optional(v.array(v.string())),
