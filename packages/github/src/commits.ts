@@ -12,6 +12,8 @@ export interface NewCommit {
   parent: string;
   message: string;
   files: readonly FileEdit[];
+  /** To follow the one that every commit of ours has. */
+  trailers?: readonly string[];
 }
 
 /** A commit of a pull request, or one that a force-push took from it. */
@@ -30,6 +32,24 @@ export function hasOurTrailer(message: string): boolean {
   return /^Steadystate-Format: \d+\s*$/m.test(message);
 }
 
+export const SCOPE_TRAILER = 'Steadystate-Scope: all';
+
+/** Says that the newest providers were asked for. Whoever can write it on a branch could as well edit a constraint there. */
+export function hasScopeTrailer(message: string): boolean {
+  return message.split('\n').some((line) => line.trimEnd() === SCOPE_TRAILER);
+}
+
+/** The account that a commit's author email belongs to. GitHub is asked only if the address does not spell it out. */
+export async function authorOf(
+  { octokit, repository }: GitHub,
+  { sha, authorEmail }: { sha: string; authorEmail: string },
+): Promise<string | undefined> {
+  const [, login] = /^(?:\d+\+)?(.+)@users\.noreply\.github\.com$/i.exec(authorEmail) ?? [];
+  if (login) return login;
+  const { data } = await needing('contents: read', octokit.rest.repos.getCommit({ ...repository, ref: sha }));
+  return data.author?.login;
+}
+
 const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
   createCommitOnBranch(input: $input) { commit { oid } }
 }`;
@@ -46,7 +66,7 @@ export async function commitFiles(github: GitHub, commit: NewCommit): Promise<st
       branchName: commit.branch,
     },
     expectedHeadOid: commit.parent,
-    message: { headline, body: withTrailer(body.join('\n').trim()) },
+    message: { headline, body: withTrailers(body.join('\n').trim(), [TRAILER, ...(commit.trailers ?? [])]) },
     fileChanges: {
       additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
     },
@@ -65,10 +85,10 @@ export async function commitFiles(github: GitHub, commit: NewCommit): Promise<st
   }
 }
 
-/** Git reads trailers from the last paragraph only, so ours joins those that the message has. */
-function withTrailer(body: string): string {
+/** Git reads trailers from the last paragraph only, so ours join those that the message has. */
+function withTrailers(body: string, trailers: readonly string[]): string {
   const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
-  return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}`.trimStart();
+  return `${body}${endsInTrailers ? '\n' : '\n\n'}${trailers.join('\n')}`.trimStart();
 }
 
 const commitSchema = v.pipe(

@@ -67,7 +67,7 @@ export function emptyLockFile(writer: Tool): LockFile {
 }
 
 /** Its address as people write it. */
-export function shortName({ address }: LockedProvider): string {
+export function shortName({ address }: Pick<LockedProvider, 'address'>): string {
   return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
 }
 

@@ -2,7 +2,7 @@ import { groupBy } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
 import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
 import { isLocalSource } from '../modules/file-names.ts';
-import type { Module, ModuleLoader } from '../modules/load.ts';
+import type { ModuleFile, ModuleLoader } from '../modules/load.ts';
 import type { Tool } from '../tool.ts';
 import { isConstraint, joinConstraints } from './constraints.ts';
 import { DEFAULT_HOST } from './lock-file.ts';
@@ -14,6 +14,8 @@ export interface Requirement {
   /** Empty when any version will do. */
   constraint: string;
 }
+
+export type ParsedFile = Pick<ModuleFile, 'path' | 'body'>;
 
 export interface RemoteModule {
   source: string;
@@ -56,17 +58,22 @@ const BUILT_IN = 'terraform.io/builtin/terraform';
 const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
 
 /** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
-export function requirementsOf(module: Module): Requirement[] {
+export function requirementsOf({ files }: { files: readonly ParsedFile[] }): Requirement[] {
+  return requirementsIn(files, files);
+}
+
+/** What some of a module's files require. */
+export function requirementsIn(files: readonly ParsedFile[], module: readonly ParsedFile[]): Requirement[] {
   const declared = declaredProviders(module);
-  const used = usedProviders(module).map(({ name, constraint }) => ({
+  const used = usedProviders(files).map(({ name, constraint }) => ({
     source: declared.get(name)?.source ?? impliedSource(name),
     constraint,
   }));
-  return [...declared.values(), ...used].filter(({ source }) => source !== BUILT_IN);
+  return [...declaredProviders(files).values(), ...used].filter(({ source }) => source !== BUILT_IN);
 }
 
 /** By local name. Override files come last, and replace whole entries. */
-function declaredProviders({ files }: Module): Map<string, Requirement> {
+function declaredProviders(files: readonly ParsedFile[]): Map<string, Requirement> {
   const declared = new Map<string, Requirement>();
   for (const { body, path: file } of files) {
     const lists = blocksOf(body, 'terraform').flatMap((block) => blocksOf(block, 'required_providers'));
@@ -82,7 +89,7 @@ function declaredProviders({ files }: Module): Map<string, Requirement> {
 }
 
 /** The local names that provider blocks and resources use. */
-function usedProviders({ files }: Module): { name: string; constraint: string }[] {
+function usedProviders(files: readonly ParsedFile[]): { name: string; constraint: string }[] {
   const used = new Map<string, { name: string; constraint: string }>();
   for (const { body, path: file } of files) {
     for (const block of [...body.blocks, ...blocksOf(body, 'check').flatMap((check) => check.blocks)]) {
