@@ -15,7 +15,7 @@ export type Values = readonly (string | Collection)[];
 
 export interface Scope {
   /** What a name such as `local` or `path` stands for. */
-  variable(name: string): Values | undefined;
+  variable(name: string): Values | Promise<Values> | undefined;
   /** Functions that depend on where they are called. */
   call(name: string, args: readonly string[]): Values | Promise<Values> | undefined;
 }
@@ -73,7 +73,7 @@ export async function evaluate(expression: Expression, scope: Scope): Promise<Va
       return bounded(combinations(await inTurn(expression.parts, inner)).map((parts) => parts.join('')));
     case 'reference': {
       const [name = '', ...keys] = expression.path;
-      let values = scope.variable(name) ?? [UNKNOWN];
+      let values = (await scope.variable(name)) ?? [UNKNOWN];
       for (const key of keys) values = await itemsOf(values, [key]);
       return values;
     }

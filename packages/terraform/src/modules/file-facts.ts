@@ -61,7 +61,7 @@ export function guessFacts(text: string): FileFacts {
   const backend = /^[^#\n]*\b(?:backend"?[ \t:{]*"|cloud"?[ \t:]*\{)/m.test(text.replaceAll('\0', ''));
   return {
     backend: backend ? 'configured' : undefined,
-    sources: attributes('source', /\bsource"?\s*[=:]\s*("\.\.?\/[^"]*")/),
+    sources: attributes('source', /\bsource"?\s*[=:]\s*("[^"]*"|\S+)/),
     locals: [],
     paths: attributes('path', /\b(?:template)?file\w*\(\s*("[^"]*")/).map((found) => ({
       ...found,

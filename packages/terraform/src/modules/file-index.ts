@@ -48,6 +48,10 @@ export class FileIndex {
     return this.#targets.keys();
   }
 
+  submodules(): string[] {
+    return [...this.#kinds].flatMap(([path, kind]) => (kind === 'submodule' ? path : []));
+  }
+
   isSymlink(path: string): boolean {
     return this.#targets.has(path);
   }

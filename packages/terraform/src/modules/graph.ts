@@ -1,20 +1,22 @@
+import { posix } from 'node:path';
 import { memoized } from '#core/memoized';
-import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
+import { evaluateAttribute, stringsOf } from '../hcl/evaluate.ts';
 import { plainString } from '../hcl/outline.ts';
 import type { FileFacts } from './file-facts.ts';
-import type { ResolvedPath } from './file-index.ts';
-import { isLocalSource, isModuleFile } from './file-names.ts';
-import { localSourcePath } from './load.ts';
+import { isWithin, upwardsFrom } from './file-index.ts';
+import { isModuleFile, isUnitFile } from './file-names.ts';
 import { readsIn } from './module-reads.ts';
 import { ModuleScope } from './module-scope.ts';
-import { addReads, type Reads, type Site } from './reads.ts';
-import type { Scan } from './scan.ts';
+import type { Reads } from './reads.ts';
+import { isDownloaded, type Scan } from './scan.ts';
+import { targetOf, type Call } from './sources.ts';
 
 /** A directory of module files, as discovery sees it. Both tools' files count, since either may run it. */
-export interface ModuleNode extends Reads {
+export interface ModuleNode {
   directory: string;
   backend: FileFacts['backend'];
-  calls: ResolvedPath[];
+  /** `usesRoot` marks a source that is built on `path` or `abspath`. */
+  calls: (Call & { usesRoot: boolean })[];
   files: { file: string; facts: FileFacts }[];
 }
 
@@ -22,7 +24,23 @@ export interface ModuleNode extends Reads {
 export class ModuleGraph {
   readonly #scan: Scan;
   readonly #sharedReads = new Map<string, Reads>();
-  readonly module = memoized((directory: string) => this.#load(directory));
+  #modulesByFolder: Map<string, string[]> | undefined;
+  readonly module = memoized((directory: string) => this.merged([directory]));
+  readonly isModule = memoized((directory: string) => this.#scan.index.filesIn(directory).some(isModuleFile));
+
+  /** The modules in a folder, with those behind its symlinks, by the paths that lead to them. */
+  readonly reachableWithin = memoized((folder: string): string[] => {
+    const { index } = this.#scan;
+    const behind = (start: string): string[] => {
+      const { path } = index.resolve(start);
+      const found = path === undefined ? [] : this.modulesWithin(path);
+      return found.map((directory) => posix.join(start, posix.relative(`/${path}`, `/${directory}`)));
+    };
+    const real = index.resolve(folder).path ?? folder;
+    const links = [...index.symlinks()].filter((link) => isWithin(link, real));
+    const submodules = index.submodules().filter((path) => isWithin(path, real) || isWithin(real, path));
+    return [...[folder, ...links].flatMap(behind), ...submodules];
+  });
 
   constructor(scan: Scan) {
     this.#scan = scan;
@@ -38,32 +56,52 @@ export class ModuleGraph {
     return found;
   }
 
-  async #load(directory: string): Promise<ModuleNode> {
+  /** The directories of module files in a folder, itself included. */
+  modulesWithin(folder: string): readonly string[] {
+    if (!this.#modulesByFolder) {
+      this.#modulesByFolder = new Map();
+      for (const directory of this.#scan.index.directories()) {
+        if (isDownloaded(directory) || !this.isModule(directory)) continue;
+        for (const above of upwardsFrom(directory)) {
+          const modules = this.#modulesByFolder.get(above) ?? [];
+          this.#modulesByFolder.set(above, modules);
+          modules.push(directory);
+        }
+      }
+    }
+    return this.#modulesByFolder.get(folder) ?? [];
+  }
+
+  /** Whether a directory below a unit belongs to another unit. */
+  isInOtherUnit(directory: string, unit: string): boolean {
+    const between = upwardsFrom(directory).filter((path) => path !== unit && isWithin(path, unit));
+    return between.some((path) => this.#scan.index.filesIn(path).some(isUnitFile));
+  }
+
+  /** The module that the files of these directories make when they are laid over the first. */
+  async merged(directories: readonly string[]): Promise<ModuleNode> {
     const { index, facts: factsByFile } = this.#scan;
-    const node: ModuleNode = { directory, backend: undefined, calls: [], files: [], reads: [], unresolved: [] };
-    for (const file of index.filesIn(directory)) {
-      const facts = factsByFile.get(index.isSymlink(file) ? (index.realFile(file) ?? file) : file);
-      if (!facts || !isModuleFile(file)) continue;
-      node.files.push({ file, facts });
-      if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
+    const [directory = '.'] = directories;
+    const node: ModuleNode = { directory, backend: undefined, calls: [], files: [] };
+    for (const layer of directories) {
+      for (const file of index.filesIn(layer)) {
+        const facts = factsByFile.get(index.isSymlink(file) ? (index.realFile(file) ?? file) : file);
+        if (!facts || !isModuleFile(file)) continue;
+        node.files.push({ file, facts });
+        if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
+      }
     }
     for (const { file, facts } of node.files) {
       for (const attribute of facts.sources) {
         const plain = plainString(attribute);
-        const sources = plain
-          ? [plain]
-          : stringsOf(await evaluateAttribute(attribute, new ModuleScope(node, directory)));
-        for (const source of sources) this.#addCall(node, source, { file, line: attribute.line });
+        const scope = plain === undefined ? new ModuleScope(node, directory) : undefined;
+        for (const source of scope ? stringsOf(await evaluateAttribute(attribute, scope)) : [plain ?? '']) {
+          const target = targetOf(source);
+          if (target === undefined) continue;
+          node.calls.push({ file, line: attribute.line, target, usesRoot: scope?.usedPaths ?? false });
+        }
       }
     }
     return node;
-  }
-
-  #addCall(node: ModuleNode, source: string, location: Pick<Site, 'file' | 'line'>): void {
-    const { index } = this.#scan;
-    if (!isLocalSource(source) && !source.startsWith(UNKNOWN)) return;
-    if (isKnown(source)) node.calls.push(index.resolve(localSourcePath(node.directory, source)));
-    else
-      addReads(node, index, [source], { ...location, what: 'source', from: node.directory, fallback: node.directory });
   }
 }

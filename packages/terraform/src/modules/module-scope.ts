@@ -9,6 +9,8 @@ export class ModuleScope implements Scope {
   readonly root: string;
   /** Whether another root could get another answer. */
   usedRoot = false;
+  /** Whether an answer rests on where the module is, or where Terraform runs. */
+  usedPaths = false;
   #locals: Collection | undefined;
 
   constructor(node: ModuleNode, root: string) {
@@ -32,6 +34,7 @@ export class ModuleScope implements Scope {
       ];
     }
     if (name !== 'path') return undefined;
+    this.usedPaths = true;
     const path = new Map([
       ['module', constant(this.node.directory === this.root ? '.' : absolute(this.node.directory))],
       ['root', constant('.')],
@@ -42,6 +45,7 @@ export class ModuleScope implements Scope {
 
   call(name: string, [path = UNKNOWN]: readonly string[]): string[] | undefined {
     if (name !== 'abspath') return undefined;
+    this.usedPaths = true;
     this.usedRoot ||= !path.startsWith('/');
     return [toAbsolute(path, this.root)];
   }

@@ -13,6 +13,13 @@ export const absolute = (path: string): string => (path === '.' ? REPOSITORY : `
 
 export const mentionsCheckout = (text: string): boolean => text.includes(REPOSITORY);
 
+/** An absolute path as one from the repository's root, if it was built from a place in the checkout. */
+export function pathInCheckout(value: string): string | undefined {
+  // `path.module` is relative in truth, so "${path.cwd}/${path.module}" starts anew at its second part.
+  const start = value.lastIndexOf(REPOSITORY);
+  return start < 0 ? undefined : value.slice(start + REPOSITORY.length).replace(/^\/+/, '');
+}
+
 /** A file that a state reads, or a folder of them, and the symlinks on the way. */
 export interface Read extends ResolvedPath {
   /** Narrows a folder. */
@@ -40,9 +47,8 @@ export interface Site extends Required<Location> {
 
 /** Follows an evaluated path. One outside the repository leads nowhere. */
 export function locate(index: FileIndex, value: string, from: string): ResolvedPath {
-  // `path.module` is relative in truth, so "${path.cwd}/${path.module}" starts anew at its second part.
-  const start = value.lastIndexOf(REPOSITORY);
-  if (start >= 0) return index.resolve(value.slice(start + REPOSITORY.length).replace(/^\//, ''));
+  const inCheckout = pathInCheckout(value);
+  if (inCheckout !== undefined) return index.resolve(inCheckout);
   return /^[/~]/.test(value)
     ? { links: [] }
     : index.resolve(childOf(from, value.replace(/^\.\//, '').replaceAll('\\', '/')));

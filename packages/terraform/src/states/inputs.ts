@@ -1,20 +1,26 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE } from '#core/config';
+import { formatLocation } from '#core/errors';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
+import { isKnown } from '../hcl/evaluate.ts';
 import { isWithin, nameOf } from '../modules/file-index.ts';
 import { isModuleFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { ModuleGraph, ModuleNode } from '../modules/graph.ts';
-import { locate, type Read, type Reads } from '../modules/reads.ts';
+import { addReads, locate, type Read, type Reads } from '../modules/reads.ts';
+import { CallWalk, type UnknownCall, type Visit } from '../modules/walk.ts';
 import type { Layout } from './layout.ts';
 import type { State } from './state.ts';
+import { anyConfigRead, anyModuleRead, followUnknownCalls, unknownInclude, unknownSource } from './unknown-calls.ts';
 
 /** One directory that a state loads, and what the code there reads. */
 export interface Stop {
   directory: string;
   /** The directories that call it, nearest first and without the state's own. Absent for the state's own. */
   callers?: string[];
+  /** Where the source or include is written that cannot be worked out, if only that leads here. */
+  guess?: string;
   /** Which of the directory's own files are loaded. */
   loads: PathMatcher;
   reads: Read[];
@@ -37,44 +43,85 @@ function withContents(pattern: string): string[] {
   return [plain, `${plain}/**`];
 }
 
-/** The state's own directory, then every local module that it calls, nearest first. */
+/** The state's own directory, then every local module that it calls, nearest first, then what it only may call. */
 export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
   const unit = layout.units.get(state.path);
-  const sources = (unit?.sources ?? []).filter((source) => source.kind === 'local');
-  const own: Stop = {
+  const walk = await CallWalk.of(layout.scan.index, layout.graph, state.path, unit);
+  const { watch } = state.settings;
+  if (walk.unknown.length > 0) {
+    await followUnknownCalls(walk, layout, watch?.length ? watchMatcher(watch.join('\n')) : undefined);
+  }
+
+  // Terragrunt runs in a copy of the source with the unit's files laid over it.
+  const copied = (unit?.sources ?? []).flatMap((source) =>
+    source.kind === 'local' && source.directory !== state.path ? source.directory : [],
+  );
+  const stops: Stop[] = [];
+  for (const visit of walk.visits.values()) {
+    const stop = visit.callers ? moduleStop(visit) : ownStop(state, layout);
+    if (visit.links.length > 0) stop.reads.push({ links: visit.links, how: 'leads to a module that is called' });
+    const node = await layout.graph.module(stop.directory);
+    if (node.files.some(({ facts }) => facts.paths.length > 0)) {
+      const found: Reads[] = [];
+      for (const root of copied) found.push(await layout.graph.readsOf(node, root));
+      const readsFromState = visit.isSource
+        ? readsInOverlay(node, state.path, layout.graph)
+        : layout.graph.readsOf(node, state.path);
+      found.push(await readsFromState);
+      if (visit.isSource && !copied.includes(node.directory))
+        found.push(await layout.graph.readsOf(node, node.directory));
+      for (const { reads, unresolved } of found) {
+        if (reads.length > 0) stop.reads = stop.reads.concat(reads);
+        if (unresolved.length > 0) stop.unresolved = stop.unresolved.concat(unresolved);
+      }
+    }
+    stops.push(stop);
+  }
+  if (walk.unknown.length === 0 && !unit?.unknownIncludes.length) return stops;
+  return [...stops, ...(await unknownStops(state, walk.unknown, layout))];
+}
+
+function ownStop(state: State, layout: Layout): Stop {
+  const unit = layout.units.get(state.path);
+  return {
     directory: state.path,
     loads: state.settings.varFiles ? loadedByRoot : maybeLoadedByRoot,
     reads: [...(unit?.reads ?? []), ...configuredReads(state, layout)],
     unresolved: unit?.unresolved ?? [],
   };
-  const stops = new Map([[state.path, own]]);
-  const call = (from: Stop, directory: string | undefined, links: string[], loads: PathMatcher): void => {
-    if (links.length > 0) from.reads = [...from.reads, { links, how: 'leads to a module that is called' }];
-    if (directory === undefined || stops.has(directory)) return;
-    const callers = from.callers ? [from.directory, ...from.callers] : [];
-    stops.set(directory, { directory, callers, loads, reads: [], unresolved: [] });
-  };
-  for (const { directory, links } of sources) call(own, directory, links, loadedByRoot);
+}
 
-  // Terragrunt runs in a copy of the source with the unit's files laid over it.
-  const copied = sources.map(({ directory }) => directory).filter((directory) => directory !== state.path);
-  for (const stop of stops.values()) {
-    const node = await layout.graph.module(stop.directory);
-    const found: Reads[] = [node];
-    if (node.files.some(({ facts }) => facts.paths.length > 0)) {
-      for (const root of copied) found.push(await layout.graph.readsOf(node, root));
-      const readsFromState = copied.includes(stop.directory)
-        ? readsInOverlay(node, state.path, layout.graph)
-        : layout.graph.readsOf(node, state.path);
-      found.push(await readsFromState);
-    }
-    for (const { reads, unresolved } of found) {
-      if (reads.length > 0) stop.reads = stop.reads.concat(reads);
-      if (unresolved.length > 0) stop.unresolved = stop.unresolved.concat(unresolved);
-    }
-    for (const { path, links } of node.calls) call(stop, path, links, isModuleFile);
+function moduleStop({ directory, callers, isSource, guess }: Visit): Stop {
+  const loads = isSource ? loadedByRoot : isModuleFile;
+  return { directory, callers, guess: guess && formatLocation(guess), loads, reads: [], unresolved: [] };
+}
+
+/** A source or include that cannot be worked out may lead to any module, until `watch` says what it reads. */
+async function unknownStops({ path, settings }: State, calls: UnknownCall[], layout: Layout): Promise<Stop[]> {
+  const includes = layout.units.get(path)?.unknownIncludes ?? [];
+  const anywhere = calls.filter(({ folder }) => folder === undefined);
+  const [first] = [...includes, ...anywhere, ...calls];
+  const stop: Stop = {
+    directory: path,
+    guess: first && formatLocation(first),
+    loads: () => false,
+    reads: [],
+    unresolved: [],
+  };
+  // What decides a computed source is often kept beside it.
+  for (const { target, file, line, from } of anywhere.filter(({ target }) => !isKnown(target))) {
+    const site = { what: 'source', file, line, from, fallback: from };
+    addReads({ reads: stop.reads, unresolved: [] }, layout.scan.index, [target], site);
   }
-  return [...stops.values()];
+  if (settings.watch) return [stop];
+
+  stop.unresolved = [...includes.map(unknownInclude), ...anywhere.map(unknownSource), ...calls.map(unknownSource)];
+  if (first && includes.length + anywhere.length > 0) {
+    const mayBeSource = includes.length > 0 || anywhere.some(({ isSource }) => isSource);
+    stop.reads.unshift(await anyModuleRead(layout, first, mayBeSource ? loadedByRoot : isModuleFile));
+  }
+  if (includes[0]) stop.reads.push(anyConfigRead(layout, includes[0]));
+  return [stop];
 }
 
 /** The files of a unit that its source finds beside its own. */

@@ -72,28 +72,26 @@ async function readUnits(tree: Tree, { index }: Scan): Promise<Map<string, Unit>
 }
 
 function statesOf(path: string, terragrunt: boolean, settings: Settings): State[] {
-  const filledIn = (workspace: string): Settings => {
-    const fill = (text: string): string =>
-      text.replace(/\{(path|workspace)\}/g, (name) => (name === '{path}' ? path : workspace));
-    const { varFiles, backendConfig, watch, matrix } = settings;
-    const values = Object.entries(matrix ?? {}).map(
-      ([key, value]) => [key, typeof value === 'string' ? fill(value) : value] as const,
-    );
-    return {
-      ...settings,
-      ...(varFiles && { varFiles: varFiles.map(fill) }),
-      ...(backendConfig && { backendConfig: backendConfig.map(fill) }),
-      ...(watch && { watch: watch.map(fill) }),
-      ...(matrix && { matrix: Object.fromEntries(values) }),
-    };
+  const workspaces = settings.workspaces?.length ? [...new Set(settings.workspaces)] : [undefined];
+  return workspaces.map((workspace) => stateIn(path, workspace, terragrunt, settings));
+}
+
+/** `settings` are the directory's. */
+export function stateIn(path: string, workspace: string | undefined, terragrunt: boolean, settings: Settings): State {
+  const fill = (text: string): string =>
+    text.replace(/\{(path|workspace)\}/g, (name) => (name === '{path}' ? path : (workspace ?? 'default')));
+  const { varFiles, backendConfig, watch, matrix } = settings;
+  const values = Object.entries(matrix ?? {}).map(
+    ([key, value]) => [key, typeof value === 'string' ? fill(value) : value] as const,
+  );
+  const filledIn = {
+    ...settings,
+    ...(varFiles && { varFiles: varFiles.map(fill) }),
+    ...(backendConfig && { backendConfig: backendConfig.map(fill) }),
+    ...(watch && { watch: watch.map(fill) }),
+    ...(matrix && { matrix: Object.fromEntries(values) }),
   };
-  const workspaces = [...new Set(settings.workspaces)];
-  if (workspaces.length === 0) return [{ id: path, path, terragrunt, settings: filledIn('default') }];
-  return workspaces.map((workspace) => ({
-    id: `${path}:${workspace}`,
-    path,
-    workspace,
-    terragrunt,
-    settings: filledIn(workspace),
-  }));
+  return workspace === undefined
+    ? { id: path, path, terragrunt, settings: filledIn }
+    : { id: `${path}:${workspace}`, path, workspace, terragrunt, settings: filledIn };
 }

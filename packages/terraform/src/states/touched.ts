@@ -46,10 +46,11 @@ export class Touches {
     this.#linksIn = groupBy(this.#behindLinks.keys(), parentOf);
   }
 
-  at({ directory, callers, loads, reads }: Stop): Touch[] {
+  at({ directory, callers, guess, loads, reads }: Stop): Touch[] {
     const touches: Touch[] = [];
     const chain = callers && [...callers, 'this state'].join(', called by ');
-    const where = chain === undefined ? '' : `, in module ${directory}, called by ${chain}`;
+    const way = guess ? `which the computed source at ${guess} may lead to` : `called by ${chain}`;
+    const where = chain === undefined ? '' : `, in module ${directory}, ${way}`;
     for (const file of this.#directlyIn.get(directory) ?? []) {
       if (loads(file)) touches.push({ file, how: where ? `is${where.slice(1)}` : 'is one of its own files' });
     }

@@ -6,7 +6,8 @@ import { childOf, FileIndex } from '../modules/file-index.ts';
 import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
 
-const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
+// Of the two, Terragrunt takes the first.
+const UNIT_FILES = ['terragrunt.hcl.json', 'terragrunt.hcl'];
 
 /** A tree's Terragrunt files, each outlined once however many units include it. */
 export interface TerragruntFiles {
@@ -15,6 +16,8 @@ export interface TerragruntFiles {
   unitFiles: string[];
   /** Undefined for a file that is missing. */
   outline(file: string): Promise<Outline | Violation | undefined>;
+  /** Undefined for a file that is missing. */
+  text(file: string): Promise<string | undefined>;
 }
 
 const opened = new WeakMap<Tree, Promise<TerragruntFiles>>();
@@ -37,8 +40,9 @@ async function open(tree: Tree): Promise<TerragruntFiles> {
   const unitFiles = hclFiles.filter(isUnitFile);
   // One batch: reading from a commit starts git each time.
   const texts = await readMany(tree, unitFiles.length > 0 ? hclFiles : []);
+  const textOfReal = memoized(async (file: string) => texts.get(file) ?? (await readOne(tree, file)) ?? '');
   const outlineOfReal = memoized(async (file: string) =>
-    outlineOrProblem(texts.get(file) ?? (await readOne(tree, file)) ?? '', file),
+    outlineOrProblem(texts.get(file) ?? (await textOfReal(file)), file),
   );
   return {
     index,
@@ -46,6 +50,10 @@ async function open(tree: Tree): Promise<TerragruntFiles> {
     outline(file) {
       const real = index.realFile(file);
       return real === undefined ? Promise.resolve(undefined) : outlineOfReal(real);
+    },
+    text(file) {
+      const real = index.realFile(file);
+      return real === undefined ? Promise.resolve(undefined) : textOfReal(real);
     },
   };
 }

@@ -94,6 +94,17 @@ export class ConfigScope implements Scope {
     });
   }
 
+  /** What `file` may give for a path. */
+  async textsAt(value: string): Promise<string[]> {
+    const texts: string[] = [];
+    for (const from of isKnown(value) ? this.startingPoints() : []) {
+      const { path } = locate(this.#files.index, value, from);
+      const text = path === undefined ? undefined : await this.#files.text(path);
+      if (text !== undefined) texts.push(text);
+    }
+    return texts.length > 0 ? texts : [UNKNOWN];
+  }
+
   /** In an included file, a relative path starts at the unit or at the file, by function and Terragrunt version. */
   startingPoints(): string[] {
     const [directory, own] = [this.position.directory, parentOf(this.file)];

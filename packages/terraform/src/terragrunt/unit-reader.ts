@@ -1,5 +1,14 @@
+import type { Location } from '#core/errors';
 import { evaluate, evaluateAttribute, isKnown, itemsOf, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
-import { attributeNamed, attributesIn, blocksNamed, lineOf, valueOf, type OutlineAttribute } from '../hcl/outline.ts';
+import {
+  attributeNamed,
+  attributesIn,
+  blocksNamed,
+  lineOf,
+  plainString,
+  valueOf,
+  type OutlineAttribute,
+} from '../hcl/outline.ts';
 import { withDescendants, type Expression } from '../hcl/syntax.ts';
 import { isUnitFile } from '../modules/file-names.ts';
 import { FILE_FUNCTION, pathUsesIn } from '../modules/path-uses.ts';
@@ -19,6 +28,8 @@ export class UnitReader {
   readonly found: Reads = { reads: [], unresolved: [] };
   /** Every file that is included, here or by a file that is read. */
   readonly included: string[] = [];
+  /** Where the unit's settings come from a file that cannot be found or read. */
+  readonly unknownIncludes: Required<Location>[] = [];
   readonly #files: TerragruntFiles;
   readonly #visited = new Set<string>();
 
@@ -35,6 +46,7 @@ export class UnitReader {
     if (!outline) return [];
     if ('message' in outline) {
       this.found.unresolved.push(outline);
+      if (position.readBy.length === 0) this.unknownIncludes.push({ file: outline.file, line: outline.line });
       return [];
     }
     const scope = new ConfigScope(this.#files, file, outline, position);
@@ -53,13 +65,19 @@ export class UnitReader {
       const attribute = attributeNamed(block, 'path');
       const values = attribute ? stringsOf(await evaluateAttribute(attribute, scope)) : [];
       this.add(values, 'include', block.line, scope, [scope.position.directory]);
-      for (const value of values.filter(isKnown)) {
-        const { path } = locate(this.#files.index, value, scope.position.directory);
+      const strategy = attributeNamed(block, 'merge_strategy');
+      const isMerged = !strategy || plainString(strategy) !== 'no_merge';
+      for (const value of values) {
+        const { path } = isKnown(value) ? locate(this.#files.index, value, scope.position.directory) : {};
+        const isMissing = path === undefined || !this.#files.index.realFile(path);
+        if (isMissing && scope.position.readBy.length === 0) {
+          this.unknownIncludes.push({ file: scope.file, line: block.line });
+        }
         if (path === undefined || path === scope.file) continue;
         this.included.push(path);
         const inner = await this.visit(path, scope.position);
         if (inner[0]) scope.includes.set(block.labels[0] ?? '', inner[0]);
-        scopes.unshift(...inner);
+        if (isMerged) scopes.unshift(...inner);
       }
     }
     return scopes;

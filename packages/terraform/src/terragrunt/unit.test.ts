@@ -142,8 +142,9 @@ describe('Terragrunt', () => {
 
   test('run_cmd is unresolved, and never run', async () => {
     const marker = `${Repo.create().dir}/ran`;
-    const unit = await readUnit(memoryTree({ 'u/terragrunt.hcl': source(`run_cmd("touch", "${marker}")`) }), 'u');
-    expect(unit).toMatchObject({ sources: [{ kind: 'unknown' }], unresolved: [{ file: 'u/terragrunt.hcl', line: 2 }] });
+    const tree = memoryTree({ 'u/terragrunt.hcl': source(`run_cmd("touch", "${marker}")`) });
+    const { unresolved } = await allStates(tree, await readConfig(tree));
+    expect(unresolved).toMatchObject([{ file: 'u/terragrunt.hcl', line: 2 }]);
     expect(existsSync(marker)).toBe(false);
   });
 

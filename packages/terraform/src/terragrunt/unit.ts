@@ -1,16 +1,20 @@
+import { posix } from 'node:path';
+import type { Location } from '#core/errors';
 import type { Tree } from '#core/tree';
 import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
 import { attributeNamed, blocksNamed, type OutlineAttribute } from '../hcl/outline.ts';
 import type { FileIndex } from '../modules/file-index.ts';
-import { locate, mentionsCheckout, type Reads } from '../modules/reads.ts';
+import { mentionsCheckout, type Reads } from '../modules/reads.ts';
+import { pathOf, targetOf, type Call } from '../modules/sources.ts';
 import { terragruntFiles, unitFileIn } from './files.ts';
+import { generatedCalls, generates, type GeneratedCall } from './generated-calls.ts';
 import type { ConfigScope } from './scope.ts';
 import { UnitReader } from './unit-reader.ts';
 
 export type UnitSource =
-  | { kind: 'local'; directory: string; links: string[] }
-  /** `address` is absent when part of it, such as the `?ref=`, is computed. */
-  | { kind: 'remote'; address?: string }
+  | { kind: 'local'; directory: string }
+  /** `address` is absent when part of it, such as the `?ref=`, is computed. `subdirectory` follows its `//`. */
+  | { kind: 'remote'; address?: string; subdirectory: string }
   | { kind: 'unknown' };
 
 export interface Unit extends Reads {
@@ -19,6 +23,11 @@ export interface Unit extends Reads {
   sources: UnitSource[];
   /** The files that it includes. */
   includes: string[];
+  /** Its sources that are not remote, as they are written. */
+  sourceCalls: Call[];
+  generatedCalls: GeneratedCall[];
+  /** Where its settings come from a file that cannot be found or read. */
+  unknownIncludes: Required<Location>[];
 }
 
 /** A file that a `generate` block writes beside the module's own. `path` and `contents` are absent when computed. */
@@ -33,7 +42,17 @@ export interface GeneratedFile {
 /** Reads a unit's HCL and that of its includes. Nothing is executed. */
 export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
   const { reader, scopes, index } = await openUnit(tree, directory);
-  const unit: Unit = { directory, sources: [], includes: reader.included, ...reader.found };
+  const { included: includes, unknownIncludes, found } = reader;
+  const unit: Unit = {
+    directory,
+    sources: [],
+    sourceCalls: [],
+    generatedCalls: [],
+    includes,
+    unknownIncludes,
+    ...found,
+  };
+  for (const scope of scopes) if (generates(scope.outline)) unit.generatedCalls.push(...(await generatedCalls(scope)));
   const [written] = scopes.flatMap((scope) =>
     blocksNamed(scope.outline, 'terraform').flatMap((block) => {
       const attribute = attributeNamed(block, 'source');
@@ -45,9 +64,9 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
 
   const { attribute, scope } = written;
   for (const value of stringsOf(await evaluateAttribute(attribute, scope))) {
-    const source = classify(value, directory, index);
-    unit.sources.push(source);
-    if (source.kind === 'unknown') reader.add([value], 'source', attribute.line, scope, [directory]);
+    const target = unitTargetOf(value, directory, index);
+    unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
+    if (target !== undefined) unit.sourceCalls.push({ file: scope.file, line: attribute.line, target });
   }
   return unit;
 }
@@ -84,11 +103,21 @@ async function constantOf(attribute: OutlineAttribute | undefined, scope: Config
 }
 
 /** Unlike Terraform, Terragrunt takes anything that is no address for a path. */
-function classify(value: string, directory: string, index: FileIndex): UnitSource {
+function unitTargetOf(value: string, directory: string, index: FileIndex): string | undefined {
   const [start = ''] = value.split(UNKNOWN);
-  if (/^(\w+::|[\w+]+:\/\/|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)+\/)/.test(start)) {
-    return { kind: 'remote', address: isKnown(value) ? value : undefined };
-  }
-  const { path, links } = isKnown(value) ? locate(index, value.replace(/\?.*/, ''), directory) : { links: [] };
-  return path === undefined ? { kind: 'unknown' } : { kind: 'local', directory: path, links };
+  const path = value.replace(/\?.*/s, '');
+  if (/^(\w+::|[\w+]+:\/\/|[\w.-]+@[\w.-]+:)/.test(start)) return targetOf(value);
+  const host = /^[\w-]+(\.[\w-]+)+(?=\/)/.exec(start)?.[0];
+  return host === undefined || index.isDirectory(posix.join(directory, host)) ? path : undefined;
+}
+
+function remoteSource(value: string): UnitSource {
+  const subdirectory = /^[^?]*?[^:/]\/\/([^?]*)/.exec(value)?.[1] ?? '';
+  return { kind: 'remote', address: isKnown(value) ? value : undefined, subdirectory };
+}
+
+function localSource(target: string, directory: string, index: FileIndex): UnitSource {
+  const written = isKnown(target) ? pathOf(target, directory) : undefined;
+  const path = written === undefined ? undefined : index.resolve(written).path;
+  return path === undefined ? { kind: 'unknown' } : { kind: 'local', directory: path };
 }
