@@ -27,7 +27,7 @@ export async function startJob<Spec extends JobSpec>(
     throw new UserError(`Input "working-directory" names "${workingDirectory}", which is not a directory.`);
   }
 
-  const signal = cancellation();
+  const signal = cancellation(log);
   const git = await Git.open(directory, { env: process.env, token });
   try {
     return await run(inputs, { host, directory, git, env: process.env, log, clock: systemClock(signal), signal });
@@ -36,9 +36,17 @@ export async function startJob<Spec extends JobSpec>(
   }
 }
 
-/** The first signal lets the job stop its children and tidy up. */
-function cancellation(): AbortSignal {
+// Longer than a child has to stop, and shorter than the runner waits between SIGINT and SIGTERM.
+const TIDYING_MILLISECONDS = 7000;
+
+/** The first signal lets the job stop its children and tidy up. One that still waits then, as on a fetch, is ended. */
+function cancellation(log: Log): AbortSignal {
   const controller = new AbortController();
+  const end = (): void => {
+    log.warning('Cancelled.');
+    process.exit(1);
+  };
+  controller.signal.addEventListener('abort', () => setTimeout(end, TIDYING_MILLISECONDS).unref());
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => controller.abort());
   return controller.signal;
 }

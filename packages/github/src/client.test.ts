@@ -80,6 +80,19 @@ test('a cancelled job sends nothing more', async () => {
   expect(rig.github.calls).toHaveLength(0);
 });
 
+test('a reply that is cut short is asked for again, and never taken for an empty list', async () => {
+  await createIssue(rig.client(), ISSUE);
+  let cuts = 2;
+  const fetch = async (...request: Parameters<typeof rig.github.fetch>) => {
+    const response = await rig.github.fetch(...request);
+    if (cuts-- <= 0) return response;
+    return new Response(new ReadableStream({ pull: (stream) => stream.error(new Error('terminated')) }), response);
+  };
+  expect(await listIssues(rig.client({ fetch }), ['ours'], 'open')).toHaveLength(1);
+  cuts = Infinity;
+  await expect(listIssues(rig.client({ fetch }), ['ours'], 'open')).rejects.toThrow('cut short');
+});
+
 test('no answer names the address, and what to check', async () => {
   rig.github.fail({ rate: 1, kind: 'drop-before' });
   await expect(READS.REST()).rejects.toThrow(`There was no answer from ${rig.github.url}: `);

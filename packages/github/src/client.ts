@@ -6,7 +6,7 @@ import type { Clock } from '#core/clock';
 import type { JobContext } from '#core/job';
 import { addressesIn } from './addresses.ts';
 import { Allowance } from './allowance.ts';
-import { asGitHubError, GitHubError } from './errors.ts';
+import { asGitHubError, cutShort, GitHubError } from './errors.ts';
 import type { Repository } from './repository.ts';
 
 export type Octokit = ReturnType<typeof getOctokit>;
@@ -96,7 +96,12 @@ function createOctokit(token: string, allowance: Allowance, { env, clock, log, s
       const retries = Number(request.request.retryCount ?? 0);
       if (retries > 0) await clock.sleep(retries ** 2 * 500);
       if (!isRead) await paceWrite();
-      return send(request);
+      // One for each request, since `fetch` leaves a listener on it.
+      request.request.signal = AbortSignal.any([signal]);
+      const response = await send(request);
+      signal.throwIfAborted();
+      if (isCutShort(response)) throw cutShort(request);
+      return response;
     });
     octokit.hook.after('request', (response) => allowance.note(response));
     octokit.hook.error('request', (error) => {
@@ -112,6 +117,12 @@ function createOctokit(token: string, allowance: Allowance, { env, clock, log, s
     throw asGitHubError(error);
   });
   return octokit;
+}
+
+/** Octokit hands on JSON that it could not read to its end as text, and takes that for an empty page of a list. */
+function isCutShort(response: { status: number; headers: { 'content-type'?: string }; data: unknown }): boolean {
+  const isJson = response.headers['content-type']?.startsWith('application/json') ?? false;
+  return [200, 201].includes(response.status) && isJson && typeof response.data === 'string';
 }
 
 // The plugin's own queues hold reads a second apart too, and run on the system's time.

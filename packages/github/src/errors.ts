@@ -52,6 +52,11 @@ export function asGitHubError(error: unknown): unknown {
   return refusal(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
 }
 
+/** In the shape of Octokit's error for a dropped connection, so that it is retried and reported like one. */
+export function cutShort(request: { url: string }): Error {
+  return Object.assign(new Error('the reply was cut short', { cause: {} }), { status: 500, request });
+}
+
 function refusal(message: string, status: number): GitHubError {
   if (status !== 429 && !/rate limit/i.test(message)) return new GitHubError(message, status);
   return new RateLimitError(`${message} Run again later, or use an App's token, which has more.`, 429);
