@@ -27,6 +27,8 @@ export interface IssueEdit {
   state_reason?: 'completed' | 'duplicate' | 'reopened';
 }
 
+export type IssueState = 'open' | 'closed' | 'all';
+
 type IssueJson = Awaited<ReturnType<Octokit['rest']['issues']['listForRepo']>>['data'][number];
 
 export const MAX_TITLE_LENGTH = 256;
@@ -46,14 +48,28 @@ export function hasLabel({ labels }: Pick<Issue, 'labels'>, name: string): boole
   return labels.some((label) => label.toLowerCase() === name.toLowerCase());
 }
 
-/** Lists, since search lags and stops at 1,000. Oldest first, so that a new issue cannot shift the pages. */
-export function listIssues(github: GitHub, labels: string[], state: 'open' | 'closed'): Promise<Issue[]> {
+/**
+ * Lists, since search lags and stops at 1,000. Oldest first, so that a new issue cannot shift the pages. One that is
+ * closed or reopened meanwhile can, and so hide another, unless `state` is `all`.
+ */
+export function listIssues(github: GitHub, labels: string[], state: IssueState): Promise<Issue[]> {
   const { octokit, repository } = github;
   const query = { ...repository, labels: labels.join(','), state, direction: 'asc', per_page: 100 } as const;
   const pages = octokit.paginate(octokit.rest.issues.listForRepo, query, ({ data }) =>
     data.filter((issue) => !issue.pull_request).map(issueOf),
   );
   return needing('issues: write', pages);
+}
+
+/** Whether an account has opened an issue that bears the label. False if this token may not read issues. */
+export async function hasOpenedIssue(github: GitHub, creator: string, label: string): Promise<boolean> {
+  const query = { ...github.repository, creator, labels: label, state: 'all', per_page: 100 } as const;
+  try {
+    return (await github.octokit.rest.issues.listForRepo(query)).data.some((issue) => !issue.pull_request);
+  } catch (error) {
+    if (error instanceof GitHubError && error.isForbidden) return false;
+    throw error;
+  }
 }
 
 /** Undefined once it has been deleted, or moved to another repository. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
-import { hasWriteAccess } from './accounts.ts';
+import { hasWriteAccess, ownLogin, sameLogin, WORKFLOW_LOGIN } from './accounts.ts';
 import { askedOnce } from './asked-once.ts';
 import type { GitHub } from './client.ts';
 
@@ -39,12 +39,19 @@ export function withMarker<Data>({ name, version }: MarkerFormat<Data>, data: Da
   return `<!-- steadystate:${name} v${version} ${json} -->\n${text}`;
 }
 
-/** Picks out the posts that are ours. Anyone can write a marker, so it counts only from an author with power here. */
+/** Whether a bot is known to have run steadystate here. Any App can post in a public repository. */
+type BotCheck = (login: string) => Promise<boolean>;
+
+/**
+ * Picks out the posts that are ours. Anyone can write a marker, so it counts only from this token's owner, the
+ * workflow's token, a person with write access, or a bot that `isOurBot` vouches for.
+ */
 export function markerReader<Data>(
   github: GitHub,
   format: MarkerFormat<Data>,
+  isOurBot: BotCheck = () => Promise.resolve(false),
 ): <Item extends Post>(posts: readonly Item[]) => Promise<Marked<Item, Data>[]> {
-  const isTrusted = authorCheck(github);
+  const isTrusted = authorCheck(github, isOurBot);
   const schema = v.pipe(v.string(), v.parseJson(), format.schema);
   return async <Item extends Post>(posts: readonly Item[]) => {
     const marked: Marked<Item, Data>[] = [];
@@ -62,13 +69,13 @@ export function markerReader<Data>(
   };
 }
 
-/**
- * Runs may use different tokens, so the author need not be this token's owner. A bot can write here only if an admin
- * installed it, and the owner of a personal token needs write access to label issues.
- */
-function authorCheck(github: GitHub): (post: Post) => Promise<boolean> {
-  const canWrite = askedOnce((login) => hasWriteAccess(github, login));
-  return async ({ author, authorIsBot }) => authorIsBot || canWrite(author);
+function authorCheck(github: GitHub, isOurBot: BotCheck): (post: Post) => Promise<boolean> {
+  const [isKnownBot, canWrite] = [askedOnce(isOurBot), askedOnce((login) => hasWriteAccess(github, login))];
+  let own: Promise<string> | undefined;
+  return async ({ author, authorIsBot }) =>
+    author === WORKFLOW_LOGIN ||
+    (await (authorIsBot ? isKnownBot(author) : canWrite(author))) ||
+    sameLogin(author, await (own ??= ownLogin(github)));
 }
 
 /** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
