@@ -33,7 +33,7 @@ export function reportsFor(pull: PullRequest, ...reports: Partial<Report>[]): st
     format: 1,
     state: 'api',
     commit: pull.headSha,
-    plannedAt: '2026-01-05T03:00:00Z',
+    plannedAt: new Date(Date.now() - 60_000).toISOString(),
     toolVersion: '1.15.5',
   };
   const files = reports.map((report, index) => [

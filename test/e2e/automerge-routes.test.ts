@@ -93,7 +93,7 @@ describe('where our gate is not required', () => {
     github.beforeRequest(({ body }) => {
       if (JSON.stringify(body ?? '').includes('mergePullRequest')) github.push(pull, { 'api/main.tf': root('4.0.0') });
     });
-    expect(await automerge(github, pull)).toMatchObject({ exitCode: 0, result: 'skipped' });
+    expect(await automerge(github, pull)).toMatchObject({ exitCode: 1, result: 'skipped' });
     expect(pull.merged).toBe(false);
   });
 

@@ -57,7 +57,7 @@ describe('a refusal turns auto-merge off', () => {
       'a later plan with changes',
       1,
       'has changes',
-      { reports: [{ ...CHANGES, plannedAt: '2026-01-06T00:00:00Z' }, {}] },
+      { reports: [{ ...CHANGES, plannedAt: new Date(Date.now() + 3_600_000).toISOString() }, {}] },
     ],
     ['a deleted state', 1, 'deletes the state api', { files: { 'api/main.tf': null } }],
     ['the old Terraform', 1, 'pins 1.15.50', { files: { 'api/.terraform-version': '1.15.50\n' } }],
@@ -192,7 +192,7 @@ describe('what is not ours to judge', () => {
     expect(await automerge(github, pull, { inputs })).toMatchObject({ result: 'enabled' });
   });
 
-  test('a run for an older head, or for a closed pull request, writes nothing', async () => {
+  test('a run for an older head, or for a closed pull request, fails and writes nothing', async () => {
     const github = await repository();
     const pull = github.openPullRequest({ files: BUMP });
     const old = {
@@ -201,12 +201,12 @@ describe('what is not ours to judge', () => {
       reports: [{ commit: pull.headSha }],
     };
     github.push(pull, { 'api/main.tf': root('4.0.0') });
-    expect(await automerge(github, pull, old)).toMatchObject({ exitCode: 0, result: 'skipped' });
+    expect(await automerge(github, pull, old)).toMatchObject({ exitCode: 1, result: 'skipped' });
     expect(github.calls.writes()).toEqual([]);
 
     const cwd = github.checkout(pull);
     github.close(pull);
-    expect(await automerge(github, pull, { cwd })).toMatchObject({ exitCode: 0, result: 'skipped' });
+    expect(await automerge(github, pull, { cwd })).toMatchObject({ exitCode: 1, result: 'skipped' });
     expect(github.calls.writes()).toEqual([]);
   });
 

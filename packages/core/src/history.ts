@@ -40,6 +40,16 @@ export async function mergeBase(git: Git, one: string, other: string): Promise<s
   throw new UserError(`${shortSha(one)} and ${shortSha(other)} share no history that could be fetched from origin.`);
 }
 
+/** The id of the tree that merging two commits gives, or undefined if they conflict. */
+export async function mergedTree(git: Git, one: string, other: string): Promise<string | undefined> {
+  // This also fetches the history that the merge needs.
+  await mergeBase(git, one, other);
+  const { exitCode, stdout, stderr } = await git.attempt(['merge-tree', '--write-tree', one, other]);
+  const [tree] = stdout.toString().split('\n');
+  if (tree && exitCode <= 1) return exitCode === 0 ? tree : undefined;
+  throw new UserError(`git merge-tree failed. It takes git 2.38 or later. ${stderr.trim()}`);
+}
+
 /** Read from the commit itself, since a shallow checkout hides them from `git log`. */
 export async function parentsOf(git: Git, commit: string): Promise<string[]> {
   const [headers = ''] = (await git.text(['cat-file', 'commit', commit])).split('\n\n');

@@ -1,6 +1,6 @@
 import type { GitHub } from './client.ts';
 import { repeatable } from './create-once.ts';
-import { needing } from './errors.ts';
+import { GitHubError, needing } from './errors.ts';
 
 /** A check run or a commit status. */
 export interface Check {
@@ -36,13 +36,23 @@ export async function listStatuses(github: GitHub, ref: string): Promise<Check[]
 export async function ensureStatus(github: GitHub, sha: string, status: CommitStatus): Promise<void> {
   const { context, state, url } = status;
   const description = shorten(status.description);
-  const current = (await latestStatuses(github, sha)).find((other) => other.context === context);
-  if (current?.state === state && current.description === description) return;
+  if (await showsStatus(github, sha, status)) return;
   const request = { ...github.repository, sha, context, state, description, target_url: url };
   await needing(
     'statuses: write',
     repeatable(github, () => github.octokit.rest.repos.createCommitStatus(request)),
   );
+}
+
+/** Undefined if the statuses cannot be read, which must not keep one from being set. */
+export async function showsStatus(github: GitHub, sha: string, status: CommitStatus): Promise<boolean | undefined> {
+  try {
+    const current = (await latestStatuses(github, sha)).find(({ context }) => context === status.context);
+    return current?.state === status.state && current.description === shorten(status.description);
+  } catch (error) {
+    if (error instanceof GitHubError) return undefined;
+    throw error;
+  }
 }
 
 async function latestStatuses(

@@ -5,19 +5,30 @@ import type { Environment } from '#core/process';
 
 const commit = v.object({ sha: v.string() });
 
+const branch = v.object({ ...commit.entries, ref: v.optional(v.string()) });
+
 const payloadSchema = v.object({
-  pull_request: v.optional(v.object({ number: v.number(), head: commit, base: commit })),
-  merge_group: v.optional(v.object({ head_sha: v.string(), base_sha: v.string() })),
+  pull_request: v.optional(v.object({ number: v.number(), head: commit, base: branch })),
+  merge_group: v.optional(
+    v.object({ head_sha: v.string(), base_sha: v.string(), head_ref: v.optional(v.string(), '') }),
+  ),
   before: v.optional(v.string()),
   after: v.optional(v.string()),
 });
+
+/** One entry of a merge queue: `head` is its pull request on top of `base`, which holds the entries before it. */
+export interface MergeGroup {
+  base: string;
+  head: string;
+  pullRequest?: number;
+}
 
 /** What started this workflow run. Outside GitHub Actions every field is absent. */
 export interface WorkflowEvent {
   name?: string;
   /** Its commits as they were when the event fired. */
-  pullRequest?: { number: number; base: string; head: string };
-  mergeGroup?: { base: string; head: string };
+  pullRequest?: { number: number; base: string; baseBranch?: string; head: string };
+  mergeGroup?: MergeGroup;
   /** `base` is absent for a new branch. */
   push?: { base?: string; head: string };
 }
@@ -28,10 +39,16 @@ export function readEvent(env: Environment): WorkflowEvent {
   const { pull_request: pull, merge_group: group, before, after } = readPayload(file);
   return {
     name,
-    pullRequest: pull && { number: pull.number, base: pull.base.sha, head: pull.head.sha },
-    mergeGroup: group && { base: group.base_sha, head: group.head_sha },
+    pullRequest: pull && { number: pull.number, base: pull.base.sha, baseBranch: pull.base.ref, head: pull.head.sha },
+    mergeGroup: group && { base: group.base_sha, head: group.head_sha, pullRequest: queuedNumber(group.head_ref) },
     push: name === 'push' && after ? { base: /^0*$/.test(before ?? '') ? undefined : before, head: after } : undefined,
   };
+}
+
+/** Only the branch's name tells: `gh-readonly-queue/main/pr-42-SHA`. */
+function queuedNumber(ref: string): number | undefined {
+  const number = /\/pr-(\d+)-\w+$/.exec(ref)?.[1];
+  return number === undefined ? undefined : Number(number);
 }
 
 function readPayload(file: string): v.InferOutput<typeof payloadSchema> {

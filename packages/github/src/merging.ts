@@ -80,6 +80,12 @@ export function dequeue(github: GitHub, target: MergeTarget): Promise<void> {
   return mutate(github, target, 'dequeuePullRequest', { id: target.pullRequest.nodeId }, (now) => !now.isInMergeQueue);
 }
 
+/** Has GitHub merge the base into the pull request's branch, which it does shortly after. */
+export async function updateBranch({ octokit, repository }: GitHub, { pullRequest, head }: MergeTarget): Promise<void> {
+  const request = { ...repository, pull_number: pullRequest.number, expected_head_sha: head };
+  await needing('contents: write" and "pull-requests: write', octokit.rest.pulls.updateBranch(request));
+}
+
 function pinned({ pullRequest, head }: MergeTarget): object {
   return { pullRequestId: pullRequest.nodeId, expectedHeadOid: head };
 }

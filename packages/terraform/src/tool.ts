@@ -34,3 +34,8 @@ export function unattendedTerragrunt(env: Environment, tool: Tool): Environment 
 export function usingPluginCache(folder: string): Environment {
   return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
 }
+
+/** From the output of `terragrunt --version`, or the version alone. Some builds say only `latest`. */
+export function terragruntVersionIn(text: string): string | undefined {
+  return /^(?:terragrunt version )?v?(\d+\.\d+\.\d+(?:-[\w.]+)?)/m.exec(text)?.[1];
+}

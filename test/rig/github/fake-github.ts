@@ -4,7 +4,7 @@ import type { Fault } from './http/faults.ts';
 import { Gateway, type CallLog, type Hook } from './http/gateway.ts';
 import { serve, type Server } from './http/server.ts';
 import type { Permissions, Role } from './model/accounts.ts';
-import { commit, headBranch, synchronize, type CommitOptions } from './model/branches.ts';
+import { commit, headBranch, moveBranch, synchronize, type CommitOptions } from './model/branches.ts';
 import { addStatus, setCheck, type CheckOptions, type StatusOptions } from './model/checks.ts';
 import { Hub, type HubOptions } from './model/hub.ts';
 import { addComment, editIssue, openIssue, type IssueEdit } from './model/issues.ts';
@@ -129,6 +129,11 @@ export class FakeGitHub {
     return this.commit({ branch: headBranch(record), from: record.base, files, ...options });
   }
 
+  /** Force-pushes a pull request's branch to a commit that it had before. */
+  pushBack(pull: Numbered, sha: string, as = 'maintainer'): void {
+    this.#settled(moveBranch(this.#hub, headBranch(this.pullRequest(pull)), sha, as));
+  }
+
   /** Starts a branch at the tip of another. */
   copyBranch(from: string, branch: string): void {
     this.#hub.git.setRef(`refs/heads/${branch}`, this.sha(from));
@@ -203,6 +208,15 @@ export class FakeGitHub {
   /** Presses the merge button; throws if the branch's rules forbid it. */
   merge(pull: Numbered, as = 'maintainer', method: MergeMethod = 'MERGE'): void {
     this.#settled(merge(this.#hub, this.pullRequest(pull), { by: as, method }));
+  }
+
+  /** The payload of a `merge_group` event for a pull request at the front of the queue. Its branch can be checked out. */
+  mergeGroupEvent(pull: Numbered) {
+    const { number, base, baseSha, mergeSha } = this.pullRequest(pull);
+    const ref = `refs/heads/gh-readonly-queue/${base}/pr-${number}-${baseSha}`;
+    this.#hub.git.setRef(ref, mergeSha!);
+    const group = { head_sha: mergeSha!, head_ref: ref, base_sha: baseSha, base_ref: `refs/heads/${base}` };
+    return { action: 'checks_requested', merge_group: group };
   }
 
   /** Merges what waits in the merge queue. Until this is called, entries stay queued. */

@@ -2,37 +2,44 @@ import { formatLocation } from '#core/errors';
 import type { Violation } from '#core/job';
 import { count, shortSha, someOf } from '#core/words';
 import type { PullRequest } from '#github/pull-requests';
+import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { Report } from '#terraform/plan/report';
-
-export interface StateFacts {
-  id: string;
-  deleted: boolean;
-  /** It reads the change only on the base branch as that is now, and not in the checkout. */
-  newOnBase?: boolean;
-  /** Its latest report for the head, or failing that for another commit. */
-  report?: Report;
-  /** The version of its tool that the pull request pins, if it changes that pin. */
-  newPin?: { version: string; file: string };
-}
+import { failedPlan, gapOf, isVersion, type Gap, type StateFacts } from './proof.ts';
+import { workspacesProblem, type UnplannedWorkspaces } from './workspaces.ts';
 
 export interface Facts {
   pullRequest: Pick<PullRequest, 'draft' | 'fromFork'>;
   head: string;
-  /** The checkout is a test merge with a commit that is not on the base branch. */
-  mergedWithOtherBase?: boolean;
-  states: StateFacts[];
+  now: number;
+  /** This run began for another base branch, or for a commit that is no longer on it. */
+  hasOtherBase: boolean;
+  /** The latest of each state for the head, whether or not discovery knows that state. */
+  reports: Report[];
   /** Messages about files that should be reports and are not. */
   unreadableReports: string[];
-  /** Changed files that are not allowed outright, and that no state reads. */
-  unreadFiles: string[];
-  /** What the others change beyond versions. */
-  otherEdits: Violation[];
+  /** Absent if the pull request conflicts with its base. */
+  merge?: MergeFacts;
   /** A person with write access who approved the head. */
   approver?: string;
 }
 
+/** What merging now would do. */
+export interface MergeFacts {
+  states: StateFacts[];
+  /** One digest for the inputs of them all. */
+  inputs: string;
+  workspaces: UnplannedWorkspaces[];
+  /** Changed files that are not allowed outright, and that no state reads. */
+  unreadFiles: string[];
+  /** What the others change beyond versions. */
+  otherEdits: Violation[];
+  /** Why its lock files need a person. */
+  lockReview: string[];
+}
+
 export interface Policy {
   maxStates: number;
+  maxAge: number;
   failOnChanges: boolean;
 }
 
@@ -41,53 +48,57 @@ export interface Refusal {
   reason: string;
   /** `unknown` and `changes` close the gate, so that nobody merges. `review` only leaves the merge to a person. */
   kind: 'unknown' | 'changes' | 'review';
+  /** What stands in the way, if a new run on the base as it is now is all that it takes. */
+  outdated?: string;
+  /** Set where the gate stays open though nobody has approved the plan's changes. */
+  unapproved?: true;
 }
 
 // Repeating a run would not do: it checks out the same commit again.
-const REBASE = 'Have Renovate rebase the pull request.';
+export const REBASE = 'Have Renovate rebase the pull request.';
 
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 export function refusalsOf(facts: Facts, policy: Policy): Refusal[] {
-  const unknown = [
-    ...(facts.mergedWithOtherBase ? [`The base branch has changed since this run's test merge. ${REBASE}`] : []),
-    ...facts.unreadableReports.map((message) => `A report cannot be read. ${message}`),
-    ...facts.states.flatMap((state) => whyUnproven(state, facts.head) ?? []),
-  ];
+  const gaps = gapsOf(facts, policy);
   return [
-    ...unknown.map((reason): Refusal => ({ reason, kind: 'unknown' })),
+    ...gaps.flatMap(({ problem, remedy }): Refusal[] =>
+      remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }],
+    ),
+    ...(facts.merge?.workspaces ?? []).map((root): Refusal => ({ kind: 'unknown', reason: workspacesProblem(root) })),
+    // After those, so that a new run is started only when it can help.
+    ...gaps.flatMap(({ problem, remedy }): Refusal[] =>
+      remedy === undefined ? [{ kind: 'unknown', reason: `${problem} ${REBASE}`, outdated: problem }] : [],
+    ),
     ...changesRefusal(facts, policy),
     ...reasonsForReview(facts, policy).map((reason): Refusal => ({ reason, kind: 'review' })),
   ];
 }
 
-function whyUnproven({ id, deleted, newOnBase, report, newPin }: StateFacts, head: string): string | undefined {
-  if (deleted) return `The pull request deletes the state ${id}, which therefore has no plan. A person must do that.`;
-  if (!report && newOnBase) return `On the base branch, ${id} now reads this change too, and has no plan. ${REBASE}`;
-  if (!report) return `${id} has no plan report. Plan it before this step, and pass the folder as "reports".`;
-  if (report.commit !== head) {
-    return `The report of ${id} is for ${shortSha(report.commit)}, not for the head ${shortSha(head)}. Plan it again.`;
-  }
-  if (report.verdict === 'error') {
-    return `The plan of ${id} failed: ${report.error?.summary.replace(/\.$/, '') ?? 'no cause was recorded'}. Fix that and run again.`;
-  }
-  if (report.verdict === 'incomplete') {
-    return `The plan of ${id} is incomplete. Plan it whole, with no -target, -exclude or -refresh-only.`;
-  }
-  if (newPin && isVersion(newPin.version) && !`${report.toolVersion ?? ''}.`.startsWith(`${newPin.version}.`)) {
-    return (
-      `${id} was planned with version ${report.toolVersion ?? 'unknown'}, but the pull request pins ${newPin.version} ` +
-      `in ${newPin.file}. Install the pinned version before planning.`
-    );
-  }
-  return undefined;
+/** Reports for the head of states that the merge is not seen to change. */
+export function otherReports({ reports, merge }: Facts): Report[] {
+  const used = new Set(merge?.states.map(({ report }) => report));
+  return reports.filter((report) => !used.has(report));
 }
 
-function changesRefusal({ states, head, approver }: Facts, { failOnChanges }: Policy): Refusal[] {
-  const changing = states.filter(({ report }) => report?.commit === head && report.verdict === 'changes');
+function gapsOf(facts: Facts, { maxAge }: Policy): Gap[] {
+  const { hasOtherBase, merge, unreadableReports } = facts;
+  return [
+    hasOtherBase && { problem: 'The base branch has changed since this run began.', remedy: REBASE },
+    !merge && { problem: 'The pull request conflicts with its base.', remedy: REBASE },
+    ...unreadableReports.map((message) => ({ problem: 'A report cannot be read.', remedy: message })),
+    ...(merge?.states ?? []).map((state) => gapOf(state, { ...facts, maxAge })),
+    ...otherReports(facts).map(failedPlan),
+  ].filter((gap) => typeof gap === 'object');
+}
+
+function changesRefusal({ reports, head, approver }: Facts, { failOnChanges }: Policy): Refusal[] {
+  const changing = reports.filter(({ verdict }) => verdict === 'changes');
   if (changing.length === 0) return [];
-  const problem = `The plan has changes in ${someOf(changing.map(({ id }) => id))}.`;
+  const problem = `The plan has changes in ${someOf(changing.map(({ state }) => state).sort())}.`;
   if (approver) return [{ kind: 'review', reason: `${problem} ${approver} has approved them, so a person can merge.` }];
-  if (!failOnChanges) return [{ kind: 'review', reason: `${problem} A person must review and merge them.` }];
+  if (!failOnChanges) {
+    return [{ kind: 'review', reason: `${problem} A person must review and merge them.`, unapproved: true }];
+  }
   return [
     {
       kind: 'changes',
@@ -96,7 +107,9 @@ function changesRefusal({ states, head, approver }: Facts, { failOnChanges }: Po
   ];
 }
 
-function reasonsForReview({ pullRequest, states, unreadFiles, otherEdits }: Facts, { maxStates }: Policy): string[] {
+function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy): string[] {
+  if (!merge) return [];
+  const { states, unreadFiles, otherEdits, lockReview } = merge;
   const reasons = [
     pullRequest.draft && 'The pull request is a draft. Mark it ready for review.',
     pullRequest.fromFork && 'The pull request comes from a fork. A person must merge it.',
@@ -110,16 +123,15 @@ function reasonsForReview({ pullRequest, states, unreadFiles, otherEdits }: Fact
     ...otherEdits.map(
       (edit) => `More than versions change, so a person must merge it. ${formatLocation(edit)}: ${edit.message}`,
     ),
-    ...states.map(
-      ({ newPin }) =>
-        newPin &&
-        !isVersion(newPin.version) &&
-        `${newPin.file} now says "${newPin.version}", which no plan can be checked against. Pin an exact version.`,
-    ),
+    ...states
+      .flatMap(({ newPins }) => newPins)
+      .filter(({ version }) => !isVersion(version))
+      .map(
+        ({ file, version }) =>
+          `${file} now says "${version}", which no plan can be checked against. Pin an exact version.`,
+      ),
+    ...states.map(({ id, report }) => report?.missedModules && `${id}: ${missedModulesProblem(report.missedModules)}`),
+    ...lockReview,
   ];
   return reasons.filter((reason) => typeof reason === 'string');
-}
-
-function isVersion(pin: string): boolean {
-  return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
 }

@@ -1,81 +1,98 @@
-import { pullRequestChange, type Change } from '#core/change';
-import { readConfig, type Config } from '#core/config';
+import { checkoutOf } from '#core/change';
+import { unique } from '#core/collections';
 import { globMatcher } from '#core/globs';
-import { mergeBase, resolveCommit } from '#core/history';
+import { mergeBase, mergedTree, resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
 import { commitTree } from '#core/tree';
-import { branchTip } from '#github/merge-settings';
-import { latestReports, readReports } from '#terraform/plan/report-files';
-import { affectedStates } from '#terraform/states/discover';
-import { readPins, type Pin } from '#terraform/states/pinned-version';
-import type { AffectedState, State } from '#terraform/states/state';
-import type { Tool } from '#terraform/tool';
+import { readEvent } from '#github/event';
+import type { Report } from '#terraform/plan/report';
+import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
+import { differingFiles, digestOf, readInputs, type StateInputs, type TreeInputs } from '#terraform/states/digest';
+import { canonicalId } from '#terraform/states/ids';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
 import type { PullRequestRun } from '../shared/pull-request.ts';
-import { reportsFolder } from '../shared/reports-folder.ts';
 import type { Facts } from './decide.ts';
-import { replayedOn } from './replay.ts';
+import { lockReviewReasons } from './lock-review.ts';
+import { jointDigest, readMergeEffect } from './merge-effect.ts';
+import { newPins } from './new-pins.ts';
+import type { StateFacts } from './proof.ts';
 import type { spec } from './spec.ts';
+import { readWorkspaces } from './workspaces.ts';
 
-/** Works out from git what the pull request affects. Reports are trusted for their verdicts alone. */
+export function reportsOfHead({ reports }: ReportFolder, head: string): Map<string, Report> {
+  return latestReports(reports.filter(({ commit }) => commit === head));
+}
+
+/** Works out from git what merging into `tip` would do. Reports are trusted only for what their plans found. */
 export async function gatherFacts(
-  { github, pullRequest, head }: PullRequestRun,
+  run: PullRequestRun,
+  tip: string,
+  folder: ReportFolder,
   inputs: InputsOf<typeof spec>,
-  context: JobContext,
+  { git, env, clock }: JobContext,
 ): Promise<Facts> {
-  const { git } = context;
-  const tip = await resolveCommit(git, await branchTip(github, pullRequest.base.branch));
-  const change = await pullRequestChange(git, { base: tip, head });
-  // From the base, so that the pull request cannot exclude a state that it changes.
-  const config = await readConfig(commitTree(git, tip));
-  const known = await statesOf(change, config, inputs.tool);
-  // A checkout of the head, or the test merge of a run that is repeated, lacks what the base has gained since.
-  const onTip = change.base === tip ? [] : await statesOf(await replayedOn(git, tip, change), config, inputs.tool);
-  const knownIds = new Set(known.map(({ id }) => id));
-  const states = [...known, ...onTip.filter(({ id }) => !knownIds.has(id))];
+  const { pullRequest, head } = run;
+  const checkout = await checkoutOf(git, head);
+  const testMerge = checkout.kind === 'test-merge' ? checkout : undefined;
+  await resolveCommit(git, tip);
+  await resolveCommit(git, head);
 
-  const folder = reportsFolder(inputs.reports, context);
-  const { reports, unreadable } = folder === undefined ? { reports: [], unreadable: [] } : readReports(folder);
-  const anyReports = latestReports(reports);
-  const headReports = latestReports(reports.filter(({ commit }) => commit === head));
+  const event = readEvent(env).pullRequest;
+  const startedOn = event?.number === pullRequest.number ? event.baseBranch : undefined;
+  const hasOtherBase =
+    (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
+    (!!testMerge && (await mergeBase(git, await resolveCommit(git, testMerge.base), tip)) !== testMerge.base);
+  const [headReports, anyReports] = [reportsOfHead(folder, head), latestReports(folder.reports)];
+  const reports = [...headReports.values()];
+  const unreadableReports = folder.unreadable.map(({ message }) => message);
+  const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };
+
+  const merged = testMerge?.base === tip ? testMerge.commit : await mergedTree(git, tip, head);
+  if (merged === undefined) return facts;
+  const effect = await readMergeEffect(git, tip, merged);
+  const { change } = effect;
+  const workspaces = await readWorkspaces(effect, reports);
+  const newPinsOf = await newPins(change, inputs.tool);
+  const atHead = readInputs(commitTree(git, head));
+  const checkedOut = testMerge ? readInputs(commitTree(git, testMerge.commit)) : atHead;
+
+  const states: StateFacts[] = [];
+  for (const state of [...effect.states, ...workspaces.reported]) {
+    const { id, deleted } = state;
+    const report = headReports.get(canonicalId(id)) ?? anyReports.get(canonicalId(id));
+    const asMerged = await effect.inputs.of(id);
+    const digest = digestOf(asMerged);
+    const onBase = report?.inputs === digest ? {} : await changesOnBase(id, asMerged, atHead, checkedOut);
+    states.push({ id, deleted, report, inputs: digest, newPins: newPinsOf(state), ...onBase });
+  }
 
   const isAllowed = globMatcher(inputs['allowed-files']);
-  const read = new Set(states.flatMap(({ changedFiles }) => changedFiles));
+  const read = new Set(effect.states.flatMap(({ changedFiles }) => changedFiles));
   const judged = change.files.filter(({ path }) => !isAllowed(path));
-
-  return {
-    pullRequest,
-    head,
-    mergedWithOtherBase: (await mergeBase(git, change.base, tip)) !== change.base,
-    states: states.map(({ id, deleted, newPin }) => ({
-      id,
-      deleted,
-      newPin,
-      newOnBase: !knownIds.has(id),
-      report: headReports.get(id) ?? anyReports.get(id),
-    })),
-    unreadableReports: unreadable.map(({ message }) => message),
+  const merge = {
+    states,
+    inputs: await jointDigest(effect.inputs, effect.states),
+    workspaces: workspaces.unplanned,
     unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
     otherEdits: await editsBeyondVersions(
       change,
       judged.filter(({ path }) => read.has(path)),
     ),
+    lockReview: await lockReviewReasons(run, { change, states: effect.states, reports, authors: inputs.authors }, git),
   };
+  return { ...facts, merge };
 }
 
-async function statesOf(change: Change, config: Config, tool: Tool): Promise<(AffectedState & { newPin?: Pin })[]> {
-  const { states } = await affectedStates(change, config);
-  const newPinOf = await newPins(change, tool);
-  return states.map((state) => ({ ...state, newPin: newPinOf(state) }));
-}
-
-async function newPins(change: Change, defaultTool: Tool): Promise<(state: State) => Pin | undefined> {
-  const [before, after] = await Promise.all([readPins(change.before), readPins(change.after)]);
-  return ({ path, settings }) => {
-    const isNew = (pin: Pin): boolean =>
-      !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
-    const changed = after(path).filter((pin) => pin.program !== 'terragrunt' && isNew(pin));
-    // A pin of the other tool counts too: a plan by this one says nothing about it.
-    return changed.find((pin) => pin.program === (settings.tool ?? defaultTool)) ?? changed[0];
+/** A plan of this run saw the head alone or a test merge. What the merge holds beyond those came from the base. */
+async function changesOnBase(
+  id: string,
+  asMerged: StateInputs,
+  atHead: TreeInputs,
+  checkedOut: TreeInputs,
+): Promise<Pick<StateFacts, 'changedOnBase' | 'changedSinceCheckout'>> {
+  const sinceCheckout = differingFiles(asMerged, await checkedOut.of(id));
+  return {
+    changedOnBase: unique([...sinceCheckout, ...differingFiles(asMerged, await atHead.of(id))]),
+    changedSinceCheckout: sinceCheckout.length > 0 || !(await checkedOut.has(id)),
   };
 }

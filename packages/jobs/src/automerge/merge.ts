@@ -71,8 +71,16 @@ export async function leaveToAutoMerge(run: PullRequestRun, { method }: Route): 
   return { result: 'enabled', reason: 'Auto-merge is on.' };
 }
 
-/** Merges the planned commit and no other, once every other check has passed. */
-export async function mergeDirectly(run: PullRequestRun, route: Route, options: MergeOptions): Promise<MergeResult> {
+/**
+ * Merges the planned commit and no other, once every other check has passed. The base may move meanwhile, so
+ * `stillHolds` is asked last. Undefined if it says no.
+ */
+export async function mergeDirectly(
+  run: PullRequestRun,
+  route: Route,
+  options: MergeOptions,
+  stillHolds: () => Promise<boolean>,
+): Promise<MergeResult | undefined> {
   const { github, pullRequest, head } = run;
   const deadline = github.clock.now() + options.waitMilliseconds;
   for (let pause = POLL_MILLISECONDS.first; ; pause = Math.min(pause * 2, POLL_MILLISECONDS.longest)) {
@@ -89,8 +97,10 @@ export async function mergeDirectly(run: PullRequestRun, route: Route, options: 
     const [failed, pending] = [namesOf(checks, 'failed'), namesOf(checks, 'pending')];
     if (failed) return refused(`Another check failed: ${failed}. Fix that and run this again.`);
 
-    const merged = pending || state.mergeStateStatus === 'UNKNOWN' ? undefined : await attemptMerge(run, route, state);
-    if (merged) return merged;
+    const isReady = !pending && state.mergeStateStatus !== 'UNKNOWN';
+    if (isReady && !(await stillHolds())) return undefined;
+    const result = isReady ? await attemptMerge(run, route, state) : undefined;
+    if (result) return result;
     if (github.clock.now() >= deadline) {
       return refused(`Gave up waiting for ${pending || 'GitHub'}. Make this a required check, or raise "wait".`);
     }

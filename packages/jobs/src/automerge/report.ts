@@ -1,16 +1,25 @@
 import { bullets, code, heading, table, type Block } from '#core/document';
 import { count } from '#core/words';
-import type { Facts, Refusal, StateFacts } from './decide.ts';
+import type { Report } from '#terraform/plan/report';
+import { otherReports, type Facts, type Refusal } from './decide.ts';
 
 /** The headline gives the first refusal. */
-export function detailsOf({ states, head }: Facts, [, ...others]: readonly Refusal[]): Block[] {
-  const rows = states.map((state) => [code(state.id), planOf(state, head)]);
+export function detailsOf(facts: Facts, [, ...others]: readonly Refusal[]): Block[] {
+  const { merge, head } = facts;
+  const rows = [
+    ...(merge?.states ?? []).map(({ id, deleted, report }) => [
+      code(id),
+      deleted ? 'state deleted' : planOf(report, head),
+    ]),
+    ...otherReports(facts)
+      .filter(({ verdict }) => verdict !== 'no-changes')
+      .map((report) => [code(report.state), planOf(report, head)]),
+  ];
   const also = others.length > 0 ? [heading('Also in the way'), bullets(others.map(({ reason }) => reason))] : [];
   return [table(['State', 'Plan'], rows), ...also];
 }
 
-function planOf({ report, deleted }: StateFacts, head: string): string {
-  if (deleted) return 'state deleted';
+function planOf(report: Report | undefined, head: string): string {
   if (!report) return 'missing';
   if (report.commit !== head) return 'of another commit';
   return report.verdict === 'changes' ? count(report.changes.length, 'change') : report.verdict;

@@ -16,6 +16,11 @@ export const spec = defineJob({
       default: '1',
       min: 1,
     }),
+    'max-age': duration({
+      description: 'How old an empty plan may be, such as `6h` or `3d`.',
+      default: '24h',
+      maxDays: 365,
+    }),
     'merge-method': choice(['merge', 'squash', 'rebase'], {
       description: '`merge`, `squash` or `rebase`. By default the first of these that the repository allows.',
     }),

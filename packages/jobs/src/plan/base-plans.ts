@@ -56,5 +56,5 @@ async function statesOn(tree: Tree): Promise<(state: State) => boolean> {
   const settingsOf = settingsLookup(await readConfig(tree));
   return ({ path: directory, workspace }) =>
     directories.has(directory) &&
-    (workspace === undefined || (settingsOf(directory).workspaces ?? []).includes(workspace));
+    (workspace === undefined || (settingsOf(directory).workspaces ?? ['default']).includes(workspace));
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { checkoutOf } from '#core/change';
 import { UserError } from '#core/errors';
 import { normalizePath } from '#core/globs';
 import type { InputsOf, JobContext } from '#core/job';
@@ -7,6 +8,7 @@ import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
 import { removeReport, writeReport } from '#terraform/plan/report-files';
 import { judgePlan } from '#terraform/plan/verdict';
+import { readPlannedInputs } from './planned-inputs.ts';
 import type { Revisions } from './revisions.ts';
 import type { spec } from './spec.ts';
 
@@ -14,13 +16,15 @@ export interface GivenPlan {
   state: string;
   file: string;
   baseFile: string | undefined;
+  terragruntVersion: string | undefined;
 }
 
 /** The plan that the user brings, if the inputs name one. */
 export function givenPlan(inputs: InputsOf<typeof spec>): GivenPlan | undefined {
-  const { 'plan-json': file, 'base-plan-json': baseFile, state } = inputs;
+  const { 'plan-json': file, 'base-plan-json': baseFile, 'terragrunt-version': terragruntVersion, state } = inputs;
   if (file === undefined) {
     if (baseFile !== undefined) throw new UserError('Input "base-plan-json" needs "plan-json".');
+    if (terragruntVersion !== undefined) throw new UserError('Input "terragrunt-version" needs "plan-json".');
     if (state !== undefined)
       throw new UserError('Input "state" goes with "plan-json". To plan a state, name it in "states".');
     return undefined;
@@ -30,15 +34,16 @@ export function givenPlan(inputs: InputsOf<typeof spec>): GivenPlan | undefined 
   }
   if (state === undefined)
     throw new UserError('Input "state" is required with "plan-json": the id of the state that was planned.');
-  return { state: state.replace(/^[^:]*/, normalizePath), file, baseFile };
+  return { state: state.replace(/^[^:]*/, normalizePath), file, baseFile, terragruntVersion };
 }
 
-export function reportOnGivenPlan(
-  { state, file, baseFile }: GivenPlan,
+export async function reportOnGivenPlan(
+  { state, file, baseFile, terragruntVersion }: GivenPlan,
   revisions: Required<Revisions>,
   folder: string | undefined,
-  { directory, clock }: JobContext,
-): Report {
+  context: JobContext,
+): Promise<Report> {
+  const { directory, clock, git } = context;
   // If this plan is unreadable, an earlier one's report must not speak for it.
   if (folder !== undefined) removeReport(folder, state);
   const read = (name: string, commit: string): CommitPlan => ({
@@ -46,10 +51,14 @@ export function reportOnGivenPlan(
     commit,
   });
   const head = read(file, revisions.commit);
+  // Any other checkout says nothing about what was planned.
+  const isCheckedOut =
+    (await git.commitOf('HEAD')) !== undefined && (await checkoutOf(git, head.commit)).kind !== 'other';
+  const inputs = await readPlannedInputs(isCheckedOut ? [{ id: state }] : [], context);
   const report = makeReport(
     state,
     clock.now(),
-    head,
+    { ...head, terragruntVersion, ...inputs.get(state)?.() },
     baseFile === undefined ? undefined : read(baseFile, revisions.base),
   );
   if (folder !== undefined) writeReport(folder, report);

@@ -15,13 +15,19 @@ export interface PlanTarget {
   root?: string;
   /** Gets the program's own words for an error. */
   privateLog?: Log;
+  /** Whether to ask the backend for its workspaces, which only a merge needs. */
+  listWorkspaces?: boolean;
 }
 
 /** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
-export async function planOne(planner: Planner, { state, root, privateLog }: PlanTarget): Promise<Judgement> {
+export async function planOne(planner: Planner, target: PlanTarget): Promise<Judgement> {
+  const { state, root, privateLog } = target;
   const judge = async (opened: OpenState): Promise<Judgement> => ({
     ...judgePlan(parsePlan(await opened.planJson(), state.id)),
     ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
+    loadedModules: opened.loadedModules(),
+    terragruntVersion: await opened.terragruntVersion(),
+    workspaces: target.listWorkspaces ? await opened.workspaces() : undefined,
   });
   try {
     return await planner.open(state, judge, root);

@@ -11,6 +11,7 @@ import { failure } from '#terraform/plan/verdict';
 import type { State } from '#terraform/states/state';
 import { basePlanner, type Base } from './base-plans.ts';
 import { planOne } from './plan-one.ts';
+import { readPlannedInputs, type DescribeInputs } from './planned-inputs.ts';
 import type { PlanningInputs } from './planning-inputs.ts';
 import { versionWarnings } from './version-warnings.ts';
 
@@ -21,6 +22,8 @@ export interface Work {
   tree: Tree;
   commit: string;
   base?: Base;
+  /** Whether the reports may lead to a merge. */
+  mayMerge: boolean;
   /** Where each report is written as its plan ends. */
   folder: string | undefined;
 }
@@ -39,10 +42,11 @@ export async function planStates(work: Work, inputs: PlanningInputs, context: Jo
   }
   if (states.length > 0) log.info(`Planning ${count(states.length, 'state')}.`);
 
+  const plannedInputs = await readPlannedInputs(work.states, context);
   const reports = await withPlanner(
     { git, env, signal, tool: inputs.tool, timeout: inputs.timeout },
     async (planner) => {
-      const reportOn = reporter(planner, work, inputs, context);
+      const reportOn = reporter(planner, work, plannedInputs, inputs, context);
       const limit = pLimit(inputs.parallelism);
       let done = 0;
       const plans = states.map((state) =>
@@ -65,7 +69,8 @@ export async function planStates(work: Work, inputs: PlanningInputs, context: Jo
 
 function reporter(
   planner: Planner,
-  { commit, base, deleted }: Work,
+  { commit, base, deleted, mayMerge }: Work,
+  plannedInputs: ReadonlyMap<string, DescribeInputs>,
   inputs: PlanningInputs,
   context: JobContext,
 ): (state: State) => Promise<Report> {
@@ -76,8 +81,9 @@ function reporter(
     const target = { state, privateLog };
     const head = deleted?.includes(state)
       ? failure({ phase: 'setup', summary: DELETED })
-      : await planOne(planner, target);
+      : await planOne(planner, { ...target, listWorkspaces: mayMerge });
     const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
-    return makeReport(state.id, started, { ...head, commit }, onBase);
+    const described = plannedInputs.get(state.id)?.(head.loadedModules);
+    return makeReport(state.id, started, { ...head, commit, ...described }, onBase);
   };
 }

@@ -3,6 +3,7 @@ import { bullets, code, codeBlock, heading, joined, paragraph, shellWord, table,
 import { formatLocation } from '#core/errors';
 import type { Outcome } from '#core/job';
 import { count, someOf } from '#core/words';
+import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { PlanError, PlannedChange, Report, Verdict } from '#terraform/plan/report';
 
 const WORST_FIRST: Verdict[] = ['error', 'incomplete', 'changes', 'no-changes'];
@@ -69,9 +70,10 @@ function remainder(amount: number, what: string): Block[] {
 
 /** States that fail alike share a line. */
 export function problems(reports: readonly Report[]): Block[] {
-  const found = reports.flatMap(({ state, verdict, error, base }) => [
+  const found = reports.flatMap(({ state, verdict, error, base, missedModules }) => [
     ...(error ? [{ state, text: describe(error) }] : []),
     ...(base?.error ? [{ state, text: `On the base, ${describe(base.error)}` }] : []),
+    ...(missedModules ? [{ state, text: missedModulesProblem(missedModules) }] : []),
     ...(verdict === 'incomplete'
       ? [{ state, text: 'The plan leaves resources out, as -target and -refresh-only do.' }]
       : []),

@@ -27,7 +27,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   }
 
   const reports = given
-    ? [reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
+    ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
     : await planCheckout(inputs, event, folder, context);
   const hint = given || inputs['show-errors'] ? [] : howToSeeErrors(reports);
   const details = [overview(reports), ...problems(reports), ...hint, ...changeTables(reports)];
@@ -43,11 +43,9 @@ async function planCheckout(
   const { commit, base } = await checkedOutRevisions(inputs, event, context);
   const { states, deleted, tree } = await selectStates(inputs, context);
   const shareEdits = event.pullRequest !== undefined;
-  return planStates(
-    { states, deleted, tree, commit, folder, base: base === undefined ? undefined : { commit: base, shareEdits } },
-    inputs,
-    context,
-  );
+  const onBase = base === undefined ? undefined : { commit: base, shareEdits };
+  const mayMerge = event.name !== 'schedule';
+  return planStates({ states, deleted, tree, commit, folder, mayMerge, base: onBase }, inputs, context);
 }
 
 /** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */

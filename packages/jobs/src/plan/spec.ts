@@ -1,6 +1,14 @@
-import { stateList, text } from '#core/inputs';
+import { custom, stateList, text } from '#core/inputs';
 import { defineJob } from '#core/job';
+import { terragruntVersionIn } from '#terraform/tool';
 import { planningInputs } from './planning-inputs.ts';
+
+/** Also takes the whole output of `terragrunt --version`. */
+function terragruntVersion(typed: string): string {
+  const version = terragruntVersionIn(typed);
+  if (version === undefined) throw new Error(`must be a version such as 1.0.6, not "${typed}".`);
+  return version;
+}
 
 export const spec = defineJob({
   action: 'terraform-plan',
@@ -30,6 +38,10 @@ export const spec = defineJob({
     'base-plan-json': text({
       description: 'The plan of the same state on the base, to go with `plan-json`.',
       placeholder: 'FILE',
+    }),
+    'terragrunt-version': custom(terragruntVersion, {
+      description: 'The version of Terragrunt that made `plan-json`. An update of Terragrunt merges only with it.',
+      placeholder: 'VERSION',
     }),
   },
   arguments: { input: 'states', placeholder: 'STATE' },

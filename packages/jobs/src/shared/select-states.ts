@@ -8,6 +8,7 @@ import type { JobContext } from '#core/job';
 import { workTree, type Tree } from '#core/tree';
 import { didYouMean } from '#core/words';
 import { affectedStates } from '#terraform/states/discover';
+import { canonicalId } from '#terraform/states/ids';
 import { readLayout } from '#terraform/states/layout';
 import type { State } from '#terraform/states/state';
 import { changeOf, listStates } from '../list-states/scope.ts';
@@ -93,16 +94,18 @@ async function namedStates(names: string[], base: string | undefined, context: J
 
 /** Takes an id, or a directory for all its workspaces, from the repository's root or else from the working directory. */
 function stateFinder(states: readonly State[], context: JobContext): (name: string) => State[] | undefined {
-  const [byId, byPath] = [groupBy(states, ({ id }) => id), groupBy(states, (state) => state.path)];
+  const [byId, byPath] = [groupBy(states, ({ id }) => canonicalId(id)), groupBy(states, (state) => state.path)];
   const lookUp = (name: string): State[] | undefined => {
     const id = normalizePath(path.posix.normalize(name.replaceAll('\\', '/'))).replace(/\/(?=:[^/]*$)/, '');
-    return byId.get(id) ?? byPath.get(id);
+    return byPath.get(id) ?? byId.get(canonicalId(id));
   };
   return (name) => {
     const [, folder = '', workspace = ''] = /^(.*?)(:[^:/\\]*)?$/s.exec(name) ?? [];
     const fromHere = (): State[] | undefined => lookUp(fromRoot(folder, context) + workspace);
     // `.` means where the user stands, even if the repository's root is a state too.
-    return folder === '.' ? (fromHere() ?? lookUp(name)) : (byId.get(name) ?? lookUp(name) ?? fromHere());
+    return folder === '.'
+      ? (fromHere() ?? lookUp(name))
+      : (byPath.get(name) ?? byId.get(name) ?? lookUp(name) ?? fromHere());
   };
 }
 

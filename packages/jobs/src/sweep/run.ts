@@ -26,7 +26,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   const codeowners = await readCodeowners(tree);
   const commit = (await git.commitOf('HEAD')) ?? '';
   const planned = await planStates(
-    { states, tree, commit, folder: reportsFolder(inputs.reports, context) },
+    { states, tree, commit, mayMerge: false, folder: reportsFolder(inputs.reports, context) },
     inputs,
     context,
   );

@@ -40,12 +40,14 @@ const renderedUnit = v.pipe(
   v.string(),
   v.parseJson(),
   v.object({
-    terraform: v.nullish(v.object({ extra_arguments: v.nullish(dictionary(extraArguments), {}) })),
+    terraform: v.nullish(
+      v.object({ source: v.nullish(v.string()), extra_arguments: v.nullish(dictionary(extraArguments), {}) }),
+    ),
   }),
 );
 
-/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. */
-export function checkUnit(rendered: string, state: State): void {
+/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. Returns its `source`. */
+export function checkUnit(rendered: string, state: State): string | undefined {
   const unit = v.safeParse(renderedUnit, rendered);
   if (!unit.success) refuse('The output of "terragrunt render --json" could not be read. Use Terragrunt 1.0 or later.');
   for (const extra of Object.values(unit.output.terraform?.extra_arguments ?? {})) {
@@ -53,4 +55,5 @@ export function checkUnit(rendered: string, state: State): void {
     checkOptions(extra.arguments.join(' '), "Terragrunt's extra_arguments");
     checkEnvironment(extra.env_vars, state, "In Terragrunt's extra_arguments, ");
   }
+  return unit.output.terraform?.source || undefined;
 }

@@ -3,7 +3,7 @@ import { fingerprintOf, REPORT_FORMAT, type PlanResult, type Report } from './re
 import type { Judgement } from './verdict.ts';
 
 /** The plan of one commit. */
-export type CommitPlan = Judgement & { commit: string };
+export type CommitPlan = Judgement & Pick<Report, 'commit' | 'inputs' | 'edited' | 'missedModules'>;
 
 /** `plannedAt` is when the plan began: it knows nothing that happened later. */
 export function makeReport(state: string, plannedAt: number, head: CommitPlan, base?: CommitPlan): Report {
@@ -17,6 +17,11 @@ export function makeReport(state: string, plannedAt: number, head: CommitPlan, b
     commit,
     plannedAt: new Date(plannedAt).toISOString(),
     ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
+    ...(head.terragruntVersion !== undefined && { terragruntVersion: head.terragruntVersion }),
+    ...(head.inputs !== undefined && { inputs: head.inputs }),
+    ...(head.edited && { edited: head.edited }),
+    ...(head.workspaces && { workspaces: head.workspaces }),
+    ...(head.missedModules && { missedModules: head.missedModules }),
     ...result,
     ...(head.unlocked && { unlocked: head.unlocked }),
     ...(base && { base: resultOf(base) }),

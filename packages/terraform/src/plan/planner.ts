@@ -8,12 +8,14 @@ import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
 import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { State } from '../states/state.ts';
-import { programOf, type Tool } from '../tool.ts';
+import { programOf, terragruntVersionIn, type Tool } from '../tool.ts';
 import { runProgram, runTool, stateEnvironment, type Invocation } from './commands.ts';
 import { StateError } from './diagnostics.ts';
 import { checkEnvironment, checkUnit } from './hidden-options.ts';
+import { loadedModules } from './loaded-modules.ts';
 import { LockKeeper } from './lock-keeper.ts';
 import { newlyLocked, ProviderStore } from './provider-store.ts';
+import { listWorkspaces } from './workspaces.ts';
 
 export interface PlannerOptions {
   git: Git;
@@ -33,6 +35,12 @@ export interface OpenState {
   run(args: readonly string[]): Promise<string>;
   /** Plans with the state's var files and without its lock, and returns the text of `show -json`. */
   planJson(): Promise<string>;
+  /** The directories from which init loaded code. */
+  loadedModules(): string[];
+  /** Undefined if the backend does not tell. */
+  workspaces(): Promise<string[] | undefined>;
+  /** Undefined unless it is a unit, and this build of Terragrunt knows its version. */
+  terragruntVersion(): Promise<string | undefined>;
 }
 
 /** Lends a planner. Afterwards the work tree is as it was, however `use` ended. */
@@ -83,7 +91,7 @@ export class Planner {
       : path.join(own, 'data');
     try {
       mkdirSync(data, { recursive: true });
-      const invocation = await this.#providers.inTurn(lock, () =>
+      const { invocation, source } = await this.#providers.inTurn(lock, () =>
         this.#initialise(this.#invocation(root, state, data), own),
       );
       const unlocked = await newlyLocked(lock, readText(path.join(directory, LOCK_FILE)));
@@ -91,6 +99,9 @@ export class Planner {
         unlocked,
         run: (args) => runTool(invocation, args),
         planJson: () => planJson(invocation, own),
+        loadedModules: () => loadedModules(invocation, data, source),
+        workspaces: () => listWorkspaces(invocation),
+        terragruntVersion: () => terragruntVersion(invocation),
       });
     } finally {
       this.#locks.release(directory);
@@ -106,9 +117,11 @@ export class Planner {
     return { root, state, tool, env: stateEnvironment(env, state, tool, data), signal: limited };
   }
 
-  async #initialise(bare: Invocation, own: string): Promise<Invocation> {
+  async #initialise(bare: Invocation, own: string): Promise<{ invocation: Invocation; source?: string }> {
     const { root, state } = bare;
-    if (state.terragrunt) checkUnit(await runProgram(bare, 'render', 'terragrunt', ['render', '--json']), state);
+    const source = state.terragrunt
+      ? checkUnit(await runProgram(bare, 'render', 'terragrunt', ['render', '--json']), state)
+      : undefined;
 
     const [cache, lockFile] = [path.join(own, 'plugins'), path.join(root, state.path, LOCK_FILE)];
     const invocation = await init(
@@ -116,7 +129,7 @@ export class Planner {
       own,
     );
     await this.#providers.collect(cache, lockFile);
-    return invocation;
+    return { invocation, source };
   }
 
   /** Terragrunt also writes the lock files of the units that a unit depends on. */
@@ -176,6 +189,11 @@ async function planJson(invocation: Invocation, own: string): Promise<string> {
   await runTool(invocation, ['plan', '-no-color', '-input=false', '-lock=false', `-out=${file}`, ...variables]);
   if (!existsSync(file)) throw new StateError({ phase: 'plan', summary: 'The program ended without saving a plan.' });
   return runTool(invocation, ['show', '-json', '-no-color', file]);
+}
+
+async function terragruntVersion(invocation: Invocation): Promise<string | undefined> {
+  if (!invocation.state.terragrunt) return undefined;
+  return terragruntVersionIn(await runProgram(invocation, 'setup', 'terragrunt', ['--version']));
 }
 
 function removeIfEmpty(folder: string): void {

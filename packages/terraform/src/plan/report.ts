@@ -3,6 +3,9 @@ import * as v from 'valibot';
 
 export const REPORT_FORMAT = 1;
 
+/** In place of a digest that could not be made. Leaving it out would pass for a report from before there were any. */
+export const UNKNOWN_INPUTS = 'unknown';
+
 const verdictSchema = v.picklist(['no-changes', 'changes', 'incomplete', 'error']);
 
 const changeSchema = v.object({

@@ -9,8 +9,11 @@ export interface Judgement {
   changes: PlannedChange[];
   partial?: true;
   toolVersion?: string;
+  terragruntVersion?: string;
   error?: PlanError;
   unlocked?: string[];
+  workspaces?: string[];
+  loadedModules?: string[];
   /** Whether the state held any resource. */
   hasResources?: boolean;
 }

@@ -1,7 +1,7 @@
 import { checkLength, unprocessable } from '../errors.ts';
 import type { Files } from '../git/objects.ts';
 import { ACTIONS, RENOVATE } from './accounts.ts';
-import { commit, headBranch, synchronize } from './branches.ts';
+import { commit, headBranch, moveBranch, synchronize, webCommit } from './branches.ts';
 import type { Hub } from './hub.ts';
 import { blankIssue, register } from './issues.ts';
 import type { PullRequest, Review } from './records.ts';
@@ -53,6 +53,19 @@ export function openPullRequest(hub: Hub, options: PullRequestOptions): PullRequ
   synchronize(hub, pull);
   hub.pulls.push(register(hub, pull, { title, body, labels }));
   return pull;
+}
+
+/** The "Update branch" button. */
+export function updateBranch(hub: Hub, pull: PullRequest, by: string, expectedHead = pull.headSha): void {
+  const { headSha, baseSha, mergeSha } = pull;
+  if (expectedHead !== headSha) throw unprocessable("expected head sha didn't match current head ref.");
+  if (!mergeSha) throw unprocessable('merge conflict between base and head');
+  if (hub.git.commitsBetween(headSha, baseSha).length === 0) {
+    throw unprocessable('There are no new commits on the base branch.');
+  }
+  const message = `Merge branch '${pull.base}' into ${pull.branch}`;
+  const sha = webCommit(hub, by, { parents: [headSha, baseSha], tree: hub.git.commit(mergeSha).tree, message });
+  moveBranch(hub, headBranch(pull), sha, by);
 }
 
 export function addReview(

@@ -6,7 +6,7 @@ import { requireGrant, requireWrite, type Level } from '../model/accounts.ts';
 import type { Hub } from '../model/hub.ts';
 import { editIssue, record } from '../model/issues.ts';
 import { merge } from '../model/merging.ts';
-import { addReview } from '../model/pulls.ts';
+import { addReview, updateBranch } from '../model/pulls.ts';
 import type { MergeMethod, PullRequest, Review } from '../model/records.ts';
 import { mergeState, readMergeState } from '../model/requirements.ts';
 import { listed, requireAuthorOrWriter, TEXT_AND_STATE } from './issues.ts';
@@ -98,6 +98,15 @@ export const pullRoutes: Routes = {
     const details = { dismissed_review: { review_id: review.id, dismissal_message: message } };
     record(hub, pull, caller.account.login, 'review_dismissed', details);
     return ok(reviewJson(hub, review));
+  },
+
+  'PUT ~/pulls/{number}/update-branch': (context, number) => {
+    const { hub, caller } = context;
+    const pull = pullFor(context, number, 'write');
+    requireWrite(caller, 'contents');
+    const { expected_head_sha: expected } = bodyOf(context, { expected_head_sha: v.optional(v.string()) });
+    updateBranch(hub, pull, caller.account.login, expected);
+    return { status: 202, body: { message: 'Updating pull request branch.', url: `${hub.webUrl}/pull/${number}` } };
   },
 
   'PUT ~/pulls/{number}/merge': (context, number) => {

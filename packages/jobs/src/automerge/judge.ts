@@ -1,0 +1,109 @@
+import { messageOf, UserError } from '#core/errors';
+import type { InputsOf, JobContext } from '#core/job';
+import { connect } from '#github/client';
+import { branchTip } from '#github/merge-settings';
+import type { ReportFolder } from '#terraform/plan/report-files';
+import type { PullRequestRun } from '../shared/pull-request.ts';
+import { letThrough, type Means } from './act.ts';
+import { personWhoApproved } from './approval.ts';
+import { refusalsOf, type Facts, type Refusal } from './decide.ts';
+import { gatherFacts, reportsOfHead } from './facts.ts';
+import { holdBack, withdrawPass } from './hold-back.ts';
+import { chooseRoute, type MergeResult } from './merge.ts';
+import type { spec } from './spec.ts';
+import { MAY_MERGE, type GateStatus } from './status.ts';
+
+type Inputs = InputsOf<typeof spec>;
+
+export interface Decision {
+  /** The commit of the base that it holds for. */
+  tip: string;
+  facts: Facts;
+  refusals: Refusal[];
+}
+
+export interface Judged extends Decision {
+  result: MergeResult['result'] | 'would-merge';
+  reason: string;
+}
+
+/** Decides on an open update at its current head, and carries that out. */
+export async function judge(
+  run: PullRequestRun,
+  folder: ReportFolder,
+  status: GateStatus,
+  inputs: Inputs,
+  context: JobContext,
+): Promise<Judged> {
+  const means = meansOf(run, status, inputs, context);
+  const decideAgain = (earlier?: Decision): Promise<Decision> => decide(run, folder, means, inputs, context, earlier);
+  if (inputs['dry-run']) return dryRun(run, await decideAgain(), means);
+
+  const isEmpty = [...reportsOfHead(folder, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
+  if (!isEmpty) await withdrawPass(run, means);
+  const orHoldBack = async (error: unknown): Promise<never> => {
+    await holdBack(run, { kind: 'unknown', reason: messageOf(error) }, means);
+    throw error;
+  };
+  let decision = await decideAgain().catch(orHoldBack);
+  const stillHolds = async (): Promise<boolean> => {
+    decision = await decideAgain(decision).catch(orHoldBack);
+    return decision.refusals.length === 0;
+  };
+
+  let done: MergeResult | undefined;
+  while (!done) {
+    const [refusal] = decision.refusals;
+    const digest = decision.facts.merge?.inputs;
+    done = await (refusal ? holdBack(run, refusal, means, digest) : letThrough(run, means, digest, stillHolds));
+  }
+  return { ...decision, ...done };
+}
+
+/** An `earlier` decision stands while the base has not moved. */
+async function decide(
+  run: PullRequestRun,
+  folder: ReportFolder,
+  { machine }: Means,
+  inputs: Inputs,
+  context: JobContext,
+  earlier?: Decision,
+): Promise<Decision> {
+  const tip = await branchTip(run.github, run.pullRequest.base.branch);
+  if (earlier?.tip === tip) return earlier;
+  const facts = await gatherFacts(run, tip, folder, inputs, context);
+  const noApprover = (error: unknown): undefined => {
+    if (!(error instanceof UserError)) throw error;
+    context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);
+  };
+  const hasChanges = facts.reports.some(({ verdict }) => verdict === 'changes');
+  const approver = hasChanges ? await personWhoApproved(run, machine, inputs.authors).catch(noApprover) : undefined;
+  const policy = {
+    maxStates: inputs['max-states'],
+    maxAge: inputs['max-age'],
+    failOnChanges: inputs['fail-on-changes'],
+  };
+  return { tip, facts, refusals: refusalsOf({ ...facts, approver }, policy) };
+}
+
+async function dryRun(run: PullRequestRun, decision: Decision, means: Means): Promise<Judged> {
+  const [refusal] = decision.refusals;
+  if (refusal) return { ...decision, result: 'refused', reason: refusal.reason };
+  const { viaAutoMerge } = await chooseRoute(run, means);
+  const how = viaAutoMerge
+    ? 'turn on auto-merge'
+    : 'merge once the other checks pass, since this check is not required';
+  return { ...decision, result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
+}
+
+function meansOf({ github }: PullRequestRun, status: GateStatus, inputs: Inputs, context: JobContext): Means {
+  const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
+  const approveToken = inputs['approve-token'];
+  return {
+    gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
+    method: inputs['merge-method'],
+    waitMilliseconds: inputs.wait,
+    machine: approveToken ? connect(github.repository, approveToken, context) : undefined,
+    status,
+  };
+}

@@ -1,0 +1,81 @@
+import * as v from 'valibot';
+import { resolveCommit } from '#core/history';
+import type { InputsOf, JobContext } from '#core/job';
+import { commitTree } from '#core/tree';
+import { shortSha, someOf } from '#core/words';
+import { addComment, editComment, listComments, type Comment } from '#github/comments';
+import type { MergeGroup } from '#github/event';
+import { markerReader, withMarker, type Marked, type MarkerFormat } from '#github/markers';
+import type { MergeState } from '#github/merging';
+import { readPullRequest } from '#github/pull-requests';
+import { readInputs } from '#terraform/states/digest';
+import { connectToGitHub, isByAuthors, type PullRequestRun } from '../shared/pull-request.ts';
+import { REBASE } from './decide.ts';
+import { jointDigest, readMergeEffect } from './merge-effect.ts';
+import type { spec } from './spec.ts';
+
+/** The head that the gate passed, and the joint digest of the states that it then changed. */
+interface Passed {
+  head: string;
+  inputs: string;
+}
+
+const PASSED: MarkerFormat<Passed> = {
+  name: 'inputs',
+  version: 1,
+  schema: v.object({ head: v.string(), inputs: v.string() }),
+};
+
+/** A queue's run has no reports, so the gate leaves on the pull request what they were checked against. */
+export async function recordInputs(run: PullRequestRun, state: MergeState, inputs: string | undefined): Promise<void> {
+  const { github, pullRequest, head } = run;
+  // A fork's run has a token that cannot write.
+  if (!state.isMergeQueueEnabled || inputs === undefined || pullRequest.fromFork) return;
+  const marker = await latestMarker(run);
+  if (marker?.data.head === head && marker.data.inputs === inputs) return;
+  const text = `The gate passed ${shortSha(head)}. The merge queue checks that its states' inputs are still the same.`;
+  const body = withMarker(PASSED, { head, inputs }, text);
+  await (marker ? editComment(github, marker.post.id, body) : addComment(github, pullRequest.number, body));
+}
+
+/** Whether an entry of the merge queue leaves its states as the gate saw them. */
+export async function checkQueueEntry(
+  group: MergeGroup,
+  inputs: InputsOf<typeof spec>,
+  context: JobContext,
+): Promise<{ passes: boolean; reason: string }> {
+  const { git } = context;
+  const run = await pullRequestOf(group, inputs, context);
+  if (run && !isByAuthors(run.pullRequest, inputs.authors)) {
+    return { passes: true, reason: `The pull request is by ${run.pullRequest.author}, so it is left to people.` };
+  }
+  const effect = await readMergeEffect(git, await resolveCommit(git, group.base), await resolveCommit(git, group.head));
+  if (effect.states.length === 0) return { passes: true, reason: 'This entry of the merge queue changes no state.' };
+  if (!run) return { passes: false, reason: 'The event does not say which pull request this entry is for.' };
+
+  const marker = await latestMarker(run);
+  // With no marker, as from an earlier release, the base must not have touched the states since the fork.
+  const passed =
+    marker?.data.head === run.head
+      ? marker.data.inputs
+      : await jointDigest(readInputs(commitTree(git, await resolveCommit(git, run.head))), effect.states);
+  const states = someOf(effect.states.map(({ id }) => id));
+  return passed === (await jointDigest(effect.inputs, effect.states))
+    ? { passes: true, reason: `The merge queue leaves ${states} as planned.` }
+    : { passes: false, reason: `The merge queue gives ${states} other inputs than were planned. ${REBASE}` };
+}
+
+async function pullRequestOf(
+  group: MergeGroup,
+  inputs: InputsOf<typeof spec>,
+  context: JobContext,
+): Promise<PullRequestRun | undefined> {
+  if (group.pullRequest === undefined) return undefined;
+  const github = await connectToGitHub(inputs, context);
+  const pullRequest = await readPullRequest(github, group.pullRequest);
+  return { github, pullRequest, head: pullRequest.head.commit };
+}
+
+async function latestMarker({ github, pullRequest }: PullRequestRun): Promise<Marked<Comment, Passed> | undefined> {
+  return (await markerReader(github, PASSED)(await listComments(github, pullRequest.number))).at(-1);
+}

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { unique } from '#core/collections';
+import { CONFIG_FILE } from '#core/config';
+import { readText } from '#core/files';
+import { someOf } from '#core/words';
+import type { Invocation } from './commands.ts';
+
+const manifestSchema = v.pipe(v.string(), v.parseJson(), v.object({ Modules: v.array(v.object({ Dir: v.string() })) }));
+
+/**
+ * The directories from which init loaded code, from the repository's root. Those of downloaded modules are among
+ * them. `data` is the state's data folder, and `source` a unit's as Terragrunt worked it out.
+ */
+export function loadedModules({ root, state }: Invocation, data: string, source: string | undefined): string[] {
+  const directory = path.join(root, state.path);
+  const found = state.terragrunt
+    ? loadedByUnit(directory, data, source ?? '.')
+    : recordedIn(data).map((module) => path.resolve(directory, module));
+  return unique(found.filter(existsSync).map((each) => path.relative(realpathSync(root), realpathSync(each)) || '.'));
+}
+
+export function missedModulesProblem(directories: readonly string[]): string {
+  return (
+    `Init loaded ${someOf(directories)}, which discovery does not see this state call, so a change there would go ` +
+    `unplanned. Add that to the state's "watch" in ${CONFIG_FILE}.`
+  );
+}
+
+/** Terragrunt runs in a copy of the source, with the unit's files laid over it. A module may come from either. */
+function loadedByUnit(unit: string, downloads: string, source: string): string[] {
+  const address = source.replace(/^file:\/\//, '').replace(/\?.*/, '');
+  const [, subdirectory = ''] = /(?<!:\/?)\/\/(.*)/.exec(address) ?? [];
+  // Beside it are the copies of the unit's dependencies.
+  const copies = path.join(downloads, createHash('sha1').update(unit).digest('base64url'));
+  return (existsSync(copies) ? readdirSync(copies) : []).flatMap((name) => {
+    const copy = path.join(copies, name, subdirectory);
+    return ['.', ...recordedIn(path.join(copy, '.terraform'))].flatMap((module) => [
+      // An absolute source is a symlink there, back into the repository.
+      path.resolve(copy, module),
+      path.resolve(unit, address, module),
+      ...(module.startsWith('..') ? [] : [path.resolve(unit, module)]),
+    ]);
+  });
+}
+
+/** There is no manifest where the root calls no module. */
+function recordedIn(data: string): string[] {
+  const manifest = v.safeParse(manifestSchema, readText(path.join(data, 'modules', 'modules.json')));
+  return manifest.success ? manifest.output.Modules.map(({ Dir }) => Dir) : [];
+}

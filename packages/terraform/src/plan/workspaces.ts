@@ -1,0 +1,44 @@
+import * as v from 'valibot';
+import { runTool, type Invocation } from './commands.ts';
+import { StateError } from './diagnostics.ts';
+
+// Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
+const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;
+
+const emptyState = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ resources: v.nullish(v.strictTuple([])), outputs: v.nullish(v.strictObject({})) }),
+);
+
+/**
+ * The workspaces in an initialised state's backend, or undefined if it does not tell. The selected one goes by the
+ * state's own name for it, so that a backend with one named workspace is one state.
+ */
+export async function listWorkspaces(invocation: Invocation): Promise<string[] | undefined> {
+  const own = invocation.state.workspace ?? 'default';
+  let output: string;
+  try {
+    output = await runTool(invocation, ['workspace', 'list']);
+  } catch (error) {
+    if (!(error instanceof StateError)) throw error;
+    return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
+  }
+  const [list, selected] = LIST.exec(output) ?? [];
+  const others = list?.match(/[^\s*]\S*/g)?.filter((name) => name !== selected && name !== own);
+  if (!others) return undefined;
+  // Most backends list `default` whether or not it was ever used.
+  const isUnused = others.includes('default') && (await defaultIsEmpty(invocation));
+  return [own, ...others.filter((name) => name !== 'default' || !isUnused)].sort();
+}
+
+async function defaultIsEmpty(invocation: Invocation): Promise<boolean> {
+  try {
+    const env = { ...invocation.env, TF_WORKSPACE: 'default' };
+    const state = await runTool({ ...invocation, env }, ['state', 'pull']);
+    return state.trim() === '' || v.safeParse(emptyState, state).success;
+  } catch (error) {
+    if (error instanceof StateError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Location } from '#core/errors';
+import type { Tree } from '#core/tree';
+import { HclSyntaxError } from '../hcl/grammar.ts';
+import { expressionsIn, type Span } from '../hcl/syntax.ts';
+import { FileIndex } from '../modules/file-index.ts';
+import { isModuleFile } from '../modules/file-names.ts';
+import { parseFile } from '../modules/parse-file.ts';
+
+// A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.
+const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?:tags|prefix)"?\s*[=:]/g;
+
+/** The first place at which these files show that their root may have several workspaces. */
+export async function findWorkspaceUse(tree: Tree, files: readonly string[]): Promise<Location | undefined> {
+  const index = await FileIndex.of(tree);
+  const code = files.filter((file) => isModuleFile(file) || /\.hcl(\.json)?$/.test(file)).sort();
+  const texts = await tree.read(code.flatMap((file) => index.realFile(file) ?? []));
+  for (const file of code) {
+    const text = texts.get(index.realFile(file) ?? file) ?? '';
+    const uses = [...text.matchAll(USE)].map((match) => match.index);
+    const prose = uses.length > 0 ? await proseIn(text, file) : [];
+    const use = uses.find((at) => !prose.some(({ start, end }) => start <= at && at < end));
+    if (use !== undefined) return { file, line: text.slice(0, use).split('\n').length };
+  }
+  return undefined;
+}
+
+/** In JSON and in Terragrunt's `generate` blocks, a string can be code. */
+async function proseIn(text: string, file: string): Promise<Span[]> {
+  try {
+    const body = await parseFile(text, file);
+    const strings = /\.(tf|tofu)$/.test(file) ? [...expressionsIn(body)].filter(({ kind }) => kind === 'literal') : [];
+    return [...body.comments, ...strings];
+  } catch (error) {
+    if (error instanceof HclSyntaxError) return [];
+    throw error;
+  }
+}
