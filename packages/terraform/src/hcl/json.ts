@@ -1,6 +1,7 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
 import { messageOf } from '#core/errors';
 import { checkNesting } from '#core/limits';
+import { isTestFile } from '../modules/file-names.ts';
 import { HclSyntaxError } from './grammar.ts';
 import { parseHcl } from './parse.ts';
 import { withDescendants, type Block, type Body, type Expression, type HclFile, type Span } from './syntax.ts';
@@ -21,6 +22,8 @@ const BLOCKS = new Map([
   ],
   ['terraform', labelCounts({ backend: 1, cloud: 0, required_providers: 0, extra_arguments: 1 })],
   ['check', labelCounts({ data: 2 })],
+  ['test file', labelCounts({ run: 1 })],
+  ['run', labelCounts({ module: 0 })],
 ]);
 
 /** Reads HCL's JSON syntax into the same data as native syntax. What is inside a string has the string's span. */
@@ -30,7 +33,7 @@ export async function parseHclJson(text: string, file: string): Promise<HclFile>
   if (root.type !== 'Object' && root.type !== 'Array') {
     throw new HclSyntaxError('The file must hold a JSON object.', { file, line: 1 });
   }
-  return { ...(await readBody(membersOf(root), '', file)), comments: [] };
+  return { ...(await readBody(membersOf(root), isTestFile(file) ? 'test file' : '', file)), comments: [] };
 }
 
 function syntaxTree(text: string, file: string): ValueNode {

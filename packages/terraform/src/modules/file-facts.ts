@@ -1,11 +1,11 @@
-import { attributesIn, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
+import { attributeNamed, attributesIn, blocksNamed, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
 import { HINT_ARGUMENTS, PATH_ARGUMENTS } from './path-uses.ts';
 
 /** The little of a module's file that bears on which states there are and what they read. */
 export interface FileFacts {
   /** Its `backend` or `cloud` block. Only a `backend` can be `empty`. */
   backend?: 'empty' | 'configured';
-  /** The `source` of each `module` block. */
+  /** The `source` of each `module` block, also of one in a test's `run`. */
   sources: OutlineAttribute[];
   locals: OutlineAttribute[];
   /** Attributes that may name a file. */
@@ -28,6 +28,9 @@ export function factsOf(outline: Outline): FileFacts {
   for (const block of outline.blocks) {
     if (block.type === 'locals') facts.locals = facts.locals.concat(block.attributes);
     if (block.type === 'terraform') facts.backend ??= backendIn(block);
+    if (block.type === 'run') {
+      facts.sources.push(...blocksNamed(block, 'module').flatMap((call) => attributeNamed(call, 'source') ?? []));
+    }
     const isModule = block.type === 'module';
     for (const attribute of attributesIn(block)) {
       if (isModule && attribute.name === 'source') facts.sources.push(attribute);

@@ -49,7 +49,11 @@ export class FileIndex {
   }
 
   submodules(): string[] {
-    return [...this.#kinds].flatMap(([path, kind]) => (kind === 'submodule' ? path : []));
+    return [...this.#kinds.keys()].filter((path) => this.isSubmodule(path));
+  }
+
+  isSubmodule(path: string): boolean {
+    return this.#kinds.get(path) === 'submodule';
   }
 
   isSymlink(path: string): boolean {

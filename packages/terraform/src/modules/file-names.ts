@@ -3,6 +3,8 @@ import type { Tool } from '../tool.ts';
 export const LOCK_FILE = '.terraform.lock.hcl';
 
 const PINNING_FILE = /(^|\/)\.(terraform\.lock\.hcl|(terraform|opentofu|terragrunt)-version|tool-versions)$/;
+const ALWAYS_LOADED =
+  /(^|\/)(\.terraform\.lock\.hcl|terraform\.(tfstate|tfvars(\.json)?)|terragrunt(\.values)?\.hcl(\.json)?)$|\.auto\.tfvars(\.json)?$/;
 
 /** Whether Terraform or OpenTofu loads the file as part of its directory's module. Both skip hidden files. */
 export function isModuleFile(path: string): boolean {
@@ -12,6 +14,20 @@ export function isModuleFile(path: string): boolean {
 /** Whether the file configures a Terragrunt unit. */
 export function isUnitFile(path: string): boolean {
   return /(^|\/)terragrunt\.hcl(\.json)?$/.test(path);
+}
+
+/** Whether a unit could include the file. */
+export function isTerragruntFile(path: string): boolean {
+  return /\.hcl(\.json)?$/.test(path) && !path.endsWith(LOCK_FILE);
+}
+
+export function isTestFile(path: string): boolean {
+  return /\.(tf|tofu)test\.(hcl|json)$/.test(path);
+}
+
+/** Whether the file is loaded, without being named, when its directory is the one that is planned. */
+export function loadedByRoot(path: string): boolean {
+  return isModuleFile(path) || ALWAYS_LOADED.test(path);
 }
 
 /** Whether the file defines a module or a unit, or pins its versions, as opposed to data that one may read. */

@@ -1,10 +1,9 @@
-import { posix } from 'node:path';
 import { memoized } from '#core/memoized';
 import { evaluateAttribute, stringsOf } from '../hcl/evaluate.ts';
 import { plainString } from '../hcl/outline.ts';
 import type { FileFacts } from './file-facts.ts';
-import { isWithin, upwardsFrom } from './file-index.ts';
-import { isModuleFile, isUnitFile } from './file-names.ts';
+import { childOf, isWithin, upwardsFrom } from './file-index.ts';
+import { isModuleFile, isTestFile, isUnitFile } from './file-names.ts';
 import { readsIn } from './module-reads.ts';
 import { ModuleScope } from './module-scope.ts';
 import type { Reads } from './reads.ts';
@@ -27,20 +26,6 @@ export class ModuleGraph {
   #modulesByFolder: Map<string, string[]> | undefined;
   readonly module = memoized((directory: string) => this.merged([directory]));
   readonly isModule = memoized((directory: string) => this.#scan.index.filesIn(directory).some(isModuleFile));
-
-  /** The modules in a folder, with those behind its symlinks, by the paths that lead to them. */
-  readonly reachableWithin = memoized((folder: string): string[] => {
-    const { index } = this.#scan;
-    const behind = (start: string): string[] => {
-      const { path } = index.resolve(start);
-      const found = path === undefined ? [] : this.modulesWithin(path);
-      return found.map((directory) => posix.join(start, posix.relative(`/${path}`, `/${directory}`)));
-    };
-    const real = index.resolve(folder).path ?? folder;
-    const links = [...index.symlinks()].filter((link) => isWithin(link, real));
-    const submodules = index.submodules().filter((path) => isWithin(path, real) || isWithin(real, path));
-    return [...[folder, ...links].flatMap(behind), ...submodules];
-  });
 
   constructor(scan: Scan) {
     this.#scan = scan;
@@ -72,6 +57,11 @@ export class ModuleGraph {
     return this.#modulesByFolder.get(folder) ?? [];
   }
 
+  /** The test files that `init` loads with a root, if they call a module. */
+  testsOf(root: string): ModuleNode['files'] {
+    return [...this.#filesIn(root, isTestFile), ...this.#filesIn(childOf(root, 'tests'), isTestFile)];
+  }
+
   /** Whether a directory below a unit belongs to another unit. */
   isInOtherUnit(directory: string, unit: string): boolean {
     const between = upwardsFrom(directory).filter((path) => path !== unit && isWithin(path, unit));
@@ -80,18 +70,11 @@ export class ModuleGraph {
 
   /** The module that the files of these directories make when they are laid over the first. */
   async merged(directories: readonly string[]): Promise<ModuleNode> {
-    const { index, facts: factsByFile } = this.#scan;
     const [directory = '.'] = directories;
-    const node: ModuleNode = { directory, backend: undefined, calls: [], files: [] };
-    for (const layer of directories) {
-      for (const file of index.filesIn(layer)) {
-        const facts = factsByFile.get(index.isSymlink(file) ? (index.realFile(file) ?? file) : file);
-        if (!facts || !isModuleFile(file)) continue;
-        node.files.push({ file, facts });
-        if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
-      }
-    }
-    for (const { file, facts } of node.files) {
+    const files = directories.flatMap((layer) => this.#filesIn(layer, isModuleFile));
+    const node: ModuleNode = { directory, backend: undefined, calls: [], files };
+    for (const { file, facts } of files) {
+      if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
       for (const attribute of facts.sources) {
         const plain = plainString(attribute);
         const scope = plain === undefined ? new ModuleScope(node, directory) : undefined;
@@ -103,5 +86,15 @@ export class ModuleGraph {
       }
     }
     return node;
+  }
+
+  #filesIn(directory: string, isWanted: (file: string) => boolean): ModuleNode['files'] {
+    const { index, facts: factsByFile } = this.#scan;
+    const files: ModuleNode['files'] = [];
+    for (const file of index.filesIn(directory)) {
+      const facts = factsByFile.get(index.isSymlink(file) ? (index.realFile(file) ?? file) : file);
+      if (facts && isWanted(file)) files.push({ file, facts });
+    }
+    return files;
   }
 }

@@ -5,9 +5,9 @@ import { readOutline, type Outline } from '../hcl/outline.ts';
 import { skim } from '../hcl/skim.ts';
 import { factsOf, guessFacts, hasFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
 import { FileIndex } from './file-index.ts';
-import { isModuleFile } from './file-names.ts';
+import { isModuleFile, isTestFile } from './file-names.ts';
 
-/** What a quick reading of a tree's module files found. Keys are real paths: symlinks are resolved. */
+/** What a quick reading of a tree's module and test files found. Keys are real paths: symlinks are resolved. */
 export interface Scan {
   index: FileIndex;
   facts: Map<string, FileFacts>;
@@ -62,7 +62,7 @@ async function moduleFiles(tree: Tree, index: FileIndex): Promise<string[]> {
   const files: string[] = [];
   const otherTargets = new Set<string>();
   (await tree.files()).forEach((kind, file) => {
-    if (!isModuleFile(file) || isDownloaded(file)) return;
+    if (!(isModuleFile(file) || isTestFile(file)) || isDownloaded(file)) return;
     const real = kind === 'file' ? file : index.realFile(file);
     if (real === file) files.push(file);
     else if (real !== undefined && !isModuleFile(real)) otherTargets.add(real);

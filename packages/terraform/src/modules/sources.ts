@@ -27,9 +27,9 @@ export function pathOf(target: string, from: string): string | undefined {
   return path === '..' || path.startsWith('../') ? undefined : path;
 }
 
-/** The folder that a computed target is known to lie in. */
+/** The folder that the known start of a computed target names. */
 export function folderOf(target: string, from: string): string | undefined {
   const unknownAt = target.indexOf(UNKNOWN);
-  if (unknownAt <= 0 || target.includes('..', unknownAt)) return undefined;
+  if (unknownAt <= 0) return undefined;
   return pathOf(target.slice(0, target.lastIndexOf('/', unknownAt) + 1), from);
 }

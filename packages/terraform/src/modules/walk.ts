@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { Location } from '#core/errors';
-import { isKnown } from '../hcl/evaluate.ts';
+import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
+import { plainString } from '../hcl/outline.ts';
 import type { Unit } from '../terragrunt/unit.ts';
 import { isWithin, parentOf, type FileIndex } from './file-index.ts';
 import type { ModuleGraph } from './graph.ts';
-import { folderOf, pathOf, type Call } from './sources.ts';
+import { folderOf, pathOf, targetOf, type Call } from './sources.ts';
 
 /** A directory whose code `init` loads, or may. */
 export interface Visit {
@@ -15,7 +16,7 @@ export interface Visit {
   isSource?: boolean;
   /** The call that cannot be worked out, if only that leads here. */
   guess?: Required<Location>;
-  /** The symlinks, submodules and archives that its own calls pass through. */
+  /** The symlinks, submodules, archives and test files that its own calls pass through. */
   links: string[];
 }
 
@@ -23,10 +24,10 @@ export interface Visit {
 export interface UnknownCall extends Call {
   /** The directory that its path starts from. */
   from: string;
-  /** The folder that it is known to lie in. Without one it may lead anywhere. */
+  /** The folder that the known start of its path names. */
   folder?: string;
-  /** It is a unit's own source. */
-  isSource: boolean;
+  /** A `source` is a unit's own. So may be that of a file which it includes. */
+  kind: 'module' | 'source' | 'include';
 }
 
 /** Terragrunt runs in a copy of a unit's source, with the unit's files laid over it. */
@@ -82,7 +83,7 @@ export class CallWalk {
     const origin = this.#origins.get(call);
     if (!origin) return;
     for (const directory of directories) {
-      if (call.isSource) this.#enterSource({ unit: this.#root.directory, at: directory }, call);
+      if (call.kind !== 'module') this.#enterSource({ unit: this.#root.directory, at: directory }, call);
       else this.#enter(directory, { ...origin, guess: origin.guess ?? call });
     }
     await this.#finish();
@@ -91,15 +92,16 @@ export class CallWalk {
   #start(): void {
     const unit = this.#root.directory;
     const origin = { caller: this.#root, position: unit };
-    const { sources = [], sourceCalls = [] } = this.#unit ?? {};
+    const { sources = [], sourceCalls = [], unknownIncludes = [] } = this.#unit ?? {};
     if (sources.length === 0) {
       this.#entered.add(unit);
       this.#pending.push({ position: unit, directories: [unit] });
-      this.#followGenerated(origin);
+      this.#followOtherCalls(origin);
     }
+    for (const include of unknownIncludes) this.#addUnknown({ ...include, target: UNKNOWN }, origin, 'include');
     for (const call of sourceCalls) {
       const at = isKnown(call.target) ? pathOf(call.target, unit) : undefined;
-      if (at === undefined || !this.#enterSource({ unit, at })) this.#addUnknown(call, origin, true);
+      if (at === undefined || !this.#enterSource({ unit, at })) this.#addUnknown(call, origin, 'source');
     }
     for (const source of sources) {
       if (source.kind === 'local') continue;
@@ -118,17 +120,28 @@ export class CallWalk {
   /** Whether the source is in the tree. It needs no code of its own. */
   #enterSource(copy: Copy, guess?: Visit['guess']): boolean {
     const origin = { caller: this.#root, position: copy.at, copy, guess };
-    const { path } = this.#index.resolve(copy.at);
+    const { path, links } = this.#index.resolve(copy.at);
     const isThere = path !== undefined && this.#index.isDirectory(path);
     if (isThere) this.#visit(path, origin).isSource = true;
     this.#enter(copy.at, origin);
-    this.#followGenerated(origin);
-    return isThere;
+    this.#followOtherCalls(origin);
+    return isThere || links.some((link) => this.#index.isSubmodule(link));
   }
 
-  #followGenerated(origin: Origin): void {
+  /** The calls of a root that are in none of its module files: generated ones, and those of its tests. */
+  #followOtherCalls(origin: Origin): void {
     for (const call of this.#unit?.generatedCalls ?? []) {
       this.#follow(call, { ...origin, position: posix.join(origin.position, call.folder) });
+    }
+    for (const layer of layersAt(origin.position, origin.copy)) {
+      for (const { file, facts } of this.#graph.testsOf(this.#index.resolve(layer).path ?? layer)) {
+        for (const source of facts.sources) {
+          const target = targetOf(plainString(source) ?? UNKNOWN);
+          const { path = file, links } = this.#index.resolve(file);
+          this.#root.links.push(path, ...links);
+          if (target !== undefined) this.#follow({ file, line: source.line, target }, origin);
+        }
+      }
     }
   }
 
@@ -155,13 +168,15 @@ export class CallWalk {
     if (path === undefined || !this.#enter(path, next)) this.#addUnknown(call, origin);
   }
 
-  /** Whether there is code at the position. */
+  /** Whether there is code at the position: in the tree, in a submodule or in a download. */
   #enter(position: string, origin: Origin): boolean {
     const { caller, copy, guess } = origin;
     const directories: string[] = [];
+    let isElsewhere = copy?.download !== undefined && isWithin(position, copy.download);
     for (const layer of layersAt(position, copy)) {
       const { path, links } = this.#index.resolve(layer);
       caller.links.push(...links);
+      isElsewhere ||= links.some((link) => this.#index.isSubmodule(link));
       if (path === undefined) continue;
       if (this.#graph.isModule(path)) directories.push(path);
       else if (this.#index.realFile(path)) caller.links.push(path);
@@ -174,8 +189,7 @@ export class CallWalk {
       for (const directory of directories) this.#visit(directory, origin);
       this.#pending.push({ position: here, directories, copy, guess });
     }
-    const isDownloaded = copy?.download !== undefined && isWithin(position, copy.download);
-    return this.#entered.has(key) || isDownloaded;
+    return this.#entered.has(key) || isElsewhere;
   }
 
   #visit(directory: string, { caller, guess }: Origin): Visit {
@@ -187,11 +201,12 @@ export class CallWalk {
     return visit;
   }
 
-  #addUnknown({ file, line, target }: Call, origin: Origin, isSource = false): void {
+  #addUnknown({ file, line, target }: Call, origin: Origin, kind: UnknownCall['kind'] = 'module'): void {
     const known = folderOf(target, origin.position);
-    // What follows a folder that holds the caller may well start with `..`.
-    const folder = known === undefined || isWithin(origin.position, known) ? undefined : known;
-    const call = { file, line, target, from: origin.caller.directory, folder, isSource };
+    // A folder that holds the caller is only the way up to somewhere else.
+    const folder =
+      known === undefined || isWithin(origin.position, known) ? undefined : this.#index.resolve(known).path;
+    const call = { file, line, target, from: origin.caller.directory, folder, kind };
     this.unknown.push(call);
     this.#origins.set(call, origin);
   }

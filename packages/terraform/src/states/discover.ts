@@ -21,13 +21,8 @@ export interface Discovery<Found> {
   unresolved: Violation[];
 }
 
-export interface FoundState extends AffectedState {
-  /** Those of `changedFiles` that only a source which cannot be worked out leads to. It may not read them at all. */
-  guessedFiles: string[];
-}
-
 /** For each changed file that a state reads, how it does. */
-type Trail = Map<string, { how: string; guessed?: boolean }>;
+type Trail = Map<string, string>;
 
 const MOST_REASONS = 10;
 
@@ -40,7 +35,7 @@ export async function allStates(tree: Tree, config: Config): Promise<Discovery<S
 }
 
 /** The states that read a changed file, before the change or after it, and those that it adds or removes. */
-export async function affectedStates(change: Change, config: Config): Promise<Discovery<FoundState>> {
+export async function affectedStates(change: Change, config: Config): Promise<Discovery<AffectedState>> {
   const changed = new Set(change.files.map(({ path }) => path));
   const after = await readLayout(change.after, config, { changed });
   const earlierConfig = changed.has(CONFIG_FILE) ? await configBefore(change) : config;
@@ -52,28 +47,24 @@ export async function affectedStates(change: Change, config: Config): Promise<Di
 
   const rulesDiffer = ruleComparison(earlierConfig, config);
   const [current, earlier] = [byId(after), byId(before)];
-  const states: FoundState[] = [];
+  const states: AffectedState[] = [];
   for (const [id, state] of new Map([...earlier, ...current])) {
     const trail = merged(now.trails.get(id), then.trails.get(id));
     const news = current.has(id) ? (earlier.has(id) ? [] : ['This state is new.']) : [deletion(state, after)];
     const unexplained = news.length > 0 && trail.size === 0;
     if (changed.has(CONFIG_FILE) && (unexplained || rulesDiffer(state.path))) {
-      trail.set(CONFIG_FILE, { how: 'changes the rules for this state' });
+      trail.set(CONFIG_FILE, 'changes the rules for this state');
     }
     if (news.length + trail.size === 0) continue;
     const reasons = [...news, ...reasonsFrom(trail)];
-    const changedFiles = [...trail.keys()].sort();
-    const guessedFiles = changedFiles.filter((file) => trail.get(file)?.guessed);
-    states.push({ ...state, reasons, changedFiles, guessedFiles, deleted: !current.has(id) });
+    states.push({ ...state, reasons, changedFiles: [...trail.keys()].sort(), deleted: !current.has(id) });
   }
   return { states: states.sort(by(({ id }) => id)), unresolved: now.unresolved };
 }
 
 function merged(now: Trail | undefined, then: Trail | undefined): Trail {
   const trail: Trail = new Map(now);
-  for (const [file, { how, guessed }] of then ?? []) {
-    if (!trail.has(file)) trail.set(file, { how: `${how} (before the change)`, guessed });
-  }
+  for (const [file, how] of then ?? []) if (!trail.has(file)) trail.set(file, `${how} (before the change)`);
   return trail;
 }
 
@@ -108,8 +99,7 @@ async function follow(
   for (const state of layout.states) {
     const trail: Trail = new Map();
     for (const stop of await stopsOf(state, layout)) {
-      const guessed = stop.guess !== undefined;
-      for (const { file, how } of touches.at(stop)) if (!trail.has(file)) trail.set(file, { how, guessed });
+      for (const { file, how } of touches.at(stop)) if (!trail.has(file)) trail.set(file, how);
       for (const problem of stop.unresolved) unresolved.add(problem);
     }
     if (trail.size > 0) trails.set(canonicalId(state.id), trail);
@@ -142,7 +132,7 @@ function deletion({ path, workspace }: State, after: Layout): string {
 }
 
 function reasonsFrom(trail: Trail): string[] {
-  const reasons = [...trail].slice(0, MOST_REASONS).map(([file, { how }]) => `${file} ${how}.`);
+  const reasons = [...trail].slice(0, MOST_REASONS).map(([file, how]) => `${file} ${how}.`);
   return trail.size > MOST_REASONS
     ? [...reasons, `It reads ${count(trail.size - MOST_REASONS, 'more changed file')}.`]
     : reasons;

@@ -1,18 +1,17 @@
-import { posix } from 'node:path';
+import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { formatLocation } from '#core/errors';
-import { globMatcher, type PathMatcher } from '#core/globs';
+import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
-import { memoized } from '#core/memoized';
-import { isKnown } from '../hcl/evaluate.ts';
-import { isWithin, nameOf } from '../modules/file-index.ts';
-import { isModuleFile, LOCK_FILE } from '../modules/file-names.ts';
+import { isWithin } from '../modules/file-index.ts';
+import { isModuleFile, loadedByRoot } from '../modules/file-names.ts';
 import type { ModuleGraph, ModuleNode } from '../modules/graph.ts';
-import { addReads, locate, type Read, type Reads } from '../modules/reads.ts';
-import { CallWalk, type UnknownCall, type Visit } from '../modules/walk.ts';
+import { locate, type Read, type Reads } from '../modules/reads.ts';
+import { CallWalk, type Visit } from '../modules/walk.ts';
 import type { Layout } from './layout.ts';
 import type { State } from './state.ts';
-import { anyConfigRead, anyModuleRead, followUnknownCalls, unknownInclude, unknownSource } from './unknown-calls.ts';
+import { followUnknownCalls } from './unknown-calls.ts';
+import { watchMatcher } from './watch.ts';
 
 /** One directory that a state loads, and what the code there reads. */
 export interface Stop {
@@ -27,30 +26,14 @@ export interface Stop {
   unresolved: Violation[];
 }
 
-const ALWAYS_LOADED =
-  /^(terraform\.(tfstate|tfvars(\.json)?)|.*\.auto\.tfvars(\.json)?|terragrunt(\.values)?\.hcl(\.json)?)$/;
-
-const loadedByRoot = (file: string): boolean =>
-  isModuleFile(file) || nameOf(file) === LOCK_FILE || ALWAYS_LOADED.test(nameOf(file));
-
 /** With no `varFiles` to say otherwise, a var file beside a root may be passed to it. */
 const maybeLoadedByRoot = (file: string): boolean => loadedByRoot(file) || /\.(tfvars(\.json)?|tfbackend)$/.test(file);
-
-const watchMatcher = memoized((patterns: string) => globMatcher(patterns.split('\n').flatMap(withContents)));
-
-function withContents(pattern: string): string[] {
-  const plain = pattern.replace(/[^!].*/, (glob) => posix.normalize(glob)).replace(/\/$/, '');
-  return [plain, `${plain}/**`];
-}
 
 /** The state's own directory, then every local module that it calls, nearest first, then what it only may call. */
 export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
   const unit = layout.units.get(state.path);
   const walk = await CallWalk.of(layout.scan.index, layout.graph, state.path, unit);
-  const { watch } = state.settings;
-  if (walk.unknown.length > 0) {
-    await followUnknownCalls(walk, layout, watch?.length ? watchMatcher(watch.join('\n')) : undefined);
-  }
+  const unknown = walk.unknown.length > 0 ? await followUnknownCalls(walk, state, layout) : undefined;
 
   // Terragrunt runs in a copy of the source with the unit's files laid over it.
   const copied = (unit?.sources ?? []).flatMap((source) =>
@@ -63,13 +46,13 @@ export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
     const node = await layout.graph.module(stop.directory);
     if (node.files.some(({ facts }) => facts.paths.length > 0)) {
       const found: Reads[] = [];
-      for (const root of copied) found.push(await layout.graph.readsOf(node, root));
+      for (const root of visit.isSource ? unique([...copied, node.directory]) : copied) {
+        if (root !== state.path) found.push(await layout.graph.readsOf(node, root));
+      }
       const readsFromState = visit.isSource
         ? readsInOverlay(node, state.path, layout.graph)
         : layout.graph.readsOf(node, state.path);
       found.push(await readsFromState);
-      if (visit.isSource && !copied.includes(node.directory))
-        found.push(await layout.graph.readsOf(node, node.directory));
       for (const { reads, unresolved } of found) {
         if (reads.length > 0) stop.reads = stop.reads.concat(reads);
         if (unresolved.length > 0) stop.unresolved = stop.unresolved.concat(unresolved);
@@ -77,8 +60,7 @@ export async function stopsOf(state: State, layout: Layout): Promise<Stop[]> {
     }
     stops.push(stop);
   }
-  if (walk.unknown.length === 0 && !unit?.unknownIncludes.length) return stops;
-  return [...stops, ...(await unknownStops(state, walk.unknown, layout))];
+  return unknown ? [...stops, { directory: state.path, loads: () => false, ...unknown }] : stops;
 }
 
 function ownStop(state: State, layout: Layout): Stop {
@@ -94,34 +76,6 @@ function ownStop(state: State, layout: Layout): Stop {
 function moduleStop({ directory, callers, isSource, guess }: Visit): Stop {
   const loads = isSource ? loadedByRoot : isModuleFile;
   return { directory, callers, guess: guess && formatLocation(guess), loads, reads: [], unresolved: [] };
-}
-
-/** A source or include that cannot be worked out may lead to any module, until `watch` says what it reads. */
-async function unknownStops({ path, settings }: State, calls: UnknownCall[], layout: Layout): Promise<Stop[]> {
-  const includes = layout.units.get(path)?.unknownIncludes ?? [];
-  const anywhere = calls.filter(({ folder }) => folder === undefined);
-  const [first] = [...includes, ...anywhere, ...calls];
-  const stop: Stop = {
-    directory: path,
-    guess: first && formatLocation(first),
-    loads: () => false,
-    reads: [],
-    unresolved: [],
-  };
-  // What decides a computed source is often kept beside it.
-  for (const { target, file, line, from } of anywhere.filter(({ target }) => !isKnown(target))) {
-    const site = { what: 'source', file, line, from, fallback: from };
-    addReads({ reads: stop.reads, unresolved: [] }, layout.scan.index, [target], site);
-  }
-  if (settings.watch) return [stop];
-
-  stop.unresolved = [...includes.map(unknownInclude), ...anywhere.map(unknownSource), ...calls.map(unknownSource)];
-  if (first && includes.length + anywhere.length > 0) {
-    const mayBeSource = includes.length > 0 || anywhere.some(({ isSource }) => isSource);
-    stop.reads.unshift(await anyModuleRead(layout, first, mayBeSource ? loadedByRoot : isModuleFile));
-  }
-  if (includes[0]) stop.reads.push(anyConfigRead(layout, includes[0]));
-  return [stop];
 }
 
 /** The files of a unit that its source finds beside its own. */
@@ -145,8 +99,5 @@ function configuredReads({ path, settings, terragrunt }: State, { scan: { index 
     ...backendConfig.filter((value) => !value.includes('=')).map(named('backendConfig')),
   ];
   if (watch.length === 0) return reads;
-  return [
-    ...reads,
-    { path: '.', links: [], only: watchMatcher(watch.join('\n')), how: `is under "watch" in ${CONFIG_FILE}` },
-  ];
+  return [...reads, { path: '.', links: [], only: watchMatcher(watch), how: `is under "watch" in ${CONFIG_FILE}` }];
 }

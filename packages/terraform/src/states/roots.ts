@@ -5,9 +5,7 @@ import { isKnown } from '../hcl/evaluate.ts';
 import { childOf, parentOf, type FileIndex } from '../modules/file-index.ts';
 import { isCodeFile, isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { ModuleGraph } from '../modules/graph.ts';
-import { isDownloaded } from '../modules/scan.ts';
 import { pathOf } from '../modules/sources.ts';
-import { CallWalk } from '../modules/walk.ts';
 import type { Unit } from '../terragrunt/unit.ts';
 
 interface Code {
@@ -29,7 +27,7 @@ export async function findRoots({ tree, index, graph, units }: Code, config: Con
   const usedByUnits = new Set([...units.values()].flatMap(directoriesUsedBy));
   const called = await calledDirectories({ index, graph, units });
   const shared = await sharedFolders(tree, index);
-  const directories = modulesIn(index, graph);
+  const directories = graph.modulesWithin('.');
   for (const directory of directories) {
     const { backend } = await graph.module(directory);
     // Terragrunt's `remote_state` needs an empty block to fill in.
@@ -47,27 +45,14 @@ export async function findRoots({ tree, index, graph, units }: Code, config: Con
   return { roots, unmarked: directories.filter((path) => !roots.has(path) && !called.has(path)) };
 }
 
-function modulesIn(index: FileIndex, graph: ModuleGraph): string[] {
-  return [...index.directories()].filter((path) => !isDownloaded(path) && graph.isModule(path));
-}
-
 /** The directories that another is seen to use. */
 export async function calledDirectories({ index, graph, units }: Omit<Code, 'tree'>): Promise<Set<string>> {
-  const called = new Set<string>();
-  const add = (path: string | undefined, caller: string): void => {
-    if (path !== undefined && path !== caller) called.add(path);
-  };
-  for (const directory of modulesIn(index, graph)) {
+  const called = new Set([...units.values()].flatMap(directoriesUsedBy));
+  for (const directory of graph.modulesWithin('.')) {
     for (const { target } of (await graph.module(directory)).calls) {
-      const path = isKnown(target) ? pathOf(target, directory) : undefined;
-      if (path !== undefined) add(index.resolve(path).path, directory);
-    }
-  }
-  for (const [directory, unit] of units) {
-    for (const path of directoriesUsedBy(unit)) add(path, directory);
-    // These calls do not start from the directory that they are written in.
-    if (unit.generatedCalls.length > 0 || (unit.sources.length > 0 && graph.isModule(directory))) {
-      for (const path of (await CallWalk.of(index, graph, directory, unit)).visits.keys()) add(path, directory);
+      const written = isKnown(target) ? pathOf(target, directory) : undefined;
+      const path = written === undefined ? undefined : index.resolve(written).path;
+      if (path !== undefined && path !== directory) called.add(path);
     }
   }
   return called;

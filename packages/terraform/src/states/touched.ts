@@ -1,4 +1,5 @@
 import { groupBy } from '#core/collections';
+import type { PathMatcher } from '#core/globs';
 import { memoized } from '#core/memoized';
 import { isWithin, parentOf, upwardsFrom } from '../modules/file-index.ts';
 import { isCodeFile } from '../modules/file-names.ts';
@@ -24,6 +25,8 @@ export class Touches {
   readonly #linksWithin = memoized((folder: string) =>
     [...this.#behindLinks.keys()].filter((link) => isWithin(link, folder)),
   );
+  /** Many states may watch the whole repository in the same way. */
+  readonly #matching = memoized((only: PathMatcher) => [...this.#changed].filter(only));
 
   constructor(layout: Layout, changed: ReadonlySet<string>) {
     this.#layout = layout;
@@ -49,7 +52,7 @@ export class Touches {
   at({ directory, callers, guess, loads, reads }: Stop): Touch[] {
     const touches: Touch[] = [];
     const chain = callers && [...callers, 'this state'].join(', called by ');
-    const way = guess ? `which the computed source at ${guess} may lead to` : `called by ${chain}`;
+    const way = guess ? `to which the unknown source at ${guess} may lead` : `called by ${chain}`;
     const where = chain === undefined ? '' : `, in module ${directory}, ${way}`;
     for (const file of this.#directlyIn.get(directory) ?? []) {
       if (loads(file)) touches.push({ file, how: where ? `is${where.slice(1)}` : 'is one of its own files' });
@@ -70,9 +73,10 @@ export class Touches {
     const wanted = (file: string): boolean =>
       (only?.(file) ?? true) && !(guessed && this.#definesOtherRoot(file, reader));
     const behindLinks = this.#layout.scan.index.isDirectory(path) ? this.#linksWithin(path).filter(wanted) : [];
+    const candidates = path === '.' && only && !guessed ? this.#matching(only) : (this.#within.get(path) ?? []);
     return [
       ...changedLinks,
-      ...(this.#within.get(path) ?? []).filter(wanted),
+      ...candidates.filter(wanted),
       ...behindLinks.flatMap((link) => this.#behindLinks.get(link) ?? []),
     ];
   }

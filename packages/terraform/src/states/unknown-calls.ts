@@ -1,80 +1,113 @@
+import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
-import { formatLocation, type Location } from '#core/errors';
+import { formatLocation } from '#core/errors';
 import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
+import { memoized } from '#core/memoized';
 import { isKnown } from '../hcl/evaluate.ts';
-import { childOf, parentOf } from '../modules/file-index.ts';
-import { LOCK_FILE } from '../modules/file-names.ts';
-import type { Read } from '../modules/reads.ts';
-import { isDownloaded } from '../modules/scan.ts';
+import { parentOf } from '../modules/file-index.ts';
+import { isModuleFile, isTerragruntFile, loadedByRoot } from '../modules/file-names.ts';
+import { addReads, type Read, type Reads } from '../modules/reads.ts';
 import type { CallWalk, UnknownCall } from '../modules/walk.ts';
 import type { Layout } from './layout.ts';
 import { calledDirectories } from './roots.ts';
+import type { State } from './state.ts';
+import { watchMatcher } from './watch.ts';
 
-const REMEDY = `Name what it reads under "watch" in ${CONFIG_FILE}.`;
-const ANY_CODE = "each change to Terraform code outside a root's own files affects the states that use it";
-
-interface AnyModule {
-  directories: ReadonlySet<string>;
-  /** Submodules, and symlinks to those directories. */
+/** All that a call may lead to when nothing is known of it. */
+interface AnyCode {
+  /** Which files each kind of call may load. */
+  loads: Record<UnknownCall['kind'], PathMatcher>;
+  /** Submodules, and symlinks to modules. */
   links: string[];
+  /** The other files that those modules read. */
+  reads: Read[];
 }
 
-const anyModules = new WeakMap<Layout, Promise<AnyModule>>();
+/** The directories in which `watch` names modules, and those in which it names Terragrunt files. */
+type Watched = Record<'modules' | 'includes', string[]>;
 
-/** Leads each unknown call to the modules in its known folder, and to those under `watch`. */
-export async function followUnknownCalls(walk: CallWalk, { graph, scan }: Layout, watch?: PathMatcher): Promise<void> {
-  const isWatched = (directory: string): boolean => scan.index.filesIn(directory).some((file) => watch?.(file));
-  const watched = watch ? graph.modulesWithin('.').filter(isWatched) : [];
+const opened = new WeakMap<Layout, { any?: Promise<AnyCode>; watched: (matches: PathMatcher) => Watched }>();
+
+/**
+ * Leads a state's unknown calls to the modules in their known folders and to those under `watch`.
+ * Returns what else they may read: any module, until `watch` says which.
+ */
+export async function followUnknownCalls(walk: CallWalk, { path, settings }: State, layout: Layout): Promise<Reads> {
+  const shared = opened.get(layout) ?? { watched: memoized((matches: PathMatcher) => findWatched(layout, matches)) };
+  opened.set(layout, shared);
+  const { watch } = settings;
+  const { modules, includes } = watch ? shared.watched(watchMatcher(watch)) : { modules: [], includes: [] };
+  // A `watch` that is there for data says nothing of a call.
+  const isAnswered = ({ kind }: UnknownCall): boolean =>
+    watch?.length === 0 || (kind === 'include' ? includes : modules).some((directory) => directory !== path);
+
+  const found: Reads = { reads: [], unresolved: [] };
+  const open = new Map<UnknownCall['kind'], UnknownCall>();
   const seen = new Set<string>();
   // The list grows as it is gone through.
   for (const call of walk.unknown) {
-    const key = `${formatLocation(call)}\n${call.folder ?? ''}`;
+    const { kind, file, line, target, from, folder } = call;
+    const key = [kind, file, line, target].join('\n');
     if (seen.has(key)) continue;
     seen.add(key);
-    await walk.assume(call, call.folder === undefined ? watched : [...graph.reachableWithin(call.folder), ...watched]);
+    await walk.assume(call, folder === undefined ? modules : [...layout.graph.modulesWithin(folder), ...modules]);
+    // What decides a computed source is often kept beside it.
+    const site = { what: 'source', file, line, from, fallback: from };
+    if (!isKnown(target)) addReads({ reads: found.reads, unresolved: [] }, layout.scan.index, [target], site);
+    if (isAnswered(call)) continue;
+    found.unresolved.push(problemOf(call));
+    if (!open.has(kind)) open.set(kind, call);
   }
+
+  for (const call of open.values()) {
+    const { loads, links, reads } = await (shared.any ??= findAnyCode(layout));
+    const since = `since the ${call.kind === 'include' ? 'include' : 'source'} at ${formatLocation(call)} cannot be worked out`;
+    found.reads = [
+      { path: '.', links, only: loads[call.kind], how: `may be loaded by this state, ${since}` },
+      ...found.reads,
+      ...reads.map((read) => ({ ...read, how: `${read.how}, in a module that this state may call, ${since}` })),
+    ];
+  }
+  return found;
 }
 
-/** The code that a source may lead to when nothing is known of it. `loads` picks the files of a directory. */
-export async function anyModuleRead(layout: Layout, source: Required<Location>, loads: PathMatcher): Promise<Read> {
-  const found = anyModules.get(layout) ?? findAnyModule(layout);
-  anyModules.set(layout, found);
-  const { directories, links } = await found;
-  const only = (file: string): boolean => directories.has(parentOf(file)) && loads(file);
-  const how = `may be in a module that this state calls, since the source at ${formatLocation(source)} cannot be worked out`;
-  return { path: '.', links, only, how };
-}
-
-/** The Terragrunt files that an include may lead to when nothing is known of it. */
-export function anyConfigRead({ roots }: Layout, include: Required<Location>): Read {
-  const only = (file: string): boolean =>
-    /\.hcl(\.json)?$/.test(file) && !file.endsWith(LOCK_FILE) && !isDownloaded(file) && !roots.has(parentOf(file));
-  const how = `may be included, since the include at ${formatLocation(include)} cannot be worked out`;
-  return { path: '.', links: [], only, how };
+function findWatched({ scan: { index } }: Layout, matches: PathMatcher): Watched {
+  const files = [...index.directories()].flatMap((directory) => index.filesIn(directory));
+  const directoriesOf = (isCode: PathMatcher): string[] => unique(files.filter(isCode).filter(matches).map(parentOf));
+  return { modules: directoriesOf(isModuleFile), includes: directoriesOf(isTerragruntFile) };
 }
 
 /** A root is left out unless it is seen to be called. Otherwise no update would touch one state alone. */
-async function findAnyModule({ scan: { index }, graph, units, roots }: Layout): Promise<AnyModule> {
+async function findAnyCode({ scan: { index }, graph, units, roots }: Layout): Promise<AnyCode> {
   const called = await calledDirectories({ index, graph, units });
-  const directories = new Set(graph.modulesWithin('.').filter((path) => !roots.has(path) || called.has(path)));
+  const isShared = (directory: string): boolean => !roots.has(directory) || called.has(directory);
+  const modules = new Set(graph.modulesWithin('.').filter(isShared));
   const leadsToModule = (link: string): boolean => {
     const { path } = index.resolve(link);
-    return path !== undefined && graph.modulesWithin(path).some((directory) => directories.has(directory));
+    return path !== undefined && graph.modulesWithin(path).some(isShared);
   };
-  return { directories, links: [...index.submodules(), ...[...index.symlinks()].filter(leadsToModule)] };
+  const reads: Read[][] = [];
+  for (const directory of modules) reads.push((await graph.readsOf(await graph.module(directory), directory)).reads);
+  const source = (file: string): boolean => modules.has(parentOf(file)) && loadedByRoot(file);
+  return {
+    loads: {
+      module: (file) => modules.has(parentOf(file)) && isModuleFile(file),
+      source,
+      include: (file) => source(file) || (isTerragruntFile(file) && isShared(parentOf(file))),
+    },
+    links: [...index.submodules(), ...[...index.symlinks()].filter(leadsToModule)],
+    reads: reads.flat(),
+  };
 }
 
-export function unknownSource({ file, line, target, folder }: UnknownCall): Violation {
-  const problem = isKnown(target) ? 'leads to code that cannot be seen in this repository' : 'cannot be worked out';
+function problemOf({ kind, file, line, target }: UnknownCall): Violation {
+  const [problem, what] =
+    kind === 'include'
+      ? ['The file that this includes cannot be found or read', 'that file and the modules that it calls']
+      : [`This source ${isKnown(target) ? 'leads to no committed module' : 'cannot be worked out'}`, 'its modules'];
   const message =
-    folder === undefined
-      ? `This module source ${problem}, so ${ANY_CODE}. ${REMEDY}`
-      : `This module source is computed, so every module in ${childOf(folder, '')} counts as called. ` +
-        `If it can lead elsewhere, name those modules under "watch" in ${CONFIG_FILE}.`;
+    `${problem}, so each change to Terraform code outside a root's own files affects the states that use it. ` +
+    `Name ${what} under "watch" in ${CONFIG_FILE}, or set "watch" to [] if none is in this repository.`;
   return { file, line, message };
-}
-
-export function unknownInclude({ file, line }: Required<Location>): Violation {
-  return { file, line, message: `What this includes cannot be read, so ${ANY_CODE}. ${REMEDY}` };
 }

@@ -3,7 +3,7 @@ import { memoized } from '#core/memoized';
 import { readMany, readOne, type Tree } from '#core/tree';
 import type { Outline } from '../hcl/outline.ts';
 import { childOf, FileIndex } from '../modules/file-index.ts';
-import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
+import { isTerragruntFile, isUnitFile } from '../modules/file-names.ts';
 import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
 
 // Of the two, Terragrunt takes the first.
@@ -35,7 +35,7 @@ export function unitFileIn(index: FileIndex, directory: string): string | undefi
 async function open(tree: Tree): Promise<TerragruntFiles> {
   const index = await FileIndex.of(tree);
   const hclFiles = [...(await tree.files()).keys()].filter(
-    (file) => /\.hcl(\.json)?$/.test(file) && !file.endsWith(LOCK_FILE) && !isDownloaded(file) && index.realFile(file),
+    (file) => isTerragruntFile(file) && !isDownloaded(file) && index.realFile(file),
   );
   const unitFiles = hclFiles.filter(isUnitFile);
   // One batch: reading from a commit starts git each time.
