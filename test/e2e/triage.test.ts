@@ -13,6 +13,7 @@ const pin = (version: string) =>
   `terraform {\n  required_providers {\n    aws = {\n      source  = "hashicorp/aws"\n      version = "${version}"\n    }\n  }\n}\n`;
 const BUMP = { 'api/versions.tf': pin('3.2.0') };
 const DRIFT = [change()];
+const OTHER = [change('aws_iam_role.ci')];
 
 let github: FakeGitHub;
 beforeEach(async () => {
@@ -28,13 +29,17 @@ beforeEach(async () => {
 });
 afterEach(() => github.stop());
 
-function reports(commit: string, plans: Record<string, Plan>, base?: Plan): string {
+function reports(commit: string, plans: Record<string, Plan>, base?: Plan, baseCommit?: string): string {
   const folder = tempDir();
-  for (const [state, plan] of Object.entries(plans)) writeReport(folder, reportOf(state, plan, { commit, base }));
+  for (const [state, plan] of Object.entries(plans))
+    writeReport(folder, reportOf(state, plan, { commit, base, baseCommit }));
   return folder;
 }
 
 const triage = (options: ActionOptions) => runAction('drift-triage', { github, ...options });
+
+const sweep = (plans: Record<string, Plan>, branch = 'main') =>
+  triage({ cwd: github.checkout(branch), inputs: { reports: reports(github.sha(branch), plans) } });
 
 describe('on a pull request', () => {
   const stepFor = (pull: PullRequest, head: Plan, base?: Plan) => ({
@@ -86,6 +91,63 @@ describe('on a pull request', () => {
       expect(pull).toMatchObject({ assignees: ['api-owner'], comments: [{ body: expect.stringContaining(reason) }] });
   });
 
+  test('an old job, run again, speaks only for states that the base has left alone since', async () => {
+    const pull = github.openPullRequest({ files: BUMP });
+    const old = stepFor(pull, []);
+    const rerun = (head: Plan, base?: Plan) =>
+      triage({
+        ...old,
+        inputs: { reports: reports(pull.headSha, { api: head }, base, old.event.pull_request.base.sha) },
+      });
+    github.commit({ files: { 'api/unapplied.tf': 'resource "aws_s3_bucket" "new" {}\n' } });
+    await sweep({ api: DRIFT, web: [] });
+    const [issue] = github.issues();
+    const before = structuredClone(issue);
+
+    await rerun([]);
+    await rerun(OTHER, []);
+    expect((await rerun(OTHER, OTHER)).outputs.reason).toContain('Rebase this');
+    expect([issue, pull.state]).toEqual([before, 'open']);
+
+    github.push(pull, BUMP, { force: true });
+    const rebased = stepFor(pull, []);
+    github.commit({ files: { 'web/other.tf': '' } });
+    await triage(rebased);
+    expect(issue.state).toBe('closed');
+  });
+
+  test('nor does it speak for a state whose change it planned, once that is reverted', async () => {
+    const pull = github.openPullRequest({ files: BUMP });
+    github.commit({ files: { 'api/applied.tf': 'resource "aws_s3_bucket" "new" {}\n' } });
+    const old = stepFor(pull, []);
+    github.commit({ files: { 'api/applied.tf': null } });
+    await sweep({ api: DRIFT, web: [] });
+    const { exitCode } = await triage({ ...old, inputs: { reports: reports(pull.headSha, { api: [] }) } });
+    expect([exitCode, github.issues()[0]!.state]).toEqual([0, 'open']);
+  });
+
+  test('a plan of the base as it is now counts, however old the branch', async () => {
+    const pull = github.openPullRequest({ files: BUMP });
+    const tip = github.commit({ files: { 'api/later.tf': '' } });
+    await triage({ ...stepFor(pull, []), inputs: { reports: reports(pull.headSha, { api: DRIFT }, DRIFT, tip) } });
+    expect(pull.state).toBe('closed');
+  });
+
+  test('changes in states that discovery does not know count, or are named', async () => {
+    const call = 'module "m" {\n  source = "../modules/m"\n}\n';
+    github.commit({ files: { 'api/m.tf': call, 'modules/m/versions.tf': pin('3.1.0'), 'bare/main.tf': '' } });
+    const pull = github.openPullRequest({ files: { 'modules/m/versions.tf': pin('3.2.0') } });
+    const plans = { 'api:default': [], 'api:prod': DRIFT, bare: DRIFT, 'web:prod': DRIFT };
+    const result = await triage({ ...stepFor(pull, []), inputs: { reports: reports(pull.headSha, plans, []) } });
+    expect(result.outputs['pull-request']).toBe('left-open');
+    expect(pull.comments[0]!.body.match(/^- .*/gm)).toEqual([
+      '- `api:prod`: this update causes changes',
+      '- `bare`: this update causes changes',
+      '- `api`: no changes',
+    ]);
+    expect(result.annotations).toMatchObject([{ message: expect.stringContaining('Passed over web:prod:') }]);
+  });
+
   test('a major version that a recipe covers gets the command that migrates', async () => {
     const eks = (version: string) => ({
       'api/eks.tf': `module "eks" {\n  source  = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`,
@@ -133,8 +195,38 @@ describe('on a pull request', () => {
 });
 
 describe('in a sweep', () => {
-  const sweep = (plans: Record<string, Plan>, branch = 'main') =>
-    triage({ cwd: github.checkout(branch), inputs: { reports: reports(github.sha(branch), plans) } });
+  test.each([
+    ['a parent folder', ['legacy'], {}],
+    ['one whose states are still planned', ['legacy'], { 'legacy/a': DRIFT }],
+    ['one beside states that only reports show', ['legacy'], { remote: [] }],
+    ['all but a sibling', ['legacy', '!legacy/b'], {}],
+  ])('exclude of %s closes the issue', async (_, exclude, others) => {
+    github.commit({ files: { 'legacy/a/main.tf': ROOT } });
+    await sweep({ api: [], web: [], 'legacy/a': DRIFT });
+    github.commit({ files: { 'steadystate.json5': JSON.stringify({ exclude }) } });
+    const { exitCode } = await sweep({ api: [], web: [], ...others });
+    expect([exitCode, github.issues()[0]!.state]).toEqual([0, 'closed']);
+  });
+
+  test('a config that comes to list the default workspace keeps the issue, and takes the same reports', async () => {
+    await sweep({ api: DRIFT, web: [] });
+    github.commit({ files: { 'steadystate.json5': '{ rules: [{ paths: ["api"], workspaces: ["default"] }] }' } });
+    for (const id of ['api', 'api:default']) {
+      const { exitCode, outputs } = await sweep({ [id]: DRIFT, web: [] });
+      expect([exitCode, outputs.reason]).toEqual([0, '1 of 2 states drifted.']);
+    }
+  });
+
+  test('an old sweep, run again, closes no issue of a state that has been changed or added since', async () => {
+    const [cwd, commit] = [github.checkout(), github.sha()];
+    await sweep({ api: [], web: [] });
+    github.commit({ files: { 'api/unapplied.tf': '', 'later/main.tf': ROOT } });
+    const pull = github.openPullRequest({ files: { ...BUMP, 'later/versions.tf': pin('3.2.0') } });
+    const inputs = { reports: reports(pull.headSha, { api: DRIFT, later: DRIFT }, DRIFT) };
+    await triage({ cwd: github.checkout(pull), event: github.pullRequestEvent(pull), inputs });
+    const { outputs } = await triage({ cwd, inputs: { reports: reports(commit, { api: [], web: [] }) } });
+    expect(outputs).toMatchObject({ closed: '0', reason: expect.stringContaining('changed 2 states') });
+  });
 
   test('a root that no longer parses is unknown, and one that is deleted is gone', async () => {
     await sweep({ api: [], web: DRIFT });

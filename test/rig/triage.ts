@@ -26,15 +26,19 @@ function resultOf(plan: Plan, commit: string): PlanResult {
   return { ...result, verdict: changes.length > 0 ? 'changes' : 'no-changes' };
 }
 
-export function reportOf(state: string, plan: Plan, made: { commit: string; at?: number; base?: Plan }): Report {
-  const { commit, at = Date.now(), base } = made;
+export function reportOf(
+  state: string,
+  plan: Plan,
+  made: { commit: string; at?: number; base?: Plan; baseCommit?: string },
+): Report {
+  const { commit, at = Date.now(), base, baseCommit = 'b'.repeat(40) } = made;
   const plannedAt = new Date(at).toISOString();
   return {
     format: 1,
     state,
     plannedAt,
     ...resultOf(plan, commit),
-    base: base ? resultOf(base, 'b'.repeat(40)) : undefined,
+    base: base ? resultOf(base, baseCommit) : undefined,
   };
 }
 

@@ -10,6 +10,7 @@ import type { IssueLookup } from './tracker.ts';
 const RESULTS: Record<Assessment['result'], string> = {
   empty: 'no changes',
   drifted: 'has drifted',
+  outdated: 'changes, in code that the base branch has changed since',
   update: 'this update causes changes',
   noise: 'only changes that ignoreDrift covers',
   unexplained: 'changes, and no successful plan of the base to compare them with',
@@ -48,7 +49,8 @@ export function findingsOf(
   const rows = assessments.flatMap(({ state, report, result }) =>
     (report?.changes ?? []).map((change) => {
       const cause = result === 'update' && !change.cause ? 'upgrade' : causeOf(change);
-      return [code(state.id), ...changeCells(change), result === 'unexplained' ? 'unknown' : CAUSES[cause].name];
+      const isUnknown = result === 'unexplained' || result === 'outdated';
+      return [code(state.id), ...changeCells(change), isUnknown ? 'unknown' : CAUSES[cause].name];
     }),
   );
   return [

@@ -1,6 +1,7 @@
 import { unique } from '#core/collections';
 import type { Observation, Problem } from './observations.ts';
-import { isBefore, MAX_HELD, MAX_RELEASED, type Hold, type IssueRecord, type TrackedIssue } from './records.ts';
+import { isBefore, isSameUpdate, MAX_HELD, MAX_RELEASED } from './records.ts';
+import type { Hold, IssueRecord, TrackedIssue } from './records.ts';
 
 export type Move = 'open' | 'reopen' | 'update' | 'close' | 'keep';
 
@@ -93,7 +94,7 @@ function withHold(plan: IssuePlan): IssuePlan {
   return hold && !whyNotHold(plan, hold) ? { ...plan, record: holding(plan.record, hold) } : plan;
 }
 
-export type HoldRefusal = 'accepted' | 'outdated' | 'returned' | 'full';
+export type HoldRefusal = 'accepted' | 'outdated' | 'returned' | 'recreated' | 'full';
 
 /** Why the issue, as planned, must not hold a pull request back. */
 export function whyNotHold({ observation, issue, move, record }: IssuePlan, hold: Hold): HoldRefusal | undefined {
@@ -101,7 +102,10 @@ export function whyNotHold({ observation, issue, move, record }: IssuePlan, hold
   if (record.released.includes(hold.update)) return 'returned';
   if (issue?.closed && move === 'keep') return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';
   if (!isSame) return 'outdated';
-  return record.held.filter(({ number }) => number !== hold.number).length >= MAX_HELD ? 'full' : undefined;
+  const others = record.held.filter(({ number }) => number !== hold.number);
+  if (others.some((other) => isSameUpdate(other, hold))) return 'recreated';
+  // An issue of an earlier release may hold one update many times.
+  return unique(others.map(({ update }) => update)).length >= MAX_HELD ? 'full' : undefined;
 }
 
 export function changesIssue({ issue, move, record }: IssuePlan): boolean {

@@ -3,6 +3,7 @@ import { sameLogin } from '#github/accounts';
 import type { PullRequest, PullRequestCommit } from '#github/pull-requests';
 import type { PlanError, Report } from '#terraform/plan/report';
 import { latestReports } from '#terraform/plan/report-files';
+import { canonicalId } from '#terraform/states/ids';
 import { isByAuthors, supersededBecause } from '../shared/pull-request.ts';
 import { decideIssue, hasWork, whyNotHold, type HoldRefusal, type IssuePlan } from './decide-issue.ts';
 import type { Options, OwnedState, PullRequestFacts } from './facts.ts';
@@ -13,8 +14,11 @@ import type { IssueLookup } from './tracker.ts';
 export interface Assessment {
   state: OwnedState;
   report?: Report;
-  /** `update`: the base is clean. `noise`: `ignoreDrift` covers it all. `unexplained`: the base was not planned. */
-  result: 'empty' | 'drifted' | 'update' | 'noise' | 'unexplained' | 'failed' | 'missing';
+  /**
+   * `update`: the base is clean. `noise`: `ignoreDrift` covers it all. `unexplained`: the base was not planned.
+   * `outdated`: it looks like drift, but against code that the base branch has since changed.
+   */
+  result: 'empty' | 'drifted' | 'outdated' | 'update' | 'noise' | 'unexplained' | 'failed' | 'missing';
   error?: PlanError;
   drift?: Problem;
 }
@@ -37,12 +41,22 @@ export function whyLeaveAlone(run: { pullRequest: PullRequest; head: string }, a
   return supersededBecause(run);
 }
 
-export function assess({ states, reports, head }: PullRequestFacts, close: Options['close']): Assessment[] {
+export function assess({ states, reports, head, outdated }: PullRequestFacts, close: Options['close']): Assessment[] {
   const latest = latestReports(reports.filter(({ commit }) => commit === head));
   return states.map((state) => {
-    const report = latest.get(state.id);
-    return { state, report, ...(report ? resultOf(report, state, close) : { result: 'missing' }) };
+    const id = canonicalId(state.id);
+    const report = latest.get(id);
+    if (!report) return { state, result: 'missing' };
+    const result = resultOf(report, state, close);
+    return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
   });
+}
+
+/** The states that the pull request does not affect, and whose plans at its head are not empty. */
+export function passedOver({ states, reports, head }: PullRequestFacts): string[] {
+  const latest = latestReports(reports.filter(({ commit }) => commit === head));
+  for (const { id } of states) latest.delete(canonicalId(id));
+  return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
 }
 
 function resultOf(report: Report, state: OwnedState, close: Options['close']): Omit<Assessment, 'state'> {
@@ -62,7 +76,7 @@ export function observe(facts: PullRequestFacts, assessments: readonly Assessmen
   if (!facts.tracked) return [];
   const mayClear = facts.versionOnly && facts.unreadable.length === 0;
   return assessments.flatMap(({ state, report, result, drift }): Observation[] => {
-    if (!report) return [];
+    if (!report || facts.outdated?.has(canonicalId(state.id))) return [];
     const subject = { kind: 'drift', key: state.id, at: report.plannedAt } as const;
     if (drift) return [{ ...subject, problem: drift }];
     const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
@@ -97,6 +111,9 @@ const REFUSALS: Record<HoldRefusal, string> = {
   accepted: 'The issue for this drift was closed as not planned.',
   outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
   returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
+  recreated:
+    'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +
+    'Fix the drift, and then rebase it.',
   full: 'The issue for this drift already holds back as many updates as it can list.',
 };
 
@@ -145,6 +162,10 @@ export function whyOpen(
   if (having('missing')) return `There is no plan for ${count(having('missing'), 'state')} that it affects.`;
   if (unreadable.length > 0) return `${count(unreadable.length, 'plan report')} could not be read.`;
   if (having('empty') === assessments.length) return 'The plan is empty.';
+  if (having('outdated')) {
+    const states = count(having('outdated'), 'state');
+    return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;
+  }
   if (having('unexplained'))
     return 'With no successful plan of the base, drift cannot be told from what the update causes.';
   if (!having('drifted')) {

@@ -2,13 +2,13 @@ import { by } from '#core/collections';
 import { shortSha } from '#core/words';
 import type { PlanError, Report } from '#terraform/plan/report';
 import { latestReports } from '#terraform/plan/report-files';
-import { directoryOf } from '#terraform/states/ids';
+import { canonicalId, directoryOf } from '#terraform/states/ids';
 import { decideIssue, hasWork, type IssuePlan } from './decide-issue.ts';
 import type { OwnedState, SweepFacts } from './facts.ts';
 import { signatureOf, sortFailures, type SortedFailures } from './failures.ts';
 import { isDestructive } from './issue-text.ts';
 import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
-import { digest, isBefore, type TrackedIssue } from './records.ts';
+import { digest, isBefore, nameOf, type TrackedIssue } from './records.ts';
 import type { IssueLookup } from './tracker.ts';
 
 /** A state with a report and neither drift nor an error is clean. */
@@ -34,7 +34,7 @@ export interface Survey extends SortedFailures {
 export function surveyOf(facts: SweepFacts): Survey {
   const reports = latestReports(facts.reports.filter(({ commit }) => commit === facts.commit));
   const findings = facts.states.toSorted(by(({ id }) => id)).map((state): Finding => {
-    const report = reports.get(state.id);
+    const report = reports.get(canonicalId(state.id));
     const error = report && errorIn(report, state);
     return { state, report, error, drift: report && !error ? driftIn(report, state) : undefined };
   });
@@ -65,8 +65,8 @@ export function isOutdated({ span, committedAt }: Survey, dashboard: TrackedIssu
 export function observeSweep(survey: Survey, issues: readonly TrackedIssue[]): Observation[] {
   const { findings, span, single, outages, facts, missing } = survey;
   if (!span) return [];
-  const findingOf = new Map(findings.map((finding) => [finding.state.id, finding]));
-  const timeOf = (id: string): string => findingOf.get(id)?.report?.plannedAt ?? span.first;
+  const findingOf = new Map(findings.map((finding) => [canonicalId(finding.state.id), finding]));
+  const timeOf = (id: string): string => findingOf.get(canonicalId(id))?.report?.plannedAt ?? span.first;
   const seen = (key: string, at: string, problem: Problem): Observation => ({ kind: problem.kind, key, at, problem });
 
   const problems = [
@@ -85,13 +85,14 @@ export function observeSweep(survey: Survey, issues: readonly TrackedIssue[]): O
   const mayClose = facts.unreadable.length <= missing.length;
   const whyOver = ({ record: { kind, key } }: TrackedIssue): string | undefined => {
     if (kind === 'outage') return missing.length === 0 ? 'These plans no longer fail together.' : undefined;
-    const finding = findingOf.get(key);
+    if (facts.outdated?.has(canonicalId(key))) return undefined;
+    const finding = findingOf.get(canonicalId(key));
     if (finding) return whyCleared(kind === 'drift', finding);
     return isGone(key, facts) ? `The state is gone from ${shortSha(facts.commit)}.` : undefined;
   };
-  const troubled = new Set(problems.map(({ kind, key }) => `${kind} ${key}`));
+  const troubled = new Set(problems.map(nameOf));
   const others = issues
-    .filter(({ record: { kind, key } }) => kind !== 'dashboard' && !troubled.has(`${kind} ${key}`))
+    .filter(({ record }) => record.kind !== 'dashboard' && !troubled.has(nameOf(record)))
     .map((issue): Observation => {
       const { kind, key } = issue.record;
       return {
@@ -112,8 +113,9 @@ function whyCleared(isDriftIssue: boolean, { report, error }: Finding): string |
 }
 
 /** For an id that is not among the sweep's states. */
-export function isGone(id: string, { doubtful }: SweepFacts): boolean {
-  return doubtful !== 'all' && !doubtful.has(directoryOf(id));
+export function isGone(id: string, { doubtful, isExcluded }: SweepFacts): boolean {
+  const directory = directoryOf(id);
+  return Boolean(isExcluded?.(directory)) || (doubtful !== 'all' && !doubtful.has(directory));
 }
 
 /** The work to do, with what can least wait first, since a run may stop at its budget. */

@@ -29,6 +29,8 @@ interface Reported {
   reports: readonly Report[];
   /** A message for each file that should have been a report. */
   unreadable: readonly string[];
+  /** By `canonicalId`, the states that the branch has changed since the code that was planned. */
+  outdated?: ReadonlySet<string>;
 }
 
 export interface SweepFacts extends Reported {
@@ -40,6 +42,8 @@ export interface SweepFacts extends Reported {
    * and a root has workspaces that no config lists. `all` when the files are no guide to which states exist.
    */
   doubtful: ReadonlySet<string> | 'all';
+  /** Whether the config rules a directory out, which leaves no doubt. */
+  isExcluded?: (directory: string) => boolean;
 }
 
 export interface PullRequestFacts extends Reported {

@@ -1,30 +1,33 @@
 import path from 'node:path';
-import { pullRequestChange } from '#core/change';
+import { pullRequestChange, type Change } from '#core/change';
 import { readConfig, settingsLookup, type Config } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Git } from '#core/git';
-import { globMatcher } from '#core/globs';
 import { mergeBase, resolveCommit } from '#core/history';
 import type { JobContext } from '#core/job';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { shortSha } from '#core/words';
+import type { GitHub } from '#github/client';
 import { readCodeowners } from '#github/codeowners';
+import { branchTip } from '#github/merge-settings';
 import type { Report } from '#terraform/plan/report';
-import type { ReportFolder } from '#terraform/plan/report-files';
-import { affectedStates, allStates } from '#terraform/states/discover';
+import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
+import { affectedStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
-import { directoryOf } from '#terraform/states/ids';
+import { canonicalId, directoryOf } from '#terraform/states/ids';
+import { readLayout, type Layout } from '#terraform/states/layout';
 import { baseBranchTree } from '../shared/base-branch.ts';
 import { migrationHints } from '../shared/migration-hints.ts';
 import type { PullRequestRun } from '../shared/pull-request.ts';
 import { stateOwners } from '../shared/state-owners.ts';
 import type { Options, OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
+import { changedSince, outdatedReports } from './outdated.ts';
 
 const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
 
 export async function gatherPullRequest(
-  { pullRequest, head }: PullRequestRun,
+  { github, pullRequest, head }: PullRequestRun,
   { reports, unreadable }: ReportFolder,
   tool: Options['tool'],
   context: JobContext,
@@ -37,45 +40,74 @@ export async function gatherPullRequest(
   const config = await readConfig(base);
   const { states } = await affectedStates(change, config);
   const current = reports.filter(({ commit }) => commit === head);
-  // A pipeline may plan more states than the pull request touches.
-  const touched = new Set(change.files.map((file) => path.posix.dirname(file.path)));
-  const planned =
-    states.length > 0
-      ? current.filter(({ state }) => touched.has(directoryOf(state)))
-      : await outsideRoots(current, base, config);
+  const { known, unseen } = await alsoReported(current, states, { change, base, config });
+  const tip = await branchTip(github, pullRequest.base.branch);
   return {
     pullRequest,
     head,
     reports,
     unreadable: unreadable.map(({ message }) => message),
-    states: await withOwners([...states, ...undiscovered(planned, states, config)], base, context),
+    states: await withOwners([...states, ...known, ...unseen], base, context),
+    outdated: await outdatedReports(git, current, { head, base: base.commit ?? change.base, tip }, unseen),
     versionOnly: (await editsBeyondVersions(change, change.files)).length === 0,
     hints: await migrationHints(change, states, tool),
   };
 }
 
-/** Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks. */
-async function outsideRoots(reports: Report[], tree: Tree, config: Config): Promise<Report[]> {
-  if (reports.length === 0) return [];
-  const roots = new Set((await allStates(tree, config)).states.map((state) => state.path));
-  return reports.filter(({ state }) => !roots.has(directoryOf(state)));
+/** A pipeline may plan more states than discovery finds affected. These are the ones that bear on the pull request. */
+async function alsoReported(
+  reports: readonly Report[],
+  affected: readonly State[],
+  { change, base, config }: { change: Change; base: Tree; config: Config },
+): Promise<{ known: State[]; unseen: State[] }> {
+  const others = latestReports(reports);
+  for (const { id } of affected) others.delete(canonicalId(id));
+  if (others.size === 0) return { known: [], unseen: [] };
+
+  const layout = await readLayout(base, config);
+  const touched = new Set(change.files.map((file) => path.posix.dirname(file.path)));
+  const reached = new Set([...touched, ...affected.map((state) => state.path)]);
+  // Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks.
+  const bears = ({ state, verdict }: Report): boolean =>
+    reached.has(directoryOf(state)) ||
+    (!layout.roots.has(directoryOf(state)) && (affected.length === 0 || verdict !== 'no-changes'));
+  return {
+    known: layout.states.filter((state) => touched.has(state.path) && others.has(canonicalId(state.id))),
+    unseen: undiscovered([...others.values()].filter(bears), layout, config),
+  };
 }
 
-export async function gatherSweep({ reports, unreadable }: ReportFolder, context: JobContext): Promise<SweepFacts> {
+export async function gatherSweep(
+  { reports, unreadable }: ReportFolder,
+  { github, branch }: { github: GitHub; branch: string },
+  context: JobContext,
+): Promise<SweepFacts> {
   const { git } = context;
   const commit = await sweptCommit(git, reports);
   const tree = git.isRepository ? commitTree(git, commit) : workTree(git);
   const config = await readConfig(tree);
-  const { states } = await allStates(tree, config);
+  const layout = await readLayout(tree, config);
+  const { states, isExcluded } = layout;
   const planned = reports.filter((report) => report.commit === commit);
-  const others = undiscovered(planned, states, config);
+  const others = undiscovered(planned, layout, config);
+  const outdated = async (): Promise<Set<string> | undefined> => {
+    try {
+      return await changedSince(git, commit, await branchTip(github, branch), others);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      context.log.warning(`The swept commit is taken for the tip of ${branch}, which is not known. ${error.message}`);
+      return undefined;
+    }
+  };
   return {
     commit,
     committedAt: git.isRepository ? await commitTime(git, commit) : undefined,
     reports,
     unreadable: unreadable.map(({ message }) => message),
     states: await withOwners([...states, ...others], tree, context),
-    doubtful: await doubtfulDirectories(tree, states, others, config),
+    outdated: git.isRepository ? await outdated() : undefined,
+    doubtful: await doubtfulDirectories(tree, states, others),
+    isExcluded,
   };
 }
 
@@ -101,12 +133,12 @@ async function commitTime(git: Git, commit: string): Promise<string> {
 }
 
 /** A report proves a state, even one that shows no sign of being a root: it may come from the user's own pipeline. */
-function undiscovered(reports: readonly Report[], states: readonly State[], config: Config): State[] {
-  const known = new Set(states.map(({ id }) => id));
-  const [isExcluded, settingsOf] = [globMatcher(config.exclude), settingsLookup(config)];
-  return [...new Set(reports.map(({ state }) => state))]
-    .filter((id) => !known.has(id) && !isExcluded(directoryOf(id)))
-    .map((id) => {
+function undiscovered(reports: readonly Report[], { states, isExcluded }: Layout, config: Config): State[] {
+  const [latest, settingsOf] = [latestReports(reports), settingsLookup(config)];
+  for (const { id } of states) latest.delete(canonicalId(id));
+  return [...latest.values()]
+    .filter(({ state }) => !isExcluded(directoryOf(state)))
+    .map(({ state: id }) => {
       const directory = directoryOf(id);
       const workspace = id.slice(directory.length + 1) || undefined;
       return {
@@ -123,15 +155,13 @@ async function doubtfulDirectories(
   tree: Tree,
   found: readonly State[],
   others: readonly State[],
-  config: Config,
 ): Promise<SweepFacts['doubtful']> {
   const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
   const directories = new Set(files.map((file) => path.posix.dirname(file)));
   // As in the checkout of another repository, or where a pipeline names its states in its own way.
   if (found.length === 0 || others.some((state) => !directories.has(state.path))) return 'all';
   const listed = new Set(found.filter(({ workspace }) => workspace).map((state) => state.path));
-  const isExcluded = globMatcher(config.exclude);
-  return new Set([...directories].filter((directory) => !listed.has(directory) && !isExcluded(directory)));
+  return new Set([...directories].filter((directory) => !listed.has(directory)));
 }
 
 async function withOwners(states: readonly State[], tree: Tree, { log }: JobContext): Promise<OwnedState[]> {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import type { Issue } from '#github/issues';
 import type { MarkerFormat } from '#github/markers';
+import { canonicalId } from '#terraform/states/ids';
 
 const timestamp = v.pipe(v.string(), v.isoTimestamp());
 
@@ -42,6 +43,9 @@ export type Kind = IssueRecord['kind'];
 /** What an issue is about. Each subject has one issue, for good. */
 export type Subject = Pick<IssueRecord, 'kind' | 'key'>;
 
+/** Equal for one subject, under either id of a default workspace. */
+export const nameOf = ({ kind, key }: Subject): string => `${kind} ${canonicalId(key)}`;
+
 export interface TrackedIssue extends Omit<Issue, 'body'> {
   record: IssueRecord;
   /** The Markdown without the marker. */
@@ -75,6 +79,13 @@ export function digest(...texts: string[]): string {
 /** Renovate knows an update by its title, in any case. */
 export function holdFor({ number, title }: { number: number; title: string }, fingerprint: string): Hold {
   return { number, title: shortened(title, 80), update: digest(title.toLowerCase(), fingerprint) };
+}
+
+/** The titles also tell when the drift has changed in between, unless they were cut. */
+export function isSameUpdate(one: Hold, other: Hold): boolean {
+  return (
+    one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…'))
+  );
 }
 
 export function shortened(text: string, length: number): string {

@@ -38,8 +38,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<TriageOu
 async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
   const { log } = context;
   const github = await connectToGitHub(inputs, context);
-  const facts = await gatherSweep(reports, context);
   const tracked = inputs.branch ?? (await defaultBranch(github));
+  const facts = await gatherSweep(reports, { github, branch: tracked }, context);
   const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
   if (isElsewhere) {
     log.warning(

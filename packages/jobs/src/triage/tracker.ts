@@ -1,9 +1,8 @@
 import type { GitHub } from '#github/client';
-import { hasLabel, listIssues, rereadIssue, type Issue } from '#github/issues';
+import { hasLabel, listIssues, rereadIssue, type Issue, type IssueState } from '#github/issues';
 import { markerReader } from '#github/markers';
 import { ranked } from './decide-issue.ts';
-import type { Observation } from './observations.ts';
-import { ISSUE_MARKER, type IssueRecord, type Kind, type Subject, type TrackedIssue } from './records.ts';
+import { ISSUE_MARKER, nameOf, type IssueRecord, type Kind, type Subject, type TrackedIssue } from './records.ts';
 
 const SUFFIXES: Record<Kind, string> = {
   drift: 'drift',
@@ -29,7 +28,8 @@ export class Tracker {
   constructor(github: GitHub, label: string) {
     this.#github = github;
     this.#label = label;
-    this.#ours = markerReader(github, ISSUE_MARKER);
+    // All that we read bears the label, which only an App that is installed here can put on its issue.
+    this.#ours = markerReader(github, ISSUE_MARKER, () => Promise.resolve(true));
   }
 
   readonly issuesOf: IssueLookup = (subject) => [...this.#slot(subject).values()];
@@ -46,11 +46,10 @@ export class Tracker {
     }
   }
 
-  /** Makes sure that none of these opens a second issue beside a closed one. */
-  async readHistoryFor(observations: readonly Observation[]): Promise<void> {
-    const isNew = (observation: Observation): boolean => ranked(this.issuesOf(observation)).length === 0;
-    if (this.#hasHistory || !observations.some((observation) => observation.problem && isNew(observation))) return;
-    await this.#read([this.#label], 'closed');
+  /** Makes sure that none of these gets a second issue, beside a finished one or one that shifting pages hid. */
+  async readHistoryFor(subjects: readonly Subject[]): Promise<void> {
+    if (this.#hasHistory || subjects.every((subject) => ranked(this.issuesOf(subject)).length > 0)) return;
+    await this.#read([this.#label], 'all');
     this.#hasHistory = true;
   }
 
@@ -78,7 +77,7 @@ export class Tracker {
     return record.status === 'active' || record.held.length > 0 ? [...others, ours] : others;
   }
 
-  async #read(labels: string[], state: 'open' | 'closed'): Promise<void> {
+  async #read(labels: string[], state: IssueState): Promise<void> {
     await this.remember(await listIssues(this.#github, labels, state));
   }
 
@@ -90,5 +89,3 @@ export class Tracker {
     return `${this.#label}:${SUFFIXES[kind]}`;
   }
 }
-
-const nameOf = ({ kind, key }: Subject): string => `${kind} ${key}`;

@@ -92,6 +92,7 @@ describe('it stays open for its owners', () => {
     ['no plan for 1 state', { ...DRIFTED, web: undefined }, {}, 1],
     ['could not be read', DRIFTED, { unreadable: ['x.json: cut short'] }, 1],
     ['"close" is "never"', DRIFTED, { inputs: { close: 'never' } }, 1],
+    ['Rebase this', DRIFTED, { outdated: new Set(['api']) }, 0],
     ['not the branch', DRIFTED, { tracked: false }, 0],
   ])('%s', async (reason, plans, options, issues) => {
     const pull = update();
@@ -157,6 +158,73 @@ describe('it stays open for its owners', () => {
     await rig.pullRequest(pull, EMPTY);
     expect(pull.assignees).toEqual([]);
     expect(pull.comments.map(({ body }) => body)).toEqual([forged, expect.stringContaining('The plan is empty.')]);
+  });
+});
+
+describe('an update that Renovate recreates', () => {
+  const OTHER = [change('aws_iam_role.ci')];
+  test.each([
+    ['over the same drift', TITLE, DRIFTED],
+    ['with a long title', TITLE.padStart(200, 'x'), DRIFTED],
+    ['when the drift has changed', TITLE, { api: { head: OTHER, base: OTHER } }],
+  ])('is closed only once, %s', async (_, title, plans) => {
+    const first = update({ title });
+    await rig.pullRequest(first, DRIFTED);
+    const again = update({ title });
+    expect((await rig.pullRequest(again, plans)).headline).toContain('opened anew');
+    expect([first.state, again.state, again.assignees]).toEqual(['closed', 'open', ['api-owner']]);
+    expect(rig.issues()[0]!.body).not.toContain(`#${again.number}`);
+
+    const newer = update({ title: `${title}.1` });
+    await rig.pullRequest(newer, plans);
+    expect(newer.state).toBe('closed');
+  });
+
+  test('leaves room in an issue that an earlier release filled with it', async () => {
+    const { issue } = await heldBack();
+    const copies = (hold: string) => Array.from({ length: 40 }, (_, n) => hold.replace(/\d+/, `${100 + n}`)).join();
+    rig.github.edit(issue, { body: issue.body.replace(/(?<="held":\[).*?\}/, copies) });
+    expect((await rig.pullRequest(update({ title: 'Update random' }), DRIFTED)).outputs['pull-request']).toBe('closed');
+  });
+});
+
+describe('whose comment counts', () => {
+  const MARKER = '<!-- steadystate:triage v1 {"assigned":["api-owner"]} -->\n';
+
+  test.each(['v1', 'v2'])("not any bot's, even if its pull request bears the label: %s", async (version) => {
+    const pull = update({ labels: ['steadystate'] });
+    rig.github.addUser('stranger[bot]', 'none');
+    const forged = MARKER.replace('v1', version);
+    for (const bot of ['stranger[bot]', 'renovate[bot]']) rig.github.comment(pull, forged, bot);
+    await rig.pullRequest(pull, UPGRADED);
+    expect(pull.assignees).toEqual(['api-owner']);
+    expect(pull.comments.map(({ body }) => body)).toEqual([
+      forged,
+      forged,
+      expect.stringContaining('needs its owners'),
+    ]);
+  });
+
+  test.each([
+    ['app', 'app', 'no issue'],
+    ['workflow', 'app', 'no issue'],
+    ['maintainer', 'workflow', 'no issue'],
+    ['app', 'workflow', 'its closed issue'],
+  ] as const)('that of %s, read by %s, with %s', async (writer, reader, history) => {
+    const { tokens } = rig.github;
+    if (history !== 'no issue') for (const web of [DRIFT, []]) await rig.sweep({ web }, { token: tokens[writer] });
+    const pull = update();
+    await rig.pullRequest(pull, UPGRADED, { token: tokens[writer] });
+    await rig.pullRequest(pull, EMPTY, { token: tokens[reader] });
+    expect(pull.comments.map(({ body }) => body)).toEqual([expect.stringContaining('The plan is empty.')]);
+  });
+
+  test('a token that may not read issues still comments', async () => {
+    const pull = update();
+    rig.github.comment(pull, MARKER, 'renovate[bot]');
+    rig.github.setWorkflowPermissions({ 'pull-requests': 'write' });
+    await rig.pullRequest(pull, { api: { head: 'Bad argument' } });
+    expect(pull.comments).toHaveLength(2);
   });
 });
 

@@ -1,15 +1,23 @@
 import { unique } from '#core/collections';
 import type { Block } from '#core/document';
 import { toMarkdown } from '#core/markdown';
-import { shortSha } from '#core/words';
+import { shortSha, someOf } from '#core/words';
 import { ownLogin, sameLogin } from '#github/accounts';
 import { addAssignees } from '#github/assignees';
 import { addComment, deleteComment, editComment, listComments } from '#github/comments';
-import { editPullRequest, reopenersOf } from '#github/issues';
+import { editPullRequest, hasOpenedIssue, reopenersOf } from '#github/issues';
 import { markerReader, withMarker } from '#github/markers';
 import { listCommits, readPullRequest } from '#github/pull-requests';
 import { adviceFor, findingsOf, verdictOf } from './comment-text.ts';
-import { assess, decidePullRequest, observe, personalStake, whyLeaveAlone, whyOpen } from './decide-pull-request.ts';
+import {
+  assess,
+  decidePullRequest,
+  observe,
+  passedOver,
+  personalStake,
+  whyLeaveAlone,
+  whyOpen,
+} from './decide-pull-request.ts';
 import type { Assessment, PullRequestDecision } from './decide-pull-request.ts';
 import type { PullRequestFacts, Triage } from './facts.ts';
 import { ownersLine, WHOLE_BODY_BYTES } from './issue-text.ts';
@@ -36,6 +44,13 @@ export async function triagePullRequest(facts: PullRequestFacts, triage: Triage)
   const aside = whyLeaveAlone(facts, authors);
   if (aside) return untouched(aside);
   for (const message of facts.unreadable) triage.log.warning(message);
+  const others = passedOver(facts);
+  if (others.length > 0) {
+    triage.log.warning(
+      `Passed over ${someOf(others, 3)}: not empty, but not known to read a file that the pull request changes. ` +
+        'Name any such file under "watch" in the config.',
+    );
+  }
   const assessments = assess(facts, close);
   if (assessments.length === 0) return untouched('The pull request affects no state.');
   if (assessments.every(({ report }) => !report))
@@ -78,7 +93,7 @@ async function prepareDecision(work: Work): Promise<() => PullRequestDecision> {
   const { close, authors } = options;
   const observations = observe(facts, assessments);
   if (observations.length > 0) await writer.tracker.readUnfinished(['drift']);
-  await writer.tracker.readHistoryFor(observations);
+  await writer.tracker.readHistoryFor(observations.filter(({ problem }) => problem));
 
   const { number } = facts.pullRequest;
   const stake = whyOpen(facts, assessments, close)
@@ -128,9 +143,10 @@ async function conclude(work: Work, decision: PullRequestDecision, findings: Blo
 
 /** Assigns the owners, each only once, and keeps one comment current. */
 async function tell(work: Work, decision: PullRequestDecision, findings: Block[]): Promise<void> {
-  const { github, facts, assessments, writer } = work;
+  const { github, options, facts, assessments, writer } = work;
   const { number, assignees: assigned } = facts.pullRequest;
-  const [comment, ...duplicates] = await markerReader(github, COMMENT_MARKER)(await listComments(github, number));
+  const ours = markerReader(github, COMMENT_MARKER, (login) => hasOpenedIssue(github, login, options.label));
+  const [comment, ...duplicates] = await ours(await listComments(github, number));
   if (!comment && !decision.close && !decision.needsOwners) return;
 
   const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
@@ -155,7 +171,7 @@ async function tell(work: Work, decision: PullRequestDecision, findings: Block[]
     writer.budget.spend();
     await (comment ? editComment(github, comment.post.id, body) : addComment(github, number, body));
   }
-  for (const { post } of duplicates.filter(({ post }) => post.author === comment?.post.author)) {
+  for (const { post } of duplicates.filter(({ post }) => post.authorIsBot || post.author === comment?.post.author)) {
     writer.budget.spend();
     await deleteComment(github, post.id);
   }

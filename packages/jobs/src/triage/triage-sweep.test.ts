@@ -106,6 +106,53 @@ describe('the life of an issue', () => {
   });
 });
 
+describe('pages that shift', () => {
+  /** Runs `meanwhile` once, after the first page of the open issues. */
+  function betweenPages(meanwhile: () => void) {
+    const stop = rig.github.afterRequest(({ query }) => query.state === 'open' && (stop(), meanwhile()));
+  }
+
+  test.each([
+    ['an issue', 101],
+    ['the dashboard', 100],
+  ])('hide %s, which is not opened twice', async (_, size) => {
+    const plans = many(size, () => DRIFT);
+    await rig.sweep(plans);
+    betweenPages(() => rig.github.close(1, 'not_planned'));
+    await rig.sweep(plans);
+    expect(rig.github.issues()).toHaveLength(size + 1);
+  });
+
+  test('nor is one that is reopened between two listings', async () => {
+    const issue = await drifted();
+    rig.github.close(issue);
+    betweenPages(() => rig.github.reopen(issue));
+    await rig.sweep({ api: DRIFT, web: [] });
+    expect(rig.issues()).toEqual([issue]);
+  });
+});
+
+describe.each([
+  ['api', 'api:default'],
+  ['api:default', 'api'],
+])('%s and %s are one state', (one, other) => {
+  test('whose report serves either', async () => {
+    const outcome = await rig.sweep({ [one]: DRIFT }, { states: [stateOf(other, { path: 'api' })] });
+    expect(outcome).toMatchObject({ status: 'ok', outputs: { opened: 1 } });
+  });
+
+  test('whose issues outlive a change of id', async () => {
+    await rig.sweep({ [one]: DRIFT });
+    await rig.sweep({ [one]: 'No credentials' });
+    for (const plan of ['No credentials', undefined]) await rig.sweep({ [other]: plan, web: [] });
+    expect(rig.issues().map(({ state }) => state)).toEqual(['open', 'open']);
+    await rig.sweep({ [other]: DRIFT });
+    expect(rig.issues().map(({ state }) => state)).toEqual(['open', 'closed']);
+    await rig.sweep({ [other]: [] }, { doubtful: 'all' });
+    expect(rig.issues().map(({ state }) => state)).toEqual(['closed', 'closed']);
+  });
+});
+
 describe('unknown closes nothing', () => {
   const elsewhere = () => [
     reportOf('api', [], { commit: 'f'.repeat(40) }),
@@ -202,6 +249,13 @@ describe('whose issues count', () => {
     await rig.sweep({ api: DRIFT }, { token: maintainer });
     await rig.sweep({ api: DRIFT, web: DRIFT }, { token: app });
     expect(await rig.writesOf(() => rig.sweep({ api: DRIFT, web: DRIFT }))).toEqual([]);
+  });
+
+  test("those of this token's owner do, with no write access left", async () => {
+    const token = rig.github.addUser('robot');
+    await rig.sweep({ api: DRIFT }, { token });
+    rig.github.addUser('robot', 'read');
+    expect(await rig.writesOf(() => rig.sweep({ api: DRIFT }, { token }))).toEqual([]);
   });
 
   test('those in a repository that has been renamed do', async () => {

@@ -1,5 +1,6 @@
 import { bullets, code, heading, type Block } from '#core/document';
 import { count, shortSha, someOf } from '#core/words';
+import { canonicalId } from '#terraform/states/ids';
 import { observeDashboard } from './dashboard.ts';
 import { ranked } from './decide-issue.ts';
 import { decideSweep, isGone, isOutdated, observeSweep, surveyOf, type Survey } from './decide-sweep.ts';
@@ -22,6 +23,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
   const writer = new IssueWriter(triage);
   const { tracker, budget } = writer;
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
+  await tracker.readHistoryFor([DASHBOARD]);
   if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
     const sentence =
       'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
@@ -30,7 +32,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
   }
 
   const observations = observeSweep(survey, tracker.current());
-  await tracker.readHistoryFor(observations);
+  await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
   budget.reserve(1);
   const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
 
@@ -48,11 +50,12 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
 }
 
 function accountOf({ facts, findings, missing, outages, single }: Survey, issues: TrackedIssue[]): Account {
-  const ids = new Set(facts.states.map(({ id }) => id));
-  const lost = issues
+  const ids = new Set(facts.states.map(({ id }) => canonicalId(id)));
+  const open = issues
     .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))
-    .map(({ record }) => record.key)
-    .filter((id) => !ids.has(id) && !isGone(id, facts));
+    .map(({ record }) => record.key);
+  const waiting = new Set(open.map(canonicalId).filter((id) => facts.outdated?.has(id))).size;
+  const lost = open.filter((id) => !ids.has(canonicalId(id)) && !isGone(id, facts));
   const unknown = [...new Set([...missing, ...lost])];
   const failing = [...outages.values()].flat().length;
   const drifted = findings.filter(({ drift }) => drift).length;
@@ -66,6 +69,8 @@ function accountOf({ facts, findings, missing, outages, single }: Survey, issues
   ].filter((fault) => fault !== false);
   const notes = [
     single.length > 0 && `${count(single.length, 'plan')} failed.`,
+    waiting > 0 &&
+      `The branch has changed ${count(waiting, 'state')} with an open issue since. Only a newer sweep can close those.`,
     elsewhere > 0 && `Passed over ${count(elsewhere, 'report')} not made for ${shortSha(facts.commit)}.`,
   ].filter((note) => note !== false);
   return {
