@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Change } from '#core/change';
-import { unique } from '#core/collections';
+import { CONFIG_FILE, readConfig } from '#core/config';
 import { UserError } from '#core/errors';
 import { resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
-import { shortSha } from '#core/words';
+import { workTree } from '#core/tree';
+import { shortSha, someOf } from '#core/words';
 import { readEvent } from '#github/event';
 import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
@@ -12,6 +13,8 @@ import { latestReports, readReports } from '#terraform/plan/report-files';
 import { plannedCalls, type PlacedRelease } from '#terraform/recipes/calls';
 import { judgePlan } from '#terraform/plan/verdict';
 import type { GuardedPlan } from '#terraform/recipes/guard';
+import { canonicalId, directoryOf, workspaceOf } from '#terraform/states/ids';
+import { readLayout } from '#terraform/states/layout';
 import { changeOf } from '../list-states/scope.ts';
 import { reportsFolder } from '../shared/reports-folder.ts';
 import { selectStates } from '../shared/select-states.ts';
@@ -62,15 +65,55 @@ async function fromReports(inputs: Inputs, context: JobContext): Promise<Subject
   const current = latestReports(reports.filter(({ commit }) => head === undefined || commit === head));
   const { required, change } = await requiredStates(inputs, context);
   const any = latestReports(reports);
-  const states = inputs.states ? required : unique([...required, ...(change ? current : any).keys()]);
+  const others = new Map(change || inputs.states ? current : any);
+  for (const id of required) others.delete(canonicalId(id));
+  const { judged, unlisted } = await otherStates([...others.values()], required, inputs, context);
+  const states = [...required, ...judged];
   if (states.length === 0 && !change && !inputs.states) {
     return { subjects: [{ missing: `There is no plan report in ${folder}.` }] };
   }
   const subjects = states.sort().map((state): Subject => {
-    const plan = current.get(state);
-    return plan ? { state, plan } : { state, missing: whyMissing(any.get(state), head) };
+    const plan = current.get(canonicalId(state));
+    if (!plan) return { state, missing: whyMissing(any.get(canonicalId(state)), head) };
+    if (!unlisted.has(state) || inputs.recipe.length === 0) return { state, plan };
+    const remedy = `Add "${workspaceOf(state)}" to the "workspaces" of ${directoryOf(state)} in ${CONFIG_FILE}.`;
+    return { state, missing: `No recipe can be applied to a workspace that the config does not list. ${remedy}` };
   });
   return { subjects, change };
+}
+
+/**
+ * Which of the reports that are not required are judged too, by discovery's ids. Beside named states, that is only
+ * their workspaces that discovery does not know: nobody could have named those.
+ */
+async function otherStates(
+  reports: readonly Report[],
+  required: readonly string[],
+  inputs: Inputs,
+  { git, log }: JobContext,
+): Promise<{ judged: string[]; unlisted: Set<string> }> {
+  if (reports.length === 0 || (!inputs.states && inputs.recipe.length === 0)) {
+    return { judged: reports.map(({ state }) => state), unlisted: new Set() };
+  }
+  const tree = workTree(git);
+  const layout = await readLayout(tree, await readConfig(tree));
+  const states = [...layout.states, ...layout.unmarkedStates()];
+  const known = new Map(states.map(({ id }) => [canonicalId(id), id]));
+  const directories = new Set(states.map((state) => state.path));
+  const unknown = reports.filter(({ state }) => !known.has(canonicalId(state)));
+  const unlisted = new Set(unknown.map(({ state }) => state).filter((id) => directories.has(directoryOf(id))));
+  if (!inputs.states) return { judged: reports.map(({ state }) => known.get(canonicalId(state)) ?? state), unlisted };
+
+  const named = new Set(required.map(directoryOf));
+  const troubled = unknown.filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
+  const passedOver = troubled.filter((id) => !named.has(directoryOf(id)));
+  if (passedOver.length > 0) {
+    log.warning(
+      `Passed over ${someOf(passedOver, 3)}: not empty, and neither in "states" nor a known state. ` +
+        'Leave "states" out to judge every report.',
+    );
+  }
+  return { judged: troubled.filter((id) => named.has(directoryOf(id))), unlisted };
 }
 
 /** The states that must have a report: those named, or else those that the change affects. */
