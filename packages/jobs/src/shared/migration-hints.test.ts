@@ -23,6 +23,8 @@ async function commandsFor(...args: Parameters<typeof hintsFor>) {
 test.each([
   ['a major', call('17.24.0'), call('18.26.2'), [18]],
   ['two majors', call('~> 18.0'), call('~> 20.0'), [19, 20]],
+  ['a constraint with no upper end', call('19.1.0'), call('~> 19'), [20, 21]],
+  ['two that both install the newest', call('~> 17'), call('~> 18'), []],
   ['a git tag', git('v20.1.0'), git('v21.0.0'), [21]],
   ['a renamed call', call('17.24.0'), call('18.26.2', 'cluster'), [18]],
   ['an unreadable version', git('v20.1.0'), git('abc1234'), []],
@@ -41,6 +43,7 @@ test('an update that spans majors is not to be migrated on its own branch', asyn
     'from 19 to 20',
   ]);
   expect(await advice('18.0.0', '19.0.0')).toContain('Run this on the branch');
+  expect(await advice('20.0.0', '~> 21')).toContain('Run this on the branch');
 });
 
 test("a call in a local module, and a Terragrunt unit's source", async () => {

@@ -2,9 +2,9 @@ import type { Change } from '#core/change';
 import { code, codeBlock, heading, paragraph, shellWord, type Block } from '#core/document';
 import { count } from '#core/words';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
-import { crossingFinder } from '#terraform/recipes/calls';
+import { crossingFinder, isCallOf } from '#terraform/recipes/calls';
 import { shippedRecipes } from '#terraform/recipes/load';
-import { surelyCrosses } from '#terraform/recipes/module-versions';
+import { surelyCrosses, type ModuleRelease } from '#terraform/recipes/module-versions';
 import type { Recipe } from '#terraform/recipes/recipe';
 import type { AffectedState } from '#terraform/states/state';
 import type { Tool } from '#terraform/tool';
@@ -17,7 +17,12 @@ export async function migrationHints(
   states: readonly AffectedState[],
   tool: Tool = 'terraform',
 ): Promise<Block[]> {
-  const crossingCalls = crossingFinder(change, tool, surelyCrosses);
+  const recipes = shippedRecipes();
+  const newestMajor = (release: ModuleRelease): number =>
+    Math.max(0, ...recipes.filter((recipe) => isCallOf(recipe, release)).map(({ major }) => major));
+  const crossingCalls = crossingFinder(change, tool, (before, after, major) =>
+    surelyCrosses(before, after, major, newestMajor(after)),
+  );
   async function statesCrossing(among: readonly AffectedState[], recipe: Recipe): Promise<AffectedState[]> {
     const found: AffectedState[] = [];
     for (const state of among) {
@@ -29,7 +34,7 @@ export async function migrationHints(
 
   const existing = states.filter(({ deleted }) => !deleted);
   const blocks: Block[] = [];
-  for (const recipe of shippedRecipes()) {
+  for (const recipe of recipes) {
     const crossing = await statesCrossing(existing, recipe);
     if (crossing.length === 0) continue;
     const before = await statesCrossing(crossing, { ...recipe, major: recipe.major - 1 });

@@ -29,6 +29,7 @@ test.each([
   ['>= 17.1, < 19.0.0', 18],
   ['>=17,<18.5', 18],
   ['>= 18', undefined],
+  ['~> 17', undefined],
   ['!= 18.1.0', undefined],
   [undefined, undefined],
 ])('the constraint %s installs major %s', (version, major) => {
@@ -61,6 +62,9 @@ test.each([
 test.each([
   [{ version: '17.1.0' }, { version: '19.0.0' }, true],
   [{ version: '17.1.0' }, { version: '>= 17' }, true],
+  [{ version: '17.1.0' }, { version: '~> 17' }, true],
+  [{ version: '~> 17' }, { version: '18.1.0' }, true],
+  [{ version: '~> 18' }, { version: '~> 19' }, false],
   [{ computed: true }, { computed: true }, true],
   [{ version: '>= 17' }, { version: '>= 17' }, false],
   [{ version: '18.0.0' }, { version: '>= 18' }, false],
