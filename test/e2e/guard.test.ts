@@ -50,6 +50,14 @@ describe('the action', () => {
     expect(run.stdout).toContain(`::error file=api/versions.tf,line=6::${message}`);
   });
 
+  test('fails a bump that deletes the lock file', async () => {
+    const run = await guard({ 'api/versions.tf': pins('6.0.0'), 'api/.terraform.lock.hcl': null });
+    expect(run.exitCode).toBe(1);
+    expect(JSON.parse(run.outputs.violations!)).toEqual([
+      { file: 'api/.terraform.lock.hcl', line: 1, message: expect.stringMatching(/is deleted.*Restore the pin/) },
+    ]);
+  });
+
   test('reads CODEOWNERS from the base as it is now, not as it was when the branch left it', async () => {
     const meanwhile = { '.github/CODEOWNERS': '* @maintainer\nmain.tf\n' };
     const run = await guard({ 'api/main.tf': RESOURCE }, { ref: 'head', meanwhile });

@@ -10,7 +10,7 @@ import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { readEvent } from '#github/event';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
-import { editsBeyondVersions } from '#terraform/versions/version-diff';
+import { editsBeyondVersions, type Edit } from '#terraform/versions/version-diff';
 import { audit } from './audit.ts';
 import { codeBehindLinks } from './links.ts';
 import { unrequiredProviders } from './lock-gains.ts';
@@ -88,8 +88,11 @@ async function guardedFiles(tree: Tree, inputs: Inputs, { log }: JobContext): Pr
   return (file) => isNamed(file) || codeowners.ownersOf(file).length === 0;
 }
 
-function withRemedy(violation: Violation): Violation {
-  return { ...violation, message: `${violation.message} Move this to a file that has an owner.` };
+function withRemedy({ unpins, ...violation }: Edit): Violation {
+  const remedy = unpins
+    ? 'Restore the pin, or first give this file an owner in CODEOWNERS.'
+    : 'Move this to a file that has an owner.';
+  return { ...violation, message: `${violation.message} ${remedy}` };
 }
 
 function outcome(found: Violation[], passed: string, where: string): OutcomeOf<typeof spec> {

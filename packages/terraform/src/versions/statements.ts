@@ -1,6 +1,7 @@
 import { isOverrideFile } from '../modules/file-names.ts';
 import { terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, outlineOf, quotedText, type Item } from './outline.ts';
+import { tightnessOf, tightnessOfRef } from './tightness.ts';
 import { tokensOf } from './tokens.ts';
 
 /** One thing that a file says, with its version pins taken out. */
@@ -10,6 +11,8 @@ export interface Statement {
   meaning: string;
   /** For an entry of `required_providers` that holds nothing but these and a version. */
   provider?: { name: string; source: string };
+  /** For one that selects a provider's or a module's version: how tightly it does. */
+  pin?: { of: 'provider' | 'module'; tightness: number };
 }
 
 /** This is the allow-list: whatever is not taken out here must stay as it is. */
@@ -32,14 +35,16 @@ export async function statementsOf(text: string, file: string): Promise<Statemen
 function moduleStatements(item: Item): Statement[] {
   if (!isBlock(item)) return [statement(item)];
   if (isBare(item, 'terraform')) return withoutPin(item.items, 'required_version').flatMap(settingStatements);
-  if (item.name === 'provider') return [statement({ ...item, items: withoutPin(item.items, 'version') })];
-  if (item.name === 'module') return [statement({ ...item, items: withoutPin(item.items, 'version').map(withoutRef) })];
-  return [statement(item)];
+  if (item.name !== 'provider' && item.name !== 'module') return [statement(item)];
+  const others = withoutPin(item.items, 'version');
+  const items = item.name === 'module' ? others.map(withoutRef) : others;
+  return [{ ...statement({ ...item, items }), pin: pinOf(item.name, item) }];
 }
 
 function terragruntStatements(item: Item): Statement[] {
   if (isPin(item, 'terraform_version_constraint') || isPin(item, 'terragrunt_version_constraint')) return [];
-  return [statement(isBare(item, 'terraform') ? { ...item, items: item.items?.map(withoutRef) } : item)];
+  if (!isBare(item, 'terraform')) return [statement(item)];
+  return [{ ...statement({ ...item, items: item.items?.map(withoutRef) }), pin: pinOf('module', item) }];
 }
 
 function settingStatements(setting: Item): Statement[] {
@@ -56,7 +61,8 @@ function settingStatements(setting: Item): Statement[] {
     const normal =
       source === undefined ? [] : [{ name: 'source', labels: [], line: given?.line ?? line, value: `"${source}"` }];
     const item = { name: 'provider requirement', labels: [name], line, items: [...normal, ...others] };
-    return { ...statement(item), provider: source !== undefined && others.length === 0 ? { name, source } : undefined };
+    const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
+    return { ...statement(item), provider, pin: pinOf('provider', entry) };
   });
 }
 
@@ -88,6 +94,12 @@ const REF = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|"$)/;
 function withoutRef(item: Item): Item {
   const isRemoteSource = item.name === 'source' && /^"(?!\.{0,2}[/\\])/.test(item.value ?? '');
   return isRemoteSource ? { ...item, value: item.value?.replace(REF, '\0') } : item;
+}
+
+function pinOf(of: 'provider' | 'module', item: Item): Statement['pin'] {
+  const setting = (name: string): Item | undefined => item.items?.find((inner) => inner.name === name);
+  const ref = REF.exec(setting('source')?.value ?? '')?.[0];
+  return { of, tightness: ref ? tightnessOfRef(ref) : tightnessOf(quotedText(setting('version') ?? item)) };
 }
 
 function isLockedProvider(item: Item): boolean {

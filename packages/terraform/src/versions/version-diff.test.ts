@@ -43,7 +43,6 @@ describe('an edit to a file that holds more than pins', () => {
   test.each([
     ['>= 1.5', '~> 1.9.0, != 1.9.1'],
     ['5.0.0', '6.0.0-beta1'],
-    [', version = "3.0.0"', ''],
     ['version = "1.0.0"', 'version = "2.0.0" # major'],
     ['ref=v1.0.0', 'ref=release/2.0'],
     ['~> 5.0', '~> 6.0'],
@@ -164,6 +163,119 @@ describe('other kinds of file', () => {
   });
 });
 
+describe('unpinning', () => {
+  const LOCK = 'a/.terraform.lock.hcl';
+  const HEADER = '# This file is maintained automatically by "terraform init".\n';
+  const locking = (...types: string[]) =>
+    HEADER +
+    types.map((type) => `provider "registry.terraform.io/hashicorp/${type}" {\n  version = "1.0.0"\n}\n`).join('');
+  const calling = (source: string) => `module "m" {\n  source = "${source}"\n}\n`;
+  const TLS = 'resource "tls_key" "a" {}\n';
+  const ROOT = { [LOCK]: locking('aws', 'tls'), 'a/main.tf': 'resource "aws_vpc" "a" {}\n' };
+  const unit = (text: string) => ({ [LOCK]: ROOT[LOCK], 'a/terragrunt.hcl': text, 'm/main.tf': TLS });
+  const GENERATES = `generate "g" {\n  path = "g.tf"\n  contents = <<E\nprovider "tls" {}\nE\n}\n`;
+  const LINKED = { [LOCK]: ROOT[LOCK], 'b/main.tf': TLS, 'b/.terraform.lock.hcl': { symlink: `../${LOCK}` } };
+  const PIN = 'a/.terraform-version';
+  const PINNED = { ...ROOT, [PIN]: '1.9.0\n' };
+  const HASHED = ROOT[LOCK].replace('}', '  hashes = ["h1:a"]\n}');
+  const sourcing = (ref: string) => `terraform {\n  source = "git::https://example.com/m.git?ref=${ref}"\n}\n`;
+  const WITHOUT_TLS = { [LOCK]: locking('aws') };
+
+  test.each<[string, Files, Files, string]>([
+    ['a deleted lock file', ROOT, { [LOCK]: null }, 'deleted while its root stays'],
+    ["a unit's deleted lock file", unit(''), { [LOCK]: null }, 'deleted while its root stays'],
+    ['a deleted lock file that a root links to', LINKED, { [LOCK]: null }, 'deleted while its root stays'],
+    ['an emptied lock file', ROOT, { [LOCK]: '' }, 'emptied'],
+    ['a header, over a remote module', { ...ROOT, 'a/main.tf': calling('a/b/c') }, { [LOCK]: HEADER }, 'emptied'],
+    ["a block that the root's own file needs", ROOT, { [LOCK]: locking('tls') }, 'drops hashicorp/aws'],
+    ['one that a .tofu file needs', { ...ROOT, 'a/x.tofu': TLS }, WITHOUT_TLS, 'drops hashicorp/tls'],
+    [
+      'one that a module needs',
+      { ...ROOT, 'a/m.tf': calling('../m'), 'm/m.tf': TLS },
+      WITHOUT_TLS,
+      'drops hashicorp/tls',
+    ],
+    ["one that a unit's source needs", unit('terraform {\n  source = "../m"\n}\n'), WITHOUT_TLS, 'drops hashicorp/tls'],
+    ['one that a unit generates a need for', unit(GENERATES), WITHOUT_TLS, 'drops hashicorp/tls'],
+    ['one that a linking root needs', LINKED, WITHOUT_TLS, 'drops hashicorp/tls'],
+    ['a block without its version', ROOT, { [LOCK]: ROOT[LOCK].replace('version = "1.0.0"', '') }, 'needs a version'],
+    ['one without its hashes', { ...ROOT, [LOCK]: HASHED }, { [LOCK]: ROOT[LOCK] }, 'every hash of hashicorp/aws'],
+    ["a module's branch", { 'm.tf': calling('h/m?ref=v1') }, { 'm.tf': calling('h/m?ref=main') }, '1: module "m" is'],
+    ["a unit's branch", unit(sourcing('v1')), { 'a/terragrunt.hcl': sourcing('main') }, 'pinned less tightly'],
+    ["a tool's deleted pin", PINNED, { [PIN]: null }, 'terraform is pinned less tightly for a'],
+    ['an emptied one', PINNED, { [PIN]: '# 1.9.0\n' }, 'terraform is pinned less'],
+    ['one that becomes the latest', PINNED, { [PIN]: 'latest' }, 'terraform is pinned less'],
+    ['one hidden by a looser one', { ...ROOT, 'mise.toml': 'terraform = "1.9.0"' }, { [PIN]: '1.9' }, 'pinned less'],
+    ["one replaced by another tool's", PINNED, { [PIN]: null, 'a/.opentofu-version': '1.9.0' }, 'terraform is'],
+    ['an inherited one', { ...ROOT, '.terragrunt-version': '1.0.0' }, { '.terragrunt-version': '' }, 'terragrunt is'],
+    [
+      'one that a root links to',
+      { ...ROOT, [PIN]: { symlink: '../pins/.terraform-version' }, 'pins/.terraform-version': '1.9.0' },
+      { 'pins/.terraform-version': '' },
+      'less tightly for a',
+    ],
+  ])('fails %s', async (_, before, edits, message) => {
+    expect(await judge(before, edits)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test.each<[string, Files, Files]>([
+    ['the lock file of a removed root', ROOT, { [LOCK]: null, 'a/main.tf': null }],
+    ['the pin of a removed root', PINNED, { [PIN]: null, [LOCK]: null, 'a/main.tf': null }],
+    ['a block that nothing requires', ROOT, WITHOUT_TLS],
+    ['the last such block', { ...ROOT, 'a/main.tf': '' }, { [LOCK]: HEADER }],
+    ["a move to OpenTofu's registry", ROOT, { [LOCK]: ROOT[LOCK].replaceAll('terraform.io', 'opentofu.org') }],
+    ['a pin that leaves an inherited one', { ...PINNED, '.tool-versions': 'terraform 1.9.0\n' }, { [PIN]: null }],
+    ['a pin that moves up', PINNED, { [PIN]: null, '.terraform-version': '1.9.0\n' }],
+  ])('passes %s', async (_, before, edits) => {
+    expect(await judge(before, edits)).toEqual([]);
+  });
+
+  const versioned = (version?: string) => (version === undefined ? '' : `version = "${version}"`);
+
+  test.each([
+    ['1.0.0', undefined, 1],
+    ['1.0.0', '', 1],
+    ['1.0.0', '~> 1.0', 1],
+    ['~> 1.0', '>= 1.0', 1],
+    ['~> 1.0', '~> 2', 1],
+    ['1.0.0', '= 2.0.0', 0],
+    ['~> 1.0.0', '>= 1.0, < 3', 0],
+    ['~> 1', '~> 2', 0],
+    [undefined, '1.0.0', 0],
+  ])("a module's version from %j to %j has %i violations", async (from, to, violations) => {
+    const call = (version?: string) => ({ 'm.tf': `module "m" {\n  source = "a/b/c"\n${versioned(version)}\n}\n` });
+    expect(await judge(call(from), call(to))).toHaveLength(violations);
+  });
+
+  describe("a provider's constraint", () => {
+    const tls = (version?: string) => pins(`tls = { ${versioned(version)} }`);
+    const CALLER = `terraform {\n  backend "local" {}\n}\n${calling('../m')}`;
+    const SHARED = { ...ROOT, 'a/main.tf': CALLER, 'b/main.tf': CALLER, 'm/m.tf': TLS, 'm/v.tf': tls('1.0.0') };
+    const LEGACY = { ...SHARED, 'm/v.tf': 'provider "tls" {\n  version = "1.0.0"\n}\n' };
+
+    test.each<[string, Files, Files]>([
+      ['removed', SHARED, { 'm/v.tf': tls() }],
+      ['opened', SHARED, { 'm/v.tf': tls('>= 1.0') }],
+      ['deleted with its file', SHARED, { 'm/v.tf': null }],
+      ['overridden', SHARED, { 'm/override.tf': tls('>= 1.0') }],
+      ['opened in the old form', { ...SHARED, 'm/v.tf': pins('tls = "1.0.0"') }, { 'm/v.tf': pins('tls = ">= 1"') }],
+      ['removed from a provider block', LEGACY, { 'm/v.tf': 'provider "tls" {}\n' }],
+    ])('fails when %s, unless every state that reads it locks the provider', async (_, before, edits) => {
+      expect(await judge(before, edits)).toEqual([expect.stringMatching(/hashicorp\/tls .* b does not lock it/)]);
+      expect(await judge({ ...before, 'b/.terraform.lock.hcl': ROOT[LOCK] }, edits)).toEqual([]);
+    });
+
+    test.each<[string, Files, Files]>([
+      ['bumped', SHARED, { 'm/v.tf': tls('2.0.0') }],
+      ['moved to another file', SHARED, { 'm/v.tf': null, 'm/w.tf': tls('2.0.0') }],
+      ['opened while the root holds it', { ...SHARED, 'b/v.tf': tls('1.0.0') }, { 'm/v.tf': tls('>= 1.0') }],
+      ['bounded by its major alone', { ...SHARED, 'm/v.tf': tls('~> 1.0') }, { 'm/v.tf': tls('~> 2') }],
+    ])('passes when %s', async (_, before, edits) => {
+      expect(await judge(before, edits)).toEqual([]);
+    });
+  });
+});
+
 describe('any versions, in any layout', () => {
   const version = fc
     .tuple(fc.constantFrom('', '>= ', '~> ', '='), fc.nat(20), fc.nat(20))
@@ -184,7 +296,11 @@ describe('any versions, in any layout', () => {
     const entry = ordered(['source = "acme/aws"', `version = "${aws}"`]);
     return ordered([
       ['terraform {', `required_version = "${core}"`, 'required_providers {', 'aws = {', ...entry, '}', '}', '}'],
-      ['module "vpc" {', ...ordered([`version = "${vpc}"`, 'source = "acme/vpc/aws"', 'zones = ["a", "b"]']), '}'],
+      [
+        'module "vpc" {',
+        ...ordered([`version = "${vpc.replace(/^\D+/, '')}"`, 'source = "acme/vpc/aws"', 'zones = ["a", "b"]']),
+        '}',
+      ],
       ['provider "aws" {', `version = "${legacy}"`, 'assume_role {', 'role_arn = "a"', '}', '}'],
     ]).flat();
   }

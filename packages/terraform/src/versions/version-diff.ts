@@ -3,13 +3,20 @@ import { groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
+import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
 import { FileIndex, nameOf, parentOf } from '../modules/file-index.ts';
-import { isModuleFile, loadedBy } from '../modules/file-names.ts';
+import { isModuleFile, isOverrideFile, loadedBy } from '../modules/file-names.ts';
 import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
 import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
 import { lineBeyondToolVersions } from './tool-version-diff.ts';
+import { unpinningIn, type Unpinning } from './unpinning.ts';
+
+export interface Edit extends Violation {
+  /** It removes or loosens a pin, so that a release that nobody planned could run. */
+  unpins?: true;
+}
 
 /** One side of a change, as far as the judged files' directories go. */
 interface Side {
@@ -24,13 +31,19 @@ interface Side {
  * What some of a change's files alter beyond versions, comments and layout.
  * This is an allow-list: a file that it cannot read, or does not know, is a violation.
  */
-export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Violation[]> {
+export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Edit[]> {
   const judged = files.map((file) => file.path).filter(terraformFileKind);
   const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
-  const violations: Violation[] = [];
-  for (const file of files)
-    violations.push(...(await violationsOrFailure(file.path, () => judge(file, before, after))));
-  return violations;
+  const unpinning = unpinningIn(change);
+  const edits: Edit[] = [];
+  for (const file of files) {
+    const find = async (): Promise<Edit[]> => {
+      const found = await judge(file, before, after);
+      return found.length > 0 ? found : lostPins(file.path, before, after, unpinning);
+    };
+    edits.push(...(await violationsOrFailure(file.path, find)));
+  }
+  return edits;
 }
 
 /** A file that does not parse could hold anything. */
@@ -59,10 +72,10 @@ async function readSide(tree: Tree, judged: string[]): Promise<Side> {
   return {
     textOf,
     moduleFiles: groupBy(neighbours, parentOf),
-    statementsIn: async (file) => {
+    statementsIn: memoized(async (file) => {
       const text = textOf(file);
       return text === undefined ? [] : statementsOf(text, file);
-    },
+    }),
   };
 }
 
@@ -108,6 +121,27 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
       .filter((statement) => !replaced(statement, added))
       .map(({ item }) => at(1, `${headerOf(item)} is removed.`)),
   ];
+}
+
+/** For a file in which only versions change. */
+async function lostPins(file: string, before: Side, after: Side, unpinning: Unpinning): Promise<Edit[]> {
+  const at = (message: string, line = 1): Edit => ({ file, line, message, unpins: true });
+  const all = async (messages: Promise<string[]>): Promise<Edit[]> => (await messages).map((message) => at(message));
+  const kind = terraformFileKind(file);
+  if (kind === 'lock') return all(unpinning.ofLockFile(file, before.textOf(file), after.textOf(file)));
+  if (kind === 'tool-version') return all(unpinning.ofToolVersion(file));
+
+  const now = groupBy(await after.statementsIn(file), ({ meaning }) => meaning);
+  const loosened = (await before.statementsIn(file)).flatMap(({ meaning, pin }) => {
+    const later = now.get(meaning)?.shift();
+    return pin && pin.tightness > (later?.pin?.tightness ?? 0) ? { of: pin.of, item: later?.item } : [];
+  });
+  // No lock file holds a module's version. A provider's constraint may also be replaced by a new override.
+  const calls = loosened.flatMap(({ of, item }) =>
+    of === 'module' && item ? at(`${headerOf(item)} is pinned less tightly than it was.`, item.line) : [],
+  );
+  const mayFreeProvider = isOverrideFile(file) || loosened.some(({ of }) => of === 'provider');
+  return [...calls, ...(mayFreeProvider ? await all(unpinning.ofProviders(file)) : [])];
 }
 
 /** The statements that `others` lack, each repeat counted. */
