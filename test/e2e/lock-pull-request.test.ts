@@ -1,4 +1,6 @@
-import { afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { wasSuperseded } from '#jobs/shared/superseded';
 import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
 import { succeeded } from '#test/rig/process';
@@ -6,7 +8,7 @@ import { type Registry, startRegistry } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { type ActionOptions, runAction, runnerTemp } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
-import { BACKEND, LOCK, ownLock, requiring } from './lock-fixtures.ts';
+import { BACKEND, blockOf, LOCK, ownLock, requiring } from './lock-fixtures.ts';
 
 const moduleAt = (version: string) => ({ 'modules/m/main.tf': requiring({ 'acme/cloud': version }) });
 const CALLER = `${BACKEND}module "m" {\n  source = "../modules/m"\n}\n`;
@@ -162,4 +164,81 @@ test('the command commits for the states of a pull request that it is told, from
   const env = { ...registry.env, GITHUB_TOKEN: github.tokens.app };
   expect((await runCommand(args, { cwd: github.checkout('main'), env, github })).json).toEqual({ changed: LOCKS });
   expect(github.readFile(LOCKS[0], pull.headSha)).toBe(repaired);
+});
+
+describe("a provider that a remote module's bump moves", () => {
+  const calling = (version: string) => ({
+    'd/main.tf': `${BACKEND}module "m" {\n  source = "acme/m/mail"\n  version = "${version}"\n}\n`,
+  });
+  const MAIL_LOCK = `d/${LOCK}`;
+  const locks: Record<string, string> = {};
+
+  beforeAll(async () => {
+    const versions = ['1.0.0', '2.0.0', '2.1.0', '2.2.0', '3.0.0'];
+    registry.publishProvider('acme/mail', versions);
+    registry.publishModule('acme/m/mail', '0.1.0', { 'main.tf': '' });
+    registry.publishModule('acme/m/mail', '1.0.0', { 'main.tf': requiring({ 'acme/mail': '~> 1.0' }) });
+    registry.publishModule('acme/m/mail', '2.0.0', { 'main.tf': requiring({ 'acme/mail': '~> 2.0' }) });
+    for (const version of versions)
+      locks[version] = await ownLock({ 'main.tf': requiring({ 'acme/mail': version }) }, registry.env);
+    locks['2.1.9'] = locks['2.1.0'].replaceAll('2.1.0', '2.1.9');
+  });
+
+  const lockElsewhere = (...versions: string[]) =>
+    github.commit({ files: Object.fromEntries(versions.map((version) => [`v${version}/${LOCK}`, locks[version]])) });
+
+  function bump(files = {}, before = {}) {
+    github.commit({ files: { ...calling('1.0.0'), [MAIL_LOCK]: locks['1.0.0'], ...before } });
+    return github.openPullRequest({ files: { ...calling('2.0.0'), ...files } });
+  }
+
+  const lockedVersion = (pull: PullRequest) =>
+    /version += "(.*)"/.exec(blockOf(github.readFile(MAIL_LOCK, pull.headSha)!, 'mail'))?.[1];
+
+  test('takes the newest fitting version that the base locks, as the base is now', async () => {
+    const pull = bump();
+    lockElsewhere('2.0.0', '2.1.0', '3.0.0');
+    const { summary } = succeeded(await lock(pull));
+    expect(github.readFile(MAIL_LOCK, pull.headSha)).toBe(
+      locks['2.1.0'].replace('constraints = "2.1.0"', 'constraints = "~> 2.0"'),
+    );
+    expect(summary).not.toContain('A person must merge');
+  });
+
+  test('so does one that the bump adds', async () => {
+    lockElsewhere('2.0.0');
+    const pull = bump({}, { ...calling('0.1.0'), [MAIL_LOCK]: old });
+    succeeded(await lock(pull));
+    expect(lockedVersion(pull)).toBe('2.0.0');
+  });
+
+  test.each([
+    ['none that fits', '3.0.0'],
+    ['one that was withdrawn', '2.1.9'],
+  ])('takes the newest and asks for a person when the base locks %s', async (_name, version) => {
+    lockElsewhere(version);
+    const pull = bump();
+    const { summary } = succeeded(await lock(pull));
+    expect(lockedVersion(pull)).toBe('2.2.0');
+    expect(summary).toMatch(/A person must merge this, for .*acme\/mail 2\.2\.0/);
+  });
+
+  test.each([
+    ['the diff changes its constraint', { 'd/v.tf': requiring({ 'acme/mail': '>= 2.0' }) }, {}, ''],
+    ['"scope: all" asks for it', {}, { scope: 'all' }, '\nSteadystate-Scope: all'],
+  ])('takes the newest when %s', async (_name, files, inputs, trailer) => {
+    lockElsewhere('2.0.0');
+    const pull = bump(files);
+    const { summary } = succeeded(await lock(pull, { inputs }));
+    expect(lockedVersion(pull)).toBe('2.2.0');
+    expect(summary).not.toContain('A person must merge');
+    expect(github.commits(pull).at(-1)?.message).toBe(`Update Terraform lock files\n\nSteadystate-Format: 1${trailer}`);
+  });
+
+  test.each([[[]], [['d']]])('the command prefers the same on a work tree, given the states %j', async (states) => {
+    const repo = Repo.create({ ...calling('1.0.0'), [MAIL_LOCK]: locks['1.0.0'], [`e/${LOCK}`]: locks['2.0.0'] });
+    repo.write(calling('2.0.0'));
+    succeeded(await runCommand(['lock', '--base=HEAD', ...states], { cwd: repo.dir, env: registry.env }));
+    expect(readFileSync(join(repo.dir, MAIL_LOCK), 'utf8')).toMatch(/version += "2.0.0"/);
+  });
 });

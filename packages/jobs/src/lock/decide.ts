@@ -16,7 +16,7 @@ export function decide(required: ReadonlyMap<string, string>, blocks: readonly L
   return [...required].map(([address, constraints]): Step => {
     const locked = blocks.find((block) => block.address === address);
     const provider = { address, constraints, locked };
-    if (!locked || scope === 'all' || !satisfies(locked.version, constraints)) {
+    if (!locked || scope === 'all' || mustMove(provider)) {
       return { ...provider, kind: 'resolve', wanted: constraints };
     }
     if (scope === 'hashes' || locked.hashes.length === 0)
@@ -25,6 +25,11 @@ export function decide(required: ReadonlyMap<string, string>, blocks: readonly L
     const isReadable = joinConstraints([locked.constraints]) === locked.constraints;
     return { ...provider, locked, kind: isReadable ? 'keep' : 'respell' };
   });
+}
+
+/** Whether a step cannot keep the locked version, as there is none or it no longer fits. */
+export function mustMove({ locked, constraints }: Pick<Step, 'locked' | 'constraints'>): boolean {
+  return !locked || !satisfies(locked.version, constraints);
 }
 
 /** The block after a step. As in Terraform, a version that stays keeps its hashes, and a new one starts afresh. */

@@ -14,6 +14,20 @@ export function describe(upgrades: readonly Upgrade[], withoutLock: readonly Tar
     ]),
   );
   const blocks = [table(['Lock file', 'Provider', 'Change'], rows)];
+  const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map((b) => `${shortName(b)} ${b.version}`));
+  if (unproposed.length > 0) {
+    const why =
+      '. The change does not ask for that version, and the base locks none that will do, so it may be younger than ';
+    blocks.push(
+      paragraph(
+        'A person must merge this, for ',
+        code(someOf(unique(unproposed))),
+        why,
+        code('minimumReleaseAge'),
+        '.',
+      ),
+    );
+  }
   const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${shortName(b)} in ${target.file}`));
   if (unused.length > 0) {
     const remedy = ['. A state may still need them. If not, ', code('init'), ' with its backend removes them.'];

@@ -4,12 +4,15 @@ import { resolveCommit } from '#core/history';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { commitTree, workTree } from '#core/tree';
 import { count } from '#core/words';
+import { SCOPE_TRAILER } from '#github/commits';
+import { branchTip } from '#github/merge-settings';
 import type { State } from '#terraform/states/state';
-import { listStates } from '../list-states/scope.ts';
+import { listStates, type Listing } from '../list-states/scope.ts';
 import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
 import { openPullRequest, supersededBecause, type PullRequestRun } from '../shared/pull-request.ts';
 import { selectStates } from '../shared/select-states.ts';
 import { markSuperseded } from '../shared/superseded.ts';
+import { preferenceFor, type Preference } from './preference.ts';
 import { describe, staleHeadline, warnings } from './report.ts';
 import type { spec } from './spec.ts';
 import { targetsOf } from './targets.ts';
@@ -28,11 +31,13 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 
   // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
   const tree = pull ? commitTree(git, await resolveCommit(git, pull.head)) : workTree(git);
-  const states = await statesToLock(inputs, pull, context);
+  const { states, listing } = await statesToLock(inputs, pull, context);
   const targets = await targetsOf(states, tree, inputs);
   const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
   const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
-  const upgrades = await upgradeAll(lockable, tree, inputs.scope, context);
+  const { scope } = inputs;
+  const prefer = listing && scope !== 'all' ? preference(listing, inputs, pull, context) : undefined;
+  const upgrades = await upgradeAll(lockable, tree, { scope, prefer }, context);
   for (const warning of warnings(upgrades)) log.warning(warning);
 
   const details = describe(upgrades, withoutLock);
@@ -41,18 +46,39 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   );
   if (edits.length === 0) return outcome(`Nothing to change in ${count(upgrades.length, 'lock file')}.`, [], details);
   if (inputs.check) return { ...outcome(staleHeadline(edits.length), edits, details), status: 'findings' };
-  const delivery = { edits, message: inputs['commit-message'], dryRun: inputs['dry-run'], run: pull };
+  const trailers = scope === 'all' ? [SCOPE_TRAILER] : [];
+  const delivery = { edits, message: inputs['commit-message'], trailers, dryRun: inputs['dry-run'], run: pull };
   const { sentence, commit } = await deliverEdits(delivery, context);
   const wasOvertaken = pull && !commit && !delivery.dryRun;
   return wasOvertaken ? outcome(sentence) : outcome(sentence, edits, details, commit);
 }
 
-async function statesToLock(inputs: Inputs, pull: PullRequestRun | undefined, context: JobContext): Promise<State[]> {
-  const { states, base } = inputs;
-  if (!pull || states) return (await selectStates({ states, base }, context)).states;
+/** `listing` tells what the change does to each state. Named states with no change to go by need none. */
+async function statesToLock(
+  { states, base }: Inputs,
+  pull: PullRequestRun | undefined,
+  context: JobContext,
+): Promise<{ states: State[]; listing?: Listing }> {
+  const named = states && (await selectStates({ states, base }, context));
+  if (named && !pull && !named.change) return { states: named.states };
   // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
-  const listing = await listStates({ base: base ?? pull.pullRequest.base.commit, head: pull.head }, context);
-  return listing.states.filter(({ deleted }) => !deleted);
+  const range = pull ? { base: base ?? pull.pullRequest.base.commit, head: pull.head } : { base };
+  const listing = await listStates(range, context);
+  return { states: named?.states ?? listing.states.filter(({ deleted }) => !deleted), listing };
+}
+
+function preference(
+  { change, states }: Listing,
+  { base }: Inputs,
+  pull: PullRequestRun | undefined,
+  { git }: JobContext,
+): Preference | undefined {
+  if (!change) return undefined;
+  // The base as it is now, which is what the gate goes by, and not as it was when the branch left it.
+  return preferenceFor(change, states, async () => {
+    const tip = base ?? (pull ? await branchTip(pull.github, pull.pullRequest.base.branch) : change.base);
+    return commitTree(git, await resolveCommit(git, tip));
+  });
 }
 
 function whyStandAside(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): string | undefined {

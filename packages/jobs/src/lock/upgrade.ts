@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { UserError } from '#core/errors';
 import { withScratchFolder } from '#core/files';
 import type { JobContext } from '#core/job';
+import type { Log } from '#core/log';
 import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
 import { emptyLockFile, parseLockFile, withProviders } from '#terraform/lock/lock-file';
@@ -10,7 +11,8 @@ import { constraintsByAddress, type Requirement } from '#terraform/lock/requirem
 import { ProviderResolver } from '#terraform/lock/resolver';
 import { Survey } from '#terraform/lock/survey';
 import type { Toolchain } from '#terraform/lock/workshop';
-import { blockAfter, decide, isSameBlock, type Scope } from './decide.ts';
+import { blockAfter, decide, isSameBlock, mustMove, type Scope, type Step } from './decide.ts';
+import type { Preference } from './preference.ts';
 import { withRootsRead, type Target } from './targets.ts';
 
 /** What one lock file should hold. */
@@ -19,6 +21,8 @@ export interface Upgrade {
   old: LockFile;
   /** The blocks that are new or differ. */
   changed: LockedProvider[];
+  /** Those of them that took the newest version though the change did not ask for it, so that a person must merge. */
+  unproposed: LockedProvider[];
   /** The required blocks that `scope: stale` did not look into. */
   kept: LockedProvider[];
   /** The blocks that no file requires. */
@@ -26,7 +30,16 @@ export interface Upgrade {
   text: string;
 }
 
+export interface Policy {
+  scope: Scope;
+  /** Absent when every provider that moves takes the newest version. */
+  prefer?: Preference;
+}
+
+type Selection = Pick<LockedProvider, 'version' | 'hashes'> & { isUnproposed?: boolean };
+
 interface Means {
+  log: Log;
   survey: Survey;
   resolver: (toolchain: Toolchain) => (address: string) => ProviderResolver;
 }
@@ -35,19 +48,20 @@ interface Means {
 const AT_ONCE = 4;
 
 /** Works out every lock file and writes none, so that one failure leaves them all as they were. */
-export function upgradeAll(targets: Target[], tree: Tree, scope: Scope, context: JobContext): Promise<Upgrade[]> {
+export function upgradeAll(targets: Target[], tree: Tree, policy: Policy, context: JobContext): Promise<Upgrade[]> {
   return withScratchFolder(async (scratch) => {
     const failed = new AbortController();
     const signal = AbortSignal.any([context.signal, failed.signal]);
     const workshop = { scratch, signal, env: context.env, log: context.log };
     const means: Means = {
+      log: context.log,
       survey: new Survey(workshop, await withRootsRead(tree, targets), context.git),
       resolver: memoized((toolchain) => memoized((address) => new ProviderResolver(workshop, toolchain, address))),
     };
     // Every program must have ended before the scratch folder goes, so the first failure is thrown last.
     const upgrades = await pLimit(AT_ONCE).map(targets, async (target) => {
       if (signal.aborted) return [];
-      return upgrade(target, scope, means).catch((error: unknown) => {
+      return upgrade(target, policy, means).catch((error: unknown) => {
         failed.abort(naming(target, error));
         return [];
       });
@@ -57,29 +71,49 @@ export function upgradeAll(targets: Target[], tree: Tree, scope: Scope, context:
   });
 }
 
-async function upgrade(target: Target, scope: Scope, { survey, resolver }: Means): Promise<Upgrade> {
+async function upgrade(target: Target, { scope, prefer }: Policy, means: Means): Promise<Upgrade> {
   const [root] = target.roots;
   const old = target.text?.trim() ? await parseLockFile(target.text, target.file) : emptyLockFile(root.tool);
   const requirements: Requirement[] = [];
-  for (const each of target.roots) requirements.push(...(await survey.requirementsOf(each)));
+  for (const each of target.roots) requirements.push(...(await means.survey.requirementsOf(each)));
   const required = constraintsByAddress(requirements, old.writer ?? root.tool);
 
   const changed: LockedProvider[] = [];
+  const unproposed: LockedProvider[] = [];
   const kept: LockedProvider[] = [];
   for (const step of decide(required, old.providers, scope)) {
     if (step.kind === 'keep') {
       kept.push(step.locked);
       continue;
     }
-    const selection =
-      step.kind === 'resolve'
-        ? await resolver(await survey.toolchainOf(root))(step.address).resolve(step.wanted, target.platforms)
-        : step.locked;
+    const selection: Selection = step.kind === 'resolve' ? await select(target, step, prefer, means) : step.locked;
     const block = blockAfter(step, selection);
     if (!isSameBlock(block, step.locked)) changed.push(block);
+    if (selection.isUnproposed) unproposed.push(block);
   }
   const unused = old.providers.filter(({ address }) => !required.has(address));
-  return { target, old, changed, kept, unused, text: withProviders(old, changed) };
+  return { target, old, changed, unproposed, kept, unused, text: withProviders(old, changed) };
+}
+
+async function select(
+  target: Target,
+  step: Step & { kind: 'resolve' },
+  prefer: Preference | undefined,
+  { survey, resolver, log }: Means,
+): Promise<Selection> {
+  const provider = resolver(await survey.toolchainOf(target.roots[0]))(step.address);
+  const preference = mustMove(step) ? await prefer?.(target, step) : undefined;
+  if (preference?.onBase !== undefined) {
+    try {
+      return await provider.resolve(preference.onBase, target.platforms);
+    } catch (error) {
+      // It may have been withdrawn, or be too old for one of the platforms.
+      if (!(error instanceof UserError)) throw error;
+      log.info(`Passing over the version that the base locks. ${error.message}`);
+    }
+  }
+  const newest = await provider.resolve(step.wanted, target.platforms);
+  return { ...newest, isUnproposed: preference && newest.version !== preference.onBase };
 }
 
 function naming({ roots }: Target, error: unknown): unknown {

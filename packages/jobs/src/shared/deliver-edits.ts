@@ -12,6 +12,8 @@ import { markSuperseded } from './superseded.ts';
 export interface Delivery {
   edits: readonly FileEdit[];
   message: string;
+  /** For the commit, besides the one that every commit of ours has. */
+  trailers?: readonly string[];
   dryRun: boolean;
   /** With one, the edits must have been made from its head's files. Without, they go to the work tree. */
   run: PullRequestRun | undefined;
@@ -35,7 +37,8 @@ export function whyNotCommit(run: PullRequestRun, authors: readonly string[]): s
 }
 
 /** Commits edits to the pull request's branch or, with no pull request, writes them to the work tree. */
-export async function deliverEdits({ edits, message, dryRun, run }: Delivery, context: JobContext): Promise<Delivered> {
+export async function deliverEdits(delivery: Delivery, context: JobContext): Promise<Delivered> {
+  const { edits, message, trailers, dryRun, run } = delivery;
   const files = count(edits.length, 'file');
   if (edits.length === 0) return { sentence: 'Nothing needs to change.' };
   if (run) await refuseLoop(run, context.log);
@@ -52,6 +55,7 @@ export async function deliverEdits({ edits, message, dryRun, run }: Delivery, co
     branch: pullRequest.head.branch,
     parent: head,
     message,
+    trailers,
     files: edits,
   });
   markSuperseded(context.env, head);

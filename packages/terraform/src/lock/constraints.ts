@@ -33,6 +33,14 @@ export function satisfies(version: string, constraint: string): boolean {
   return terms.every((term) => allows(term, candidate));
 }
 
+export function newestFitting(versions: readonly string[], constraint: string): string | undefined {
+  const fitting = versions.flatMap((text) => {
+    const version = parseVersion(text);
+    return version && satisfies(text, constraint) ? { text, version } : [];
+  });
+  return fitting.sort((a, b) => compare(b.version, a.version))[0]?.text;
+}
+
 /** The one spelling that Terraform accepts in a lock file for all of these together. Empty if they allow anything. */
 export function joinConstraints(constraints: readonly string[]): string {
   const terms = constraints.flatMap((constraint) => parseTerms(constraint) ?? []);
