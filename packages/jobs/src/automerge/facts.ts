@@ -7,7 +7,7 @@ import { commitTree } from '#core/tree';
 import { readEvent } from '#github/event';
 import type { Report } from '#terraform/plan/report';
 import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
-import { differingFiles, digestOf, readInputs, type StateInputs, type TreeInputs } from '#terraform/states/digest';
+import { differingFiles, digestOf, readInputs, type TreeInputs } from '#terraform/states/digest';
 import { canonicalId } from '#terraform/states/ids';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
 import type { PullRequestRun } from '../shared/pull-request.ts';
@@ -60,9 +60,9 @@ export async function gatherFacts(
   for (const state of [...effect.states, ...workspaces.reported]) {
     const { id, deleted } = state;
     const report = headReports.get(canonicalId(id)) ?? anyReports.get(canonicalId(id));
-    const asMerged = await effect.inputs.of(id);
-    const digest = digestOf(asMerged);
-    const onBase = report?.inputs === digest ? {} : await changesOnBase(id, asMerged, atHead, checkedOut);
+    const digest = digestOf(await effect.inputs.of(id));
+    const onBase =
+      report?.inputs === digest ? {} : await changesOnBase(id, { merged: effect.inputs, atHead, checkedOut });
     states.push({ id, deleted, report, inputs: digest, newPins: newPinsOf(state), ...onBase });
   }
 
@@ -86,13 +86,12 @@ export async function gatherFacts(
 /** A plan of this run saw the head alone or a test merge. What the merge holds beyond those came from the base. */
 async function changesOnBase(
   id: string,
-  asMerged: StateInputs,
-  atHead: TreeInputs,
-  checkedOut: TreeInputs,
+  { merged, atHead, checkedOut }: Record<'merged' | 'atHead' | 'checkedOut', TreeInputs>,
 ): Promise<Pick<StateFacts, 'changedOnBase' | 'changedSinceCheckout'>> {
+  const asMerged = await merged.of(id);
   const sinceCheckout = differingFiles(asMerged, await checkedOut.of(id));
   return {
     changedOnBase: unique([...sinceCheckout, ...differingFiles(asMerged, await atHead.of(id))]),
-    changedSinceCheckout: sinceCheckout.length > 0 || !(await checkedOut.has(id)),
+    changedSinceCheckout: sinceCheckout.length > 0 || ((await merged.has(id)) && !(await checkedOut.has(id))),
   };
 }

@@ -7,13 +7,18 @@ import type { PullRequestRun } from '../shared/pull-request.ts';
 import { letThrough, type Means } from './act.ts';
 import { personWhoApproved } from './approval.ts';
 import { refusalsOf, type Facts, type Refusal } from './decide.ts';
-import { gatherFacts, reportsOfHead } from './facts.ts';
+import { reportsOfHead } from './facts.ts';
 import { holdBack, withdrawPass } from './hold-back.ts';
 import { chooseRoute, type MergeResult } from './merge.ts';
 import type { spec } from './spec.ts';
 import { MAY_MERGE, type GateStatus } from './status.ts';
 
 type Inputs = InputsOf<typeof spec>;
+
+export interface Evidence {
+  folder: ReportFolder;
+  factsAt(tip: string): Promise<Facts>;
+}
 
 export interface Decision {
   /** The commit of the base that it holds for. */
@@ -30,16 +35,18 @@ export interface Judged extends Decision {
 /** Decides on an open update at its current head, and carries that out. */
 export async function judge(
   run: PullRequestRun,
-  folder: ReportFolder,
+  evidence: Evidence,
   status: GateStatus,
   inputs: Inputs,
   context: JobContext,
 ): Promise<Judged> {
   const means = meansOf(run, status, inputs, context);
-  const decideAgain = (earlier?: Decision): Promise<Decision> => decide(run, folder, means, inputs, context, earlier);
+  const decideAgain = (earlier?: Decision): Promise<Decision> => decide(run, evidence, means, inputs, context, earlier);
   if (inputs['dry-run']) return dryRun(run, await decideAgain(), means);
 
-  const isEmpty = [...reportsOfHead(folder, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
+  const isEmpty = [...reportsOfHead(evidence.folder, run.head).values()].every(
+    ({ verdict }) => verdict === 'no-changes',
+  );
   if (!isEmpty) await withdrawPass(run, means);
   const orHoldBack = async (error: unknown): Promise<never> => {
     await holdBack(run, { kind: 'unknown', reason: messageOf(error) }, means);
@@ -63,7 +70,7 @@ export async function judge(
 /** An `earlier` decision stands while the base has not moved. */
 async function decide(
   run: PullRequestRun,
-  folder: ReportFolder,
+  evidence: Evidence,
   { machine }: Means,
   inputs: Inputs,
   context: JobContext,
@@ -71,7 +78,7 @@ async function decide(
 ): Promise<Decision> {
   const tip = await branchTip(run.github, run.pullRequest.base.branch);
   if (earlier?.tip === tip) return earlier;
-  const facts = await gatherFacts(run, tip, folder, inputs, context);
+  const facts = await evidence.factsAt(tip);
   const noApprover = (error: unknown): undefined => {
     if (!(error instanceof UserError)) throw error;
     context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);

@@ -14,6 +14,8 @@ import {
 } from '../shared/pull-request.ts';
 import { reportsFolder } from '../shared/reports-folder.ts';
 import { wasSuperseded } from '../shared/superseded.ts';
+import type { Facts } from './decide.ts';
+import { gatherFacts } from './facts.ts';
 import { judge } from './judge.ts';
 import { HEAD_MOVED } from './merge.ts';
 import { checkQueueEntry } from './queue.ts';
@@ -28,7 +30,8 @@ const AUTO_MERGE_IS_ON =
   'Auto-merge is on, and a dry run leaves it on: GitHub may merge this pull request as soon as this check passes. ' +
   'Turn it off, or run the gate without "dry-run".';
 
-export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
+/** `gather` is replaced only where histories are simulated without git. */
+export async function run(inputs: Inputs, context: JobContext, gather = gatherFacts): Promise<Outcome> {
   const { mergeGroup } = readEvent(context.env);
   if (mergeGroup) return runInQueue(mergeGroup, inputs, context);
 
@@ -49,7 +52,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const moved = supersededBecause(target) ?? (wasSuperseded(context.env, head) ? HEAD_MOVED.reason : undefined);
   if (moved) return standDown(moved, status);
 
-  const { result, reason, facts, refusals } = await judge(target, folder, status, inputs, context);
+  const factsAt = (tip: string): Promise<Facts> => gather(target, tip, folder, inputs, context);
+  const { result, reason, facts, refusals } = await judge(target, { folder, factsAt }, status, inputs, context);
   if (result === 'skipped') return standDown(reason, status);
   const [refusal] = refusals;
   const failsStep = refusal !== undefined && refusal.kind !== 'review';

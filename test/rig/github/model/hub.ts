@@ -79,7 +79,8 @@ export class Hub {
 
   /** The branch's rules; given `kind`, only if they are of that kind. */
   rulesOf(branch: string, kind?: Protection['kind']): Protection | undefined {
-    const rules = branch === 'main' ? (this.protection ?? (this.settings.mergeQueue ? {} : undefined)) : undefined;
+    const { branches = ['main'] } = this.protection ?? {};
+    const rules = branches.includes(branch) ? (this.protection ?? (this.hasQueue(branch) ? {} : undefined)) : undefined;
     return !kind || kind === (rules?.kind ?? 'classic') ? rules : undefined;
   }
 

@@ -15,6 +15,8 @@ export interface Settings {
 export interface Protection {
   /** Each kind shows only through its own endpoints. Default `classic`. */
   kind?: 'classic' | 'ruleset';
+  /** Default `main`. */
+  branches?: string[];
   requiredChecks?: string[];
   requireUpToDate?: boolean;
   requiredApprovals?: number;

@@ -15,7 +15,7 @@ import { FakeClock, FakeGitHub, type PullRequest } from '#test/rig/github/fake-g
 import { nodeId } from '#test/rig/github/rest/shapes';
 import { tempDir } from '#test/rig/temp';
 import { change, reportOf, stateOf } from '#test/rig/triage';
-import { Run, type Turns } from './scheduler.ts';
+import { Run, type Turns } from '../scheduler.ts';
 
 export const STATES = ['api', 'web'] as const;
 export type StateId = (typeof STATES)[number];
@@ -116,10 +116,19 @@ export class World {
           'fail-on-changes': 'false',
           wait: '2s',
         };
-        const states = [{ id: state, deleted: false, report }];
-        const facts = { pullRequest, head, states, unreadableReports: [], unreadFiles: [], otherEdits: [] };
+        const states = [{ id: state, deleted: false, report, inputs: '', newPins: [] }];
+        const facts = {
+          pullRequest,
+          head,
+          now: this.#clock.now(),
+          hasOtherBase: false,
+          reports: report?.commit === head ? [report] : [],
+          unreadableReports: [],
+          merge: { states, inputs: '', workspaces: [], unreadFiles: [], otherEdits: [], lockReview: [] },
+        };
         const inputs = parseInputs(automergeSpec.inputs, (name) => typed[name]);
-        passed = !(await automerge(inputs, context, async () => facts)).failsStep;
+        const { status, failsStep = status !== 'ok' } = await automerge(inputs, context, async () => facts);
+        passed = !failsStep;
       } finally {
         github.setCheck(head, { ...job, conclusion: passed ? 'success' : 'failure' });
       }

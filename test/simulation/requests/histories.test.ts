@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import pLimit from 'p-limit';
-import type { Run } from './scheduler.ts';
+import type { Run } from '../scheduler.ts';
 import { STATES, World, type StateId } from './world.ts';
 
 const HISTORIES = 1000;
