@@ -27,7 +27,7 @@ const call = (source: string, name = 'm') => `module "${name}" {\n  source = ${s
 const source = (value: string) => `terraform {\n  source = ${value}\n}\n`;
 const include = (path: string, more = '') => `include "i" {\n  path = ${path}\n${more}}\n`;
 const generate = (contents: string, path = 'generated.tf') =>
-  `generate "g" {\n  path = "${path}"\n  if_exists = "overwrite"\n  contents = ${contents}\n}\n`;
+  `generate "g" {\n  path = "${path}"\n  if_exists = "overwrite"\n  disable_signature = true\n  contents = ${contents}\n}\n`;
 const heredoc = (text: string) => `<<EOF\n${text}EOF`;
 const root = (text: string): Files => ({ 'live/app/main.tf': BACKEND + text });
 const unit = (text: string): Files => ({ 'live/app/terragrunt.hcl': text });
@@ -189,7 +189,6 @@ const TERRAGRUNT: Case[] = [
       ...unit(`${IN_COPY}generate = read_terragrunt_config("../../common.hcl").generate\n`),
       'common.hcl': generate(heredoc(call('"../shared"'))),
     },
-    unknown: true,
   },
   {
     name: 'a generated template',
@@ -241,6 +240,32 @@ const TERRAGRUNT: Case[] = [
     unknown: true,
   },
   {
+    name: 'an included source that a null gives way to',
+    files: {
+      ...unit(include('"../../root.hcl"') + source('null')),
+      'root.hcl': source('"../../modules//shared"'),
+    },
+  },
+  {
+    name: 'an autoinclude',
+    files: { ...unit(''), 'live/app/terragrunt.autoinclude.hcl': source('"../../modules//shared"') },
+  },
+  {
+    name: 'a file that a hook copies',
+    files: {
+      ...unit(`terraform {
+  source = "../../modules//empty"
+  before_hook "copy" {
+    commands = ["init"]
+    execute = ["cp", "\${get_repo_root()}/common/calls.tf", "."]
+  }
+}
+`),
+      'common/calls.tf': call('"../shared"'),
+    },
+    unknown: true,
+  },
+  {
     name: 'a folder that a hook copies',
     files: {
       ...unit(`terraform {
@@ -268,7 +293,9 @@ function marked(files: Files): Files {
 /** The files in each directory that init's manifest lists. */
 async function loadedByInit(repo: Repo, tool: string): Promise<string[]> {
   const state = join(repo.clone().dir, STATE);
-  succeeded(await terraform(state, ['init'], { MODULES: '../../modules', TG_TF_PATH: 'tofu' }, tool));
+  // Terragrunt 1.0 reads an autoinclude only under this experiment.
+  const env = { MODULES: '../../modules', TG_TF_PATH: 'tofu', TG_EXPERIMENT: 'stack-dependencies' };
+  succeeded(await terraform(state, ['init'], env, tool));
   const manifest = '.terraform/modules/modules.json';
   const found = readdirSync(state, { recursive: true, encoding: 'utf8' }).find((path) => path.endsWith(manifest))!;
   const { Modules } = JSON.parse(readFileSync(join(state, found), 'utf8')) as { Modules: { Dir: string }[] };

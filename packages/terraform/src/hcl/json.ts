@@ -20,7 +20,10 @@ const BLOCKS = new Map([
       ...{ resource: 2, data: 2, ephemeral: 2, action: 2 },
     }),
   ],
-  ['terraform', labelCounts({ backend: 1, cloud: 0, required_providers: 0, extra_arguments: 1 })],
+  [
+    'terraform',
+    labelCounts({ backend: 1, cloud: 0, required_providers: 0, extra_arguments: 1, before_hook: 1, after_hook: 1 }),
+  ],
   ['check', labelCounts({ data: 2 })],
   ['test file', labelCounts({ run: 1 })],
   ['run', labelCounts({ module: 0 })],

@@ -4,7 +4,7 @@ export const LOCK_FILE = '.terraform.lock.hcl';
 
 const PINNING_FILE = /(^|\/)\.(terraform\.lock\.hcl|(terraform|opentofu|terragrunt)-version|tool-versions)$/;
 const ALWAYS_LOADED =
-  /(^|\/)(\.terraform\.lock\.hcl|terraform\.(tfstate|tfvars(\.json)?)|terragrunt(\.values)?\.hcl(\.json)?)$|\.auto\.tfvars(\.json)?$/;
+  /(^|\/)(\.terraform\.lock\.hcl|terraform\.(tfstate|tfvars(\.json)?)|terragrunt(\.values|\.autoinclude)?\.hcl(\.json)?)$|\.auto\.tfvars(\.json)?$/;
 
 /** Whether Terraform or OpenTofu loads the file as part of its directory's module. Both skip hidden files. */
 export function isModuleFile(path: string): boolean {

@@ -201,12 +201,12 @@ export class CallWalk {
     return visit;
   }
 
-  #addUnknown({ file, line, target }: Call, origin: Origin, kind: UnknownCall['kind'] = 'module'): void {
+  #addUnknown({ file, line, target, writer }: Call, origin: Origin, kind: UnknownCall['kind'] = 'module'): void {
     const known = folderOf(target, origin.position);
     // A folder that holds the caller is only the way up to somewhere else.
     const folder =
       known === undefined || isWithin(origin.position, known) ? undefined : this.#index.resolve(known).path;
-    const call = { file, line, target, from: origin.caller.directory, folder, kind };
+    const call = { file, line, target, writer, from: origin.caller.directory, folder, kind };
     this.unknown.push(call);
     this.#origins.set(call, origin);
   }

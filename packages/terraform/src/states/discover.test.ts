@@ -201,6 +201,22 @@ describe('the config', () => {
     ]);
   });
 
+  test('a path and its default workspace are one state', async () => {
+    const plain = { 'a/main.tf': BACKEND, ...config({}) };
+    const listing = (...workspaces: string[]) => config({ rules: [{ paths: ['a'], workspaces }] });
+    expect(ids(await affected(plain, listing('default')))).toEqual([]);
+    expect(ids(await affected({ ...plain, ...listing('default') }, config({})))).toEqual([]);
+    expect(ids(await affected(plain, listing('default', 'p')))).toEqual(['a:p']);
+    expect((await affected(plain, { ...listing('default'), 'a/x.tf': '' })).states).toMatchObject([
+      { id: 'a:default', deleted: false, reasons: ['a/x.tf is one of its own files.'] },
+    ]);
+  });
+
+  test('ignoreWorkspaces alone affects no state', async () => {
+    const rules = [rule, { paths: ['a', 'b'], ignoreWorkspaces: ['pr-*'] }];
+    expect(ids(await affected(files, config({ rules })))).toEqual([]);
+  });
+
   test('mending a broken config affects every state', async () => {
     expect(ids(await affected({ ...files, 'steadystate.json5': '{' }, config({})))).toEqual(['a', 'b']);
   });

@@ -52,7 +52,7 @@ export class Touches {
   at({ directory, callers, guess, loads, reads }: Stop): Touch[] {
     const touches: Touch[] = [];
     const chain = callers && [...callers, 'this state'].join(', called by ');
-    const way = guess ? `to which the unknown source at ${guess} may lead` : `called by ${chain}`;
+    const way = guess ? `to which the unknown call at ${guess} may lead` : `called by ${chain}`;
     const where = chain === undefined ? '' : `, in module ${directory}, ${way}`;
     for (const file of this.#directlyIn.get(directory) ?? []) {
       if (loads(file)) touches.push({ file, how: where ? `is${where.slice(1)}` : 'is one of its own files' });

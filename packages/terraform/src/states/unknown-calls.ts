@@ -54,7 +54,8 @@ export async function followUnknownCalls(walk: CallWalk, { path, settings }: Sta
     await walk.assume(call, folder === undefined ? modules : [...layout.graph.modulesWithin(folder), ...modules]);
     // What decides a computed source is often kept beside it.
     const site = { what: 'source', file, line, from, fallback: from };
-    if (!isKnown(target)) addReads({ reads: found.reads, unresolved: [] }, layout.scan.index, [target], site);
+    if (!isKnown(target) && !call.writer)
+      addReads({ reads: found.reads, unresolved: [] }, layout.scan.index, [target], site);
     if (isAnswered(call)) continue;
     found.unresolved.push(problemOf(call));
     if (!open.has(kind)) open.set(kind, call);
@@ -62,7 +63,7 @@ export async function followUnknownCalls(walk: CallWalk, { path, settings }: Sta
 
   for (const call of open.values()) {
     const { loads, links, reads } = await (shared.any ??= findAnyCode(layout));
-    const since = `since the ${call.kind === 'include' ? 'include' : 'source'} at ${formatLocation(call)} cannot be worked out`;
+    const since = `since the ${nameFor(call)} at ${formatLocation(call)} cannot be worked out`;
     found.reads = [
       { path: '.', links, only: loads[call.kind], how: `may be loaded by this state, ${since}` },
       ...found.reads,
@@ -101,13 +102,25 @@ async function findAnyCode({ scan: { index }, graph, units, roots }: Layout): Pr
   };
 }
 
-function problemOf({ kind, file, line, target }: UnknownCall): Violation {
-  const [problem, what] =
-    kind === 'include'
-      ? ['The file that this includes cannot be found or read', 'that file and the modules that it calls']
-      : [`This source ${isKnown(target) ? 'leads to no committed module' : 'cannot be worked out'}`, 'its modules'];
+function nameFor({ kind, writer }: UnknownCall): string {
+  return writer ?? (kind === 'include' ? 'include' : 'source');
+}
+
+function problemOf(call: UnknownCall): Violation {
+  const [problem, what] = wordsFor(call);
   const message =
     `${problem}, so each change to Terraform code outside a root's own files affects the states that use it. ` +
     `Name ${what} under "watch" in ${CONFIG_FILE}, or set "watch" to [] if none is in this repository.`;
-  return { file, line, message };
+  return { file: call.file, line: call.line, message };
+}
+
+/** What is wrong, and what `watch` should name. */
+function wordsFor({ kind, target, writer }: UnknownCall): [string, string] {
+  if (kind === 'include') {
+    return ['The file that this includes cannot be found or read', 'that file and the modules that it calls'];
+  }
+  if (isKnown(target)) return ['This source leads to no committed module', 'its modules'];
+  return writer
+    ? [`This ${writer} may write code that cannot be worked out`, 'the code that it copies or calls']
+    : ['This source cannot be worked out', 'its modules'];
 }

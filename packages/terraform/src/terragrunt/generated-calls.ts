@@ -33,7 +33,7 @@ export async function generatedCalls(scope: ConfigScope): Promise<GeneratedCall[
     for (const path of paths.filter((path) => path.endsWith(UNKNOWN) || isModuleFile(path))) {
       const folder = isKnown(path) ? posix.dirname(path) : '.';
       const targets = (await contents()).flatMap(sourcesIn).flatMap((source) => targetOf(source) ?? []);
-      calls.push(...targets.map((target) => ({ file: scope.file, line, target, folder })));
+      for (const target of targets) calls.push({ file: scope.file, line, target, folder, writer: 'generate block' });
     }
   };
   for (const block of blocksNamed(scope.outline, 'generate')) {

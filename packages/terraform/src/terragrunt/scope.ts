@@ -123,7 +123,13 @@ export class ConfigScope implements Scope {
   }
 
   #exported(): Collection {
+    const generated = blocksNamed(this.outline, 'generate').map(
+      ({ labels: [name = ''], attributes }) => [name, constant(collectionOf(attributes, this))] as const,
+    );
+    // Its includes may generate more.
+    const isAll = blocksNamed(this.outline, 'include').length === 0;
     return new Map<string, Lazy>([
+      ['generate', constant(isAll ? new Map(generated) : UNKNOWN)],
       ...collectionOf(this.outline.attributes, this),
       ['locals', constant(this.#localValues())],
     ]);

@@ -61,18 +61,21 @@ export class UnitReader {
 
   async #visitIncludes(scope: ConfigScope): Promise<ConfigScope[]> {
     const scopes: ConfigScope[] = [];
+    const { directory, readBy } = scope.position;
+    const isOwn = readBy.length === 0;
     for (const block of blocksNamed(scope.outline, 'include')) {
       const attribute = attributeNamed(block, 'path');
       const values = attribute ? stringsOf(await evaluateAttribute(attribute, scope)) : [];
-      this.add(values, 'include', block.line, scope, [scope.position.directory]);
+      // One that the unit's settings come from is reported as an unknown call instead.
+      const into = isOwn ? { reads: this.found.reads, unresolved: [] } : this.found;
+      const site = { what: 'include', file: scope.file, line: block.line, from: directory, fallback: directory };
+      addReads(into, this.#files.index, values, site);
       const strategy = attributeNamed(block, 'merge_strategy');
       const isMerged = !strategy || plainString(strategy) !== 'no_merge';
       for (const value of values) {
-        const { path } = isKnown(value) ? locate(this.#files.index, value, scope.position.directory) : {};
+        const { path } = isKnown(value) ? locate(this.#files.index, value, directory) : {};
         const isMissing = path === undefined || !this.#files.index.realFile(path);
-        if (isMissing && scope.position.readBy.length === 0) {
-          this.unknownIncludes.push({ file: scope.file, line: block.line });
-        }
+        if (isMissing && isOwn) this.unknownIncludes.push({ file: scope.file, line: block.line });
         if (path === undefined || path === scope.file) continue;
         this.included.push(path);
         const inner = await this.visit(path, scope.position);

@@ -3,13 +3,17 @@ import type { Location } from '#core/errors';
 import type { Tree } from '#core/tree';
 import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
 import { attributeNamed, blocksNamed, type OutlineAttribute } from '../hcl/outline.ts';
-import type { FileIndex } from '../modules/file-index.ts';
+import { childOf, nameOf, type FileIndex } from '../modules/file-index.ts';
 import { mentionsCheckout, type Reads } from '../modules/reads.ts';
 import { pathOf, targetOf, type Call } from '../modules/sources.ts';
 import { terragruntFiles, unitFileIn } from './files.ts';
 import { generatedCalls, generates, type GeneratedCall } from './generated-calls.ts';
+import { writingHooks } from './hooks.ts';
 import type { ConfigScope } from './scope.ts';
 import { UnitReader } from './unit-reader.ts';
+
+// Terragrunt lays it over the unit's own file, unasked.
+const AUTOINCLUDE = 'terragrunt.autoinclude.hcl';
 
 export type UnitSource =
   | { kind: 'local'; directory: string }
@@ -25,6 +29,7 @@ export interface Unit extends Reads {
   includes: string[];
   /** Its sources that are not remote, as they are written. */
   sourceCalls: Call[];
+  /** Those in the code that its `generate` blocks write, or that its hooks may. */
   generatedCalls: GeneratedCall[];
   /** Where its settings come from a file that cannot be found or read. */
   unknownIncludes: Required<Location>[];
@@ -52,23 +57,36 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
     unknownIncludes,
     ...found,
   };
-  for (const scope of scopes) if (generates(scope.outline)) unit.generatedCalls.push(...(await generatedCalls(scope)));
-  const [written] = scopes.flatMap((scope) =>
+  for (const scope of scopes) {
+    if (generates(scope.outline)) unit.generatedCalls.push(...(await generatedCalls(scope)));
+    for (const { line, paths } of await writingHooks(scope)) {
+      reader.add(paths, 'the hook', line, scope, [directory]);
+      unit.generatedCalls.push({ file: scope.file, line, target: UNKNOWN, folder: '.', writer: 'hook' });
+    }
+  }
+  if (scopes.length === 0) unit.sources.push({ kind: 'unknown' });
+  for (const { attribute, scope } of writtenSources(scopes)) {
+    for (const value of stringsOf(await evaluateAttribute(attribute, scope))) {
+      const target = unitTargetOf(value, directory, index);
+      unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
+      if (target !== undefined) unit.sourceCalls.push({ file: scope.file, line: attribute.line, target });
+    }
+  }
+  return unit;
+}
+
+/** Each `source` that may be the one in force. A null gives way, and Terragrunt before 1.1 skips an autoinclude. */
+function writtenSources(scopes: readonly ConfigScope[]): { attribute: OutlineAttribute; scope: ConfigScope }[] {
+  const written = scopes.flatMap((scope) =>
     blocksNamed(scope.outline, 'terraform').flatMap((block) => {
       const attribute = attributeNamed(block, 'source');
       return attribute ? { attribute, scope } : [];
     }),
   );
-  if (scopes.length === 0) unit.sources.push({ kind: 'unknown' });
-  if (!written) return unit;
-
-  const { attribute, scope } = written;
-  for (const value of stringsOf(await evaluateAttribute(attribute, scope))) {
-    const target = unitTargetOf(value, directory, index);
-    unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
-    if (target !== undefined) unit.sourceCalls.push({ file: scope.file, line: attribute.line, target });
-  }
-  return unit;
+  const last = written.findIndex(
+    ({ attribute, scope }) => nameOf(scope.file) !== AUTOINCLUDE && !/(^|[\s?:,(])null\b/.test(attribute.source),
+  );
+  return last < 0 ? written : written.slice(0, last + 1);
 }
 
 /** The unit's `generate` blocks. Its own hide those of the same name in its includes. */
@@ -93,7 +111,12 @@ async function openUnit(
   const files = await terragruntFiles(tree);
   const reader = new UnitReader(files);
   const file = unitFileIn(files.index, directory);
-  const scopes = file ? await reader.visit(file, { unit: directory, directory, readBy: [] }) : [];
+  const position = { unit: directory, directory, readBy: [] };
+  const scopes = file ? await reader.visit(file, position) : [];
+  const autoinclude = childOf(directory, AUTOINCLUDE);
+  if (scopes.length > 0 && files.index.realFile(autoinclude)) {
+    scopes.unshift(...(await reader.visit(autoinclude, position)));
+  }
   return { reader, scopes, index: files.index };
 }
 

@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import { evaluateAttribute, isKnown, itemsOf, stringsOf } from '../hcl/evaluate.ts';
+import { attributeNamed, blocksNamed, type OutlineBlock } from '../hcl/outline.ts';
+import type { ConfigScope } from './scope.ts';
+
+/** A hook that may put code where Terraform runs, before the plan is made. */
+export interface WritingHook {
+  line: number;
+  /** The words of its command that look like paths. */
+  paths: string[];
+}
+
+const BEFORE_PLAN = ['terragrunt-read-config', 'read-config', 'init-from-module', 'init'];
+const EARLY_COMMANDS = new Map([
+  ['before_hook', [...BEFORE_PLAN, 'plan']],
+  ['after_hook', BEFORE_PLAN],
+]);
+const WRITES_NO_CODE = ['echo', 'printf', 'mkdir', 'rm', 'terraform', 'tofu', 'tflint', 'tfsec', 'trivy', 'checkov'];
+
+export async function writingHooks(scope: ConfigScope): Promise<WritingHook[]> {
+  const hooks: WritingHook[] = [];
+  for (const block of blocksNamed(scope.outline, 'terraform').flatMap(({ blocks }) => blocks)) {
+    const early = EARLY_COMMANDS.get(block.type);
+    if (!early) continue;
+    const commands = await itemsIn(block, 'commands', scope);
+    if (!commands.some((command) => !isKnown(command) || early.includes(command))) continue;
+    const programs = await itemsIn(block, 'execute', scope, ['0']);
+    if (programs.every((program) => WRITES_NO_CODE.includes(posix.basename(program)))) continue;
+    const words = (await itemsIn(block, 'execute', scope)).flatMap((item) => item.split(/[\s"';&|<>]+/));
+    hooks.push({ line: block.line, paths: words.filter((word) => isKnown(word) && word.includes('/')) });
+  }
+  return hooks;
+}
+
+async function itemsIn(block: OutlineBlock, name: string, scope: ConfigScope, keys?: string[]): Promise<string[]> {
+  const attribute = attributeNamed(block, name);
+  return attribute ? stringsOf(await itemsOf(await evaluateAttribute(attribute, scope), keys)) : [];
+}
