@@ -26,7 +26,8 @@ test('it gives the states and the matrix values that it gave', async () => {
 });
 
 test('a watched file selects its workspace, which OpenTofu plans with its var file', async () => {
-  const repo = Repo.create(FILES);
+  // The workspace exists only where the config's `backendConfig` points.
+  const repo = Repo.create({ ...FILES, 'states/services/api/production/.keep': '' });
   repo.branch('change');
   repo.commit({ 'settings/production/limits.txt': '20\n' });
   const reports = tempDir();

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { fingerprintOf } from '#terraform/plan/report';
 import { readReports } from '#terraform/plan/report-files';
+import type { Files } from '#test/rig/github/fake-github';
 import { JOB, runAction } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
 import { bumpOf, frozenFiles, frozenPath, startGitHub, stepWith } from './fixtures.ts';
@@ -11,10 +12,12 @@ test.each(Object.entries(frozenFiles('reports')))('%s opens whole, and keeps its
   expect(fingerprintOf(reports[0]!.changes)).toBe(reports[0]!.fingerprint);
 });
 
-async function gate(report: string, state: string) {
+/** `later` is committed to the base branch once the pull request is open. */
+async function gate(report: string, state: string, later?: Files) {
   const github = await startGitHub();
   github.protect({ requiredChecks: [JOB.name] });
   const pull = github.openPullRequest({ files: bumpOf(state) });
+  if (later) github.commit({ files: later });
   github.setCheck(pull, JOB);
   const { exitCode, outputs } = await runAction('plan-no-change-automerge', stepWith(report, github, pull));
   github.setCheck(pull, { ...JOB, conclusion: exitCode === 0 ? 'success' : 'failure' });
@@ -23,6 +26,16 @@ async function gate(report: string, state: string) {
 
 test('an empty report lets the gate merge', async () => {
   expect(await gate('no-changes', 'api')).toMatchObject({ exitCode: 0, merged: true });
+});
+
+test('it names no inputs, so it counts only while the base branch leaves its state alone', async () => {
+  const resource = 'resource "terraform_data" "more" {}\n';
+  expect(await gate('no-changes', 'api', { 'db/more.tf': resource })).toMatchObject({ exitCode: 0, merged: true });
+  expect(await gate('no-changes', 'api', { 'api/more.tf': resource })).toMatchObject({
+    exitCode: 1,
+    reason: expect.stringContaining('api/more.tf'),
+    merged: false,
+  });
 });
 
 test.each([
