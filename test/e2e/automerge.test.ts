@@ -20,6 +20,16 @@ describe('an empty plan', () => {
     expect(github.merges).toMatchObject([{ headSha: pull.headSha, method: 'MERGE', via: 'auto-merge' }]);
   });
 
+  test('counts for `api` under the name `api:default`, and for as long as "max-age" says', async () => {
+    const github = await repository();
+    const reports = [{ state: 'api:default', plannedAt: new Date(Date.now() - 48 * 3_600_000).toISOString() }];
+    const run = await automerge(github, github.openPullRequest({ files: BUMP }), {
+      reports,
+      inputs: { 'max-age': '3d' },
+    });
+    expect(run).toMatchObject({ result: 'enabled' });
+  });
+
   test('may cover several states, a new Terraform and allowed files, when the inputs say so', async () => {
     const github = await repository({ '.terraform-version': '1.14.0\n' });
     const pull = github.openPullRequest({ files: { '.terraform-version': '1.15.5\n', 'docs/versions.md': '1.15.5' } });
@@ -59,6 +69,27 @@ describe('a refusal turns auto-merge off', () => {
       'has changes',
       { reports: [{ ...CHANGES, plannedAt: new Date(Date.now() + 3_600_000).toISOString() }, {}] },
     ],
+    [
+      'changes in an unknown workspace',
+      1,
+      'has changes in api:prod',
+      { reports: [{}, { ...CHANGES, state: 'api:prod' }] },
+    ],
+    ['changes in an unknown state', 1, 'has changes in legacy', { reports: [{}, { ...CHANGES, state: 'legacy' }] }],
+    [
+      'a failed plan of another state',
+      1,
+      'plan of web failed',
+      { reports: [{}, { state: 'web', verdict: 'error', error }] },
+    ],
+    [
+      'an old plan',
+      1,
+      'past "max-age"',
+      { reports: [{ plannedAt: new Date(Date.now() - 25 * 3_600_000).toISOString() }] },
+    ],
+    ['other inputs', 1, 'other files or rules', { reports: [{ inputs: '1:0' }] }],
+    ['inputs of a later format', 1, 'that this version can check', { reports: [{ inputs: '2:0' }] }],
     ['a deleted state', 1, 'deletes the state api', { files: { 'api/main.tf': null } }],
     ['the old Terraform', 1, 'pins 1.15.50', { files: { 'api/.terraform-version': '1.15.50\n' } }],
     [
@@ -117,6 +148,16 @@ describe('a base that has moved', () => {
     const cwd = github.checkout(pull);
     github.commit({ files: { 'web/main.tf': null, 'db/main.tf': root('3.8.1') } });
     expect(await automerge(github, pull, { cwd })).toMatchObject({ result: 'enabled' });
+  });
+
+  test('voids a report without a digest once it has touched the state since the fork', async () => {
+    const github = await repository();
+    const pull = github.openPullRequest({ files: BUMP });
+    github.commit({ files: { 'api/more.tf': '' } });
+    expect(await automerge(github, pull)).toMatchObject({
+      exitCode: 1,
+      reason: expect.stringContaining('api/more.tf'),
+    });
   });
 
   test('to another branch voids the test merge', async () => {

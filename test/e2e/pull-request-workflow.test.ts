@@ -73,7 +73,8 @@ test('the four actions chain in one job with no inputs: they stand down after th
   const { github } = monorepo;
   const pull = monorepo.propose('reports');
   github.calls.reset();
-  expect(await runChain(monorepo, pull)).toBe('success');
+  // The old head was never planned, so it must not keep a pass.
+  expect(await runChain(monorepo, pull)).toBe('failure');
   expect(github.calls.writes().map(({ name }) => name)).toEqual(['mutation createCommitOnBranch']);
 
   const failed: string[] = [];
