@@ -1,8 +1,8 @@
 export default {
   roots: ['actions', 'packages', 'test'],
   testMatch: ['**/*.test.ts'],
-  // Renovate has a test script of its own, and many packages.
-  modulePathIgnorePatterns: ['<rootDir>/test/renovate/'],
+  // These have test scripts of their own, since they need large packages.
+  modulePathIgnorePatterns: ['<rootDir>/test/renovate/', '<rootDir>/test/aws/'],
   extensionsToTreatAsEsm: ['.ts'],
   setupFilesAfterEnv: ['<rootDir>/test/rig/jest-setup.ts'],
   transform: { '\\.ts$': ['ts-jest', { useESM: true, tsconfig: { rewriteRelativeImportExtensions: false } }] },

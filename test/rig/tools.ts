@@ -1,4 +1,6 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,13 +15,16 @@ export function toolPath(folder: string, program: string): string {
 }
 
 /** The path of a file in .tools/cache, made on first use. Workers may race: each renames a whole file into place. */
-export async function cachedFile(name: string, make: () => Promise<Uint8Array | string>): Promise<string> {
+export async function cachedFile(
+  name: string,
+  make: () => Promise<Uint8Array | string | AsyncIterable<Uint8Array>>,
+): Promise<string> {
   const path = join(TOOLS, 'cache', name);
   if (existsSync(path)) return path;
   const content = await make();
   mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}.part`;
-  writeFileSync(draft, content);
+  const draft = `${path}.${randomUUID()}.part`;
+  await writeFile(draft, content);
   renameSync(draft, path);
   return path;
 }

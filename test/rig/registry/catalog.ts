@@ -1,3 +1,4 @@
+import type { Content } from './content.ts';
 import type { ProviderRelease } from './provider-release.ts';
 
 export const DEFAULT_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
@@ -22,7 +23,7 @@ export class Catalog<Release> {
 export interface Reply {
   status: number;
   headers?: Record<string, string>;
-  body?: Uint8Array;
+  body?: Content;
 }
 
 export const NOT_FOUND: Reply = { status: 404 };
@@ -32,7 +33,7 @@ function json(value: object | undefined): Reply {
   return { status: 200, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(value)) };
 }
 
-function file(body: Uint8Array | undefined): Reply {
+function file(body: Content | undefined): Reply {
   return body === undefined ? NOT_FOUND : { status: 200, body };
 }
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { chunksOf, type Content } from './content.ts';
 import { registrySigner } from './signing.ts';
 
 export interface ReleaseOptions {
@@ -6,13 +7,13 @@ export interface ReleaseOptions {
   version: string;
   platforms: string[];
   badSignature: boolean;
-  makeArchive(platform: string): Promise<Uint8Array>;
+  makeArchive(platform: string): Promise<Content>;
 }
 
 interface Archive {
   platform: string;
   filename: string;
-  bytes: Uint8Array;
+  content: Content;
   shasum: string;
 }
 
@@ -29,6 +30,11 @@ export class ProviderRelease {
   listing(): object {
     const { version, platforms } = this.#options;
     return { version, protocols: ['5.0'], platforms: platforms.map(osAndArch) };
+  }
+
+  /** Makes the zips now. Terraform waits only ten seconds for the answer that holds their checksums. */
+  async prepare(): Promise<void> {
+    await this.#allArchives();
   }
 
   /** Where to find one platform's zip and how to verify it. The files are served below `url`. */
@@ -48,24 +54,30 @@ export class ProviderRelease {
     };
   }
 
-  async file(name: string): Promise<Uint8Array | undefined> {
+  async file(name: string): Promise<Content | undefined> {
     const archives = await this.#allArchives();
     const sums = archives.map(({ shasum, filename }) => `${shasum}  ${filename}\n`).join('');
     if (name === 'SHA256SUMS') return Buffer.from(sums);
     if (name === 'SHA256SUMS.sig') return (await registrySigner()).sign(this.#options.badSignature ? 'other' : sums);
-    return archives.find(({ filename }) => filename === name)?.bytes;
+    return archives.find(({ filename }) => filename === name)?.content;
   }
 
   #allArchives(): Promise<Archive[]> {
     const { type, version, platforms, makeArchive } = this.#options;
     return (this.#archives ??= Promise.all(
       platforms.map(async (platform) => {
-        const bytes = await makeArchive(platform);
+        const content = await makeArchive(platform);
         const filename = `terraform-provider-${type}_${version}_${platform}.zip`;
-        return { platform, filename, bytes, shasum: createHash('sha256').update(bytes).digest('hex') };
+        return { platform, filename, content, shasum: await sha256(content) };
       }),
     ));
   }
+}
+
+async function sha256(content: Content): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunksOf(content)) hash.update(chunk);
+  return hash.digest('hex');
 }
 
 function osAndArch(platform: string): { os?: string; arch?: string } {

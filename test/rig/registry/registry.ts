@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { proxyEnv } from '../environment.ts';
 import { writeFiles } from '../files.ts';
 import { onCleanUp, tempDir } from '../temp.ts';
 import { realArchive, realProviders, stubArchive, THIS_PLATFORM, zip } from './archives.ts';
 import { answerModule, answerProvider, Catalog, DEFAULT_HOSTS, type Reply } from './catalog.ts';
+import { chunksOf, type Content, sizeOf } from './content.ts';
 import { ProviderRelease } from './provider-release.ts';
 
 export { THIS_PLATFORM };
@@ -99,13 +101,20 @@ export class Registry {
     }
   }
 
-  /** A provider of scripts/tools.txt. Platforms other than this machine's never run, so they get small stubs. */
-  publishRealProvider(address: string, version: string): void {
+  /** The provider in a folder of .tools/. Platforms other than this machine's never run, so they get small stubs. */
+  publishRealProvider(
+    address: string,
+    version: string,
+    folder = `provider-${typeOf(address)}-${version}`,
+  ): ProviderRelease {
     const type = typeOf(address);
-    const makeArchive = async (platform: string): Promise<Uint8Array> =>
-      platform === THIS_PLATFORM ? realArchive(type, version) : stubArchive(type, version, platform, SMALL_STUB);
+    const makeArchive = async (platform: string): Promise<Content> =>
+      platform === THIS_PLATFORM
+        ? realArchive(type, version, folder)
+        : stubArchive(type, version, platform, SMALL_STUB);
     const release = new ProviderRelease({ type, version, platforms: PLATFORMS, badSignature: false, makeArchive });
     this.#providers.publish(address, version, release);
+    return release;
   }
 
   /** `publishModule('acme/network/aws', '1.0.0', { 'main.tf': '…' })` */
@@ -114,11 +123,17 @@ export class Registry {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { status, headers, body } = await this.#answer(request).catch((error: unknown): Reply => ({
+    const {
+      status,
+      headers,
+      body = new Uint8Array(),
+    } = await this.#answer(request).catch((error: unknown): Reply => ({
       status: 500,
       body: Buffer.from(String(error)),
     }));
-    response.writeHead(status, { ...headers, 'content-length': body?.length ?? 0 }).end(body);
+    response.writeHead(status, { ...headers, 'content-length': sizeOf(body) });
+    // A program may be stopped in the middle of a download.
+    await pipeline(chunksOf(body), response).catch(() => undefined);
   }
 
   async #answer({ url = '', method, headers }: IncomingMessage): Promise<Reply> {
@@ -144,8 +159,8 @@ export class Registry {
     return reply;
   }
 
-  #count(name = '', url: string, body: Uint8Array): void {
-    this.traffic.bytes += body.length;
+  #count(name = '', url: string, body: Content): void {
+    this.traffic.bytes += sizeOf(body);
     if (!url.endsWith('.zip')) return;
     this.traffic.downloads++;
     this.traffic.downloaded.push(name);
