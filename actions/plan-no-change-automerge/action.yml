@@ -7,6 +7,9 @@ inputs:
   max-states:
     description: The most states that a pull request may affect and still merge by itself.
     default: '1'
+  max-age:
+    description: How old an empty plan may be, such as `6h` or `3d`.
+    default: 24h
   merge-method:
     description: '`merge`, `squash` or `rebase`. By default the first of these that the repository allows.'
   allowed-files:

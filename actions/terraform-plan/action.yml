@@ -24,6 +24,8 @@ inputs:
     description: The commit that was planned. By default the pull request's head, or else the checkout's.
   base-plan-json:
     description: The plan of the same state on the base, to go with `plan-json`.
+  terragrunt-version:
+    description: The version of Terragrunt that made `plan-json`. An update of Terragrunt merges only with it.
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
     default: .

@@ -4,7 +4,8 @@ name: steadystate
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    # `edited` is for a change of the base branch, which voids the plan.
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   merge_group:
 
 permissions: {}
@@ -105,7 +106,8 @@ jobs:
         with:
           reports: ${{ runner.temp }}/reports
       # A merge made with the workflow's own token would start no run on the base branch.
-      - if: env.BY_RENOVATE == 'true'
+      # In a merge queue, the gate reads the comment that it wrote as this App.
+      - if: env.BY_RENOVATE == 'true' || github.event_name == 'merge_group'
         id: app
         uses: actions/create-github-app-token@v2
         with:
