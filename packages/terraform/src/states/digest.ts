@@ -91,8 +91,8 @@ async function selectedVersions(text: string, file: string): Promise<string> {
   }
 }
 
-/** The same in whatever order the rules gave them. */
+/** Only those that bear on a plan, and the same in whatever order the rules gave them. */
 function rulesOf(settings: Settings): string {
-  const { matrix = {}, ...others } = planSettings(settings);
+  const { matrix = {}, ignoreDrift, platforms, ...others } = planSettings(settings);
   return JSON.stringify([others, matrix].map((values) => Object.entries(values).sort(by(([key]) => key))));
 }

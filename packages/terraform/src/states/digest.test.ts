@@ -1,0 +1,80 @@
+import { describe, expect, test } from '@jest/globals';
+import { Git } from '#core/git';
+import { withTrackedFiles } from '#core/tracked-files';
+import { commitTree } from '#core/tree';
+import { cleanEnv } from '#test/rig/environment';
+import type { Files } from '#test/rig/files';
+import { Repo } from '#test/rig/repo';
+import { digestOf, readInputs } from './digest.ts';
+
+const lock = (version: string, hash: string) =>
+  `provider "example.com/acme/cloud" {\n  version = "${version}"\n  hashes = ["h1:${hash}"]\n}\n`;
+const rule = (settings: object) => ({
+  'steadystate.json5': JSON.stringify({ rules: [{ paths: ['api'], ...settings }] }),
+});
+
+const FILES = {
+  '.terraform-version': '1.15.5\n',
+  'api/main.tf': 'module "net" {\n  source = "../net"\n}\nlocals {\n  policy = file("../policy.json")\n}\n',
+  'api/.terraform.lock.hcl': lock('1.0.0', 'a'),
+  'net/main.tf': '',
+  'policy.json': '{}',
+  'web/main.tf': 'terraform {\n  backend "local" {}\n}\n',
+};
+
+async function digests(repo: Repo) {
+  const git = await Git.open(repo.dir, { env: await cleanEnv() });
+  return {
+    committed: digestOf(await readInputs(commitTree(git, repo.sha())).of('api')),
+    onDisk: await withTrackedFiles(git, async (tree) => digestOf(await readInputs(tree).of('api:default'))),
+  };
+}
+
+test('a tree keeps its digest, which reports and markers store', async () => {
+  expect((await digests(Repo.create(FILES))).committed).toBe(
+    '1:8615463e5172b3f1240065b677d6ca2a687f6519125d6835731eed22a28320cf',
+  );
+});
+
+test.each<[string, boolean, Files]>([
+  ['its module', true, { 'net/main.tf': 'locals {}' }],
+  ['a new file in its module', true, { 'net/more.tf': '' }],
+  ['a file that it reads', true, { 'policy.json': '[]' }],
+  ['its pinned version', true, { '.terraform-version': '1.14.0\n' }],
+  ['a locked version', true, { 'api/.terraform.lock.hcl': lock('1.0.1', 'a') }],
+  ['its var files', true, rule({ varFiles: ['prod.tfvars'] })],
+  ['a hash in its lock file', false, { 'api/.terraform.lock.hcl': lock('1.0.0', 'b') }],
+  ['what it ignores', false, rule({ ignoreDrift: ['a.b'], ignoreWorkspaces: ['a'] })],
+  ['another state', false, { 'web/more.tf': '' }],
+])('a change of %s changes it: %s', async (_, changes, files) => {
+  const repo = Repo.create(FILES);
+  const before = await digests(repo);
+  repo.commit(files);
+  const after = await digests(repo);
+  expect([after.committed !== before.committed, after.onDisk]).toEqual([changes, after.committed]);
+});
+
+describe('on disk', () => {
+  test.each<[string, boolean, Files, string?]>([
+    ['an edit', true, { 'net/main.tf': 'locals {}' }],
+    ['a deletion', true, { 'policy.json': null }],
+    ['an edit that is hidden from git', true, { 'net/main.tf': 'locals {}' }, '--assume-unchanged'],
+    ['an edit that git is told to skip', true, { 'net/main.tf': 'locals {}' }, '--skip-worktree'],
+    ['an untracked file', false, { 'api/secret.auto.tfvars': 'a = 1' }],
+  ])('%s counts: %s', async (_, counts, files, flag = undefined) => {
+    const repo = Repo.create(FILES);
+    if (flag) repo.git('update-index', flag, 'net/main.tf');
+    repo.write(files);
+    const before = [repo.git('status', '--porcelain'), repo.git('count-objects')];
+    const { committed, onDisk } = await digests(repo);
+    expect(onDisk !== committed).toBe(counts);
+    expect([repo.git('status', '--porcelain'), repo.git('count-objects')]).toEqual(before);
+  });
+
+  test('line ends that git converted on checkout do not count', async () => {
+    const repo = Repo.create({ ...FILES, '.gitattributes': '*.tf text eol=crlf\n' }).clone();
+    expect(repo.read('api/main.tf')).toContain('\r\n');
+    const { committed, onDisk } = await digests(repo);
+    expect(onDisk).toBe(committed);
+  });
+});
