@@ -106,6 +106,7 @@ describe('on a pull request', () => {
 
     await rerun([]);
     await rerun(OTHER, []);
+    await triage({ ...old, inputs: { reports: reports(pull.headSha, { api: [] }, DRIFT, github.sha()) } });
     expect((await rerun(OTHER, OTHER)).outputs.reason).toContain('Rebase this');
     expect([issue, pull.state]).toEqual([before, 'open']);
 

@@ -35,7 +35,7 @@ export async function outdatedReports(
   unseen: readonly State[],
 ): Promise<Set<string>> {
   const outdated = new Set<string>();
-  for (const [named, group] of groupBy([...latestReports(reports)], ([, report]) => report.base?.commit)) {
+  for (const [named, group] of groupBy([...latestReports(reports)], ([, report]) => plannedBase(report))) {
     const planned = await fetched(git, named);
     // A report that names no base may be of the test merge or of the head alone, whatever is checked out here.
     const candidates = planned
@@ -47,6 +47,11 @@ export async function outdatedReports(
     }
   }
   return outdated;
+}
+
+/** An empty plan is judged alone, so a plan of the base beside it says nothing of the code that it saw. */
+function plannedBase({ verdict, base }: Report): string | undefined {
+  return verdict === 'no-changes' ? undefined : base?.commit;
 }
 
 /** A plan that was made elsewhere may name no commit, or one that GitHub lacks. */

@@ -28,7 +28,7 @@ export class Tracker {
   constructor(github: GitHub, label: string) {
     this.#github = github;
     this.#label = label;
-    // All that we read bears the label, which only an App that is installed here can put on its issue.
+    // All that we read bears the label, and an App that is not installed here cannot label its issue.
     this.#ours = markerReader(github, ISSUE_MARKER, () => Promise.resolve(true));
   }
 
