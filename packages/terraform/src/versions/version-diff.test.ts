@@ -247,6 +247,23 @@ describe('unpinning', () => {
     expect(await judge(call(from), call(to))).toHaveLength(violations);
   });
 
+  const jsonCall = (version?: string) => JSON.stringify({ module: { m: { source: 'a/b/c', version } } });
+  const overriding = (version: string) => `module "m" {\n  version = "${version}"\n}\n`;
+  const registryUnit = (query: string) => ({
+    'a/terragrunt.hcl': `terraform {\n  source = "tfr:///a/b/c${query}"\n}\n`,
+  });
+
+  test.each<[string, Files, Files]>([
+    ['in JSON', { 'm.tf.json': jsonCall('1.0.0') }, { 'm.tf.json': jsonCall('>= 1') }],
+    ['by its removal from JSON', { 'm.tf.json': jsonCall('1.0.0') }, { 'm.tf.json': jsonCall() }],
+    ['by a new override', { 'm.tf.json': jsonCall('1.0.0') }, { 'override.tf': overriding('>= 1') }],
+    ['by a deleted override', { 'm.tf.json': jsonCall(), 'override.tf': overriding('1.0.0') }, { 'override.tf': null }],
+    ['by a removed ref', { 'm.tf': calling('h/m?ref=v1') }, { 'm.tf': calling('h/m') }],
+    ["by a unit's removed version", registryUnit('?version=1.0.0'), registryUnit('')],
+  ])('fails a module that is unpinned %s', async (_, before, edits) => {
+    expect(await judge(before, edits)).toHaveLength(1);
+  });
+
   describe("a provider's constraint", () => {
     const tls = (version?: string) => pins(`tls = { ${versioned(version)} }`);
     const CALLER = `terraform {\n  backend "local" {}\n}\n${calling('../m')}`;
