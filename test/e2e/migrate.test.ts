@@ -261,3 +261,9 @@ describe('when something is in the way', () => {
     SLOW,
   );
 });
+
+test('refuses a call that can only install a later major', async () => {
+  const repo = repoWith({ 'app/main.tf': BACKEND + call().replace('1.0.0', '~> 3') });
+  const { exitCode, stdout, stderr } = await migrate(repo, 'app');
+  expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining('asks for version 3')]);
+});

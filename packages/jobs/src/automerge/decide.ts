@@ -1,9 +1,9 @@
 import { formatLocation } from '#core/errors';
-import type { Violation } from '#core/job';
 import { count, shortSha, someOf } from '#core/words';
 import type { PullRequest } from '#github/pull-requests';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { Report } from '#terraform/plan/report';
+import type { Edit } from '#terraform/versions/version-diff';
 import { failedPlan, gapOf, isVersion, type Gap, type StateFacts } from './proof.ts';
 import { workspacesProblem, type UnplannedWorkspaces } from './workspaces.ts';
 
@@ -32,7 +32,7 @@ export interface MergeFacts {
   /** Changed files that are not allowed outright, and that no state reads. */
   unreadFiles: string[];
   /** What the others change beyond versions. */
-  otherEdits: Violation[];
+  otherEdits: Edit[];
   /** Why its lock files need a person. */
   lockReview: string[];
 }
@@ -120,8 +120,10 @@ function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy):
         'Have Renovate open one pull request per state, or raise that input.',
     unreadFiles.length > 0 &&
       `No planned state reads ${someOf(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
-    ...otherEdits.map(
-      (edit) => `More than versions change, so a person must merge it. ${formatLocation(edit)}: ${edit.message}`,
+    ...otherEdits.map((edit) =>
+      edit.unpins
+        ? `${formatLocation(edit)}: ${edit.message} Restore the pin, or have a person merge this.`
+        : `More than versions change, so a person must merge it. ${formatLocation(edit)}: ${edit.message}`,
     ),
     ...states
       .flatMap(({ newPins }) => newPins)

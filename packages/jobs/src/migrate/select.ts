@@ -85,12 +85,12 @@ async function consider(states: Root['states'], selection: Selection, criteria: 
 
 /** A version that cannot be read is taken on trust, and so is a fork's own numbering. The plan shows if that was wrong. */
 function isAtMajor(call: RemoteCall, { major }: Recipe, forks: string[]): boolean {
-  const asked = majorOf(call) ?? major;
+  const asked = majorOf(call, major) ?? major;
   return isCallOf({ sources: forks }, call) ? asked !== major - 1 : asked === major;
 }
 
 function wrongVersion(call: RemoteCall, { major }: Recipe): string {
-  const asked = majorOf(call) ?? major;
+  const asked = majorOf(call, major) ?? major;
   const remedy = asked < major ? `Set it to ${major} first` : `Set it to ${major}, and cross one major at a time`;
   return `${call.address} asks for version ${asked}, and this recipe leads to ${major}. ${remedy}.`;
 }
