@@ -16,13 +16,19 @@ import { ACCOUNTS, bucketIn, ROOTS, versions } from './roots.ts';
 
 const [OLD, NEW] = ['6.9.0', '6.46.0'];
 const LOCK = '.terraform.lock.hcl';
+const RULE = '{ paths: ["app"], workspaces: ["default","production"] }';
 
 const inBothRoots = (name: string, text: string): Record<string, string> => ({
   [`app/${name}`]: text,
   [`audit/${name}`]: text,
 });
 
-let moto: Moto, registry: Registry, github: FakeGitHub, env: Env, pull: PullRequest;
+interface Stored {
+  Key: string;
+  ETag: string;
+}
+
+let moto: Moto, registry: Registry, github: FakeGitHub, env: Env, pull: PullRequest, deployed: Stored[];
 
 /** Applies the three states with the old provider, which is installed once. Returns their lock file. */
 async function deploy(): Promise<string> {
@@ -44,6 +50,14 @@ async function deploy(): Promise<string> {
   return lock;
 }
 
+/** What the buckets of both accounts hold. */
+async function stored(): Promise<Stored[]> {
+  const listings = Object.values(ACCOUNTS).map((account) =>
+    moto.call<{ Contents: Stored[] }>(account, 's3', 'list_objects_v2', { Bucket: bucketIn(account) }),
+  );
+  return (await Promise.all(listings)).flatMap(({ Contents }) => Contents);
+}
+
 beforeAll(async () => {
   [moto, registry] = await Promise.all([startMoto(), startRegistry({ empty: true })]);
   for (const version of [OLD, NEW])
@@ -59,6 +73,7 @@ beforeAll(async () => {
       CODEOWNERS: '/app/ @app-owner\nversions.tf\n.terraform.lock.hcl\n',
     },
   });
+  deployed = await stored();
   github.addUser('app-owner');
   github.protect({ requiredChecks: [JOB.name] });
   pull = github.openPullRequest({
@@ -78,14 +93,14 @@ const verdictsIn = (checkout: string): Record<string, string> =>
   );
 
 /** The four actions as one job on the pull request's head. Only the gate may fail. */
-async function mainJob(): Promise<{ gate: ActionResult; verdicts: Record<string, string> }> {
+async function mainJob(action?: string): Promise<{ gate: ActionResult; verdicts: Record<string, string> }> {
   const head = pull.headSha;
   const step = {
     github,
     env,
     token: github.tokens.app,
     cwd: github.checkout(pull),
-    event: github.pullRequestEvent(pull),
+    event: github.pullRequestEvent(pull, action),
   };
   github.setCheck(head, JOB);
   for (const name of ['terraform-lock-upgrade', 'terraform-plan', 'drift-triage'])
@@ -107,20 +122,20 @@ test('lock repairs both lock files in one commit, from one download', async () =
 test('a workspace that the bucket holds and no config lists stops the merge', async () => {
   const { gate, verdicts } = await mainJob();
   expect(verdicts).toEqual({ app: 'no-changes', audit: 'no-changes' });
-  expect(gate.outputs).toMatchObject({ result: 'refused', reason: expect.stringMatching(/production.*workspaces/s) });
+  expect(gate).toMatchObject({ exitCode: 1, outputs: { result: 'refused', reason: expect.stringContaining(RULE) } });
   expect(pull).toMatchObject({ merged: false, autoMerge: null });
 });
 
-test('once the config lists it, all three states plan empty and the update merges', async () => {
-  github.commit({
-    files: { 'steadystate.json5': "{ rules: [{ paths: ['app'], workspaces: ['default', 'production'] }] }" },
-  });
-  const locked = inBothRoots(LOCK, github.readFile(`app/${LOCK}`, pull.headSha)!);
-  github.push(pull, { ...inBothRoots('versions.tf', versions(NEW)), ...locked }, { force: true });
-  const { gate, verdicts } = await mainJob();
-  expect(Object.values(verdicts)).toEqual(['no-changes', 'no-changes', 'no-changes']);
-  expect(gate).toMatchObject({ exitCode: 0, outputs: { result: expect.not.stringMatching(/refused|skipped/) } });
-  expect(github.merges).toMatchObject([{ headSha: pull.headSha }]);
+test("with the rule that the refusal names, all three states plan empty and lock's commit merges", async () => {
+  const repair = github.commits(pull)[1]!.sha;
+  github.commit({ files: { 'steadystate.json5': `{ rules: [${RULE}] }` } });
+  // A new run of the same head, on the base as it is now.
+  github.close(pull);
+  github.reopen(pull);
+  const { gate, verdicts } = await mainJob('reopened');
+  expect(verdicts).toEqual({ 'app:default': 'no-changes', 'app:production': 'no-changes', audit: 'no-changes' });
+  expect(gate).toMatchObject({ exitCode: 0, outputs: { result: 'enabled' } });
+  expect(github.merges).toMatchObject([{ headSha: repair }]);
   expect(github.issues()).toEqual([]);
 });
 
@@ -139,6 +154,11 @@ test("a change by hand in one account opens an issue for that state's owner, wit
   expect(issues[0]!.body).toMatch(/`aws_sns_topic\.alerts`.*display_name.*changed outside Terraform/);
   expect(github.issues({ label: 'steadystate:plan-failed' })).toEqual([]);
   expect(JSON.stringify([plan, triage, github.issues()])).not.toContain('Set in the console');
+});
+
+test('no job wrote a state, or left one locked', async () => {
+  expect(deployed.map(({ Key }) => Key)).toEqual(['app.tfstate', 'env:/production/app.tfstate', 'audit.tfstate']);
+  expect(await stored()).toEqual(deployed);
 });
 
 test('nothing tried to leave loopback, or asked GitHub for what the stand-in lacks', () => {

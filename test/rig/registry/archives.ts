@@ -33,7 +33,7 @@ async function* zipOfFile(path: string): AsyncGenerator<Uint8Array> {
   // Not fflate's ZipPassThrough, whose checksum is far slower than Node's.
   const entry: ZipInputFile = { filename: basename(path), size: 0, crc: 0, compression: 0, ...ATTRIBUTES };
   archive.add(entry);
-  for await (const chunk of chunksOf({ path })) {
+  for await (const chunk of chunksOf({ path }) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
     entry.size += chunk.length;
     entry.crc = crc32(chunk, entry.crc);
     entry.ondata!(null, chunk, false);
