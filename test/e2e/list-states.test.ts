@@ -60,6 +60,11 @@ async function select(choice: StateChoice, directory: string, event?: object) {
 }
 
 describe('list-states', () => {
+  test('takes path:default in "paths" for the state with no workspace', async () => {
+    const { outputs } = await runAction('list-states', { cwd: checkout(), inputs: { paths: 'live/*:default' } });
+    expect(outputs.states).toBe(JSON.stringify(['live/a', 'live/b', 'live/c']));
+  });
+
   test('lists what a pull request affects from a shallow checkout, deleted states too', async () => {
     const { exitCode, outputs, summary } = await runAction('list-states', { cwd: checkout(), event: PULL_REQUEST });
     expect(exitCode).toBe(0);

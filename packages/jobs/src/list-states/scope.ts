@@ -68,5 +68,8 @@ export async function changeOf({ all, base, head }: Scope, context: JobContext):
 function stateMatcher(patterns: readonly string[]): (state: State) => boolean {
   if (patterns.length === 0) return () => true;
   const matches = anyNameMatcher(patterns.every((pattern) => pattern.startsWith('!')) ? ['.', ...patterns] : patterns);
-  return ({ id, path }) => matches([id, ...upwardsFrom(path)]);
+  // Only on demand: a glob for directories could match the word by chance.
+  const namesDefault = patterns.some((pattern) => pattern.endsWith(':default'));
+  return ({ id, path, workspace }) =>
+    matches([namesDefault ? `${path}:${workspace ?? 'default'}` : id, ...upwardsFrom(path)]);
 }
