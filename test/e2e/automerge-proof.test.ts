@@ -140,6 +140,7 @@ describe('a shared module', () => {
     const github = await start({
       ...SHARED,
       'api/main.tf': `${BACKEND}variable "from" {}\n${calling('var.from')}`,
+      'other/main.tf': '',
       ...config({ paths: ['api'], tool: 'tofu', watch: ['other/**'] }),
     });
     const pull = github.openPullRequest({ files: bump() });

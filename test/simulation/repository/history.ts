@@ -16,7 +16,7 @@ const kind = <Name extends string, Fields extends object>(
   fields: { [Key in keyof Fields]: fc.Arbitrary<Fields[Key]> },
 ) => ({ weight, arbitrary: fc.record(fields).map((values) => ({ is: name, ...(values as Fields) })) });
 
-const push = kind(3, 'push', { folder, planning, harm, rebase: fc.boolean() });
+const push = kind(4, 'push', { folder, planning, harm, rebase: fc.boolean() });
 const event = fc.oneof(
   push,
   kind(6, 'progress', { pick, steps: fc.integer({ min: 1, max: 14 }) }),
@@ -26,7 +26,7 @@ const event = fc.oneof(
   kind(3, 'run again', { pick, planning: fc.constantFrom<Planning>('stale', 'stale', 'works') }),
   kind(1, 'retarget', { pick, startsRun: fc.boolean() }),
   kind(2, 'close or reopen', { pick, startsRun: fc.boolean() }),
-  kind(1, 'push back', { pick, startsRun: fc.boolean() }),
+  kind(3, 'push back', { pick, startsRun: fc.boolean() }),
   kind(1, 'push at the last moment', { folder }),
   kind(1, 'slow check passes', { pick }),
   kind(2, 'someone turns on auto-merge', { pick }),
