@@ -21,7 +21,7 @@ export interface Means extends MergeOptions {
 
 /**
  * Our status is the last thing to turn green, since GitHub may merge at that moment. Undefined if `stillHolds`, which
- * is asked just before a direct merge, says no.
+ * is asked just before anything can merge, says no.
  */
 export async function letThrough(
   run: PullRequestRun,
@@ -32,6 +32,7 @@ export async function letThrough(
   const route = await chooseRoute(run, means);
   if (means.machine && !(await approveHead(run, means.machine))) return HEAD_MOVED;
   await recordInputs(run, await readMergeState(run.github, run.pullRequest.number), digest);
+  if (!(await stillHolds())) return undefined;
 
   const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
   if (left?.result === 'skipped') return left;
