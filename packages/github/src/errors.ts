@@ -31,13 +31,11 @@ export class RateLimitError extends GitHubError {}
 
 const httpFailure = v.object({ status: v.number() });
 const noAnswer = v.object({ status: v.literal(500), request: v.object({ url: v.string() }), cause: v.object({}) });
-const graphqlFailure = v.object({ errors: v.array(v.object({ message: v.string() })) });
-const throttledGraphql = v.object({ data: graphqlFailure });
+export const graphqlFailure = v.object({ errors: v.pipe(v.array(v.object({ message: v.string() })), v.nonEmpty()) });
 
 /** Turns what Octokit throws into a `GitHubError`. Anything else passes through. */
 export function asGitHubError(error: unknown): unknown {
   if (error instanceof GitHubError) return error;
-  if (v.is(throttledGraphql, error)) return asGitHubError(error.data);
   if (v.is(graphqlFailure, error)) {
     return refusal(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
   }
