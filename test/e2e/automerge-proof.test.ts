@@ -39,6 +39,20 @@ async function planned(github: FakeGitHub, pull: PullRequest, env?: Env) {
 const planThenGate = async (github: FakeGitHub, pull: PullRequest, env?: Env) =>
   (await planned(github, pull, env)).gate();
 
+/** Plans `api` as the user's own pipeline would, and returns the file with the plan's JSON. */
+async function ownPlan(cwd: string, env?: Env, tool?: 'tofu') {
+  const inRoot = async (...args: string[]) => succeeded(await terraform(join(cwd, 'api'), args, env, tool)).stdout;
+  await inRoot('init');
+  await inRoot('plan', '-out=plan');
+  return join(writeFiles(tempDir(), { 'plan.json': await inRoot('show', '-json', 'plan') }), 'plan.json');
+}
+
+async function gateOwnPlan(github: FakeGitHub, pull: PullRequest, cwd: string, given: object) {
+  const [reports, event] = [tempDir(), github.pullRequestEvent(pull)];
+  succeeded(await runAction('terraform-plan', { cwd, event, inputs: { ...given, state: 'api', reports } }));
+  return automerge(github, pull, { inputs: { reports } });
+}
+
 const refusal = (reason: string | RegExp, exitCode = 1) => ({
   exitCode,
   result: 'refused',
@@ -55,18 +69,21 @@ describe('workspaces', () => {
     return { 'api/main.tf': backend + code };
   }
 
-  test('one that only the backend knows refuses, and the rule that the refusal names lets it merge', async () => {
-    const github = await start(await applied(['default', 'prod']));
-    const pull = github.openPullRequest({ files: bump() });
-    const { reason, ...refused } = await planThenGate(github, pull);
-    expect({ reason, ...refused }).toMatchObject(refusal('also holds prod, which no plan covers'));
+  test.each([[['default', 'prod']], [['prod']]])(
+    'one that only the backend knows refuses, and the rule that the refusal names lets it merge: %j',
+    async (workspaces) => {
+      const github = await start(await applied(workspaces));
+      const pull = github.openPullRequest({ files: bump() });
+      const { reason, ...refused } = await planThenGate(github, pull);
+      expect({ reason, ...refused }).toMatchObject(refusal('also holds prod, which no plan covers'));
 
-    github.commit({ files: { 'steadystate.json5': `{ rules: [${/\{ paths.*?\}/.exec(reason!)![0]}] }` } });
-    const { reports, gate } = await planned(github, pull);
-    expect(reports.map(({ state }) => state).sort()).toEqual(['api:default', 'api:prod']);
-    await gate();
-    expect(pull.merged).toBe(true);
-  });
+      github.commit({ files: { 'steadystate.json5': `{ rules: [${/\{ paths.*?\}/.exec(reason!)![0]}] }` } });
+      const { reports, gate } = await planned(github, pull);
+      expect(reports.map(({ state }) => state).sort()).toEqual(workspaces.map((name) => `api:${name}`));
+      await gate();
+      expect(pull.merged).toBe(true);
+    },
+  );
 
   test("`ignoreWorkspaces` counts on the base branch, and not in the pull request's own config", async () => {
     const github = await start(await applied(['default', 'review-1']));
@@ -86,6 +103,15 @@ describe('workspaces', () => {
     expect(await planThenGate(github, github.openPullRequest({ files: bump() }))).toMatchObject(outcome);
   });
 
+  test.each([
+    [['prod'], { result: 'enabled' }],
+    [['default', 'prod'], refusal('as when a hook selects one')],
+  ])('a hook that selects one hides no other: %j', async (workspaces, outcome) => {
+    const hook = 'before_hook "a" {\n commands = ["plan"]\n execute = ["terraform", "workspace", "select", "prod"]\n}';
+    const github = await start({ ...(await applied(workspaces)), 'api/terragrunt.hcl': `terraform {\n${hook}\n}\n` });
+    expect(await planThenGate(github, github.openPullRequest({ files: bump() }))).toMatchObject(outcome);
+  });
+
   test("a plan made elsewhere has no list, so a root whose module reads the workspace's name must list them", async () => {
     const files = {
       'api/main.tf': BACKEND + calling('"../shared"'),
@@ -94,14 +120,8 @@ describe('workspaces', () => {
     const github = await start(files);
     const pull = github.openPullRequest({ files: bump() });
     const gate = async () => {
-      const [cwd, reports] = [github.checkout(pull), tempDir()];
-      const inRoot = async (...args: string[]) => succeeded(await terraform(join(cwd, 'api'), args)).stdout;
-      await inRoot('init');
-      await inRoot('plan', '-out=plan');
-      writeFiles(cwd, { 'plan.json': await inRoot('show', '-json', 'plan') });
-      const inputs = { 'plan-json': 'plan.json', state: 'api', reports };
-      succeeded(await runAction('terraform-plan', { cwd, event: github.pullRequestEvent(pull), inputs }));
-      return automerge(github, pull, { inputs: { reports } });
+      const cwd = github.checkout(pull);
+      return gateOwnPlan(github, pull, cwd, { 'plan-json': await ownPlan(cwd) });
     };
     expect(await gate()).toMatchObject(refusal('api may have workspaces (shared/main.tf:1)'));
 
@@ -235,6 +255,27 @@ describe('a base that moves after the plan', () => {
     const run = await runAction('plan-no-change-automerge', { cwd, github, event, eventName: 'merge_group' });
     expect(run).toMatchObject({ exitCode, outputs: { reason: expect.stringContaining('The merge queue') } });
   });
+});
+
+test('a plan of the head alone does not vouch for the test merge that is checked out', async () => {
+  const github = await start();
+  const pull = github.openPullRequest({ files: bump() });
+  const given = { 'plan-json': await ownPlan(github.checkout(pull, { ref: 'head' })), commit: pull.headSha };
+  github.commit({ files: { 'api/more.tf': data('1') } });
+  expect(await gateOwnPlan(github, pull, github.checkout(pull), given)).toMatchObject(refusal('api/more.tf'));
+});
+
+test("a lock file that the user's own init tidies is no edit, and one that it upgrades is", async () => {
+  const { env } = await startRegistry();
+  const lock = await ownLock({ 'a.tf': requiring('random', '3.8.1'), 'b.tf': 'provider "null" {}\n' }, env);
+  const github = await start({ 'api/random.tf': requiring('random', '>= 3.8.1'), [`api/${LOCK}`]: lock });
+  const pull = github.openPullRequest({ files: bump() });
+  const gate = async (edits: Files) => {
+    const cwd = writeFiles(github.checkout(pull), edits);
+    return gateOwnPlan(github, pull, cwd, { 'plan-json': await ownPlan(cwd, env, 'tofu') });
+  };
+  expect(await gate({ [`api/${LOCK}`]: null })).toMatchObject(refusal('uncommitted edits'));
+  expect(await gate({})).toMatchObject({ result: 'enabled' });
 });
 
 test('as commands, a plan of a lock file that is not pushed proves nothing about the head', async () => {

@@ -21,19 +21,30 @@ export function withTrackedFiles<Result>(git: Git, use: (tree: CommitTree) => Pr
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
     });
     await watchAllFiles(apart);
-    await apart.text(['-c', 'core.safecrlf=false', 'add', '--update']);
+    await apart.text(['-c', 'core.safecrlf=false', '-c', 'core.sparseCheckout=false', 'add', '--update']);
+    await undoNormalization(apart);
     return use(commitTree(apart, await apart.text(['write-tree', '--missing-ok'])));
   });
 }
 
-/** People hide their edits from git with these two flags. A file that a sparse checkout left out keeps its own. */
+/** People hide their edits from git with these two flags. What a sparse checkout left out is missing to a plan too. */
 async function watchAllFiles(git: Git): Promise<void> {
   const hidden = (await git.records(['ls-files', '-z', '-v']))
     .filter((record) => !record.startsWith('H'))
-    .map((record) => record.slice(2))
-    .filter((file) => existsSync(path.join(git.root, file)));
+    .map((record) => record.slice(2));
   if (hidden.length === 0) return;
   for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) {
     await git.text(['update-index', flag, '-z', '--stdin'], { input: `${hidden.join('\0')}\0` });
   }
+}
+
+/** Git converts line ends that were committed before `.gitattributes` asked for that, though nobody edited the file. */
+async function undoNormalization(git: Git): Promise<void> {
+  const changes = await git.text(['diff-index', '--cached', '--diff-filter=M', 'HEAD', '--']);
+  const files = [...changes.matchAll(/^:(100\d+) \1 (\w+) \w+ M\t(.+)$/gm)];
+  if (files.length === 0) return;
+  const paths = files.map(([, , , file = '']) => `${file}\n`).join('');
+  const onDisk = (await git.text(['hash-object', '--no-filters', '--stdin-paths'], { input: paths })).split('\n');
+  const entries = files.map(([, mode, id, file], index) => (id === onDisk[index] ? `${mode} ${id}\t${file}\n` : ''));
+  await git.text(['update-index', '--index-info'], { input: entries.join('') });
 }

@@ -3,6 +3,7 @@ import { count, shortSha, someOf } from '#core/words';
 import type { PullRequest } from '#github/pull-requests';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { Report } from '#terraform/plan/report';
+import { directoryOf } from '#terraform/states/ids';
 import type { Edit } from '#terraform/versions/version-diff';
 import { failedPlan, gapOf, isVersion, type Gap, type StateFacts } from './proof.ts';
 import { workspacesProblem, type UnplannedWorkspaces } from './workspaces.ts';
@@ -117,7 +118,9 @@ function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy):
       'The pull request affects no state, so no plan can show that it is safe. A person must merge it.',
     states.length > maxStates &&
       `The pull request affects ${count(states.length, 'state')}, and "max-states" is ${maxStates}. ` +
-        'Have Renovate open one pull request per state, or raise that input.',
+        (states.every(({ id }) => directoryOf(id) === directoryOf(states[0]?.id ?? ''))
+          ? 'They are workspaces of one root, so raise that input.'
+          : 'Have Renovate open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.'),
     unreadFiles.length > 0 &&
       `No planned state reads ${someOf(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
     ...otherEdits.map((edit) =>

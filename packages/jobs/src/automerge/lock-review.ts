@@ -4,7 +4,7 @@ import type { Git } from '#core/git';
 import { memoized } from '#core/memoized';
 import { commitTree, readOne, type Tree } from '#core/tree';
 import { someOf } from '#core/words';
-import { shortName, type LockedProvider } from '#terraform/lock/lock-file';
+import { releaseOf, shortName, type LockedProvider } from '#terraform/lock/lock-file';
 import { lockedVersions, readableBlocks } from '#terraform/lock/locked-versions';
 import { requirementChanges, type RequirementChange } from '#terraform/lock/requirement-changes';
 import { childOf, FileIndex } from '#terraform/modules/file-index';
@@ -136,10 +136,6 @@ function isLeftUnlocked(release: string, { before, after, constrained, mayChange
     (old) => shortName(old) === name && !after.some(({ address }) => address === old.address),
   );
   return isDropped || (mayChangeModules && !constrained.has(name));
-}
-
-function releaseOf(block: LockedProvider): string {
-  return `${shortName(block)} ${block.version}`;
 }
 
 function byRelease(findings: readonly Finding[], sentence: (release: string, files: string) => string): string[] {

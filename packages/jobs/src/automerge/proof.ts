@@ -101,7 +101,8 @@ function otherInputs({ id, inputs, changedOnBase = [] }: StateFacts, report: Rep
   if (report.edited) {
     return {
       problem: `${id} was planned with uncommitted edits to ${someOf(report.edited)}.`,
-      remedy: 'Commit and push them, and plan the new head. What a job generates belongs in an untracked file.',
+      remedy:
+        'Commit and push them, and plan the new head. What a job generates belongs in an untracked file, and a sparse checkout must hold all that the state reads.',
     };
   }
   if (report.inputs !== undefined && !report.inputs.startsWith(`${DIGEST_VERSION}:`)) {

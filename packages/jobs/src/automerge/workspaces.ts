@@ -12,7 +12,7 @@ import type { MergeEffect } from './merge-effect.ts';
 /** A root whose plans may not cover all its workspaces. */
 export interface UnplannedWorkspaces {
   path: string;
-  /** Those that have a report, or that the config lists. */
+  /** Those that have a report, or that the config lists, but for a `default` that holds no state. */
   known: string[];
   /** The others that the backend lists. */
   unlisted: string[];
@@ -46,7 +46,10 @@ export async function readWorkspaces({ states, inputs }: MergeEffect, reports: r
     const unlisted = listed.filter((name) => !known.includes(name) && !isIgnored(name));
     const isUntold = own.length > 0 && listed.length === 0 && first.workspace === undefined;
     const use = isUntold ? await findWorkspaceUse(inputs.tree, [...(await inputs.of(first.id)).keys()]) : undefined;
-    if (unlisted.length > 0 || use) found.unplanned.push({ path, known, unlisted, use });
+    if (unlisted.length > 0 || use) {
+      const inUse = known.filter((name) => name !== 'default' || listed.length === 0 || listed.includes(name));
+      found.unplanned.push({ path, known: inUse, unlisted, use });
+    }
   }
   return found;
 }

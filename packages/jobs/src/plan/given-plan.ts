@@ -17,6 +17,8 @@ export interface GivenPlan {
   file: string;
   baseFile: string | undefined;
   terragruntVersion: string | undefined;
+  /** The user has said which commit was planned. */
+  namesCommit: boolean;
 }
 
 /** The plan that the user brings, if the inputs name one. */
@@ -34,11 +36,17 @@ export function givenPlan(inputs: InputsOf<typeof spec>): GivenPlan | undefined 
   }
   if (state === undefined)
     throw new UserError('Input "state" is required with "plan-json": the id of the state that was planned.');
-  return { state: state.replace(/^[^:]*/, normalizePath), file, baseFile, terragruntVersion };
+  return {
+    state: state.replace(/^[^:]*/, normalizePath),
+    file,
+    baseFile,
+    terragruntVersion,
+    namesCommit: inputs.commit !== undefined,
+  };
 }
 
 export async function reportOnGivenPlan(
-  { state, file, baseFile, terragruntVersion }: GivenPlan,
+  { state, file, baseFile, terragruntVersion, namesCommit }: GivenPlan,
   revisions: Required<Revisions>,
   folder: string | undefined,
   context: JobContext,
@@ -52,13 +60,17 @@ export async function reportOnGivenPlan(
   });
   const head = read(file, revisions.commit);
   // Any other checkout says nothing about what was planned.
-  const isCheckedOut =
-    (await git.commitOf('HEAD')) !== undefined && (await checkoutOf(git, head.commit)).kind !== 'other';
-  const inputs = await readPlannedInputs(isCheckedOut ? [{ id: state }] : [], context);
+  const checkout = (await git.commitOf('HEAD')) === undefined ? 'other' : (await checkoutOf(git, head.commit)).kind;
+  const inputs = await readPlannedInputs(checkout === 'other' ? [] : [{ id: state, isInitialised: true }], context);
+  // The named commit may have been planned alone, without what the test merge takes from the base.
+  const described = {
+    ...inputs.get(state)?.(),
+    ...(namesCommit && checkout === 'test-merge' && { inputs: undefined }),
+  };
   const report = makeReport(
     state,
     clock.now(),
-    { ...head, terragruntVersion, ...inputs.get(state)?.() },
+    { ...head, terragruntVersion, ...described },
     baseFile === undefined ? undefined : read(baseFile, revisions.base),
   );
   if (folder !== undefined) writeReport(folder, report);

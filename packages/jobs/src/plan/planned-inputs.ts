@@ -1,15 +1,21 @@
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { withTrackedFiles } from '#core/tracked-files';
-import { commitTree } from '#core/tree';
-import { FileIndex } from '#terraform/modules/file-index';
-import { isModuleFile } from '#terraform/modules/file-names';
+import { commitTree, readOne, type Tree } from '#core/tree';
+import { releaseOf } from '#terraform/lock/lock-file';
+import { readableBlocks } from '#terraform/lock/locked-versions';
+import { FileIndex, nameOf } from '#terraform/modules/file-index';
+import { isModuleFile, LOCK_FILE } from '#terraform/modules/file-names';
 import { UNKNOWN_INPUTS, type Report } from '#terraform/plan/report';
 import { differingFiles, digestOf, readInputs, type TreeInputs } from '#terraform/states/digest';
 import type { State } from '#terraform/states/state';
 
 /** A state that was planned elsewhere has only its id. */
-type PlannedState = Pick<State, 'id'> & Partial<Pick<State, 'settings'>>;
+type PlannedState = Pick<State, 'id'> &
+  Partial<Pick<State, 'settings'>> & {
+    /** The user's own init has run in the checkout. */
+    isInitialised?: boolean;
+  };
 
 /** What a state's report says of its inputs, given the directories that init loaded. */
 export type DescribeInputs = (loaded?: readonly string[]) => Pick<Report, 'inputs' | 'edited' | 'missedModules'>;
@@ -38,12 +44,17 @@ export async function readPlannedInputs(
 }
 
 async function describe(
-  { id, settings }: PlannedState,
+  { id, settings, isInitialised }: PlannedState,
   onDisk: TreeInputs,
   committed?: TreeInputs,
 ): Promise<DescribeInputs> {
-  const inputs = await onDisk.of(id, settings);
-  const edited = committed ? differingFiles(inputs, await committed.of(id)) : [];
+  const inputs = new Map(await onDisk.of(id, settings));
+  const asCommitted = (await committed?.of(id)) ?? inputs;
+  for (const file of committed && isInitialised ? differingFiles(inputs, asCommitted) : []) {
+    const content = asCommitted.get(file);
+    if (content && committed && (await isTidiedLockFile(file, onDisk.tree, committed.tree))) inputs.set(file, content);
+  }
+  const edited = differingFiles(inputs, asCommitted);
   const index = await FileIndex.of(onDisk.tree);
   const isMissed = (directory: string): boolean =>
     index.filesIn(directory).some((file) => isModuleFile(file) && !inputs.has(file));
@@ -55,4 +66,13 @@ async function describe(
       ...(missedModules.length > 0 && { missedModules }),
     };
   };
+}
+
+/** Init drops the providers that nothing needs, and OpenTofu moves the others to its own registry. */
+async function isTidiedLockFile(file: string, onDisk: Tree, committed: Tree): Promise<boolean> {
+  if (nameOf(file) !== LOCK_FILE || !(await onDisk.files()).has(file)) return false;
+  const releasesIn = async (tree: Tree): Promise<string[]> =>
+    (await readableBlocks(await readOne(tree, file))).map(releaseOf);
+  const locked = await releasesIn(committed);
+  return (await releasesIn(onDisk)).every((release) => locked.includes(release));
 }

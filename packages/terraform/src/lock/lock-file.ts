@@ -117,3 +117,7 @@ function blockLines({ address, version, constraints, hashes }: LockedProvider): 
   const list = hashes.toSorted().map((hash) => `    ${JSON.stringify(hash)},`);
   return [`provider "${address}" {`, ...selection, '  hashes = [', ...list, '  ]', '}'];
 }
+
+export function releaseOf(block: LockedProvider): string {
+  return `${shortName(block)} ${block.version}`;
+}

@@ -5,6 +5,9 @@ import { StateError } from './diagnostics.ts';
 // Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
 const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;
 
+const OTHER_WORKSPACE =
+  'Another workspace than this state\'s was planned, as when a hook selects one. List that one under "workspaces" instead.';
+
 const emptyState = v.pipe(
   v.string(),
   v.parseJson(),
@@ -25,11 +28,13 @@ export async function listWorkspaces(invocation: Invocation): Promise<string[] |
     return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
   }
   const [list, selected] = LIST.exec(output) ?? [];
-  const others = list?.match(/[^\s*]\S*/g)?.filter((name) => name !== selected && name !== own);
-  if (!others) return undefined;
+  const listed = list?.match(/[^\s*]\S*/g);
+  if (!listed) return undefined;
   // Most backends list `default` whether or not it was ever used.
-  const isUnused = others.includes('default') && (await defaultIsEmpty(invocation));
-  return [own, ...others.filter((name) => name !== 'default' || !isUnused)].sort();
+  const isUnused = listed.length > 1 && listed.includes('default') && (await defaultIsEmpty(invocation));
+  const used = listed.filter((name) => name !== 'default' || !isUnused);
+  if (selected !== own && used.includes(own)) throw new StateError({ phase: 'plan', summary: OTHER_WORKSPACE });
+  return used.map((name) => (name === selected ? own : name)).sort();
 }
 
 async function defaultIsEmpty(invocation: Invocation): Promise<boolean> {

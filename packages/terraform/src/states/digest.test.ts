@@ -71,6 +71,26 @@ describe('on disk', () => {
     expect([repo.git('status', '--porcelain'), repo.git('count-objects')]).toEqual(before);
   });
 
+  test('a file that a sparse checkout leaves out counts only for a state that reads it', async () => {
+    const repo = Repo.create(FILES);
+    const differs = async (...folders: string[]) => {
+      repo.git('sparse-checkout', 'set', '--sparse-index', ...folders);
+      const { committed, onDisk } = await digests(repo);
+      return onDisk !== committed;
+    };
+    expect([await differs('api', 'net'), await differs('api')]).toEqual([false, true]);
+  });
+
+  test('line ends that were committed before git was told to convert them do not count', async () => {
+    const repo = Repo.create({ ...FILES, 'net/main.tf': 'locals {\r\n}\r\n' });
+    repo.write({ '.gitattributes': '*.tf text eol=lf\n' });
+    repo.git('add', '.gitattributes');
+    repo.git('commit', '-m', 'Normalise');
+    repo.write({ 'net/main.tf': 'locals {\r\n}\r\n' });
+    const { committed, onDisk } = await digests(repo);
+    expect(onDisk).toBe(committed);
+  });
+
   test('line ends that git converted on checkout do not count', async () => {
     const repo = Repo.create({ ...FILES, '.gitattributes': '*.tf text eol=crlf\n' }).clone();
     expect(repo.read('api/main.tf')).toContain('\r\n');
