@@ -76,7 +76,24 @@ async function hasWriteAccess(github, username) {
 
 /***/ }),
 
-/***/ 9530:
+/***/ 7967:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   m: () => (/* binding */ askedOnce)
+/* harmony export */ });
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(2497);
+
+/** Remembers GitHub's answer about each login or team. Their names are the same in any case. */
+function askedOnce(ask) {
+    const answerFor = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_0__/* .memoized */ .x)(ask);
+    return (name) => answerFor(name.toLowerCase());
+}
+
+
+/***/ }),
+
+/***/ 4512:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -85,12 +102,8 @@ __webpack_require__.d(__webpack_exports__, {
   N: () => (/* binding */ connect)
 });
 
-// EXTERNAL MODULE: ./node_modules/@actions/github/lib/github.js + 21 modules
-var github = __webpack_require__(1758);
-// EXTERNAL MODULE: ./node_modules/@octokit/plugin-retry/dist-bundle/index.js
-var dist_bundle = __webpack_require__(9735);
-// EXTERNAL MODULE: ./node_modules/@octokit/plugin-throttling/dist-bundle/index.js
-var plugin_throttling_dist_bundle = __webpack_require__(6856);
+// EXTERNAL MODULE: ./node_modules/@actions/github/lib/github.js + 22 modules
+var github = __webpack_require__(2413);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
 ;// CONCATENATED MODULE: ./packages/github/src/addresses.ts
@@ -146,6 +159,46 @@ class Allowance {
 
 // EXTERNAL MODULE: ./packages/github/src/errors.ts
 var errors = __webpack_require__(3570);
+;// CONCATENATED MODULE: ./packages/github/src/retry.ts
+
+
+const RETRIES = 5;
+const LONGEST_WAIT_SECONDS = 300;
+// What GitHub asks for when a secondary limit names no time.
+const SECONDARY_WAIT_SECONDS = 60;
+const retryAfter = dist/* object */.Ikc({ response: dist/* object */.Ikc({ headers: dist/* object */.Ikc({ 'retry-after': dist/* string */.YjP() }) }) });
+/**
+ * Sends a request again after a rate limit and, if it is safe to repeat, after a failure on GitHub's side.
+ * Octokit's plugins for this wait on the system's clock, hold reads a second apart, and repeat a POST.
+ */
+async function withRetries(send, { isRepeatable, allowance }, { clock, log }) {
+    for (let attempt = 1;; attempt++) {
+        try {
+            return await send();
+        }
+        catch (thrown) {
+            const error = (0,errors/* asGitHubError */.s7)(thrown);
+            if (!(error instanceof errors/* GitHubError */.y_) || attempt > RETRIES)
+                throw error;
+            if (error instanceof errors/* RateLimitError */.OE) {
+                const seconds = dist.is(retryAfter, thrown)
+                    ? Number(thrown.response.headers['retry-after'])
+                    : error.mentions('secondary rate')
+                        ? SECONDARY_WAIT_SECONDS
+                        : allowance.secondsToReset() + 1;
+                if (!(seconds <= LONGEST_WAIT_SECONDS))
+                    throw error;
+                log.info(`GitHub's rate limit is reached. Waiting ${seconds} s.`);
+                await clock.sleep(seconds * 1000);
+            }
+            else if (error.isTransient && isRepeatable)
+                await clock.sleep(attempt ** 2 * 500);
+            else
+                throw error;
+        }
+    }
+}
+
 ;// CONCATENATED MODULE: ./packages/github/src/client.ts
 
 
@@ -153,19 +206,14 @@ var errors = __webpack_require__(3570);
 
 
 
-
-const RETRIES = 5;
-const LONGEST_WAIT_SECONDS = 300;
 // 60 a minute, against GitHub's 80.
 const WRITE_INTERVAL_MILLISECONDS = 1000;
 const WRITE_BURST = 15;
-function connect(repository, token, surroundings) {
-    const { env, clock } = surroundings;
+function connect(repository, token, context) {
+    const { env, clock } = context;
     const [addresses, allowance] = [addressesIn(env), new Allowance(clock)];
-    const octokit = createOctokit(token, allowance, surroundings);
-    const graphql = (query, variables) => octokit.graphql(query, { ...variables, baseUrl: addresses.graphql }).catch((error) => {
-        throw (0,errors/* asGitHubError */.s7)(error);
-    });
+    const octokit = createOctokit(token, allowance, context);
+    const graphql = (query, variables) => octokit.graphql(query, { ...variables, baseUrl: addresses.graphql });
     return {
         octokit,
         repository,
@@ -182,64 +230,45 @@ function connect(repository, token, surroundings) {
         mutate: (mutation, input) => graphql(mutation, { input }),
     };
 }
-/** The plugins decide what to send again. The waiting is done on our clock, which a test can share with GitHub. */
-function createOctokit(token, allowance, { env, clock, log, signal, fetch }) {
-    const waitOut = async (seconds, attempt) => {
-        if (seconds > LONGEST_WAIT_SECONDS || attempt >= RETRIES)
-            return false;
-        log.info(`GitHub's rate limit is reached. Waiting ${seconds} s.`);
-        await clock.sleep(seconds * 1000);
-        return true;
-    };
-    const options = {
-        baseUrl: addressesIn(env).rest,
-        ...(fetch && { request: { fetch } }),
-        retry: { retries: RETRIES, retryAfterBaseValue: 0, doNotRetry: Array.from({ length: 100 }, (_, n) => 400 + n) },
-        throttle: {
-            ...Object.fromEntries(['global', 'write', 'notifications'].map((queue) => [queue, NO_QUEUE])),
-            retryAfterBaseValue: 0,
-            // The plugin counts to the reset from the system's time.
-            onRateLimit: (_seconds, _request, _octokit, attempt) => waitOut(allowance.secondsToReset() + 1, attempt),
-            onSecondaryRateLimit: (seconds, _request, _octokit, attempt) => waitOut(seconds, attempt),
-        },
-    };
+function createOctokit(token, allowance, context) {
+    const { env, clock, signal, fetch } = context;
+    const octokit = (0,github/* getOctokit */.Q)(token, { baseUrl: addressesIn(env).rest, ...(fetch && { request: { fetch } }) });
     const paceWrite = writePacer(clock);
-    const pacing = (octokit) => {
-        octokit.hook.wrap('request', async (send, request) => {
+    octokit.hook.after('request', (response) => allowance.note(response));
+    octokit.hook.error('request', (error) => {
+        if ('response' in error)
+            allowance.note(error.response);
+        throw error;
+    });
+    octokit.hook.wrap('request', (send, request) => {
+        const isGraphql = request.url.endsWith('/graphql');
+        const isRead = request.method === 'GET' || (isGraphql && !request.query.trim().startsWith('mutation'));
+        const sendOnce = async () => {
             signal.throwIfAborted();
-            const isGraphql = request.url.endsWith('/graphql');
-            const isRead = request.method === 'GET' || (isGraphql && !request.query.trim().startsWith('mutation'));
-            // A POST that failed may have created something all the same.
-            if (request.method === 'POST' && !isRead)
-                request.request.retries = 0;
-            const retries = Number(request.request.retryCount ?? 0);
-            if (retries > 0)
-                await clock.sleep(retries ** 2 * 500);
             if (!isRead)
                 await paceWrite();
-            return send(request);
-        });
-        octokit.hook.after('request', (response) => allowance.note(response));
-        octokit.hook.error('request', (error) => {
-            if ('response' in error)
-                allowance.note(error.response);
-            throw error;
-        });
-    };
-    const octokit = (0,github/* getOctokit */.Q)(token, options, pacing, dist_bundle/* retry */.L, plugin_throttling_dist_bundle/* throttling */.A);
-    // Requests share this object with the client's defaults, and the plugins count retries in it.
-    octokit.hook.before('request', (request) => void (request.request = { ...request.request }));
-    octokit.hook.error('request', (error) => {
-        throw (0,errors/* asGitHubError */.s7)(error);
+            // A signal for each request, since `fetch` leaves a listener on it.
+            request.request = { ...request.request, signal: AbortSignal.any([signal]) };
+            const response = await send(request);
+            signal.throwIfAborted();
+            if (isCutShort(response))
+                throw (0,errors/* cutShort */.VV)(request);
+            // GraphQL's errors come with the status 200.
+            if (isGraphql && dist.is(errors/* graphqlFailure */.gR, response.data)) {
+                throw Object.assign(new Error('GraphQL failed'), { errors: response.data.errors, response });
+            }
+            return response;
+        };
+        // A POST that failed may have created something all the same.
+        return withRetries(sendOnce, { isRepeatable: isRead || request.method !== 'POST', allowance }, context);
     });
     return octokit;
 }
-// The plugin's own queues hold reads a second apart too, and run on the system's time.
-const NO_QUEUE = {
-    key: () => ({
-        schedule: (_options, task, argument) => task(argument),
-    }),
-};
+/** Octokit hands on JSON that it could not read to its end as text, and takes that for an empty page of a list. */
+function isCutShort(response) {
+    const isJson = response.headers['content-type']?.startsWith('application/json') ?? false;
+    return [200, 201].includes(response.status) && isJson && typeof response.data === 'string';
+}
 /** Lets the few writes of a pull request through at once, and spaces out a sweep's many. */
 function writePacer(clock) {
     let nextSlot = -Infinity;
@@ -417,6 +446,152 @@ function distinct(owners) {
 
 /***/ }),
 
+/***/ 4391:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   BC: () => (/* binding */ addComment),
+/* harmony export */   QA: () => (/* binding */ editComment),
+/* harmony export */   Tu: () => (/* binding */ deleteComment),
+/* harmony export */   fg: () => (/* binding */ listComments)
+/* harmony export */ });
+/* harmony import */ var _create_once_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8739);
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3570);
+/* harmony import */ var _markers_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9606);
+
+
+
+const PERMISSION = 'pull-requests: write';
+/** A pull request's comments, oldest first. */
+async function listComments({ octokit, repository }, number) {
+    const query = { ...repository, issue_number: number, per_page: 100 };
+    const comments = await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)(PERMISSION, octokit.paginate(octokit.rest.issues.listComments, query));
+    return comments.map((comment) => ({ ...(0,_markers_js__WEBPACK_IMPORTED_MODULE_2__/* .postOf */ .ss)(comment), id: comment.id }));
+}
+async function addComment(github, number, body) {
+    const create = () => github.octokit.rest.issues.createComment({ ...github.repository, issue_number: number, body });
+    const findCreated = async () => (await listComments(github, number)).find((comment) => comment.body === body);
+    await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)(PERMISSION, (0,_create_once_js__WEBPACK_IMPORTED_MODULE_0__/* .createOnce */ .U)(github, create, findCreated));
+}
+async function editComment({ octokit, repository }, id, body) {
+    await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)(PERMISSION, octokit.rest.issues.updateComment({ ...repository, comment_id: id, body }));
+}
+async function deleteComment({ octokit, repository }, id) {
+    await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .ifFound */ .MW)((0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)(PERMISSION, octokit.rest.issues.deleteComment({ ...repository, comment_id: id })));
+}
+
+
+/***/ }),
+
+/***/ 5223:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Un: () => (/* binding */ hasScopeTrailer),
+/* harmony export */   YM: () => (/* binding */ hasOurTrailer),
+/* harmony export */   f: () => (/* binding */ SCOPE_TRAILER),
+/* harmony export */   i: () => (/* binding */ recentCommits),
+/* harmony export */   jS: () => (/* binding */ discardedHeads),
+/* harmony export */   rM: () => (/* binding */ authorOf),
+/* harmony export */   zu: () => (/* binding */ commitFiles)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
+/* harmony import */ var _create_once_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8739);
+/* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3570);
+
+
+
+const TRAILER = 'Steadystate-Format: 1';
+/** Anyone can write the trailer, so it must never grant anything. */
+function hasOurTrailer(message) {
+    return /^Steadystate-Format: \d+\s*$/m.test(message);
+}
+const SCOPE_TRAILER = 'Steadystate-Scope: all';
+/** Says that the newest providers were asked for. Whoever can write it on a branch could as well edit a constraint there. */
+function hasScopeTrailer(message) {
+    return message.split('\n').some((line) => line.trimEnd() === SCOPE_TRAILER);
+}
+/** The account that a commit's author email belongs to. GitHub is asked only if the address does not spell it out. */
+async function authorOf({ octokit, repository }, { sha, authorEmail }) {
+    const [, login] = /^(?:\d+\+)?(.+)@users\.noreply\.github\.com$/i.exec(authorEmail) ?? [];
+    if (login)
+        return login;
+    const { data } = await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('contents: read', octokit.rest.repos.getCommit({ ...repository, ref: sha }));
+    return data.author?.login;
+}
+const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
+  createCommitOnBranch(input: $input) { commit { oid } }
+}`;
+const objectId = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP() });
+const answerSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ createCommitOnBranch: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ commit: objectId }) });
+/** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
+async function commitFiles(github, commit) {
+    const [headline, ...body] = commit.message.trim().split(/\r?\n/);
+    const input = {
+        branch: {
+            repositoryNameWithOwner: `${github.repository.owner}/${github.repository.repo}`,
+            branchName: commit.branch,
+        },
+        expectedHeadOid: commit.parent,
+        message: { headline, body: withTrailers(body.join('\n').trim(), [TRAILER, ...(commit.trailers ?? [])]) },
+        fileChanges: {
+            additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
+        },
+    };
+    const create = async () => valibot__WEBPACK_IMPORTED_MODULE_2__/* .parse */ .qgA(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
+    const findCreated = async () => {
+        const commits = await recentCommits(github, commit.pullRequest);
+        return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
+    };
+    try {
+        return await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('contents: write', (0,_create_once_js__WEBPACK_IMPORTED_MODULE_0__/* .createOnce */ .U)(github, create, findCreated));
+    }
+    catch (error) {
+        if (error instanceof _errors_js__WEBPACK_IMPORTED_MODULE_1__/* .GitHubError */ .y_ && error.mentions('expected branch to point to'))
+            return undefined;
+        throw error;
+    }
+}
+/** Git reads trailers from the last paragraph only, so ours join those that the message has. */
+function withTrailers(body, trailers) {
+    const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
+    return `${body}${endsInTrailers ? '\n' : '\n\n'}${trailers.join('\n')}`.trimStart();
+}
+const commitSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
+    oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
+    message: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
+    tree: objectId,
+    parents: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), tree: objectId })) }),
+}), valibot__WEBPACK_IMPORTED_MODULE_2__/* .transform */ .pdi(({ oid, message, tree, parents }) => {
+    const [parent] = parents.nodes;
+    return { sha: oid, message, tree: tree.oid, parent: parent && { sha: parent.oid, tree: parent.tree.oid } };
+}));
+const COMMIT = 'oid message tree { oid } parents(first: 1) { nodes { oid tree { oid } } }';
+/** The newest commits of a pull request, oldest first. */
+function recentCommits(github, number) {
+    return readCommits(github, number, `commits(last: 30) { nodes { commit { ${COMMIT} } } }`);
+}
+/** The heads that its latest force-pushes replaced. Only the timeline remembers them. */
+function discardedHeads(github, number) {
+    const connection = `timelineItems(last: 30, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+    nodes { ... on HeadRefForcePushedEvent { commit: beforeCommit { ${COMMIT} } } }
+  }`;
+    return readCommits(github, number, connection);
+}
+async function readCommits(github, number, connection) {
+    const query = `query ($owner: String!, $repo: String!, $number: Int!) {
+    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
+  }`;
+    // A commit is null once GitHub has collected it.
+    const items = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ commit: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullable */ .mee(commitSchema) })) });
+    const schema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ repository: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ pullRequest: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ items }) }) });
+    const { repository } = await github.query(query, { ...github.repository, number }, schema);
+    return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
+}
+
+
+/***/ }),
+
 /***/ 8739:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
@@ -457,6 +632,8 @@ function repeatable(github, write) {
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   MW: () => (/* binding */ ifFound),
 /* harmony export */   OE: () => (/* binding */ RateLimitError),
+/* harmony export */   VV: () => (/* binding */ cutShort),
+/* harmony export */   gR: () => (/* binding */ graphqlFailure),
 /* harmony export */   hB: () => (/* binding */ needing),
 /* harmony export */   s7: () => (/* binding */ asGitHubError),
 /* harmony export */   y_: () => (/* binding */ GitHubError)
@@ -490,14 +667,11 @@ class RateLimitError extends GitHubError {
 }
 const httpFailure = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ status: valibot__WEBPACK_IMPORTED_MODULE_1__/* .number */ .aig() });
 const noAnswer = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ status: valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(500), request: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ url: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() }), cause: valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({}) });
-const graphqlFailure = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ errors: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ message: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() })) });
-const throttledGraphql = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ data: graphqlFailure });
+const graphqlFailure = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ errors: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({ message: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP() })), valibot__WEBPACK_IMPORTED_MODULE_1__/* .nonEmpty */ .hq()) });
 /** Turns what Octokit throws into a `GitHubError`. Anything else passes through. */
 function asGitHubError(error) {
     if (error instanceof GitHubError)
         return error;
-    if (valibot__WEBPACK_IMPORTED_MODULE_1__.is(throttledGraphql, error))
-        return asGitHubError(error.data);
     if (valibot__WEBPACK_IMPORTED_MODULE_1__.is(graphqlFailure, error)) {
         return refusal(`GitHub answered: ${error.errors.map(({ message }) => message).join(' ')}`, 200);
     }
@@ -511,6 +685,10 @@ function asGitHubError(error) {
     const message = (0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .messageOf */ .bD)(error).replace(/ - https:\/\/docs\.github\.com\S*/, '');
     const remedy = error.status === 401 ? ' Check that the token is right and has not expired.' : '';
     return refusal(`GitHub answered ${error.status}: ${message}${remedy}`, error.status);
+}
+/** In the shape of Octokit's error for a dropped connection, so that it is retried and reported like one. */
+function cutShort(request) {
+    return Object.assign(new Error('the reply was cut short', { cause: {} }), { status: 500, request });
 }
 function refusal(message, status) {
     if (status !== 429 && !/rate limit/i.test(message))
@@ -539,6 +717,68 @@ async function ifFound(request) {
             return undefined;
         throw error;
     }
+}
+
+
+/***/ }),
+
+/***/ 9606:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Pe: () => (/* binding */ withMarker),
+/* harmony export */   ss: () => (/* binding */ postOf),
+/* harmony export */   ug: () => (/* binding */ markerReader)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _accounts_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4929);
+/* harmony import */ var _asked_once_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7967);
+
+
+
+
+const MARKER = /(?<=^|\n)<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
+function withMarker({ name, version }, data, text) {
+    // These occur only inside JSON's strings, where they could end the comment or pass for a mention.
+    const json = JSON.stringify(data).replace(/[<>@#]|-(?=-)/g, (character) => `\\u00${Buffer.from(character).toString('hex')}`);
+    return `<!-- steadystate:${name} v${version} ${json} -->\n${text}`;
+}
+/**
+ * Picks out the posts that are ours. Anyone can write a marker, so it counts only from this token's owner, the
+ * workflow's token, a person with write access, or a bot that `isOurBot` vouches for.
+ */
+function markerReader(github, format, isOurBot = () => Promise.resolve(false)) {
+    const isTrusted = authorCheck(github, isOurBot);
+    const schema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_2__/* .parseJson */ .qFJ(), format.schema);
+    return async (posts) => {
+        const marked = [];
+        for (const post of posts) {
+            const [marker = '', name, version, json] = MARKER.exec(post.body) ?? [];
+            const isPlaced = format.anyLine ?? post.body.startsWith(marker);
+            if (name !== format.name || !isPlaced || !(await isTrusted(post)))
+                continue;
+            if (Number(version) > format.version) {
+                throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`${post.url} was written by a newer steadystate. Use the same version in every workflow.`);
+            }
+            const data = valibot__WEBPACK_IMPORTED_MODULE_2__/* .safeParse */ .xLC(schema, json);
+            if (data.success)
+                marked.push({ post, data: data.output, text: post.body.replace(MARKER, '') });
+        }
+        return marked;
+    };
+}
+function authorCheck(github, isOurBot) {
+    const [isKnownBot, canWrite] = [(0,_asked_once_js__WEBPACK_IMPORTED_MODULE_3__/* .askedOnce */ .m)(isOurBot), (0,_asked_once_js__WEBPACK_IMPORTED_MODULE_3__/* .askedOnce */ .m)((login) => (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .hasWriteAccess */ .sv)(github, login))];
+    let own;
+    return async ({ author, authorIsBot }) => author === _accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .WORKFLOW_LOGIN */ .sw ||
+        (await (authorIsBot ? isKnownBot(author) : canWrite(author))) ||
+        (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .sameLogin */ .Up)(author, await (own ??= (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .ownLogin */ .C4)(github)));
+}
+/** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
+function postOf(json) {
+    const { body, user, html_url: url } = json;
+    return { body: body ?? '', author: user?.login ?? 'ghost', authorIsBot: user?.type === 'Bot', url };
 }
 
 
@@ -685,7 +925,7 @@ async function listCommits(github, number) {
 
 /***/ }),
 
-/***/ 9723:
+/***/ 793:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -696,61 +936,20 @@ __webpack_require__.d(__webpack_exports__, {
   run: () => (/* binding */ run)
 });
 
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/github/src/accounts.ts
 var accounts = __webpack_require__(4929);
-// EXTERNAL MODULE: ./packages/github/src/create-once.ts
-var create_once = __webpack_require__(8739);
-// EXTERNAL MODULE: ./packages/github/src/errors.ts
-var src_errors = __webpack_require__(3570);
-;// CONCATENATED MODULE: ./packages/github/src/checks.ts
-
-
-const DESCRIPTION_LENGTH = 140;
-async function listCheckRuns({ octokit, repository }, ref) {
-    const pages = octokit.paginate(octokit.rest.checks.listForRef, { ...repository, ref, per_page: 100 });
-    return (await (0,src_errors/* needing */.hB)('checks: read', pages)).map(({ name, conclusion, details_url: url }) => ({
-        name,
-        state: stateOf(conclusion ?? 'pending'),
-        runId: /\/actions\/runs\/(\d+)/.exec(url ?? '')?.[1],
-    }));
-}
-async function listStatuses(github, ref) {
-    return (await latestStatuses(github, ref)).map(({ context, state }) => ({ name: context, state: stateOf(state) }));
-}
-/** Writes only if the commit's status of that context says something else. */
-async function ensureStatus(github, sha, status) {
-    const { context, state, url } = status;
-    const description = shorten(status.description);
-    const current = (await latestStatuses(github, sha)).find((other) => other.context === context);
-    if (current?.state === state && current.description === description)
-        return;
-    const request = { ...github.repository, sha, context, state, description, target_url: url };
-    await (0,src_errors/* needing */.hB)('statuses: write', (0,create_once/* repeatable */.E)(github, () => github.octokit.rest.repos.createCommitStatus(request)));
-}
-async function latestStatuses({ octokit, repository }, ref) {
-    const pages = octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repository, ref, per_page: 100 });
-    const oldestFirst = (await (0,src_errors/* needing */.hB)('statuses: read', pages)).toReversed();
-    return [...new Map(oldestFirst.map((status) => [status.context.toLowerCase(), status])).values()];
-}
-function stateOf(conclusion) {
-    if (conclusion === 'pending')
-        return 'pending';
-    return ['success', 'neutral', 'skipped'].includes(conclusion) ? 'passed' : 'failed';
-}
-/** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
-function shorten(description) {
-    const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
-    return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
-}
-
-// EXTERNAL MODULE: ./packages/github/src/client.ts + 2 modules
-var client = __webpack_require__(9530);
 // EXTERNAL MODULE: ./packages/github/src/event.ts
 var src_event = __webpack_require__(7173);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/github/src/create-once.ts
+var create_once = __webpack_require__(8739);
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var src_errors = __webpack_require__(3570);
 ;// CONCATENATED MODULE: ./packages/github/src/merging.ts
 
 
@@ -809,6 +1008,11 @@ function enqueue(github, target) {
 function dequeue(github, target) {
     return mutate(github, target, 'dequeuePullRequest', { id: target.pullRequest.nodeId }, (now) => !now.isInMergeQueue);
 }
+/** Has GitHub merge the base into the pull request's branch, which it does shortly after. */
+async function updateBranch({ octokit, repository }, { pullRequest, head }) {
+    const request = { ...repository, pull_number: pullRequest.number, expected_head_sha: head };
+    await (0,src_errors/* needing */.hB)('contents: write" and "pull-requests: write', octokit.rest.pulls.updateBranch(request));
+}
 function pinned({ pullRequest, head }) {
     return { pullRequestId: pullRequest.nodeId, expectedHeadOid: head };
 }
@@ -819,12 +1023,385 @@ async function mutate(github, { pullRequest }, name, input, isDone) {
     await (0,src_errors/* needing */.hB)('contents: write" and "pull-requests: write', writing);
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
 var pull_request = __webpack_require__(8183);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
+var reports_folder = __webpack_require__(4258);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
 var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/states/digest.ts
+var states_digest = __webpack_require__(8247);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var ids = __webpack_require__(401);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
+var version_diff = __webpack_require__(88);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
+var locked_versions = __webpack_require__(9322);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirement-changes.ts
+var requirement_changes = __webpack_require__(5565);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/github/src/commits.ts
+var src_commits = __webpack_require__(5223);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/lock-review-commits.ts
+
+
+
+/** The commits of a pull request that were meant to choose versions: the bot's leading ones, and those of `scope: all`. */
+async function commitsThatChooseVersions({ github, head }, { tip, authors }, git) {
+    const commits = await branchCommits(git, tip, head);
+    const leading = [];
+    for (const commit of commits) {
+        const author = (0,src_commits/* hasOurTrailer */.YM)(commit.message) || wasRewritten(commit) ? undefined : await (0,src_commits/* authorOf */.rM)(github, commit);
+        if (author === undefined || !authors.some((login) => (0,accounts/* sameLogin */.Up)(login, author)))
+            break;
+        leading.push(commit);
+    }
+    return commits.filter((commit) => leading.includes(commit) || (0,src_commits/* hasScopeTrailer */.Un)(commit.message));
+}
+/** `git commit --amend` keeps the author. What a bot commits through the API has GitHub as its committer. */
+function wasRewritten({ authorEmail, committerEmail }) {
+    return committerEmail !== authorEmail && !committerEmail.startsWith('noreply@');
+}
+/** Oldest first. One by one, since `git log` in a shallow checkout cannot tell where the base's history ends. */
+async function branchCommits(git, tip, head) {
+    const commits = [];
+    for (let sha = head; sha && (await (0,src_history/* mergeBase */.wu)(git, tip, await (0,src_history/* resolveCommit */.WL)(git, sha))) !== sha;) {
+        const [headers = '', ...paragraphs] = (await git.text(['cat-file', 'commit', sha])).split('\n\n');
+        const header = (pattern) => pattern.exec(headers)?.[1] ?? '';
+        const parent = header(/^parent (\w+)/m);
+        commits.unshift({
+            sha,
+            parent,
+            message: paragraphs.join('\n\n'),
+            authorEmail: header(/^author .*<(.*)>/m),
+            committerEmail: header(/^committer .*<(.*)>/m),
+        });
+        sha = parent;
+    }
+    return commits.filter(({ parent }) => parent);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/lock-review.ts
+
+
+
+
+
+
+
+
+
+
+
+/**
+ * Why a person must merge: provider versions that come in though the bot did not propose them, so that its
+ * `minimumReleaseAge` never applied. A state that has no lock file on the base takes the newest with or without the change.
+ */
+async function lockReviewReasons(run, input, git) {
+    const locks = await locksOf(input);
+    const unlockedIn = new Map(input.reports.map(({ state, unlocked }) => [(0,ids/* canonicalId */.iS)(state), unlocked]));
+    const unlocked = locks.flatMap((lock) => {
+        const releases = lock.states.flatMap(({ id }) => unlockedIn.get((0,ids/* canonicalId */.iS)(id)) ?? []);
+        return releases.filter((release) => isLeftUnlocked(release, lock)).map((release) => ({ release, file: lock.file }));
+    });
+    return [
+        ...byRelease(await unproposed(locks, run, input, git), (release, files) => `${release} is new to the repository in ${files}, and the bot did not propose it, so it may be younger than ` +
+            'minimumReleaseAge. A person must merge this, or first lock that version in any state of the base branch.'),
+        ...byRelease(unlocked, (release, files) => `The plan took ${release} as the newest release, since it is not locked in ${files}. ` +
+            'Lock it with terraform-lock-upgrade, or run "steadystate lock" and commit the result.'),
+    ];
+}
+async function locksOf({ change, states }) {
+    const present = states.filter(({ deleted }) => !deleted);
+    const [before, after] = await Promise.all([lockFiles(change.before, present), lockFiles(change.after, present)]);
+    const changeFor = (0,requirement_changes/* requirementChanges */.l)(change);
+    const blocksOf = (0,memoized/* memoized */.x)(locked_versions/* readableBlocks */.j);
+    const locks = [];
+    const locked = present.filter((state) => before.textOf(state) !== undefined);
+    for (const [file, sharing] of (0,collections/* groupBy */.$)(locked, after.fileOf)) {
+        const [old, now] = [await blocksOf(before.textOf(sharing[0])), await blocksOf(after.textOf(sharing[0]))];
+        locks.push({ file, states: sharing, before: old, after: now, ...(await changeFor(sharing)) });
+    }
+    return locks;
+}
+/** Through symlinks, by which several states may share one. */
+async function lockFiles(tree, states) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const fileOf = ({ path }) => index.realFile((0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI)) ?? (0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI);
+    const texts = await tree.read((0,collections/* unique */.A)(states.map(fileOf)));
+    return { fileOf, textOf: (state) => texts.get(fileOf(state)) };
+}
+/** The cheapest questions come first: a plain bump reads neither other lock files nor the branch's history. */
+async function unproposed(locks, run, { change, authors }, git) {
+    const onBase = (0,locked_versions/* lockedVersions */.o)(() => change.before);
+    let commits;
+    const lockedAt = async (commit, file) => (await (0,locked_versions/* readableBlocks */.j)(await (0,tree/* readOne */.JF)((0,tree/* commitTree */.SC)(git, commit), file))).map(lock_file/* releaseOf */.l7);
+    const wasChosen = async ({ release, file }) => {
+        commits ??= commitsThatChooseVersions(run, { tip: change.base, authors }, git);
+        for (const { sha, parent } of await commits) {
+            if ((await lockedAt(sha, file)).includes(release) && !(await lockedAt(parent, file)).includes(release))
+                return true;
+        }
+        return false;
+    };
+    const findings = [];
+    for (const { file, before, after, constrained } of locks) {
+        for (const block of after) {
+            const finding = { release: (0,lock_file/* releaseOf */.l7)(block), file };
+            const isAccepted = before.map(lock_file/* releaseOf */.l7).includes(finding.release) ||
+                constrained.has((0,lock_file/* shortName */.EU)(block)) ||
+                (await onBase((0,lock_file/* shortName */.EU)(block))).includes(block.version) ||
+                (await wasChosen(finding));
+            if (!isAccepted)
+                findings.push(finding);
+        }
+    }
+    return findings;
+}
+/**
+ * Whether the change may be why the lock file lacks a provider that `init` installed. It then makes no difference that
+ * the base locks this version elsewhere, since an apply takes whichever is the newest by then.
+ */
+function isLeftUnlocked(release, { before, after, constrained, mayChangeModules }) {
+    const [name = ''] = release.split(' ');
+    const isDropped = before.some((old) => (0,lock_file/* shortName */.EU)(old) === name && !after.some(({ address }) => address === old.address));
+    return isDropped || (mayChangeModules && !constrained.has(name));
+}
+function byRelease(findings, sentence) {
+    return [...(0,collections/* groupBy */.$)(findings, ({ release }) => release)].map(([release, all]) => sentence(release, (0,words/* someOf */.yU)((0,collections/* unique */.A)(all.map(({ file }) => file)), 3)));
+}
+
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/merge-effect.ts
+
+
+
+
+
+
+/** `merged` is the commit or the tree that takes the place of `base`. */
+async function readMergeEffect(git, base, merged) {
+    const change = await (0,src_change/* changeBetween */.Vz)(git, base, merged);
+    // From the base, so that the pull request cannot exclude a state that it changes.
+    const { states } = await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before));
+    return { change, states, inputs: (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, merged)) };
+}
+/** One digest for the inputs of all these states. */
+async function jointDigest(inputs, states) {
+    const digests = new Map();
+    for (const { id } of states)
+        digests.set((0,ids/* canonicalId */.iS)(id), (0,states_digest/* digestOf */.ol)(await inputs.of(id)));
+    return (0,states_digest/* digestOf */.ol)(digests);
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
+var pinned_version = __webpack_require__(9960);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/new-pins.ts
+
+/** The versions that a change pins anew for a state: one for its tool at most, and for a unit one for Terragrunt. */
+async function newPins(change, defaultTool) {
+    const [before, after] = await Promise.all([(0,pinned_version/* readPins */.LF)(change.before), (0,pinned_version/* readPins */.LF)(change.after)]);
+    return ({ path, settings, terragrunt }) => {
+        const isNew = (pin) => !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
+        const changed = after(path).filter(isNew);
+        return [
+            // A pin of the other tool counts too: a plan by this one says nothing about it.
+            changed.find(({ program }) => program === (settings.tool ?? defaultTool)) ??
+                changed.find(({ program }) => program !== 'terragrunt'),
+            changed.find(({ program }) => terragrunt && program === 'terragrunt'),
+        ].filter((pin) => pin !== undefined);
+    };
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
+var grammar = __webpack_require__(9637);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
+var parse_file = __webpack_require__(8758);
+;// CONCATENATED MODULE: ./packages/terraform/src/states/workspace-use.ts
+
+
+
+
+
+// A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.
+const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?:tags|prefix)"?\s*[=:]/g;
+/** The first place at which these files show that their root may have several workspaces. */
+async function findWorkspaceUse(tree, files) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const code = files.filter((file) => (0,file_names/* isModuleFile */.LQ)(file) || /\.hcl(\.json)?$/.test(file)).sort();
+    const texts = await tree.read(code.flatMap((file) => index.realFile(file) ?? []));
+    for (const file of code) {
+        const text = texts.get(index.realFile(file) ?? file) ?? '';
+        const uses = [...text.matchAll(USE)].map((match) => match.index);
+        const prose = uses.length > 0 ? await proseIn(text, file) : [];
+        const use = uses.find((at) => !prose.some(({ start, end }) => start <= at && at < end));
+        if (use !== undefined)
+            return { file, line: text.slice(0, use).split('\n').length };
+    }
+    return undefined;
+}
+/** In JSON and in Terragrunt's `generate` blocks, a string can be code. */
+async function proseIn(text, file) {
+    try {
+        const body = await (0,parse_file/* parseFile */.C)(text, file);
+        const strings = /\.(tf|tofu)$/.test(file) ? [...(0,syntax/* expressionsIn */.l$)(body)].filter(({ kind }) => kind === 'literal') : [];
+        return [...body.comments, ...strings];
+    }
+    catch (error) {
+        if (error instanceof grammar/* HclSyntaxError */.j)
+            return [];
+        throw error;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/workspaces.ts
+
+
+
+
+
+
+
+/** `reports` are the head's. The states' settings are the base branch's, so a pull request cannot ignore a workspace. */
+async function readWorkspaces({ states, inputs }, reports) {
+    const found = { reported: [], unplanned: [] };
+    const reportsIn = (0,collections/* groupBy */.$)(reports, ({ state }) => (0,ids/* directoryOf */.jt)(state));
+    const present = states.filter(({ deleted }) => !deleted);
+    for (const [path, ofRoot] of (0,collections/* groupBy */.$)(present, (state) => state.path)) {
+        const [first] = ofRoot;
+        const own = reportsIn.get(path) ?? [];
+        const isIgnored = (0,globs/* globMatcher */.fU)(first.settings.ignoreWorkspaces ?? []);
+        const configured = ofRoot.map(({ id }) => (0,ids/* workspaceOf */.B3)(id));
+        const reported = own
+            .map(({ state }) => (0,ids/* workspaceOf */.B3)(state))
+            .filter((name) => !configured.includes(name) && !isIgnored(name));
+        found.reported.push(...reported.map((workspace) => ({ ...first, id: `${path}:${workspace}`, workspace })));
+        const known = [...configured, ...reported];
+        const listed = (0,collections/* unique */.A)(own.flatMap(({ workspaces = [] }) => workspaces));
+        const unlisted = listed.filter((name) => !known.includes(name) && !isIgnored(name));
+        const isUntold = own.length > 0 && listed.length === 0 && first.workspace === undefined;
+        const use = isUntold ? await findWorkspaceUse(inputs.tree, [...(await inputs.of(first.id)).keys()]) : undefined;
+        if (unlisted.length > 0 || use) {
+            const inUse = known.filter((name) => name !== 'default' || listed.length === 0 || listed.includes(name));
+            found.unplanned.push({ path, known: inUse, unlisted, use });
+        }
+    }
+    return found;
+}
+function workspacesProblem({ path, known, unlisted, use }) {
+    if (use) {
+        return (`${path} may have workspaces (${(0,errors/* formatLocation */.j$)(use)}), and its report does not list them. ` +
+            `Name them all: ${addRule(path, known)}.`);
+    }
+    return (`The backend of ${path} also holds ${(0,words/* someOf */.yU)(unlisted)}, which no plan covers. ` +
+        `To plan each workspace, ${addRule(path, [...known, ...unlisted])}. To leave one out, use "ignoreWorkspaces" there.`);
+}
+function addRule(path, workspaces) {
+    const rule = `{ paths: ${JSON.stringify([path])}, workspaces: ${JSON.stringify(workspaces)} }`;
+    return `add ${rule} to the rules of ${config/* CONFIG_FILE */.g2} on the base branch`;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+function reportsOfHead({ reports }, head) {
+    return (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
+}
+/** Works out from git what merging into `tip` would do. Reports are trusted only for what their plans found. */
+async function gatherFacts(run, tip, folder, inputs, { git, env, clock }) {
+    const { pullRequest, head } = run;
+    const checkout = await (0,src_change/* checkoutOf */.o5)(git, head);
+    const testMerge = checkout.kind === 'test-merge' ? checkout : undefined;
+    await (0,src_history/* resolveCommit */.WL)(git, tip);
+    await (0,src_history/* resolveCommit */.WL)(git, head);
+    const event = (0,src_event/* readEvent */.j)(env).pullRequest;
+    const startedOn = event?.number === pullRequest.number ? event.baseBranch : undefined;
+    const hasOtherBase = (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
+        (!!testMerge && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, testMerge.base), tip)) !== testMerge.base);
+    const [headReports, anyReports] = [reportsOfHead(folder, head), (0,report_files/* latestReports */.rv)(folder.reports)];
+    const reports = [...headReports.values()];
+    const unreadableReports = folder.unreadable.map(({ message }) => message);
+    const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };
+    const merged = testMerge?.base === tip ? testMerge.commit : await (0,src_history/* mergedTree */.LL)(git, tip, head);
+    if (merged === undefined)
+        return facts;
+    const effect = await readMergeEffect(git, tip, merged);
+    const { change } = effect;
+    const workspaces = await readWorkspaces(effect, reports);
+    const newPinsOf = await newPins(change, inputs.tool);
+    const atHead = (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, head));
+    const checkedOut = testMerge ? (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, testMerge.commit)) : atHead;
+    const states = [];
+    for (const state of [...effect.states, ...workspaces.reported]) {
+        const { id, deleted } = state;
+        const report = headReports.get((0,ids/* canonicalId */.iS)(id)) ?? anyReports.get((0,ids/* canonicalId */.iS)(id));
+        const digest = (0,states_digest/* digestOf */.ol)(await effect.inputs.of(id));
+        const onBase = report?.inputs === digest ? {} : await changesOnBase(id, { merged: effect.inputs, atHead, checkedOut });
+        states.push({ id, deleted, report, inputs: digest, newPins: newPinsOf(state), ...onBase });
+    }
+    const isAllowed = (0,globs/* globMatcher */.fU)(inputs['allowed-files']);
+    const read = new Set(effect.states.flatMap(({ changedFiles }) => changedFiles));
+    const judged = change.files.filter(({ path }) => !isAllowed(path));
+    const merge = {
+        states,
+        inputs: await jointDigest(effect.inputs, effect.states),
+        workspaces: workspaces.unplanned,
+        unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
+        otherEdits: await (0,version_diff/* editsBeyondVersions */.Sc)(change, judged.filter(({ path }) => read.has(path))),
+        lockReview: await lockReviewReasons(run, { change, states: effect.states, reports, authors: inputs.authors }, git),
+    };
+    return { ...facts, merge };
+}
+/** A plan of this run saw the head alone or a test merge. What the merge holds beyond those came from the base. */
+async function changesOnBase(id, { merged, atHead, checkedOut }) {
+    const asMerged = await merged.of(id);
+    const sinceCheckout = (0,states_digest/* differingFiles */.Ys)(asMerged, await checkedOut.of(id));
+    return {
+        changedOnBase: (0,collections/* unique */.A)([...sinceCheckout, ...(0,states_digest/* differingFiles */.Ys)(asMerged, await atHead.of(id))]),
+        changedSinceCheckout: sinceCheckout.length > 0 || ((await merged.has(id)) && !(await checkedOut.has(id))),
+    };
+}
+
+// EXTERNAL MODULE: ./packages/github/src/client.ts + 3 modules
+var client = __webpack_require__(4512);
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
 // EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
 var pull_requests = __webpack_require__(7805);
 ;// CONCATENATED MODULE: ./packages/github/src/reviews.ts
@@ -917,8 +1494,58 @@ function explained(error, login) {
     return error;
 }
 
-// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
-var merge_settings = __webpack_require__(2227);
+;// CONCATENATED MODULE: ./packages/github/src/checks.ts
+
+
+const DESCRIPTION_LENGTH = 140;
+async function listCheckRuns({ octokit, repository }, ref) {
+    const pages = octokit.paginate(octokit.rest.checks.listForRef, { ...repository, ref, per_page: 100 });
+    return (await (0,src_errors/* needing */.hB)('checks: read', pages)).map(({ name, conclusion, details_url: url }) => ({
+        name,
+        state: stateOf(conclusion ?? 'pending'),
+        runId: /\/actions\/runs\/(\d+)/.exec(url ?? '')?.[1],
+    }));
+}
+async function listStatuses(github, ref) {
+    return (await latestStatuses(github, ref)).map(({ context, state }) => ({ name: context, state: stateOf(state) }));
+}
+/** Writes only if the commit's status of that context says something else. */
+async function ensureStatus(github, sha, status) {
+    const { context, state, url } = status;
+    const description = shorten(status.description);
+    if (await showsStatus(github, sha, status))
+        return;
+    const request = { ...github.repository, sha, context, state, description, target_url: url };
+    await (0,src_errors/* needing */.hB)('statuses: write', (0,create_once/* repeatable */.E)(github, () => github.octokit.rest.repos.createCommitStatus(request)));
+}
+/** Undefined if the statuses cannot be read, which must not keep one from being set. */
+async function showsStatus(github, sha, status) {
+    try {
+        const current = (await latestStatuses(github, sha)).find(({ context }) => context === status.context);
+        return current?.state === status.state && current.description === shorten(status.description);
+    }
+    catch (error) {
+        if (error instanceof src_errors/* GitHubError */.y_)
+            return undefined;
+        throw error;
+    }
+}
+async function latestStatuses({ octokit, repository }, ref) {
+    const pages = octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repository, ref, per_page: 100 });
+    const oldestFirst = (await (0,src_errors/* needing */.hB)('statuses: read', pages)).toReversed();
+    return [...new Map(oldestFirst.map((status) => [status.context.toLowerCase(), status])).values()];
+}
+function stateOf(conclusion) {
+    if (conclusion === 'pending')
+        return 'pending';
+    return ['success', 'neutral', 'skipped'].includes(conclusion) ? 'passed' : 'failed';
+}
+/** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
+function shorten(description) {
+    const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
+    return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/automerge/gate.ts
 /** The name of this job's check. Undefined while it cannot be told from other jobs of the run. */
 function ownCheckName({ job }, checks) {
@@ -999,8 +1626,11 @@ async function leaveToAutoMerge(run, { method }) {
     }
     return { result: 'enabled', reason: 'Auto-merge is on.' };
 }
-/** Merges the planned commit and no other, once every other check has passed. */
-async function mergeDirectly(run, route, options) {
+/**
+ * Merges the planned commit and no other, once every other check has passed. The base may move meanwhile, so
+ * `stillHolds` is asked last. Undefined if it says no.
+ */
+async function mergeDirectly(run, route, options, stillHolds) {
     const { github, pullRequest, head } = run;
     const deadline = github.clock.now() + options.waitMilliseconds;
     for (let pause = POLL_MILLISECONDS.first;; pause = Math.min(pause * 2, POLL_MILLISECONDS.longest)) {
@@ -1019,9 +1649,12 @@ async function mergeDirectly(run, route, options) {
         const [failed, pending] = [namesOf(checks, 'failed'), namesOf(checks, 'pending')];
         if (failed)
             return refused(`Another check failed: ${failed}. Fix that and run this again.`);
-        const merged = pending || state.mergeStateStatus === 'UNKNOWN' ? undefined : await attemptMerge(run, route, state);
-        if (merged)
-            return merged;
+        const isReady = !pending && state.mergeStateStatus !== 'UNKNOWN';
+        if (isReady && !(await stillHolds()))
+            return undefined;
+        const result = isReady ? await attemptMerge(run, route, state) : undefined;
+        if (result)
+            return result;
         if (github.clock.now() >= deadline) {
             return refused(`Gave up waiting for ${pending || 'GitHub'}. Make this a required check, or raise "wait".`);
         }
@@ -1073,101 +1706,150 @@ function namesOf(checks, state) {
     return (0,words/* someOf */.yU)(checks.filter((check) => check.state === state).map(({ name }) => name));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/act.ts
+// EXTERNAL MODULE: ./packages/github/src/comments.ts
+var comments = __webpack_require__(4391);
+// EXTERNAL MODULE: ./packages/github/src/markers.ts
+var markers = __webpack_require__(9606);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/loaded-modules.ts
+var loaded_modules = __webpack_require__(4133);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/proof.ts
 
 
 
 
-const MAY_MERGE = 'The plan is empty, and only versions change.';
-/** Carries out a decision. Our status is the last thing to turn green, since GitHub may merge at that moment. */
-function act(run, refusal, means) {
-    return refusal ? holdBack(run, refusal, means) : letThrough(run, means);
+const PLAN_AGAIN = 'Plan it again.';
+/** Undefined if the state has a report that holds. That may still show changes. */
+function gapOf(state, context) {
+    const { id, deleted, report, newPins } = state;
+    if (deleted) {
+        return {
+            problem: `The pull request deletes the state ${id}, which therefore has no plan.`,
+            remedy: 'A person must do that.',
+        };
+    }
+    if (!report)
+        return missingReport(state, context);
+    if (report.commit !== context.head) {
+        const problem = `The report of ${id} is for ${(0,words/* shortSha */.Fu)(report.commit)}, not for the head ${(0,words/* shortSha */.Fu)(context.head)}.`;
+        return { problem, remedy: PLAN_AGAIN };
+    }
+    const gap = failedPlan(report) ?? newPins.map((pin) => otherVersion(report, pin)).find(Boolean);
+    if (gap || report.verdict !== 'no-changes')
+        return gap;
+    const isOld = context.now - Date.parse(report.plannedAt) > context.maxAge;
+    const tooOld = { problem: `The plan of ${id} dates from ${report.plannedAt}, which is past "max-age".` };
+    return otherInputs(state, report) ?? (isOld ? { ...tooOld, remedy: PLAN_AGAIN } : undefined);
 }
-async function holdBack(run, { reason, kind }, means) {
-    const { github, pullRequest, head } = run;
-    const state = await readMergeState(github, pullRequest.number);
-    if (state.headRefOid !== head)
-        return HEAD_MOVED;
-    // Each step can be what stops a merge, so one that fails must not keep the others from being tried.
-    const failures = [];
-    const attempt = (step) => step.catch((error) => {
-        if (!(error instanceof errors/* UserError */.yo))
-            throw error;
-        failures.push(error.message);
-    });
-    if (state.autoMergeRequest)
-        await attempt(disableAutoMerge(github, run));
-    // A push empties the queue by itself, so this entry is for the head. Only a closed gate overrules whoever made it.
-    if (state.isInMergeQueue && kind !== 'review')
-        await attempt(dequeue(github, run));
-    if (means.machine)
-        await attempt(withdrawApprovals(run, means.machine));
-    await attempt(means.postStatus(kind === 'review' && failures.length === 0, reason));
-    if (failures.length > 0)
-        throw new errors/* UserError */.yo(`${reason} Holding the pull request back failed: ${failures.join(' ')}`);
-    return { result: 'refused', reason: state.autoMergeRequest ? `${reason} Auto-merge was turned off.` : reason };
+function failedPlan({ state, verdict, error }) {
+    if (verdict === 'error') {
+        const cause = error?.summary.replace(/\.$/, '') ?? 'no cause was recorded';
+        return { problem: `The plan of ${state} failed: ${cause}.`, remedy: 'Fix that and run again.' };
+    }
+    if (verdict !== 'incomplete')
+        return undefined;
+    return {
+        problem: `The plan of ${state} is incomplete.`,
+        remedy: 'Plan it whole, with no -target, -exclude or -refresh-only.',
+    };
 }
-async function letThrough(run, means) {
-    const route = await chooseRoute(run, means);
-    if (means.machine && !(await approveHead(run, means.machine)))
-        return HEAD_MOVED;
-    const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
-    if (left?.result === 'skipped')
-        return left;
-    await means.postStatus(true, MAY_MERGE);
-    const { result, reason } = left ?? (await mergeDirectly(run, route, means));
-    return { result, reason: result === 'skipped' ? reason : `${MAY_MERGE} ${reason}` };
+function isVersion(pin) {
+    return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
+}
+function missingReport({ id, changedSinceCheckout }, { reports }) {
+    if (changedSinceCheckout)
+        return { problem: `On the base branch, ${id} now reads this change too, and has no plan.` };
+    const problem = `${id} has no plan report.`;
+    const remedy = 'Plan it before this step, and pass the folder as "reports".';
+    const others = reports.filter(({ state }) => (0,ids/* directoryOf */.jt)(state) === id).map(({ state }) => (0,ids/* workspaceOf */.B3)(state));
+    if (others.length === 0)
+        return { problem, remedy };
+    return { problem, remedy: `${remedy} If its default workspace is not in use, ${addRule(id, others)}.` };
+}
+function otherVersion(report, { program, version, file }) {
+    const used = program === 'terragrunt' ? report.terragruntVersion : report.toolVersion;
+    if (!isVersion(version) || `${used ?? ''}.`.startsWith(`${version}.`))
+        return undefined;
+    const name = program === 'terragrunt' ? 'Terragrunt version' : 'version';
+    return {
+        problem: `${report.state} was planned with ${name} ${used ?? 'unknown'}, but the pull request pins ${version} in ${file}.`,
+        remedy: program === 'terragrunt' && used === undefined
+            ? 'Plan with a build whose "terragrunt --version" tells it, or give "terragrunt-version" with "plan-json".'
+            : 'Install the pinned version before planning.',
+    };
+}
+function otherInputs({ id, inputs, changedOnBase = [] }, report) {
+    if (report.inputs === inputs)
+        return undefined;
+    if (report.edited) {
+        return {
+            problem: `${id} was planned with uncommitted edits to ${(0,words/* someOf */.yU)(report.edited)}.`,
+            remedy: 'Commit and push them, and plan the new head. What a job generates belongs in an untracked file, and a sparse checkout must hold all that the state reads.',
+        };
+    }
+    if (report.inputs !== undefined && !report.inputs.startsWith(`${states_digest/* DIGEST_VERSION */.aL}:`)) {
+        return {
+            problem: `The report of ${id} does not say what was planned in a form that this version can check.`,
+            remedy: "Plan it again with the same version of steadystate, and see that job's warnings.",
+        };
+    }
+    if (changedOnBase.length > 0) {
+        return { problem: `The plan of ${id} may lack what the base branch has changed in ${(0,words/* someOf */.yU)(changedOnBase)}.` };
+    }
+    // Without a digest, the head vouches for what was planned.
+    if (report.inputs === undefined)
+        return undefined;
+    return {
+        problem: `${id} was planned with other files or rules than merging would give.`,
+        remedy: 'Plan it again in a fresh checkout of the head.',
+    };
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/automerge/decide.ts
+
+
+
+
 
 
 // Repeating a run would not do: it checks out the same commit again.
 const REBASE = 'Have Renovate rebase the pull request.';
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 function refusalsOf(facts, policy) {
-    const unknown = [
-        ...(facts.mergedWithOtherBase ? [`The base branch has changed since this run's test merge. ${REBASE}`] : []),
-        ...facts.unreadableReports.map((message) => `A report cannot be read. ${message}`),
-        ...facts.states.flatMap((state) => whyUnproven(state, facts.head) ?? []),
-    ];
+    const gaps = gapsOf(facts, policy);
     return [
-        ...unknown.map((reason) => ({ reason, kind: 'unknown' })),
+        ...gaps.flatMap(({ problem, remedy }) => remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }]),
+        ...(facts.merge?.workspaces ?? []).map((root) => ({ kind: 'unknown', reason: workspacesProblem(root) })),
+        // After those, so that a new run is started only when it can help.
+        ...gaps.flatMap(({ problem, remedy }) => remedy === undefined ? [{ kind: 'unknown', reason: `${problem} ${REBASE}`, outdated: problem }] : []),
         ...changesRefusal(facts, policy),
         ...reasonsForReview(facts, policy).map((reason) => ({ reason, kind: 'review' })),
     ];
 }
-function whyUnproven({ id, deleted, newOnBase, report, newPin }, head) {
-    if (deleted)
-        return `The pull request deletes the state ${id}, which therefore has no plan. A person must do that.`;
-    if (!report && newOnBase)
-        return `On the base branch, ${id} now reads this change too, and has no plan. ${REBASE}`;
-    if (!report)
-        return `${id} has no plan report. Plan it before this step, and pass the folder as "reports".`;
-    if (report.commit !== head) {
-        return `The report of ${id} is for ${(0,words/* shortSha */.Fu)(report.commit)}, not for the head ${(0,words/* shortSha */.Fu)(head)}. Plan it again.`;
-    }
-    if (report.verdict === 'error') {
-        return `The plan of ${id} failed: ${report.error?.summary.replace(/\.$/, '') ?? 'no cause was recorded'}. Fix that and run again.`;
-    }
-    if (report.verdict === 'incomplete') {
-        return `The plan of ${id} is incomplete. Plan it whole, with no -target, -exclude or -refresh-only.`;
-    }
-    if (newPin && isVersion(newPin.version) && !`${report.toolVersion ?? ''}.`.startsWith(`${newPin.version}.`)) {
-        return (`${id} was planned with version ${report.toolVersion ?? 'unknown'}, but the pull request pins ${newPin.version} ` +
-            `in ${newPin.file}. Install the pinned version before planning.`);
-    }
-    return undefined;
+/** Reports for the head of states that the merge is not seen to change. */
+function otherReports({ reports, merge }) {
+    const used = new Set(merge?.states.map(({ report }) => report));
+    return reports.filter((report) => !used.has(report));
 }
-function changesRefusal({ states, head, approver }, { failOnChanges }) {
-    const changing = states.filter(({ report }) => report?.commit === head && report.verdict === 'changes');
+function gapsOf(facts, { maxAge }) {
+    const { hasOtherBase, merge, unreadableReports } = facts;
+    return [
+        hasOtherBase && { problem: 'The base branch has changed since this run began.', remedy: REBASE },
+        !merge && { problem: 'The pull request conflicts with its base.', remedy: REBASE },
+        ...unreadableReports.map((message) => ({ problem: 'A report cannot be read.', remedy: message })),
+        ...(merge?.states ?? []).map((state) => gapOf(state, { ...facts, maxAge })),
+        ...otherReports(facts).map(failedPlan),
+    ].filter((gap) => typeof gap === 'object');
+}
+function changesRefusal({ reports, head, approver }, { failOnChanges }) {
+    const changing = reports.filter(({ verdict }) => verdict === 'changes');
     if (changing.length === 0)
         return [];
-    const problem = `The plan has changes in ${(0,words/* someOf */.yU)(changing.map(({ id }) => id))}.`;
+    const problem = `The plan has changes in ${(0,words/* someOf */.yU)(changing.map(({ state }) => state).sort())}.`;
     if (approver)
         return [{ kind: 'review', reason: `${problem} ${approver} has approved them, so a person can merge.` }];
-    if (!failOnChanges)
-        return [{ kind: 'review', reason: `${problem} A person must review and merge them.` }];
+    if (!failOnChanges) {
+        return [{ kind: 'review', reason: `${problem} A person must review and merge them.`, unapproved: true }];
+    }
     return [
         {
             kind: 'changes',
@@ -1175,7 +1857,10 @@ function changesRefusal({ states, head, approver }, { failOnChanges }) {
         },
     ];
 }
-function reasonsForReview({ pullRequest, states, unreadFiles, otherEdits }, { maxStates }) {
+function reasonsForReview({ pullRequest, merge }, { maxStates }) {
+    if (!merge)
+        return [];
+    const { states, unreadFiles, otherEdits, lockReview } = merge;
     const reasons = [
         pullRequest.draft && 'The pull request is a draft. Mark it ready for review.',
         pullRequest.fromFork && 'The pull request comes from a fork. A person must merge it.',
@@ -1183,126 +1868,294 @@ function reasonsForReview({ pullRequest, states, unreadFiles, otherEdits }, { ma
             'The pull request affects no state, so no plan can show that it is safe. A person must merge it.',
         states.length > maxStates &&
             `The pull request affects ${(0,words/* count */.U9)(states.length, 'state')}, and "max-states" is ${maxStates}. ` +
-                'Have Renovate open one pull request per state, or raise that input.',
+                (states.every(({ id }) => (0,ids/* directoryOf */.jt)(id) === (0,ids/* directoryOf */.jt)(states[0]?.id ?? ''))
+                    ? 'They are workspaces of one root, so raise that input.'
+                    : 'Have Renovate open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.'),
         unreadFiles.length > 0 &&
             `No planned state reads ${(0,words/* someOf */.yU)(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
-        ...otherEdits.map((edit) => `More than versions change, so a person must merge it. ${(0,errors/* formatLocation */.j$)(edit)}: ${edit.message}`),
-        ...states.map(({ newPin }) => newPin &&
-            !isVersion(newPin.version) &&
-            `${newPin.file} now says "${newPin.version}", which no plan can be checked against. Pin an exact version.`),
+        ...otherEdits.map((edit) => edit.unpins
+            ? `${(0,errors/* formatLocation */.j$)(edit)}: ${edit.message} Restore the pin, or have a person merge this.`
+            : `More than versions change, so a person must merge it. ${(0,errors/* formatLocation */.j$)(edit)}: ${edit.message}`),
+        ...states
+            .flatMap(({ newPins }) => newPins)
+            .filter(({ version }) => !isVersion(version))
+            .map(({ file, version }) => `${file} now says "${version}", which no plan can be checked against. Pin an exact version.`),
+        ...states.map(({ id, report }) => report?.missedModules && `${id}: ${(0,loaded_modules/* missedModulesProblem */.Q)(report.missedModules)}`),
+        ...lockReview,
     ];
     return reasons.filter((reason) => typeof reason === 'string');
 }
-function isVersion(pin) {
-    return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/queue.ts
+
+
+
+
+
+
+
+
+
+
+
+const PASSED = {
+    name: 'inputs',
+    version: 1,
+    schema: dist/* object */.Ikc({ head: dist/* string */.YjP(), inputs: dist/* string */.YjP() }),
+};
+/** A queue's run has no reports, so the gate leaves on the pull request what they were checked against. */
+async function recordInputs(run, state, inputs) {
+    const { github, pullRequest, head } = run;
+    // A fork's run has a token that cannot write.
+    if (!state.isMergeQueueEnabled || inputs === undefined || pullRequest.fromFork)
+        return;
+    const marker = await latestMarker(run);
+    if (marker?.data.head === head && marker.data.inputs === inputs)
+        return;
+    const text = `The gate passed ${(0,words/* shortSha */.Fu)(head)}. The merge queue checks that its states' inputs are still the same.`;
+    const body = (0,markers/* withMarker */.Pe)(PASSED, { head, inputs }, text);
+    await (marker ? (0,comments/* editComment */.QA)(github, marker.post.id, body) : (0,comments/* addComment */.BC)(github, pullRequest.number, body));
 }
-
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var src_change = __webpack_require__(7033);
-// EXTERNAL MODULE: ./packages/core/src/config.ts
-var src_config = __webpack_require__(5095);
-// EXTERNAL MODULE: ./packages/core/src/globs.ts
-var globs = __webpack_require__(6626);
-// EXTERNAL MODULE: ./packages/core/src/history.ts
-var src_history = __webpack_require__(4073);
-// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
-var report_files = __webpack_require__(1320);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
-var discover = __webpack_require__(5218);
-// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
-var pinned_version = __webpack_require__(9960);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
-var version_diff = __webpack_require__(7272);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
-var reports_folder = __webpack_require__(4258);
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/replay.ts
-
-/** The change's files laid over a later commit of the base branch. No merge, but enough to tell who reads them. */
-async function replayedOn(git, base, { files, after }) {
-    const before = (0,tree/* commitTree */.SC)(git, base);
-    const kindsBefore = await before.files();
-    const kinds = new Map(kindsBefore);
-    for (const { path, after: kind } of files) {
-        if (kind)
-            kinds.set(path, kind);
-        else
-            kinds.delete(path);
-    }
-    const changed = new Set(files.map(({ path }) => path));
-    const read = async (paths, limit) => {
-        const [theirs, ours] = [paths.filter((path) => !changed.has(path)), paths.filter((path) => changed.has(path))];
-        return new Map([...(await before.read(theirs, limit)), ...(await after.read(ours, limit))]);
-    };
-    return {
-        base,
-        files: files.map((file) => ({ ...file, before: kindsBefore.get(file.path) })),
-        before,
-        after: { files: () => Promise.resolve(kinds), read },
-    };
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts.ts
-
-
-
-
-
-
-
-
-
-
-
-
-/** Works out from git what the pull request affects. Reports are trusted for their verdicts alone. */
-async function gatherFacts({ github, pullRequest, head }, inputs, context) {
+/** Whether an entry of the merge queue leaves its states as the gate saw them. */
+async function checkQueueEntry(group, inputs, context) {
     const { git } = context;
-    const tip = await (0,src_history/* resolveCommit */.WL)(git, await (0,merge_settings/* branchTip */.ux)(github, pullRequest.base.branch));
-    const change = await (0,src_change/* pullRequestChange */.$O)(git, { base: tip, head });
-    // From the base, so that the pull request cannot exclude a state that it changes.
-    const config = await (0,src_config/* readConfig */.Xg)((0,tree/* commitTree */.SC)(git, tip));
-    const known = await statesOf(change, config, inputs.tool);
-    // A checkout of the head, or the test merge of a run that is repeated, lacks what the base has gained since.
-    const onTip = change.base === tip ? [] : await statesOf(await replayedOn(git, tip, change), config, inputs.tool);
-    const knownIds = new Set(known.map(({ id }) => id));
-    const states = [...known, ...onTip.filter(({ id }) => !knownIds.has(id))];
-    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
-    const { reports, unreadable } = folder === undefined ? { reports: [], unreadable: [] } : (0,report_files/* readReports */.oh)(folder);
-    const anyReports = (0,report_files/* latestReports */.rv)(reports);
-    const headReports = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
-    const isAllowed = (0,globs/* globMatcher */.fU)(inputs['allowed-files']);
-    const read = new Set(states.flatMap(({ changedFiles }) => changedFiles));
-    const judged = change.files.filter(({ path }) => !isAllowed(path));
+    const run = await pullRequestOf(group, inputs, context);
+    if (run && !(0,pull_request/* isByAuthors */.um)(run.pullRequest, inputs.authors)) {
+        return { passes: true, reason: `The pull request is by ${run.pullRequest.author}, so it is left to people.` };
+    }
+    const effect = await readMergeEffect(git, await (0,src_history/* resolveCommit */.WL)(git, group.base), await (0,src_history/* resolveCommit */.WL)(git, group.head));
+    if (effect.states.length === 0)
+        return { passes: true, reason: 'This entry of the merge queue changes no state.' };
+    if (!run)
+        return { passes: false, reason: 'The event does not say which pull request this entry is for.' };
+    const marker = await latestMarker(run);
+    // With no marker, as from an earlier release, the base must not have touched the states since the fork.
+    const passed = marker?.data.head === run.head
+        ? marker.data.inputs
+        : await jointDigest((0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, run.head))), effect.states);
+    const states = (0,words/* someOf */.yU)(effect.states.map(({ id }) => id));
+    return passed === (await jointDigest(effect.inputs, effect.states))
+        ? { passes: true, reason: `The merge queue leaves ${states} as planned.` }
+        : { passes: false, reason: `The merge queue gives ${states} other inputs than were planned. ${REBASE}` };
+}
+async function pullRequestOf(group, inputs, context) {
+    if (group.pullRequest === undefined)
+        return undefined;
+    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+    const pullRequest = await (0,pull_requests/* readPullRequest */.DQ)(github, group.pullRequest);
+    return { github, pullRequest, head: pullRequest.head.commit };
+}
+async function latestMarker({ github, pullRequest }) {
+    return (await (0,markers/* markerReader */.ug)(github, PASSED)(await (0,comments/* listComments */.fg)(github, pullRequest.number))).at(-1);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/status.ts
+
+
+const MAY_MERGE = 'The plan is empty, and only versions change.';
+function gateStatus({ github, head, fromFork }, inputs, { env, log }) {
+    const context = inputs['dry-run'] ? undefined : inputs['status-context'];
+    const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+    const post = async (passes, description) => {
+        if (!context)
+            return;
+        try {
+            await ensureStatus(github, head, { context, state: passes ? 'success' : 'failure', description, url });
+        }
+        catch (error) {
+            // A fork's run has a token that cannot write, and that must not fail its check.
+            if (!fromFork || !(error instanceof errors/* UserError */.yo))
+                throw error;
+            log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
+        }
+    };
     return {
-        pullRequest,
-        head,
-        mergedWithOtherBase: (await (0,src_history/* mergeBase */.wu)(git, change.base, tip)) !== change.base,
-        states: states.map(({ id, deleted, newPin }) => ({
-            id,
-            deleted,
-            newPin,
-            newOnBase: !knownIds.has(id),
-            report: headReports.get(id) ?? anyReports.get(id),
-        })),
-        unreadableReports: unreadable.map(({ message }) => message),
-        unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
-        otherEdits: await (0,version_diff/* editsBeyondVersions */.Sc)(change, judged.filter(({ path }) => read.has(path))),
+        post,
+        async withdraw(description) {
+            if (!context)
+                return;
+            const isGreen = await showsStatus(github, head, { context, state: 'success', description: MAY_MERGE });
+            if (isGreen !== false)
+                await post(false, description);
+        },
     };
 }
-async function statesOf(change, config, tool) {
-    const { states } = await (0,discover/* affectedStates */.f)(change, config);
-    const newPinOf = await newPins(change, tool);
-    return states.map((state) => ({ ...state, newPin: newPinOf(state) }));
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/act.ts
+
+
+
+
+
+/**
+ * Our status is the last thing to turn green, since GitHub may merge at that moment. Undefined if `stillHolds`, which
+ * is asked just before anything can merge, says no.
+ */
+async function letThrough(run, means, digest, stillHolds) {
+    const route = await chooseRoute(run, means);
+    if (means.machine && !(await approveHead(run, means.machine)))
+        return HEAD_MOVED;
+    await recordInputs(run, await readMergeState(run.github, run.pullRequest.number), digest);
+    if (!(await stillHolds()))
+        return undefined;
+    const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
+    if (left?.result === 'skipped')
+        return left;
+    await means.status.post(true, MAY_MERGE);
+    const done = left ?? (await mergeDirectly(run, route, means, stillHolds));
+    return !done || done.result === 'skipped' ? done : { ...done, reason: `${MAY_MERGE} ${done.reason}` };
 }
-async function newPins(change, defaultTool) {
-    const [before, after] = await Promise.all([(0,pinned_version/* readPins */.LF)(change.before), (0,pinned_version/* readPins */.LF)(change.after)]);
-    return ({ path, settings }) => {
-        const isNew = (pin) => !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
-        const changed = after(path).filter((pin) => pin.program !== 'terragrunt' && isNew(pin));
-        // A pin of the other tool counts too: a plan by this one says nothing about it.
-        return changed.find((pin) => pin.program === (settings.tool ?? defaultTool)) ?? changed[0];
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/hold-back.ts
+
+
+
+
+
+
+/** Each step can be what stops a merge, so one that fails must not keep the others from being tried. */
+class Attempts {
+    failures = [];
+    async try(step) {
+        try {
+            return await step;
+        }
+        catch (error) {
+            if (!(error instanceof errors/* UserError */.yo))
+                throw error;
+            this.failures.push(error.message);
+            return undefined;
+        }
+    }
+}
+/** Takes back an earlier pass of the head. It comes before the decision, which takes time and can fail. */
+async function withdrawPass(run, { status }) {
+    // What fails here is tried again, and reported, by `holdBack`.
+    const attempts = new Attempts();
+    await attempts.try(status.withdraw('A later plan of this commit is not empty.'));
+    if (run.pullRequest.autoMergeEnabled)
+        await attempts.try(disableAutoMerge(run.github, run));
+}
+async function holdBack(run, refusal, means, digest) {
+    const { github, pullRequest, head } = run;
+    const { reason, kind, unapproved, outdated } = refusal;
+    const attempts = new Attempts();
+    if (kind !== 'review')
+        await attempts.try(means.status.post(false, reason));
+    const state = await attempts.try(readMergeState(github, pullRequest.number));
+    if (state && state.headRefOid !== head)
+        return HEAD_MOVED;
+    if (!state || state.autoMergeRequest)
+        await attempts.try(disableAutoMerge(github, run));
+    // A push empties the queue by itself, so this entry is for the head. A person's stays while the gate is open to them.
+    if (state?.isInMergeQueue && (kind !== 'review' || unapproved))
+        await attempts.try(dequeue(github, run));
+    if (means.machine)
+        await attempts.try(withdrawApprovals(run, means.machine));
+    if (kind === 'review') {
+        if (state)
+            await attempts.try(recordInputs(run, state, digest));
+        await attempts.try(means.status.post(attempts.failures.length === 0, reason));
+    }
+    if (attempts.failures.length > 0) {
+        throw new errors/* UserError */.yo(`${reason} Holding the pull request back failed: ${attempts.failures.join(' ')}`);
+    }
+    const told = outdated === undefined ? reason : await startFreshRun(run, outdated, reason);
+    const wasOn = pullRequest.autoMergeEnabled || state?.autoMergeRequest;
+    return { result: 'refused', reason: wasOn ? `${told} Auto-merge was turned off.` : told };
+}
+/** Once the branch holds the base's tip, nothing is outdated until the base moves again: so this happens once for each. */
+async function startFreshRun(run, problem, otherwise) {
+    try {
+        // A push with the workflow's own token starts no run.
+        if (run.pullRequest.fromFork || (await (0,accounts/* ownLogin */.C4)(run.github)) === accounts/* WORKFLOW_LOGIN */.sw)
+            return otherwise;
+        await updateBranch(run.github, run);
+        return `${problem} The base is being merged into the branch, which starts a new run.`;
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        return `${otherwise} Updating the branch failed. ${error.message}`;
+    }
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/judge.ts
+
+
+
+
+
+
+
+
+
+
+/** Decides on an open update at its current head, and carries that out. */
+async function judge(run, evidence, status, inputs, context) {
+    const means = meansOf(run, status, inputs, context);
+    const decideAgain = (earlier) => decide(run, evidence, means, inputs, context, earlier);
+    if (inputs['dry-run'])
+        return dryRun(run, await decideAgain(), means);
+    const isEmpty = [...reportsOfHead(evidence.folder, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
+    if (!isEmpty)
+        await withdrawPass(run, means);
+    const orHoldBack = async (error) => {
+        await holdBack(run, { kind: 'unknown', reason: (0,errors/* messageOf */.bD)(error) }, means);
+        throw error;
+    };
+    let decision = await decideAgain().catch(orHoldBack);
+    const stillHolds = async () => {
+        decision = await decideAgain(decision).catch(orHoldBack);
+        return decision.refusals.length === 0;
+    };
+    let done;
+    while (!done) {
+        const [refusal] = decision.refusals;
+        const digest = decision.facts.merge?.inputs;
+        done = await (refusal ? holdBack(run, refusal, means, digest) : letThrough(run, means, digest, stillHolds));
+    }
+    return { ...decision, ...done };
+}
+/** An `earlier` decision stands while the base has not moved. */
+async function decide(run, evidence, { machine }, inputs, context, earlier) {
+    const tip = await (0,merge_settings/* branchTip */.ux)(run.github, run.pullRequest.base.branch);
+    if (earlier?.tip === tip)
+        return earlier;
+    const facts = await evidence.factsAt(tip);
+    const noApprover = (error) => {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);
+    };
+    const hasChanges = facts.reports.some(({ verdict }) => verdict === 'changes');
+    const approver = hasChanges ? await personWhoApproved(run, machine, inputs.authors).catch(noApprover) : undefined;
+    const policy = {
+        maxStates: inputs['max-states'],
+        maxAge: inputs['max-age'],
+        failOnChanges: inputs['fail-on-changes'],
+    };
+    return { tip, facts, refusals: refusalsOf({ ...facts, approver }, policy) };
+}
+async function dryRun(run, decision, means) {
+    const [refusal] = decision.refusals;
+    if (refusal)
+        return { ...decision, result: 'refused', reason: refusal.reason };
+    const { viaAutoMerge } = await chooseRoute(run, means);
+    const how = viaAutoMerge
+        ? 'turn on auto-merge'
+        : 'merge once the other checks pass, since this check is not required';
+    return { ...decision, result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
+}
+function meansOf({ github }, status, inputs, context) {
+    const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
+    const approveToken = inputs['approve-token'];
+    return {
+        gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
+        method: inputs['merge-method'],
+        waitMilliseconds: inputs.wait,
+        machine: approveToken ? (0,client/* connect */.N)(github.repository, approveToken, context) : undefined,
+        status,
     };
 }
 
@@ -1311,15 +2164,23 @@ var src_document = __webpack_require__(4816);
 ;// CONCATENATED MODULE: ./packages/jobs/src/automerge/report.ts
 
 
+
 /** The headline gives the first refusal. */
-function detailsOf({ states, head }, [, ...others]) {
-    const rows = states.map((state) => [(0,src_document/* code */.aY)(state.id), planOf(state, head)]);
+function detailsOf(facts, [, ...others]) {
+    const { merge, head } = facts;
+    const rows = [
+        ...(merge?.states ?? []).map(({ id, deleted, report }) => [
+            (0,src_document/* code */.aY)(id),
+            deleted ? 'state deleted' : planOf(report, head),
+        ]),
+        ...otherReports(facts)
+            .filter(({ verdict }) => verdict !== 'no-changes')
+            .map((report) => [(0,src_document/* code */.aY)(report.state), planOf(report, head)]),
+    ];
     const also = others.length > 0 ? [(0,src_document/* heading */.R_)('Also in the way'), (0,src_document/* bullets */.e5)(others.map(({ reason }) => reason))] : [];
     return [(0,src_document/* table */.tp)(['State', 'Plan'], rows), ...also];
 }
-function planOf({ report, deleted }, head) {
-    if (deleted)
-        return 'state deleted';
+function planOf(report, head) {
     if (!report)
         return 'missing';
     if (report.commit !== head)
@@ -1342,96 +2203,90 @@ function planOf({ report, deleted }, head) {
 
 
 
-/** `gather` is all that needs git and a disk, so a simulation can replace it. */
+
+const AUTO_MERGE_IS_ON = 'Auto-merge is on, and a dry run leaves it on: GitHub may merge this pull request as soon as this check passes. ' +
+    'Turn it off, or run the gate without "dry-run".';
+/** `gather` is replaced only where histories are simulated without git. */
 async function run(inputs, context, gather = gatherFacts) {
     const { mergeGroup } = (0,src_event/* readEvent */.j)(context.env);
-    if (mergeGroup) {
-        const reason = 'Each pull request was judged before it joined the merge queue.';
-        // A required status is awaited in the queue too.
-        if (inputs['status-context']) {
-            await statusPoster(await (0,pull_request/* connectToGitHub */.tZ)(inputs, context), mergeGroup.head, inputs, context)(true, reason);
-        }
-        return outcome('skipped', reason);
-    }
-    const target = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
-    if (!target)
+    if (mergeGroup)
+        return runInQueue(mergeGroup, inputs, context);
+    const location = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    const folder = location === undefined ? { reports: [], unreadable: [] } : (0,report_files/* readReports */.oh)(location);
+    const target = await (0,pull_request/* openPullRequest */.Hw)(inputs, context).catch(async (error) => {
+        await withdrawStatuses(folder, (0,errors/* messageOf */.bD)(error), inputs, context);
+        throw error;
+    });
+    if (!target) {
         throw new errors/* UserError */.yo('There is no pull request to judge. Run on a pull request event, or give "pull-request".');
+    }
     const { pullRequest, head } = target;
-    if (pullRequest.state !== 'open')
-        return outcome('skipped', `The pull request is ${pullRequest.state}.`);
+    if (pullRequest.state === 'merged')
+        return outcome('skipped', 'The pull request is merged.');
+    const status = gateStatus({ ...target, fromFork: pullRequest.fromFork }, inputs, context);
+    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, inputs.authors))
+        return passOver(target, status, inputs.authors);
+    if (pullRequest.state === 'closed')
+        return standDown('The pull request is closed.', status);
     const moved = (0,pull_request/* supersededBecause */.zO)(target) ?? ((0,superseded/* wasSuperseded */.o)(context.env, head) ? HEAD_MOVED.reason : undefined);
     if (moved)
-        return outcome('skipped', moved);
-    const means = meansOf(target, inputs, context);
-    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, inputs.authors))
-        return passOver(target, means, inputs.authors);
-    return judge(target, await gather(target, inputs, context), means, inputs);
+        return standDown(moved, status);
+    const factsAt = (tip) => gather(target, tip, folder, inputs, context);
+    const { result, reason, facts, refusals } = await judge(target, { folder, factsAt }, status, inputs, context);
+    if (result === 'skipped')
+        return standDown(reason, status);
+    const [refusal] = refusals;
+    const failsStep = refusal !== undefined && refusal.kind !== 'review';
+    const isExposed = inputs['dry-run'] && !failsStep && pullRequest.autoMergeEnabled;
+    if (isExposed)
+        context.log.warning(AUTO_MERGE_IS_ON);
+    return {
+        ...outcome(result, isExposed ? `${reason} ${AUTO_MERGE_IS_ON}` : reason),
+        status: refusal?.kind === 'unknown' ? 'failed' : result === 'refused' ? 'findings' : 'ok',
+        failsStep,
+        details: detailsOf(facts, refusals),
+    };
 }
-async function passOver({ github, pullRequest }, means, authors) {
-    const { author, authorIsBot, head } = pullRequest;
-    if (authorIsBot && head.branch.startsWith('renovate/')) {
+async function runInQueue(group, inputs, context) {
+    const { passes, reason } = await checkQueueEntry(group, inputs, context);
+    // A required status is awaited in the queue too.
+    if (inputs['status-context']) {
+        const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+        await gateStatus({ github, head: group.head }, inputs, context).post(passes, reason);
+    }
+    return passes ? outcome('skipped', reason) : { ...outcome('refused', reason), status: 'failed' };
+}
+/** For when the pull request cannot be read. A failed job closes the gate by itself, but a status stays as it was. */
+async function withdrawStatuses({ reports }, why, inputs, context) {
+    if (!inputs['status-context'])
+        return;
+    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+    for (const head of (0,collections/* unique */.A)(reports.filter(({ verdict }) => verdict !== 'no-changes').map(({ commit }) => commit))) {
+        await gateStatus({ github, head }, inputs, context).withdraw(why);
+    }
+}
+/** A check belongs to a commit, so a pass would count if the pull request were reopened, or pushed back to it. */
+async function standDown(reason, status) {
+    await status.post(false, reason);
+    return { ...outcome('skipped', reason), status: 'findings' };
+}
+async function passOver({ github, pullRequest, head }, status, authors) {
+    const { author, authorIsBot } = pullRequest;
+    if (authorIsBot && pullRequest.head.branch.startsWith('renovate/')) {
         const reason = `${author} opened this on a Renovate branch, but is not in "authors". If that is your Renovate, add it there.`;
-        await means.postStatus(false, reason);
+        await status.post(false, reason);
         return { ...outcome('refused', reason), status: 'failed' };
     }
-    // A check belongs to a commit, so a pass here would count for every pull request with this head.
-    const twins = await autoMergingAt(github, head.commit);
+    // A pass here would count for every pull request with this head.
+    const twins = await autoMergingAt(github, head);
     const twin = twins.find((other) => authors.some((login) => (0,accounts/* sameLogin */.Up)(login, other.author)));
     if (twin) {
         const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
         return { ...outcome('refused', reason), status: 'failed' };
     }
     const reason = `The pull request is by ${author}, who is not in "authors", so it is left to people.`;
-    await means.postStatus(true, reason);
+    await status.post(true, reason);
     return outcome('skipped', reason);
-}
-async function judge(target, facts, means, inputs) {
-    const hasChanges = facts.states.some(({ report }) => report?.verdict === 'changes');
-    const approver = hasChanges ? await personWhoApproved(target, means.machine, inputs.authors) : undefined;
-    const policy = { maxStates: inputs['max-states'], failOnChanges: inputs['fail-on-changes'] };
-    const refusals = refusalsOf({ ...facts, approver }, policy);
-    const [refusal] = refusals;
-    const { result, reason } = await (inputs['dry-run'] ? rehearse : act)(target, refusal, means);
-    if (result === 'skipped')
-        return outcome(result, reason);
-    const status = refusal?.kind === 'unknown' ? 'failed' : result === 'refused' ? 'findings' : 'ok';
-    const failsStep = refusal !== undefined && refusal.kind !== 'review';
-    return { ...outcome(result, reason), status, failsStep, details: detailsOf(facts, refusals) };
-}
-async function rehearse(target, refusal, means) {
-    if (refusal)
-        return { result: 'refused', reason: refusal.reason };
-    const { viaAutoMerge } = await chooseRoute(target, means);
-    const how = viaAutoMerge
-        ? 'turn on auto-merge'
-        : 'merge once the other checks pass, since this check is not required';
-    return { result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
-}
-function meansOf({ github, pullRequest, head }, inputs, context) {
-    const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
-    const approveToken = inputs['approve-token'];
-    const postStatus = statusPoster(github, head, inputs, context);
-    return {
-        gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
-        method: inputs['merge-method'],
-        waitMilliseconds: inputs.wait,
-        machine: approveToken ? (0,client/* connect */.N)(github.repository, approveToken, context) : undefined,
-        // A fork's run has a token that cannot write, and that must not fail its check.
-        postStatus: (passes, description) => postStatus(passes, description).catch((error) => {
-            if (!pullRequest.fromFork || !(error instanceof errors/* UserError */.yo))
-                throw error;
-            context.log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
-        }),
-    };
-}
-function statusPoster(github, commit, inputs, { env }) {
-    const name = inputs['status-context'];
-    const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
-    return async (passes, description) => {
-        if (!name || inputs['dry-run'])
-            return;
-        await ensureStatus(github, commit, { context: name, state: passes ? 'success' : 'failure', description, url });
-    };
 }
 function outcome(result, reason) {
     return { status: 'ok', headline: reason, outputs: { result, reason } };
@@ -1469,8 +2324,8 @@ var words = __webpack_require__(3296);
 var src_codeowners = __webpack_require__(3649);
 // EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
 var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
-var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/config.ts + 1 modules
 var renovate_config = __webpack_require__(8703);
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/finding.ts
@@ -1478,8 +2333,8 @@ function skipped(checks, reason) {
     return checks.map((check) => ({ check, reason }));
 }
 
-// EXTERNAL MODULE: ./packages/github/src/client.ts + 2 modules
-var client = __webpack_require__(9530);
+// EXTERNAL MODULE: ./packages/github/src/client.ts + 3 modules
+var client = __webpack_require__(4512);
 // EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
 var merge_settings = __webpack_require__(2227);
 // EXTERNAL MODULE: ./packages/github/src/repository.ts
@@ -1943,8 +2798,8 @@ __webpack_require__.d(__webpack_exports__, {
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
-var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(3767);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/input-paths.ts
 var input_paths = __webpack_require__(527);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
@@ -3455,8 +4310,8 @@ var src_codeowners = __webpack_require__(3649);
 var src_event = __webpack_require__(7173);
 // EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
 var file_kinds = __webpack_require__(6662);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
-var version_diff = __webpack_require__(7272);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
+var version_diff = __webpack_require__(88);
 // EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
 var outline = __webpack_require__(6098);
 ;// CONCATENATED MODULE: ./packages/jobs/src/guard/audit.ts
@@ -3485,8 +4340,8 @@ async function audit(tree, isGuarded) {
 var config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
 var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
-var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
 ;// CONCATENATED MODULE: ./packages/jobs/src/guard/links.ts
 
 
@@ -3640,8 +4495,11 @@ async function guardedFiles(tree, inputs, { log }) {
     }
     return (file) => isNamed(file) || codeowners.ownersOf(file).length === 0;
 }
-function withRemedy(violation) {
-    return { ...violation, message: `${violation.message} Move this to a file that has an owner.` };
+function withRemedy({ unpins, ...violation }) {
+    const remedy = unpins
+        ? 'Restore the pin, or first give this file an owner in CODEOWNERS.'
+        : 'Move this to a file that has an owner.';
+    return { ...violation, message: `${violation.message} ${remedy}` };
 }
 function outcome(found, passed, where) {
     const violations = found.toSorted((0,collections.by)(({ file }) => file));
@@ -3782,8 +4640,8 @@ var errors = __webpack_require__(7638);
 var src_history = __webpack_require__(4073);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var src_tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
-var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(3767);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
 var pull_request = __webpack_require__(8183);
 // EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/argocd/applications.ts
@@ -5136,7 +5994,7 @@ function parseDocuments(text, file, options = { schema: AS_TYPED }) {
 
 /***/ }),
 
-/***/ 8608:
+/***/ 5260:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -5153,10 +6011,14 @@ var src_history = __webpack_require__(4073);
 var src_tree = __webpack_require__(6842);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/github/src/commits.ts
+var commits = __webpack_require__(5223);
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
 // EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
 var scope = __webpack_require__(6308);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 2 modules
-var deliver_edits = __webpack_require__(8620);
+// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(3767);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
 var pull_request = __webpack_require__(8183);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
@@ -5165,10 +6027,37 @@ var select_states = __webpack_require__(555);
 var superseded = __webpack_require__(3588);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: ./packages/core/src/document.ts
-var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/constraints.ts
+var lock_constraints = __webpack_require__(8518);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
 var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
+var locked_versions = __webpack_require__(9322);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirement-changes.ts
+var requirement_changes = __webpack_require__(5565);
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/preference.ts
+
+
+
+
+
+
+function preferenceFor(change, affected, openBase) {
+    const [changeFor, versionsOf] = [(0,requirement_changes/* requirementChanges */.l)(change), (0,locked_versions/* lockedVersions */.o)(openBase)];
+    const byPath = (0,collections/* groupBy */.$)(affected, ({ path }) => path);
+    const changeOf = (0,memoized/* memoized */.x)(({ roots }) => changeFor(roots.flatMap(({ path }) => byPath.get(path) ?? [])));
+    return async (target, step) => {
+        // With no lock file a state has been taking the newest, and an older provider may not read its state.
+        if (target.text === undefined || (await changeOf(target)).constrained.has((0,lock_file/* shortName */.EU)(step)))
+            return undefined;
+        return { onBase: (0,lock_constraints/* newestFitting */.Gd)(await versionsOf((0,lock_file/* shortName */.EU)(step)), step.constraints) };
+    };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
 ;// CONCATENATED MODULE: ./packages/jobs/src/lock/report.ts
 
 
@@ -5181,6 +6070,11 @@ function describe(upgrades, withoutLock) {
         changeOf(previous(upgrade, block), block),
     ]));
     const blocks = [(0,src_document/* table */.tp)(['Lock file', 'Provider', 'Change'], rows)];
+    const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map((b) => `${(0,lock_file/* shortName */.EU)(b)} ${b.version}`));
+    if (unproposed.length > 0) {
+        const why = '. The change does not ask for that version, and the base locks none that will do, so it may be younger than ';
+        blocks.push((0,src_document/* paragraph */.FY)('A person must merge this, for ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)((0,collections/* unique */.A)(unproposed))), why, (0,src_document/* code */.aY)('minimumReleaseAge'), '.'));
+    }
     const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${(0,lock_file/* shortName */.EU)(b)} in ${target.file}`));
     if (unused.length > 0) {
         const remedy = ['. A state may still need them. If not, ', (0,src_document/* code */.aY)('init'), ' with its backend removes them.'];
@@ -5281,15 +6175,11 @@ async function withRootsRead(tree, targets) {
 var p_limit = __webpack_require__(370);
 // EXTERNAL MODULE: ./packages/core/src/files.ts
 var src_files = __webpack_require__(2886);
-// EXTERNAL MODULE: ./packages/core/src/memoized.ts
-var memoized = __webpack_require__(2497);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
 var lock_requirements = __webpack_require__(3220);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/constraints.ts
-var lock_constraints = __webpack_require__(8518);
 // EXTERNAL MODULE: external "node:fs"
 var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: external "node:os"
@@ -5838,7 +6728,7 @@ function decide(required, blocks, scope) {
     return [...required].map(([address, constraints]) => {
         const locked = blocks.find((block) => block.address === address);
         const provider = { address, constraints, locked };
-        if (!locked || scope === 'all' || !(0,lock_constraints/* satisfies */.ib)(locked.version, constraints)) {
+        if (!locked || scope === 'all' || mustMove(provider)) {
             return { ...provider, kind: 'resolve', wanted: constraints };
         }
         if (scope === 'hashes' || locked.hashes.length === 0)
@@ -5847,6 +6737,10 @@ function decide(required, blocks, scope) {
         const isReadable = (0,lock_constraints/* joinConstraints */.P_)([locked.constraints]) === locked.constraints;
         return { ...provider, locked, kind: isReadable ? 'keep' : 'respell' };
     });
+}
+/** Whether a step cannot keep the locked version, as there is none or it no longer fits. */
+function mustMove({ locked, constraints }) {
+    return !locked || !(0,lock_constraints/* satisfies */.ib)(locked.version, constraints);
 }
 /** The block after a step. As in Terraform, a version that stays keeps its hashes, and a new one starts afresh. */
 function blockAfter({ address, constraints, locked }, { version, hashes }) {
@@ -5872,12 +6766,13 @@ function isSameBlock(one, other) {
 // Most of the time goes to waiting for downloads.
 const AT_ONCE = 4;
 /** Works out every lock file and writes none, so that one failure leaves them all as they were. */
-function upgradeAll(targets, tree, scope, context) {
+function upgradeAll(targets, tree, policy, context) {
     return (0,src_files/* withScratchFolder */.pk)(async (scratch) => {
         const failed = new AbortController();
         const signal = AbortSignal.any([context.signal, failed.signal]);
         const workshop = { scratch, signal, env: context.env, log: context.log };
         const means = {
+            log: context.log,
             survey: new Survey(workshop, await withRootsRead(tree, targets), context.git),
             resolver: (0,memoized/* memoized */.x)((toolchain) => (0,memoized/* memoized */.x)((address) => new ProviderResolver(workshop, toolchain, address))),
         };
@@ -5885,7 +6780,7 @@ function upgradeAll(targets, tree, scope, context) {
         const upgrades = await (0,p_limit/* default */.A)(AT_ONCE).map(targets, async (target) => {
             if (signal.aborted)
                 return [];
-            return upgrade(target, scope, means).catch((error) => {
+            return upgrade(target, policy, means).catch((error) => {
                 failed.abort(naming(target, error));
                 return [];
             });
@@ -5894,29 +6789,47 @@ function upgradeAll(targets, tree, scope, context) {
         return upgrades.flat();
     });
 }
-async function upgrade(target, scope, { survey, resolver }) {
+async function upgrade(target, { scope, prefer }, means) {
     const [root] = target.roots;
     const old = target.text?.trim() ? await (0,lock_file/* parseLockFile */.hi)(target.text, target.file) : (0,lock_file/* emptyLockFile */.X6)(root.tool);
     const requirements = [];
     for (const each of target.roots)
-        requirements.push(...(await survey.requirementsOf(each)));
+        requirements.push(...(await means.survey.requirementsOf(each)));
     const required = (0,lock_requirements/* constraintsByAddress */.wo)(requirements, old.writer ?? root.tool);
     const changed = [];
+    const unproposed = [];
     const kept = [];
     for (const step of decide(required, old.providers, scope)) {
         if (step.kind === 'keep') {
             kept.push(step.locked);
             continue;
         }
-        const selection = step.kind === 'resolve'
-            ? await resolver(await survey.toolchainOf(root))(step.address).resolve(step.wanted, target.platforms)
-            : step.locked;
+        const selection = step.kind === 'resolve' ? await upgrade_select(target, step, prefer, means) : step.locked;
         const block = blockAfter(step, selection);
         if (!isSameBlock(block, step.locked))
             changed.push(block);
+        if (selection.isUnproposed)
+            unproposed.push(block);
     }
     const unused = old.providers.filter(({ address }) => !required.has(address));
-    return { target, old, changed, kept, unused, text: (0,lock_file/* withProviders */.RW)(old, changed) };
+    return { target, old, changed, unproposed, kept, unused, text: (0,lock_file/* withProviders */.RW)(old, changed) };
+}
+async function upgrade_select(target, step, prefer, { survey, resolver, log }) {
+    const provider = resolver(await survey.toolchainOf(target.roots[0]))(step.address);
+    const preference = mustMove(step) ? await prefer?.(target, step) : undefined;
+    if (preference?.onBase !== undefined) {
+        try {
+            return await provider.resolve(preference.onBase, target.platforms);
+        }
+        catch (error) {
+            // It may have been withdrawn, or be too old for one of the platforms.
+            if (!(error instanceof errors/* UserError */.yo))
+                throw error;
+            log.info(`Passing over the version that the base locks. ${error.message}`);
+        }
+    }
+    const newest = await provider.resolve(step.wanted, target.platforms);
+    return { ...newest, isUnproposed: preference && newest.version !== preference.onBase };
 }
 function naming({ roots }, error) {
     if (!(error instanceof errors/* UserError */.yo) || error.location)
@@ -5925,6 +6838,9 @@ function naming({ roots }, error) {
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/lock/run.ts
+
+
+
 
 
 
@@ -5947,11 +6863,13 @@ async function run(inputs, context) {
         return outcome(`${refusal} Lock files were left alone.`);
     // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
     const tree = pull ? (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, pull.head)) : (0,src_tree/* workTree */._E)(git);
-    const states = await statesToLock(inputs, pull, context);
+    const { states, listing } = await statesToLock(inputs, pull, context);
     const targets = await targetsOf(states, tree, inputs);
     const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
     const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
-    const upgrades = await upgradeAll(lockable, tree, inputs.scope, context);
+    const { scope } = inputs;
+    const prefer = listing && scope !== 'all' ? preference(listing, inputs, pull, context) : undefined;
+    const upgrades = await upgradeAll(lockable, tree, { scope, prefer }, context);
     for (const warning of warnings(upgrades))
         log.warning(warning);
     const details = describe(upgrades, withoutLock);
@@ -5960,18 +6878,30 @@ async function run(inputs, context) {
         return outcome(`Nothing to change in ${(0,words/* count */.U9)(upgrades.length, 'lock file')}.`, [], details);
     if (inputs.check)
         return { ...outcome(staleHeadline(edits.length), edits, details), status: 'findings' };
-    const delivery = { edits, message: inputs['commit-message'], dryRun: inputs['dry-run'], run: pull };
+    const trailers = scope === 'all' ? [commits/* SCOPE_TRAILER */.f] : [];
+    const delivery = { edits, message: inputs['commit-message'], trailers, dryRun: inputs['dry-run'], run: pull };
     const { sentence, commit } = await (0,deliver_edits/* deliverEdits */.n)(delivery, context);
     const wasOvertaken = pull && !commit && !delivery.dryRun;
     return wasOvertaken ? outcome(sentence) : outcome(sentence, edits, details, commit);
 }
-async function statesToLock(inputs, pull, context) {
-    const { states, base } = inputs;
-    if (!pull || states)
-        return (await (0,select_states/* selectStates */.j)({ states, base }, context)).states;
+/** `listing` tells what the change does to each state. Named states with no change to go by need none. */
+async function statesToLock({ states, base }, pull, context) {
+    const named = states && (await (0,select_states/* selectStates */.j)({ states, base }, context));
+    if (named && !pull && !named.change)
+        return { states: named.states };
     // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
-    const listing = await (0,scope/* listStates */.B)({ base: base ?? pull.pullRequest.base.commit, head: pull.head }, context);
-    return listing.states.filter(({ deleted }) => !deleted);
+    const range = pull ? { base: base ?? pull.pullRequest.base.commit, head: pull.head } : { base };
+    const listing = await (0,scope/* listStates */.B)(range, context);
+    return { states: named?.states ?? listing.states.filter(({ deleted }) => !deleted), listing };
+}
+function preference({ change, states }, { base }, pull, { git }) {
+    if (!change)
+        return undefined;
+    // The base as it is now, which is what the gate goes by, and not as it was when the branch left it.
+    return preferenceFor(change, states, async () => {
+        const tip = base ?? (pull ? await (0,merge_settings/* branchTip */.ux)(pull.github, pull.pullRequest.base.branch) : change.base);
+        return (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, tip));
+    });
 }
 function whyStandAside(pull, inputs, { env }) {
     const { labels, fromFork } = pull.pullRequest;
@@ -6105,8 +7035,8 @@ function inputsOf(call, recipe) {
     }));
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 3 modules
-var planner = __webpack_require__(9428);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 4 modules
+var planner = __webpack_require__(4649);
 // EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
 var load = __webpack_require__(5654);
 // EXTERNAL MODULE: ./packages/core/src/files.ts
@@ -6681,8 +7611,8 @@ var grammar = __webpack_require__(9637);
 var recipes_calls = __webpack_require__(1189);
 // EXTERNAL MODULE: ./packages/terraform/src/recipes/module-versions.ts
 var module_versions = __webpack_require__(1534);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
-var discover = __webpack_require__(5218);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
 var select_states = __webpack_require__(555);
 ;// CONCATENATED MODULE: ./packages/jobs/src/migrate/select.ts
@@ -6744,11 +7674,11 @@ async function consider(states, selection, criteria) {
 }
 /** A version that cannot be read is taken on trust, and so is a fork's own numbering. The plan shows if that was wrong. */
 function isAtMajor(call, { major }, forks) {
-    const asked = (0,module_versions/* majorOf */.Ds)(call) ?? major;
+    const asked = (0,module_versions/* majorOf */.Ds)(call, major) ?? major;
     return (0,recipes_calls/* isCallOf */.G_)({ sources: forks }, call) ? asked !== major - 1 : asked === major;
 }
 function wrongVersion(call, { major }) {
-    const asked = (0,module_versions/* majorOf */.Ds)(call) ?? major;
+    const asked = (0,module_versions/* majorOf */.Ds)(call, major) ?? major;
     const remedy = asked < major ? `Set it to ${major} first` : `Set it to ${major}, and cross one major at a time`;
     return `${call.address} asks for version ${asked}, and this recipe leads to ${major}. ${remedy}.`;
 }
@@ -6846,7 +7776,7 @@ async function run(inputs, { git, log }) {
     const answers = (inputs.paths ?? (await stateIds(tree))).map((typed) => {
         const name = repositoryPath(typed, git.root);
         const asFile = !typed.endsWith('/') && isFile(name);
-        return { name, rule: asFile ? codeowners.ruleFor(name) : (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__/* .directoryRule */ .M)(codeowners, (0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .j)(name)) };
+        return { name, rule: asFile ? codeowners.ruleFor(name) : (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__/* .directoryRule */ .M)(codeowners, (0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .jt)(name)) };
     });
     const rows = answers.map(({ name, rule }) => [
         (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(name),
@@ -6866,7 +7796,7 @@ async function run(inputs, { git, log }) {
 }
 /** Loaded late, so that a question about one path does not wait for the HCL parser. */
 async function stateIds(tree) {
-    const { allStates } = await Promise.resolve(/* import() */).then(__webpack_require__.bind(__webpack_require__, 5218));
+    const { allStates } = await Promise.resolve(/* import() */).then(__webpack_require__.bind(__webpack_require__, 4437));
     return (await allStates(tree, await (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .readConfig */ .Xg)(tree))).states.map(({ id }) => id);
 }
 function repositoryPath(typed, root) {
@@ -6885,7 +7815,7 @@ async function fileTest(tree) {
             directories.add(parent);
         }
     }
-    return (name) => files.has(name) || (!directories.has((0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .j)(name)) && node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(name).includes('.'));
+    return (name) => files.has(name) || (!directories.has((0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .jt)(name)) && node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(name).includes('.'));
 }
 
 
@@ -6919,7 +7849,7 @@ var patterns = __webpack_require__(1573);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
 var superseded = __webpack_require__(3588);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var tree = __webpack_require__(6842);
+var src_tree = __webpack_require__(6842);
 // EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
 var recipes_calls = __webpack_require__(1189);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
@@ -6939,7 +7869,7 @@ async function scopeRecipes({ subjects, change }, recipes, tool, context) {
         return subjects.map((subject) => ({ ...subject, recipes: [] }));
     const states = await statesOf(change ? subjects : subjects.filter(({ calls }) => !calls), context);
     const crossingCalls = change && (0,recipes_calls/* crossingFinder */.R2)(change, tool);
-    const callsIn = (0,recipes_calls/* callFinder */.bd)((0,tree/* workTree */._E)(context.git), tool);
+    const callsIn = (0,recipes_calls/* callFinder */.bd)((0,src_tree/* workTree */._E)(context.git), tool);
     const callsFor = async (subject, recipe) => {
         const state = states.get(subject.state);
         if (state && crossingCalls && 'plan' in subject) {
@@ -6974,8 +7904,8 @@ async function statesOf(subjects, context) {
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/collections.ts
-var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/core/src/history.ts
 var src_history = __webpack_require__(4073);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
@@ -6984,11 +7914,18 @@ var plan_json = __webpack_require__(5078);
 var report_files = __webpack_require__(1320);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
 var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var ids = __webpack_require__(401);
+// EXTERNAL MODULE: ./packages/terraform/src/states/layout.ts + 3 modules
+var states_layout = __webpack_require__(7232);
 // EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
 var scope = __webpack_require__(6308);
 // EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
 var reports_folder = __webpack_require__(4258);
 ;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/subjects.ts
+
+
+
 
 
 
@@ -7032,15 +7969,50 @@ async function fromReports(inputs, context) {
     const current = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => head === undefined || commit === head));
     const { required, change } = await requiredStates(inputs, context);
     const any = (0,report_files/* latestReports */.rv)(reports);
-    const states = inputs.states ? required : (0,collections/* unique */.A)([...required, ...(change ? current : any).keys()]);
+    const others = new Map(change || inputs.states ? current : any);
+    for (const id of required)
+        others.delete((0,ids/* canonicalId */.iS)(id));
+    const { judged, unlisted } = await otherStates([...others.values()], required, inputs, context);
+    const states = [...required, ...judged];
     if (states.length === 0 && !change && !inputs.states) {
         return { subjects: [{ missing: `There is no plan report in ${folder}.` }] };
     }
     const subjects = states.sort().map((state) => {
-        const plan = current.get(state);
-        return plan ? { state, plan } : { state, missing: whyMissing(any.get(state), head) };
+        const plan = current.get((0,ids/* canonicalId */.iS)(state));
+        if (!plan)
+            return { state, missing: whyMissing(any.get((0,ids/* canonicalId */.iS)(state)), head) };
+        if (!unlisted.has(state) || inputs.recipe.length === 0)
+            return { state, plan };
+        const remedy = `Add "${(0,ids/* workspaceOf */.B3)(state)}" to the "workspaces" of ${(0,ids/* directoryOf */.jt)(state)} in ${config/* CONFIG_FILE */.g2}.`;
+        return { state, missing: `No recipe can be applied to a workspace that the config does not list. ${remedy}` };
     });
     return { subjects, change };
+}
+/**
+ * Which of the reports that are not required are judged too, by discovery's ids. Beside named states, that is only
+ * their workspaces that discovery does not know: nobody could have named those.
+ */
+async function otherStates(reports, required, inputs, { git, log }) {
+    if (reports.length === 0 || (!inputs.states && inputs.recipe.length === 0)) {
+        return { judged: reports.map(({ state }) => state), unlisted: new Set() };
+    }
+    const tree = (0,src_tree/* workTree */._E)(git);
+    const layout = await (0,states_layout/* readLayout */.T)(tree, await (0,config/* readConfig */.Xg)(tree));
+    const states = [...layout.states, ...layout.unmarkedStates()];
+    const known = new Map(states.map(({ id }) => [(0,ids/* canonicalId */.iS)(id), id]));
+    const directories = new Set(states.map((state) => state.path));
+    const unknown = reports.filter(({ state }) => !known.has((0,ids/* canonicalId */.iS)(state)));
+    const unlisted = new Set(unknown.map(({ state }) => state).filter((id) => directories.has((0,ids/* directoryOf */.jt)(id))));
+    if (!inputs.states)
+        return { judged: reports.map(({ state }) => known.get((0,ids/* canonicalId */.iS)(state)) ?? state), unlisted };
+    const named = new Set(required.map(ids/* directoryOf */.jt));
+    const troubled = unknown.filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
+    const passedOver = troubled.filter((id) => !named.has((0,ids/* directoryOf */.jt)(id)));
+    if (passedOver.length > 0) {
+        log.warning(`Passed over ${(0,words/* someOf */.yU)(passedOver, 3)}: not empty, and neither in "states" nor a known state. ` +
+            'Leave "states" out to judge every report.');
+    }
+    return { judged: troubled.filter((id) => named.has((0,ids/* directoryOf */.jt)(id))), unlisted };
 }
 /** The states that must have a report: those named, or else those that the change affects. */
 async function requiredStates({ states, base }, context) {
@@ -7149,8 +8121,8 @@ var p_limit = __webpack_require__(370);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
 var make_report = __webpack_require__(7377);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 3 modules
-var planner = __webpack_require__(9428);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 4 modules
+var planner = __webpack_require__(4649);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
 var report_files = __webpack_require__(1320);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
@@ -7244,10 +8216,14 @@ var plan_json = __webpack_require__(5078);
 
 
 /** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
-async function planOne(planner, { state, root, privateLog }) {
+async function planOne(planner, target) {
+    const { state, root, privateLog } = target;
     const judge = async (opened) => ({
         ...(0,verdict/* judgePlan */.t)((0,plan_json/* parsePlan */.v)(await opened.planJson(), state.id)),
         ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
+        loadedModules: opened.loadedModules(),
+        terragruntVersion: await opened.terragruntVersion(),
+        workspaces: target.listWorkspaces ? await opened.workspaces() : undefined,
     });
     try {
         return await planner.open(state, judge, root);
@@ -7314,9 +8290,11 @@ async function statesOn(tree) {
     const directories = new Set(sources.map((file) => external_node_path_default().posix.dirname(file)));
     const settingsOf = (0,config/* settingsLookup */.ur)(await (0,config/* readConfig */.Xg)(tree));
     return ({ path: directory, workspace }) => directories.has(directory) &&
-        (workspace === undefined || (settingsOf(directory).workspaces ?? []).includes(workspace));
+        (workspace === undefined || (settingsOf(directory).workspaces ?? ['default']).includes(workspace));
 }
 
+// EXTERNAL MODULE: ./packages/jobs/src/plan/planned-inputs.ts + 1 modules
+var planned_inputs = __webpack_require__(1456);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
@@ -7360,6 +8338,7 @@ function unlockedWarning(reports) {
 
 
 
+
 const DELETED = 'The change deletes this state, so it cannot be planned. Destroy or move its resources first.';
 /** The reports, in the order of the states. */
 async function planStates(work, inputs, context) {
@@ -7374,8 +8353,9 @@ async function planStates(work, inputs, context) {
     }
     if (states.length > 0)
         log.info(`Planning ${(0,words/* count */.U9)(states.length, 'state')}.`);
+    const plannedInputs = await (0,planned_inputs/* readPlannedInputs */.A)(work.states, context);
     const reports = await (0,planner/* withPlanner */.T)({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
-        const reportOn = reporter(planner, work, inputs, context);
+        const reportOn = reporter(planner, work, plannedInputs, inputs, context);
         const limit = (0,p_limit/* default */.A)(inputs.parallelism);
         let done = 0;
         const plans = states.map((state) => limit(async () => {
@@ -7394,7 +8374,7 @@ async function planStates(work, inputs, context) {
         log.warning(warning);
     return reports;
 }
-function reporter(planner, { commit, base, deleted }, inputs, context) {
+function reporter(planner, { commit, base, deleted, mayMerge }, plannedInputs, inputs, context) {
     const planBase = base && basePlanner(planner, base);
     const privateLog = inputs['show-errors'] ? context.log : undefined;
     return async (state) => {
@@ -7402,10 +8382,159 @@ function reporter(planner, { commit, base, deleted }, inputs, context) {
         const target = { state, privateLog };
         const head = deleted?.includes(state)
             ? (0,verdict/* failure */.V)({ phase: 'setup', summary: DELETED })
-            : await planOne(planner, target);
+            : await planOne(planner, { ...target, listWorkspaces: mayMerge });
         const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
-        return (0,make_report/* makeReport */.d)(state.id, started, { ...head, commit }, onBase);
+        const described = plannedInputs.get(state.id)?.(head.loadedModules);
+        return (0,make_report/* makeReport */.d)(state.id, started, { ...head, commit, ...described }, onBase);
     };
+}
+
+
+/***/ }),
+
+/***/ 1456:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  A: () => (/* binding */ readPlannedInputs)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+;// CONCATENATED MODULE: ./packages/core/src/tracked-files.ts
+
+
+
+
+/**
+ * Lends the tracked files as they are on disk now, as `git commit --all` would store them. Later edits do not show.
+ * The repository's own index and objects are left alone.
+ */
+function withTrackedFiles(git, use) {
+    return (0,files/* withScratchFolder */.pk)(async (scratch) => {
+        const paths = await git.text(['rev-parse', '--git-path', 'index', '--git-path', 'objects']);
+        const [index = '', objects = ''] = paths.split('\n').map((name) => external_node_path_default().resolve(git.root, name));
+        const copy = external_node_path_default().join(scratch, 'index');
+        // Git tells by the index's own time which files may have changed in the moment that it was written.
+        if ((0,external_node_fs_.existsSync)(index))
+            (0,external_node_fs_.cpSync)(index, copy, { preserveTimestamps: true });
+        const apart = git.withEnvironment({
+            GIT_INDEX_FILE: copy,
+            GIT_OBJECT_DIRECTORY: scratch,
+            GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
+        });
+        await watchAllFiles(apart);
+        await apart.text(['-c', 'core.safecrlf=false', '-c', 'core.sparseCheckout=false', 'add', '--update']);
+        await undoNormalization(apart);
+        return use((0,src_tree/* commitTree */.SC)(apart, await apart.text(['write-tree', '--missing-ok'])));
+    });
+}
+/** People hide their edits from git with these two flags. What a sparse checkout left out is missing to a plan too. */
+async function watchAllFiles(git) {
+    const hidden = (await git.records(['ls-files', '-z', '-v']))
+        .filter((record) => !record.startsWith('H'))
+        .map((record) => record.slice(2));
+    if (hidden.length === 0)
+        return;
+    for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) {
+        await git.text(['update-index', flag, '-z', '--stdin'], { input: `${hidden.join('\0')}\0` });
+    }
+}
+/** Git converts line ends that were committed before `.gitattributes` asked for that, though nobody edited the file. */
+async function undoNormalization(git) {
+    const changes = await git.text(['diff-index', '--cached', '--diff-filter=M', 'HEAD', '--']);
+    const files = [...changes.matchAll(/^:(100\d+) \1 (\w+) \w+ M\t(.+)$/gm)];
+    if (files.length === 0)
+        return;
+    const paths = files.map(([, , , file = '']) => `${file}\n`).join('');
+    const onDisk = (await git.text(['hash-object', '--no-filters', '--stdin-paths'], { input: paths })).split('\n');
+    const entries = files.map(([, mode, id, file], index) => (id === onDisk[index] ? `${mode} ${id}\t${file}\n` : ''));
+    await git.text(['update-index', '--index-info'], { input: entries.join('') });
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
+var locked_versions = __webpack_require__(9322);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
+var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
+var file_names = __webpack_require__(4179);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report.ts
+var report = __webpack_require__(4558);
+// EXTERNAL MODULE: ./packages/terraform/src/states/digest.ts
+var digest = __webpack_require__(8247);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/planned-inputs.ts
+
+
+
+
+
+
+
+
+
+/** Reads the inputs of states, by id, as the work tree has them. Call it before any init, which edits lock files. */
+async function readPlannedInputs(states, { git, log }) {
+    const committed = states.length > 0 && (await git.attempt(['rev-parse', '--verify', 'HEAD^{tree}']));
+    if (!committed || committed.exitCode !== 0)
+        return new Map();
+    const committedTree = committed.stdout.toString().trim();
+    try {
+        return await withTrackedFiles(git, async (tree) => {
+            const onDisk = (0,digest/* readInputs */.Ko)(tree);
+            const asCommitted = tree.commit === committedTree ? undefined : (0,digest/* readInputs */.Ko)((0,src_tree/* commitTree */.SC)(git, committedTree));
+            const described = new Map();
+            for (const state of states)
+                described.set(state.id, await describe(state, onDisk, asCommitted));
+            return described;
+        });
+    }
+    catch (error) {
+        if (!(error instanceof errors/* UserError */.yo))
+            throw error;
+        log.warning(`The states' inputs could not be read, so these plans cannot lead to a merge. ${error.message}`);
+        return new Map(states.map(({ id }) => [id, () => ({ inputs: report/* UNKNOWN_INPUTS */.BZ })]));
+    }
+}
+async function describe({ id, settings, isInitialised }, onDisk, committed) {
+    const inputs = new Map(await onDisk.of(id, settings));
+    const asCommitted = (await committed?.of(id)) ?? inputs;
+    for (const file of committed && isInitialised ? (0,digest/* differingFiles */.Ys)(inputs, asCommitted) : []) {
+        const content = asCommitted.get(file);
+        if (content && committed && (await isTidiedLockFile(file, onDisk.tree, committed.tree)))
+            inputs.set(file, content);
+    }
+    const edited = (0,digest/* differingFiles */.Ys)(inputs, asCommitted);
+    const index = await file_index/* FileIndex */.rx.of(onDisk.tree);
+    const isMissed = (directory) => index.filesIn(directory).some((file) => (0,file_names/* isModuleFile */.LQ)(file) && !inputs.has(file));
+    return (loaded = []) => {
+        const missedModules = loaded.filter(isMissed).sort();
+        return {
+            inputs: (0,digest/* digestOf */.ol)(inputs),
+            ...(edited.length > 0 && { edited }),
+            ...(missedModules.length > 0 && { missedModules }),
+        };
+    };
+}
+/** Init drops the providers that nothing needs, and OpenTofu moves the others to its own registry. */
+async function isTidiedLockFile(file, onDisk, committed) {
+    if ((0,file_index/* nameOf */.Vb)(file) !== file_names/* LOCK_FILE */.FI || !(await onDisk.files()).has(file))
+        return false;
+    const releasesIn = async (tree) => (await (0,locked_versions/* readableBlocks */.j)(await (0,src_tree/* readOne */.JF)(tree, file))).map(lock_file/* releaseOf */.l7);
+    const locked = await releasesIn(committed);
+    return (await releasesIn(onDisk)).every((release) => locked.includes(release));
 }
 
 
@@ -7424,10 +8553,12 @@ function reporter(planner, { commit, base, deleted }, inputs, context) {
 /* harmony export */   k3: () => (/* binding */ howToSeeErrors),
 /* harmony export */   zP: () => (/* binding */ worstVerdict)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9796);
-/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4816);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9796);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4816);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
 /* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
+/* harmony import */ var _terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4133);
+
 
 
 
@@ -7447,7 +8578,7 @@ function statusOf(reports) {
 function headlineOf(reports) {
     if (reports.length === 0)
         return 'There is no state to plan.';
-    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(reports, ({ verdict }) => verdict);
+    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .groupBy */ .$)(reports, ({ verdict }) => verdict);
     const tally = WORST_FIRST.flatMap((verdict) => {
         const amount = groups.get(verdict)?.length;
         return amount ? `${amount.toLocaleString('en-US')} ${TALLY[verdict]}` : [];
@@ -7456,44 +8587,45 @@ function headlineOf(reports) {
 }
 /** Only `upgrade` rests on two plans. */
 function causesOf(changes) {
-    const causes = (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .unique */ .A)(changes.flatMap(({ cause }) => cause ?? [])).sort();
+    const causes = (0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .unique */ .A)(changes.flatMap(({ cause }) => cause ?? [])).sort();
     return causes.map((cause) => (cause === 'upgrade' ? cause : `likely ${cause}`)).join(', ');
 }
 function overview(reports) {
     const hasBase = reports.some(({ base }) => base);
     const rows = reports.map(({ state, verdict, changes, base }) => [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(state),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(state),
         verdict,
         causesOf(changes),
         ...(hasBase ? [base?.verdict ?? ''] : []),
     ]);
-    return (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .table */ .tp)(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
+    return (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .table */ .tp)(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
 }
 function changeTables(reports) {
     const changed = reports.filter(({ changes }) => changes.length > 0);
     const tables = changed.slice(0, MOST_STATES).flatMap(({ state, changes }) => [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .heading */ .R_)((0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(state)),
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .table */ .tp)(['Address', 'Action', 'Attributes', 'Cause'], changes
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .heading */ .R_)((0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(state)),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .table */ .tp)(['Address', 'Action', 'Attributes', 'Cause'], changes
             .slice(0, MOST_CHANGES)
-            .map((change) => [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)(change.address), change.action, (0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(change.attributes), causesOf([change])])),
+            .map((change) => [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(change.address), change.action, (0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(change.attributes), causesOf([change])])),
         ...remainder(changes.length - MOST_CHANGES, 'more change'),
     ]);
     return [...tables, ...remainder(changed.length - MOST_STATES, 'more state')];
 }
 function remainder(amount, what) {
-    return amount > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .paragraph */ .FY)(`The reports have ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(amount, what)}.`)] : [];
+    return amount > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .paragraph */ .FY)(`The reports have ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(amount, what)}.`)] : [];
 }
 /** States that fail alike share a line. */
 function problems(reports) {
-    const found = reports.flatMap(({ state, verdict, error, base }) => [
+    const found = reports.flatMap(({ state, verdict, error, base, missedModules }) => [
         ...(error ? [{ state, text: describe(error) }] : []),
         ...(base?.error ? [{ state, text: `On the base, ${describe(base.error)}` }] : []),
+        ...(missedModules ? [{ state, text: (0,_terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_2__/* .missedModulesProblem */ .Q)(missedModules) }] : []),
         ...(verdict === 'incomplete'
             ? [{ state, text: 'The plan leaves resources out, as -target and -refresh-only do.' }]
             : []),
     ]);
-    const lines = [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(found, ({ text }) => text)].map(([text, alike]) => (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .joined */ .oR)([(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .code */ .aY)((0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(alike.map(({ state }) => state))), text], ': '));
-    return lines.length > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .heading */ .R_)('Problems'), (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .bullets */ .e5)(lines)] : [];
+    const lines = [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .groupBy */ .$)(found, ({ text }) => text)].map(([text, alike]) => (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .joined */ .oR)([(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)((0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(alike.map(({ state }) => state))), text], ': '));
+    return lines.length > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .heading */ .R_)('Problems'), (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .bullets */ .e5)(lines)] : [];
 }
 function describe({ phase, summary, file, line }) {
     return `${phase} failed${file === undefined ? '' : ` at ${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file, line })}`}. ${summary}`;
@@ -7503,8 +8635,8 @@ function howToSeeErrors(reports) {
     if (!failed)
         return [];
     return [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .paragraph */ .FY)('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .codeBlock */ .DV)(`steadystate plan ${(0,_core_document__WEBPACK_IMPORTED_MODULE_3__/* .shellWord */ .r7)(failed.state)} --show-errors`, 'sh'),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .paragraph */ .FY)('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .codeBlock */ .DV)(`steadystate plan ${(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .shellWord */ .r7)(failed.state)} --show-errors`, 'sh'),
     ];
 }
 
@@ -7535,6 +8667,8 @@ var superseded = __webpack_require__(3588);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var change = __webpack_require__(7033);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/core/src/globs.ts
@@ -7547,7 +8681,11 @@ var plan_json = __webpack_require__(5078);
 var report_files = __webpack_require__(1320);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
 var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: ./packages/jobs/src/plan/planned-inputs.ts + 1 modules
+var planned_inputs = __webpack_require__(1456);
 ;// CONCATENATED MODULE: ./packages/jobs/src/plan/given-plan.ts
+
+
 
 
 
@@ -7557,10 +8695,12 @@ var verdict = __webpack_require__(7976);
 
 /** The plan that the user brings, if the inputs name one. */
 function givenPlan(inputs) {
-    const { 'plan-json': file, 'base-plan-json': baseFile, state } = inputs;
+    const { 'plan-json': file, 'base-plan-json': baseFile, 'terragrunt-version': terragruntVersion, state } = inputs;
     if (file === undefined) {
         if (baseFile !== undefined)
             throw new errors/* UserError */.yo('Input "base-plan-json" needs "plan-json".');
+        if (terragruntVersion !== undefined)
+            throw new errors/* UserError */.yo('Input "terragrunt-version" needs "plan-json".');
         if (state !== undefined)
             throw new errors/* UserError */.yo('Input "state" goes with "plan-json". To plan a state, name it in "states".');
         return undefined;
@@ -7570,9 +8710,16 @@ function givenPlan(inputs) {
     }
     if (state === undefined)
         throw new errors/* UserError */.yo('Input "state" is required with "plan-json": the id of the state that was planned.');
-    return { state: state.replace(/^[^:]*/, globs/* normalizePath */.Fd), file, baseFile };
+    return {
+        state: state.replace(/^[^:]*/, globs/* normalizePath */.Fd),
+        file,
+        baseFile,
+        terragruntVersion,
+        namesCommit: inputs.commit !== undefined,
+    };
 }
-function reportOnGivenPlan({ state, file, baseFile }, revisions, folder, { directory, clock }) {
+async function reportOnGivenPlan({ state, file, baseFile, terragruntVersion, namesCommit }, revisions, folder, context) {
+    const { directory, clock, git } = context;
     // If this plan is unreadable, an earlier one's report must not speak for it.
     if (folder !== undefined)
         (0,report_files/* removeReport */.Jr)(folder, state);
@@ -7581,7 +8728,15 @@ function reportOnGivenPlan({ state, file, baseFile }, revisions, folder, { direc
         commit,
     });
     const head = read(file, revisions.commit);
-    const report = (0,make_report/* makeReport */.d)(state, clock.now(), head, baseFile === undefined ? undefined : read(baseFile, revisions.base));
+    // Any other checkout says nothing about what was planned.
+    const checkout = (await git.commitOf('HEAD')) === undefined ? 'other' : (await (0,change/* checkoutOf */.o5)(git, head.commit)).kind;
+    const inputs = await (0,planned_inputs/* readPlannedInputs */.A)(checkout === 'other' ? [] : [{ id: state, isInitialised: true }], context);
+    // The named commit may have been planned alone, without what the test merge takes from the base.
+    const described = {
+        ...inputs.get(state)?.(),
+        ...(namesCommit && checkout === 'test-merge' && { inputs: undefined }),
+    };
+    const report = (0,make_report/* makeReport */.d)(state, clock.now(), { ...head, terragruntVersion, ...described }, baseFile === undefined ? undefined : read(baseFile, revisions.base));
     if (folder !== undefined)
         (0,report_files/* writeReport */.u5)(folder, report);
     return report;
@@ -7591,8 +8746,6 @@ function reportOnGivenPlan({ state, file, baseFile }, revisions, folder, { direc
 var plan_states = __webpack_require__(8520);
 // EXTERNAL MODULE: ./packages/jobs/src/plan/report.ts
 var report = __webpack_require__(6572);
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var change = __webpack_require__(7033);
 // EXTERNAL MODULE: ./packages/core/src/history.ts
 var src_history = __webpack_require__(4073);
 ;// CONCATENATED MODULE: ./packages/jobs/src/plan/revisions.ts
@@ -7644,7 +8797,7 @@ async function run(inputs, context) {
         return outcome([], folder, `The pull request has moved past ${(0,words/* shortSha */.Fu)(head)}. The run for its new head will plan it.`);
     }
     const reports = given
-        ? [reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
+        ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
         : await planCheckout(inputs, event, folder, context);
     const hint = given || inputs['show-errors'] ? [] : (0,report/* howToSeeErrors */.k3)(reports);
     const details = [(0,report/* overview */.M0)(reports), ...(0,report/* problems */.Bk)(reports), ...hint, ...(0,report/* changeTables */.cl)(reports)];
@@ -7654,7 +8807,9 @@ async function planCheckout(inputs, event, folder, context) {
     const { commit, base } = await checkedOutRevisions(inputs, event, context);
     const { states, deleted, tree } = await (0,select_states/* selectStates */.j)(inputs, context);
     const shareEdits = event.pullRequest !== undefined;
-    return (0,plan_states/* planStates */.u)({ states, deleted, tree, commit, folder, base: base === undefined ? undefined : { commit: base, shareEdits } }, inputs, context);
+    const onBase = base === undefined ? undefined : { commit: base, shareEdits };
+    const mayMerge = event.name !== 'schedule';
+    return (0,plan_states/* planStates */.u)({ states, deleted, tree, commit, folder, mayMerge, base: onBase }, inputs, context);
 }
 /** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
 function outcome(reports, folder, headline) {
@@ -7665,7 +8820,7 @@ function outcome(reports, folder, headline) {
 
 /***/ }),
 
-/***/ 8620:
+/***/ 3767:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -7684,93 +8839,12 @@ var src_files = __webpack_require__(2886);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/github/src/accounts.ts
 var accounts = __webpack_require__(4929);
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/github/src/create-once.ts
-var create_once = __webpack_require__(8739);
-// EXTERNAL MODULE: ./packages/github/src/errors.ts
-var errors = __webpack_require__(3570);
-;// CONCATENATED MODULE: ./packages/github/src/commits.ts
-
-
-
-const TRAILER = 'Steadystate-Format: 1';
-/** Anyone can write the trailer, so it must never grant anything. */
-function hasOurTrailer(message) {
-    return /^Steadystate-Format: \d+\s*$/m.test(message);
-}
-const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
-  createCommitOnBranch(input: $input) { commit { oid } }
-}`;
-const objectId = dist/* object */.Ikc({ oid: dist/* string */.YjP() });
-const answerSchema = dist/* object */.Ikc({ createCommitOnBranch: dist/* object */.Ikc({ commit: objectId }) });
-/** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
-async function commitFiles(github, commit) {
-    const [headline, ...body] = commit.message.trim().split(/\r?\n/);
-    const input = {
-        branch: {
-            repositoryNameWithOwner: `${github.repository.owner}/${github.repository.repo}`,
-            branchName: commit.branch,
-        },
-        expectedHeadOid: commit.parent,
-        message: { headline, body: withTrailer(body.join('\n').trim()) },
-        fileChanges: {
-            additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
-        },
-    };
-    const create = async () => dist/* parse */.qgA(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
-    const findCreated = async () => {
-        const commits = await recentCommits(github, commit.pullRequest);
-        return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
-    };
-    try {
-        return await (0,errors/* needing */.hB)('contents: write', (0,create_once/* createOnce */.U)(github, create, findCreated));
-    }
-    catch (error) {
-        if (error instanceof errors/* GitHubError */.y_ && error.mentions('expected branch to point to'))
-            return undefined;
-        throw error;
-    }
-}
-/** Git reads trailers from the last paragraph only, so ours joins those that the message has. */
-function withTrailer(body) {
-    const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
-    return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}`.trimStart();
-}
-const commitSchema = dist/* pipe */.FsL(dist/* object */.Ikc({
-    oid: dist/* string */.YjP(),
-    message: dist/* string */.YjP(),
-    tree: objectId,
-    parents: dist/* object */.Ikc({ nodes: dist/* array */.YOg(dist/* object */.Ikc({ oid: dist/* string */.YjP(), tree: objectId })) }),
-}), dist/* transform */.pdi(({ oid, message, tree, parents }) => {
-    const [parent] = parents.nodes;
-    return { sha: oid, message, tree: tree.oid, parent: parent && { sha: parent.oid, tree: parent.tree.oid } };
-}));
-const COMMIT = 'oid message tree { oid } parents(first: 1) { nodes { oid tree { oid } } }';
-/** The newest commits of a pull request, oldest first. */
-function recentCommits(github, number) {
-    return readCommits(github, number, `commits(last: 30) { nodes { commit { ${COMMIT} } } }`);
-}
-/** The heads that its latest force-pushes replaced. Only the timeline remembers them. */
-function discardedHeads(github, number) {
-    const connection = `timelineItems(last: 30, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
-    nodes { ... on HeadRefForcePushedEvent { commit: beforeCommit { ${COMMIT} } } }
-  }`;
-    return readCommits(github, number, connection);
-}
-async function readCommits(github, number, connection) {
-    const query = `query ($owner: String!, $repo: String!, $number: Int!) {
-    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
-  }`;
-    // A commit is null once GitHub has collected it.
-    const items = dist/* object */.Ikc({ nodes: dist/* array */.YOg(dist/* object */.Ikc({ commit: dist/* nullable */.mee(commitSchema) })) });
-    const schema = dist/* object */.Ikc({ repository: dist/* object */.Ikc({ pullRequest: dist/* object */.Ikc({ items }) }) });
-    const { repository } = await github.query(query, { ...github.repository, number }, schema);
-    return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
-}
-
+// EXTERNAL MODULE: ./packages/github/src/commits.ts
+var commits = __webpack_require__(5223);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
-var src_errors = __webpack_require__(7638);
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/github/src/errors.ts
+var src_errors = __webpack_require__(3570);
 ;// CONCATENATED MODULE: ./packages/jobs/src/shared/loop-guard.ts
 
 
@@ -7783,20 +8857,20 @@ const MOST_REPEATS = 3;
  */
 async function refuseLoop({ github, pullRequest, head }, log) {
     const orNothing = (error) => {
-        if (!(error instanceof errors/* GitHubError */.y_))
+        if (!(error instanceof src_errors/* GitHubError */.y_))
             throw error;
         log.warning(`The pull request's history could not be read, so a loop with Renovate may go unseen. ${error.message}`);
         return [];
     };
-    const kept = await recentCommits(github, pullRequest.number).catch(orNothing);
+    const kept = await (0,commits/* recentCommits */.i)(github, pullRequest.number).catch(orNothing);
     const tree = kept.find(({ sha }) => sha === head)?.tree;
     if (tree === undefined)
         return;
-    const discarded = await discardedHeads(github, pullRequest.number).catch(orNothing);
-    const repeats = [...kept, ...discarded].filter(({ message, parent }) => parent?.tree === tree && hasOurTrailer(message)).length;
+    const discarded = await (0,commits/* discardedHeads */.jS)(github, pullRequest.number).catch(orNothing);
+    const repeats = [...kept, ...discarded].filter(({ message, parent }) => parent?.tree === tree && (0,commits/* hasOurTrailer */.YM)(message)).length;
     if (repeats < MOST_REPEATS)
         return;
-    throw new src_errors/* UserError */.yo(`steadystate and ${pullRequest.author} keep overwriting each other: our commit was undone ${repeats} times, ` +
+    throw new errors/* UserError */.yo(`steadystate and ${pullRequest.author} keep overwriting each other: our commit was undone ${repeats} times, ` +
         'each time back to the same files. Nothing was committed. Stop one of them from writing those files: in ' +
         'Renovate\'s config, set "rebaseWhen" to "conflicted" or "skipArtifactsUpdate" to true. ' +
         'Commits resume once the branch is rebased onto a newer base or otherwise changes.');
@@ -7827,7 +8901,8 @@ function whyNotCommit(run, authors) {
     return (0,pull_request/* supersededBecause */.zO)(run);
 }
 /** Commits edits to the pull request's branch or, with no pull request, writes them to the work tree. */
-async function deliverEdits({ edits, message, dryRun, run }, context) {
+async function deliverEdits(delivery, context) {
+    const { edits, message, trailers, dryRun, run } = delivery;
     const files = (0,words/* count */.U9)(edits.length, 'file');
     if (edits.length === 0)
         return { sentence: 'Nothing needs to change.' };
@@ -7842,11 +8917,12 @@ async function deliverEdits({ edits, message, dryRun, run }, context) {
     }
     const { github, pullRequest, head } = run;
     const committer = await (0,accounts/* ownLogin */.C4)(github);
-    const commit = await commitFiles(github, {
+    const commit = await (0,commits/* commitFiles */.zu)(github, {
         pullRequest: pullRequest.number,
         branch: pullRequest.head.branch,
         parent: head,
         message,
+        trailers,
         files: edits,
     });
     (0,superseded/* markSuperseded */.Q)(context.env, head);
@@ -7874,7 +8950,7 @@ async function deliverEdits({ edits, message, dryRun, run }, context) {
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
 /* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
 /* harmony import */ var _github_accounts__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4929);
-/* harmony import */ var _github_client__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9530);
+/* harmony import */ var _github_client__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4512);
 /* harmony import */ var _github_event__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7173);
 /* harmony import */ var _github_pull_requests__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7805);
 /* harmony import */ var _github_repository__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7857);
@@ -8227,7 +9303,7 @@ async function run(inputs, context) {
     });
     const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_0__/* .readCodeowners */ .o)(tree);
     const commit = (await git.commitOf('HEAD')) ?? '';
-    const planned = await (0,_plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__/* .planStates */ .u)({ states, tree, commit, folder: (0,_shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__/* .reportsFolder */ .U)(inputs.reports, context) }, inputs, context);
+    const planned = await (0,_plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__/* .planStates */ .u)({ states, tree, commit, mayMerge: false, folder: (0,_shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__/* .reportsFolder */ .U)(inputs.reports, context) }, inputs, context);
     const rows = [];
     const reports = planned.map((report, index) => {
         const { path = '.', settings } = states[index] ?? {};
@@ -8251,7 +9327,7 @@ async function run(inputs, context) {
 
 /***/ }),
 
-/***/ 1258:
+/***/ 8:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -8280,6 +9356,8 @@ var superseded = __webpack_require__(3588);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/github/src/accounts.ts
 var accounts = __webpack_require__(4929);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var states_ids = __webpack_require__(401);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: external "node:crypto"
@@ -8287,6 +9365,7 @@ var external_node_crypto_ = __webpack_require__(7598);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/records.ts
+
 
 
 const timestamp = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* isoTimestamp */.yhX());
@@ -8317,6 +9396,8 @@ const recordSchema = dist/* object */.Ikc({
     /** Why it is no longer active. */
     ending: dist/* optional */.lqM(dist/* string */.YjP()),
 });
+/** Equal for one subject, under either id of a default workspace. */
+const nameOf = ({ kind, key }) => `${kind} ${(0,states_ids/* canonicalId */.iS)(key)}`;
 const ISSUE_MARKER = {
     name: 'issue',
     version: 1,
@@ -8339,6 +9420,10 @@ function digest(...texts) {
 /** Renovate knows an update by its title, in any case. */
 function holdFor({ number, title }, fingerprint) {
     return { number, title: shortened(title, 80), update: digest(title.toLowerCase(), fingerprint) };
+}
+/** The titles also tell when the drift has changed in between, unless they were cut. */
+function isSameUpdate(one, other) {
+    return (one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…')));
 }
 function shortened(text, length) {
     return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
@@ -8432,7 +9517,11 @@ function whyNotHold({ observation, issue, move, record }, hold) {
         return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';
     if (!isSame)
         return 'outdated';
-    return record.held.filter(({ number }) => number !== hold.number).length >= MAX_HELD ? 'full' : undefined;
+    const others = record.held.filter(({ number }) => number !== hold.number);
+    if (others.some((other) => isSameUpdate(other, hold)))
+        return 'recreated';
+    // An issue of an earlier release may hold one update many times.
+    return (0,collections/* unique */.A)(others.map(({ update }) => update)).length >= MAX_HELD ? 'full' : undefined;
 }
 function changesIssue({ issue, move, record }) {
     return move !== 'keep' || JSON.stringify(record) !== JSON.stringify(issue?.record);
@@ -8541,6 +9630,7 @@ function errorIn(plan, state) {
 
 
 
+
 /** Why triage has no business with this pull request, if it has none. */
 function whyLeaveAlone(run, authors) {
     const { pullRequest } = run;
@@ -8552,12 +9642,23 @@ function whyLeaveAlone(run, authors) {
         return 'The pull request comes from a fork, so it is left alone.';
     return (0,pull_request/* supersededBecause */.zO)(run);
 }
-function assess({ states, reports, head }, close) {
+function assess({ states, reports, head, outdated }, close) {
     const latest = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
     return states.map((state) => {
-        const report = latest.get(state.id);
-        return { state, report, ...(report ? resultOf(report, state, close) : { result: 'missing' }) };
+        const id = (0,states_ids/* canonicalId */.iS)(state.id);
+        const report = latest.get(id);
+        if (!report)
+            return { state, result: 'missing' };
+        const result = resultOf(report, state, close);
+        return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
     });
+}
+/** The states that the pull request does not affect, and whose plans at its head are not empty. */
+function passedOver({ states, reports, head }) {
+    const latest = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
+    for (const { id } of states)
+        latest.delete((0,states_ids/* canonicalId */.iS)(id));
+    return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
 }
 function resultOf(report, state, close) {
     const error = errorIn(report, state);
@@ -8580,7 +9681,7 @@ function observe(facts, assessments) {
         return [];
     const mayClear = facts.versionOnly && facts.unreadable.length === 0;
     return assessments.flatMap(({ state, report, result, drift }) => {
-        if (!report)
+        if (!report || facts.outdated?.has((0,states_ids/* canonicalId */.iS)(state.id)))
             return [];
         const subject = { kind: 'drift', key: state.id, at: report.plannedAt };
         if (drift)
@@ -8611,6 +9712,8 @@ const REFUSALS = {
     accepted: 'The issue for this drift was closed as not planned.',
     outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
     returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
+    recreated: 'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +
+        'Fix the drift, and then rebase it.',
     full: 'The issue for this drift already holds back as many updates as it can list.',
 };
 function decidePullRequest(facts, assessments, { close, issuesOf, stake }) {
@@ -8645,6 +9748,10 @@ function whyOpen({ unreadable, tracked }, assessments, close) {
         return `${(0,words/* count */.U9)(unreadable.length, 'plan report')} could not be read.`;
     if (having('empty') === assessments.length)
         return 'The plan is empty.';
+    if (having('outdated')) {
+        const states = (0,words/* count */.U9)(having('outdated'), 'state');
+        return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;
+    }
     if (having('unexplained'))
         return 'With no successful plan of the base, drift cannot be told from what the update causes.';
     if (!having('drifted')) {
@@ -8666,20 +9773,18 @@ var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_nod
 var src_change = __webpack_require__(7033);
 // EXTERNAL MODULE: ./packages/core/src/config.ts
 var src_config = __webpack_require__(5095);
-// EXTERNAL MODULE: ./packages/core/src/globs.ts
-var globs = __webpack_require__(6626);
 // EXTERNAL MODULE: ./packages/core/src/history.ts
 var src_history = __webpack_require__(4073);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var src_tree = __webpack_require__(6842);
 // EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
 var src_codeowners = __webpack_require__(3649);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 3 modules
-var discover = __webpack_require__(5218);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
-var version_diff = __webpack_require__(7272);
-// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
-var ids = __webpack_require__(401);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
+var version_diff = __webpack_require__(88);
+// EXTERNAL MODULE: ./packages/terraform/src/states/layout.ts + 3 modules
+var states_layout = __webpack_require__(7232);
 ;// CONCATENATED MODULE: ./packages/jobs/src/shared/base-branch.ts
 
 
@@ -8708,7 +9813,9 @@ var module_versions = __webpack_require__(1534);
 const MOST_STATES_NAMED = 20;
 /** Names the command to run for each shipped recipe whose major the change crosses. */
 async function migrationHints(change, states, tool = 'terraform') {
-    const crossingCalls = (0,calls/* crossingFinder */.R2)(change, tool, module_versions/* surelyCrosses */.DD);
+    const recipes = (0,load/* shippedRecipes */.tz)();
+    const newestMajor = (release) => Math.max(0, ...recipes.filter((recipe) => (0,calls/* isCallOf */.G_)(recipe, release)).map(({ major }) => major));
+    const crossingCalls = (0,calls/* crossingFinder */.R2)(change, tool, (before, after, major) => (0,module_versions/* surelyCrosses */.DD)(before, after, major, newestMajor(after)));
     async function statesCrossing(among, recipe) {
         const found = [];
         for (const state of among) {
@@ -8720,7 +9827,7 @@ async function migrationHints(change, states, tool = 'terraform') {
     }
     const existing = states.filter(({ deleted }) => !deleted);
     const blocks = [];
-    for (const recipe of (0,load/* shippedRecipes */.tz)()) {
+    for (const recipe of recipes) {
         const crossing = await statesCrossing(existing, recipe);
         if (crossing.length === 0)
             continue;
@@ -8751,6 +9858,61 @@ function command(recipe, states, base, tool) {
 
 // EXTERNAL MODULE: ./packages/jobs/src/shared/state-owners.ts
 var state_owners = __webpack_require__(8312);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/outdated.ts
+
+
+
+
+
+
+
+
+/**
+ * By `canonicalId`, the states that differ between a commit and the branch's tip. A job that is run again makes a new
+ * plan of the old code, so a plan's time does not tell. `unseen` are states whose files discovery does not know.
+ */
+async function changedSince(git, commit, tip, unseen) {
+    if (commit === tip)
+        return new Set();
+    const change = await (0,src_change/* changeBetween */.Vz)(git, commit, await (0,src_history/* resolveCommit */.WL)(git, tip));
+    if (change.files.length === 0)
+        return new Set();
+    const { states } = await (0,discover/* affectedStates */.f)(change, await (0,src_config/* readConfig */.Xg)(change.after));
+    return new Set([...states, ...unseen].map(({ id }) => (0,states_ids/* canonicalId */.iS)(id)));
+}
+/** The states whose reports for a pull request's head do not speak for the base branch as it is now. */
+async function outdatedReports(git, reports, { head, base, tip }, unseen) {
+    const outdated = new Set();
+    for (const [named, group] of (0,collections/* groupBy */.$)([...(0,report_files/* latestReports */.rv)(reports)], ([, report]) => plannedBase(report))) {
+        const planned = await fetched(git, named);
+        // A report that names no base may be of the test merge or of the head alone, whatever is checked out here.
+        const candidates = planned
+            ? [planned]
+            : [base, await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, head), await (0,src_history/* resolveCommit */.WL)(git, tip))];
+        for (const commit of new Set(candidates)) {
+            const changed = await changedSince(git, commit, tip, unseen);
+            for (const [id] of group)
+                if (changed.has(id))
+                    outdated.add(id);
+        }
+    }
+    return outdated;
+}
+/** An empty plan is judged alone, so a plan of the base beside it says nothing of the code that it saw. */
+function plannedBase({ verdict, base }) {
+    return verdict === 'no-changes' ? undefined : base?.commit;
+}
+/** A plan that was made elsewhere may name no commit, or one that GitHub lacks. */
+async function fetched(git, commit = '') {
+    if (!/^[\da-f]{40,64}$/.test(commit))
+        return undefined;
+    return (0,src_history/* resolveCommit */.WL)(git, commit).catch((error) => {
+        if (error instanceof errors/* UserError */.yo)
+            return undefined;
+        throw error;
+    });
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/gather.ts
 
 
@@ -8767,8 +9929,11 @@ var state_owners = __webpack_require__(8312);
 
 
 
+
+
+
 const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
-async function gatherPullRequest({ pullRequest, head }, { reports, unreadable }, tool, context) {
+async function gatherPullRequest({ github, pullRequest, head }, { reports, unreadable }, tool, context) {
     const { git } = context;
     const range = { base: pullRequest.base.commit, head };
     const change = await (0,src_change/* pullRequestChange */.$O)(git, range);
@@ -8777,43 +9942,66 @@ async function gatherPullRequest({ pullRequest, head }, { reports, unreadable },
     const config = await (0,src_config/* readConfig */.Xg)(base);
     const { states } = await (0,discover/* affectedStates */.f)(change, config);
     const current = reports.filter(({ commit }) => commit === head);
-    // A pipeline may plan more states than the pull request touches.
-    const touched = new Set(change.files.map((file) => external_node_path_default().posix.dirname(file.path)));
-    const planned = states.length > 0
-        ? current.filter(({ state }) => touched.has((0,ids/* directoryOf */.j)(state)))
-        : await outsideRoots(current, base, config);
+    const { known, unseen } = await alsoReported(current, states, { change, base, config });
+    const tip = await (0,merge_settings/* branchTip */.ux)(github, pullRequest.base.branch);
     return {
         pullRequest,
         head,
         reports,
         unreadable: unreadable.map(({ message }) => message),
-        states: await withOwners([...states, ...undiscovered(planned, states, config)], base, context),
+        states: await withOwners([...states, ...known, ...unseen], base, context),
+        outdated: await outdatedReports(git, current, { head, base: base.commit ?? change.base, tip }, unseen),
         versionOnly: (await (0,version_diff/* editsBeyondVersions */.Sc)(change, change.files)).length === 0,
         hints: await migrationHints(change, states, tool),
     };
 }
-/** Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks. */
-async function outsideRoots(reports, tree, config) {
-    if (reports.length === 0)
-        return [];
-    const roots = new Set((await (0,discover.allStates)(tree, config)).states.map((state) => state.path));
-    return reports.filter(({ state }) => !roots.has((0,ids/* directoryOf */.j)(state)));
+/** A pipeline may plan more states than discovery finds affected. These are the ones that bear on the pull request. */
+async function alsoReported(reports, affected, { change, base, config }) {
+    const others = (0,report_files/* latestReports */.rv)(reports);
+    for (const { id } of affected)
+        others.delete((0,states_ids/* canonicalId */.iS)(id));
+    if (others.size === 0)
+        return { known: [], unseen: [] };
+    const layout = await (0,states_layout/* readLayout */.T)(base, config);
+    const touched = new Set(change.files.map((file) => external_node_path_default().posix.dirname(file.path)));
+    const reached = new Set([...touched, ...affected.map((state) => state.path)]);
+    // Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks.
+    const bears = ({ state, verdict }) => reached.has((0,states_ids/* directoryOf */.jt)(state)) ||
+        (!layout.roots.has((0,states_ids/* directoryOf */.jt)(state)) && (affected.length === 0 || verdict !== 'no-changes'));
+    return {
+        known: layout.states.filter((state) => touched.has(state.path) && others.has((0,states_ids/* canonicalId */.iS)(state.id))),
+        unseen: undiscovered([...others.values()].filter(bears), layout, config),
+    };
 }
-async function gatherSweep({ reports, unreadable }, context) {
+async function gatherSweep({ reports, unreadable }, { github, branch }, context) {
     const { git } = context;
     const commit = await sweptCommit(git, reports);
     const tree = git.isRepository ? (0,src_tree/* commitTree */.SC)(git, commit) : (0,src_tree/* workTree */._E)(git);
     const config = await (0,src_config/* readConfig */.Xg)(tree);
-    const { states } = await (0,discover.allStates)(tree, config);
+    const layout = await (0,states_layout/* readLayout */.T)(tree, config);
+    const { states, isExcluded } = layout;
     const planned = reports.filter((report) => report.commit === commit);
-    const others = undiscovered(planned, states, config);
+    const others = undiscovered(planned, layout, config);
+    const outdated = async () => {
+        try {
+            return await changedSince(git, commit, await (0,merge_settings/* branchTip */.ux)(github, branch), others);
+        }
+        catch (error) {
+            if (!(error instanceof errors/* UserError */.yo))
+                throw error;
+            context.log.warning(`The swept commit is taken for the tip of ${branch}, which is not known. ${error.message}`);
+            return undefined;
+        }
+    };
     return {
         commit,
         committedAt: git.isRepository ? await commitTime(git, commit) : undefined,
         reports,
         unreadable: unreadable.map(({ message }) => message),
         states: await withOwners([...states, ...others], tree, context),
-        doubtful: await doubtfulDirectories(tree, states, others, config),
+        outdated: git.isRepository ? await outdated() : undefined,
+        doubtful: await doubtfulDirectories(tree, states, others),
+        isExcluded,
     };
 }
 /** The checkout's commit if any report is for it. Otherwise the latest report's, which must lead to the checkout. */
@@ -8836,13 +10024,14 @@ async function commitTime(git, commit) {
     return new Date(Number(seconds) * 1000).toISOString();
 }
 /** A report proves a state, even one that shows no sign of being a root: it may come from the user's own pipeline. */
-function undiscovered(reports, states, config) {
-    const known = new Set(states.map(({ id }) => id));
-    const [isExcluded, settingsOf] = [(0,globs/* globMatcher */.fU)(config.exclude), (0,src_config/* settingsLookup */.ur)(config)];
-    return [...new Set(reports.map(({ state }) => state))]
-        .filter((id) => !known.has(id) && !isExcluded((0,ids/* directoryOf */.j)(id)))
-        .map((id) => {
-        const directory = (0,ids/* directoryOf */.j)(id);
+function undiscovered(reports, { states, isExcluded }, config) {
+    const [latest, settingsOf] = [(0,report_files/* latestReports */.rv)(reports), (0,src_config/* settingsLookup */.ur)(config)];
+    for (const { id } of states)
+        latest.delete((0,states_ids/* canonicalId */.iS)(id));
+    return [...latest.values()]
+        .filter(({ state }) => !isExcluded((0,states_ids/* directoryOf */.jt)(state)))
+        .map(({ state: id }) => {
+        const directory = (0,states_ids/* directoryOf */.jt)(id);
         const workspace = id.slice(directory.length + 1) || undefined;
         return {
             id,
@@ -8853,15 +10042,14 @@ function undiscovered(reports, states, config) {
         };
     });
 }
-async function doubtfulDirectories(tree, found, others, config) {
+async function doubtfulDirectories(tree, found, others) {
     const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
     const directories = new Set(files.map((file) => external_node_path_default().posix.dirname(file)));
     // As in the checkout of another repository, or where a pipeline names its states in its own way.
     if (found.length === 0 || others.some((state) => !directories.has(state.path)))
         return 'all';
     const listed = new Set(found.filter(({ workspace }) => workspace).map((state) => state.path));
-    const isExcluded = (0,globs/* globMatcher */.fU)(config.exclude);
-    return new Set([...directories].filter((directory) => !listed.has(directory) && !isExcluded(directory)));
+    return new Set([...directories].filter((directory) => !listed.has(directory)));
 }
 async function withOwners(states, tree, { log }) {
     const codeowners = await (0,src_codeowners/* readCodeowners */.o)(tree);
@@ -9018,16 +10206,8 @@ const oneLine = (text) => (0,log/* printable */.g)(text.replace(/[\r\n]+/g, ' ')
 const entity = (character) => (character === '<' ? '&lt;' : '&gt;');
 const percentEncode = (character) => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
 
-// EXTERNAL MODULE: ./packages/core/src/memoized.ts
-var memoized = __webpack_require__(2497);
-;// CONCATENATED MODULE: ./packages/github/src/asked-once.ts
-
-/** Remembers GitHub's answer about each login or team. Their names are the same in any case. */
-function askedOnce(ask) {
-    const answerFor = (0,memoized/* memoized */.x)(ask);
-    return (name) => answerFor(name.toLowerCase());
-}
-
+// EXTERNAL MODULE: ./packages/github/src/asked-once.ts
+var asked_once = __webpack_require__(7967);
 // EXTERNAL MODULE: ./packages/github/src/create-once.ts
 var create_once = __webpack_require__(8739);
 // EXTERNAL MODULE: ./packages/github/src/errors.ts
@@ -9056,8 +10236,8 @@ async function teamMembers({ octokit }, team) {
 const MAX_ASSIGNEES = 10;
 /** Turns owners as CODEOWNERS spells them into people to assign. If that gives nobody, it tries `fallback`. */
 function audienceFinder(github, fallback) {
-    const canAssign = askedOnce((login) => isAssignable(github, login));
-    const membersOf = askedOnce((team) => teamMembers(github, team));
+    const canAssign = (0,asked_once/* askedOnce */.m)((login) => isAssignable(github, login));
+    const membersOf = (0,asked_once/* askedOnce */.m)((team) => teamMembers(github, team));
     const reach = async (owners) => {
         const assignees = new Map();
         const mentions = [];
@@ -9109,75 +10289,10 @@ async function addAssignees(github, number, assignees) {
     }
 }
 
-;// CONCATENATED MODULE: ./packages/github/src/markers.ts
-
-
-
-
-const MARKER = /(?<=^|\n)<!-- steadystate:([a-z-]+) v(\d+) (\{[^\n>]*\}) -->\s*/;
-function withMarker({ name, version }, data, text) {
-    // These occur only inside JSON's strings, where they could end the comment or pass for a mention.
-    const json = JSON.stringify(data).replace(/[<>@#]|-(?=-)/g, (character) => `\\u00${Buffer.from(character).toString('hex')}`);
-    return `<!-- steadystate:${name} v${version} ${json} -->\n${text}`;
-}
-/** Picks out the posts that are ours. Anyone can write a marker, so it counts only from an author with power here. */
-function markerReader(github, format) {
-    const isTrusted = authorCheck(github);
-    const schema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), format.schema);
-    return async (posts) => {
-        const marked = [];
-        for (const post of posts) {
-            const [marker = '', name, version, json] = MARKER.exec(post.body) ?? [];
-            const isPlaced = format.anyLine ?? post.body.startsWith(marker);
-            if (name !== format.name || !isPlaced || !(await isTrusted(post)))
-                continue;
-            if (Number(version) > format.version) {
-                throw new errors/* UserError */.yo(`${post.url} was written by a newer steadystate. Use the same version in every workflow.`);
-            }
-            const data = dist/* safeParse */.xLC(schema, json);
-            if (data.success)
-                marked.push({ post, data: data.output, text: post.body.replace(MARKER, '') });
-        }
-        return marked;
-    };
-}
-/**
- * Runs may use different tokens, so the author need not be this token's owner. A bot can write here only if an admin
- * installed it, and the owner of a personal token needs write access to label issues.
- */
-function authorCheck(github) {
-    const canWrite = askedOnce((login) => (0,accounts/* hasWriteAccess */.sv)(github, login));
-    return async ({ author, authorIsBot }) => authorIsBot || canWrite(author);
-}
-/** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
-function postOf(json) {
-    const { body, user, html_url: url } = json;
-    return { body: body ?? '', author: user?.login ?? 'ghost', authorIsBot: user?.type === 'Bot', url };
-}
-
-;// CONCATENATED MODULE: ./packages/github/src/comments.ts
-
-
-
-const PERMISSION = 'pull-requests: write';
-/** A pull request's comments, oldest first. */
-async function listComments({ octokit, repository }, number) {
-    const query = { ...repository, issue_number: number, per_page: 100 };
-    const comments = await (0,src_errors/* needing */.hB)(PERMISSION, octokit.paginate(octokit.rest.issues.listComments, query));
-    return comments.map((comment) => ({ ...postOf(comment), id: comment.id }));
-}
-async function addComment(github, number, body) {
-    const create = () => github.octokit.rest.issues.createComment({ ...github.repository, issue_number: number, body });
-    const findCreated = async () => (await listComments(github, number)).find((comment) => comment.body === body);
-    await (0,src_errors/* needing */.hB)(PERMISSION, (0,create_once/* createOnce */.U)(github, create, findCreated));
-}
-async function editComment({ octokit, repository }, id, body) {
-    await (0,src_errors/* needing */.hB)(PERMISSION, octokit.rest.issues.updateComment({ ...repository, comment_id: id, body }));
-}
-async function deleteComment({ octokit, repository }, id) {
-    await (0,src_errors/* ifFound */.MW)((0,src_errors/* needing */.hB)(PERMISSION, octokit.rest.issues.deleteComment({ ...repository, comment_id: id })));
-}
-
+// EXTERNAL MODULE: ./packages/github/src/comments.ts
+var comments = __webpack_require__(4391);
+// EXTERNAL MODULE: ./packages/github/src/markers.ts
+var markers = __webpack_require__(9606);
 ;// CONCATENATED MODULE: ./packages/github/src/issues.ts
 
 
@@ -9187,7 +10302,7 @@ const MAX_TITLE_LENGTH = 256;
 function issueOf(json) {
     const dismissed = json.state_reason === 'not_planned' || json.state_reason === 'duplicate';
     return {
-        ...postOf(json),
+        ...(0,markers/* postOf */.ss)(json),
         number: json.number,
         labels: json.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
         assignees: json.assignees?.map(({ login }) => login) ?? [],
@@ -9197,12 +10312,27 @@ function issueOf(json) {
 function hasLabel({ labels }, name) {
     return labels.some((label) => label.toLowerCase() === name.toLowerCase());
 }
-/** Lists, since search lags and stops at 1,000. Oldest first, so that a new issue cannot shift the pages. */
+/**
+ * Lists, since search lags and stops at 1,000. Oldest first, so that a new issue cannot shift the pages. One that is
+ * closed or reopened meanwhile can, and so hide another, unless `state` is `all`.
+ */
 function listIssues(github, labels, state) {
     const { octokit, repository } = github;
     const query = { ...repository, labels: labels.join(','), state, direction: 'asc', per_page: 100 };
     const pages = octokit.paginate(octokit.rest.issues.listForRepo, query, ({ data }) => data.filter((issue) => !issue.pull_request).map(issueOf));
     return (0,src_errors/* needing */.hB)('issues: write', pages);
+}
+/** Whether an account has opened an issue that bears the label. False if this token may not read issues. */
+async function hasOpenedIssue(github, creator, label) {
+    const query = { ...github.repository, creator, labels: label, state: 'all', per_page: 100 };
+    try {
+        return (await github.octokit.rest.issues.listForRepo(query)).data.some((issue) => !issue.pull_request);
+    }
+    catch (error) {
+        if (error instanceof src_errors/* GitHubError */.y_ && error.isForbidden)
+            return false;
+        throw error;
+    }
 }
 /** Undefined once it has been deleted, or moved to another repository. */
 async function rereadIssue({ octokit, repository }, { number, url }) {
@@ -9284,7 +10414,7 @@ function titleOf(problem) {
     }
 }
 function bodyOf(record, description) {
-    return withMarker(ISSUE_MARKER, record, (description + STATUS + toMarkdown(statusOf(record))).trimEnd());
+    return (0,markers/* withMarker */.Pe)(ISSUE_MARKER, record, (description + STATUS + toMarkdown(statusOf(record))).trimEnd());
 }
 function descriptionOf({ text }) {
     // GitHub's editor saves CRLF.
@@ -9383,6 +10513,7 @@ function errorText({ phase, summary, file, line }) {
 const RESULTS = {
     empty: 'no changes',
     drifted: 'has drifted',
+    outdated: 'changes, in code that the base branch has changed since',
     update: 'this update causes changes',
     noise: 'only changes that ignoreDrift covers',
     unexplained: 'changes, and no successful plan of the base to compare them with',
@@ -9413,7 +10544,8 @@ function findingsOf(facts, assessments, issuesOf) {
     const inOrder = assessments.toSorted((a, b) => Number(a.result === 'empty') - Number(b.result === 'empty'));
     const rows = assessments.flatMap(({ state, report, result }) => (report?.changes ?? []).map((change) => {
         const cause = result === 'update' && !change.cause ? 'upgrade' : causeOf(change);
-        return [(0,src_document/* code */.aY)(state.id), ...changeCells(change), result === 'unexplained' ? 'unknown' : CAUSES[cause].name];
+        const isUnknown = result === 'unexplained' || result === 'outdated';
+        return [(0,src_document/* code */.aY)(state.id), ...changeCells(change), isUnknown ? 'unknown' : CAUSES[cause].name];
     }));
     return [
         (0,src_document/* heading */.R_)(['Plans at ', (0,src_document/* code */.aY)((0,words/* shortSha */.Fu)(facts.head))]),
@@ -9472,7 +10604,8 @@ class Tracker {
     constructor(github, label) {
         this.#github = github;
         this.#label = label;
-        this.#ours = markerReader(github, ISSUE_MARKER);
+        // All that we read bears the label, and an App that is not installed here cannot label its issue.
+        this.#ours = (0,markers/* markerReader */.ug)(github, ISSUE_MARKER, () => Promise.resolve(true));
     }
     issuesOf = (subject) => [...this.#slot(subject).values()];
     /** The issue that counts, for each subject that has one. */
@@ -9485,12 +10618,11 @@ class Tracker {
             await this.#read([this.#label, label], 'closed');
         }
     }
-    /** Makes sure that none of these opens a second issue beside a closed one. */
-    async readHistoryFor(observations) {
-        const isNew = (observation) => ranked(this.issuesOf(observation)).length === 0;
-        if (this.#hasHistory || !observations.some((observation) => observation.problem && isNew(observation)))
+    /** Makes sure that none of these gets a second issue, beside a finished one or one that shifting pages hid. */
+    async readHistoryFor(subjects) {
+        if (this.#hasHistory || subjects.every((subject) => ranked(this.issuesOf(subject)).length > 0))
             return;
-        await this.#read([this.#label], 'closed');
+        await this.#read([this.#label], 'all');
         this.#hasHistory = true;
     }
     /** Reads a subject's issues again. People and other runs edit them while a long run is under way. */
@@ -9525,7 +10657,6 @@ class Tracker {
         return `${this.#label}:${SUFFIXES[kind]}`;
     }
 }
-const nameOf = ({ kind, key }) => `${kind} ${key}`;
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/issue-writer.ts
 
@@ -9764,6 +10895,11 @@ async function triagePullRequest(facts, triage) {
         return untouched(aside);
     for (const message of facts.unreadable)
         triage.log.warning(message);
+    const others = passedOver(facts);
+    if (others.length > 0) {
+        triage.log.warning(`Passed over ${(0,words/* someOf */.yU)(others, 3)}: not empty, but not known to read a file that the pull request changes. ` +
+            'Name any such file under "watch" in the config.');
+    }
     const assessments = assess(facts, close);
     if (assessments.length === 0)
         return untouched('The pull request affects no state.');
@@ -9809,7 +10945,7 @@ async function prepareDecision(work) {
     const observations = observe(facts, assessments);
     if (observations.length > 0)
         await writer.tracker.readUnfinished(['drift']);
-    await writer.tracker.readHistoryFor(observations);
+    await writer.tracker.readHistoryFor(observations.filter(({ problem }) => problem));
     const { number } = facts.pullRequest;
     const stake = whyOpen(facts, assessments, close)
         ? undefined
@@ -9854,9 +10990,10 @@ async function conclude(work, decision, findings) {
 }
 /** Assigns the owners, each only once, and keeps one comment current. */
 async function tell(work, decision, findings) {
-    const { github, facts, assessments, writer } = work;
+    const { github, options, facts, assessments, writer } = work;
     const { number, assignees: assigned } = facts.pullRequest;
-    const [comment, ...duplicates] = await markerReader(github, COMMENT_MARKER)(await listComments(github, number));
+    const ours = (0,markers/* markerReader */.ug)(github, COMMENT_MARKER, (login) => hasOpenedIssue(github, login, options.label));
+    const [comment, ...duplicates] = await ours(await (0,comments/* listComments */.fg)(github, number));
     if (!comment && !decision.close && !decision.needsOwners)
         return;
     const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
@@ -9875,14 +11012,14 @@ async function tell(work, decision, findings) {
         ...(decision.close ? facts.hints : []),
         ...findings,
     ];
-    const body = withMarker(COMMENT_MARKER, { assigned: [...called, ...fresh] }, toMarkdown(blocks, WHOLE_BODY_BYTES));
+    const body = (0,markers/* withMarker */.Pe)(COMMENT_MARKER, { assigned: [...called, ...fresh] }, toMarkdown(blocks, WHOLE_BODY_BYTES));
     if (body !== comment?.post.body) {
         writer.budget.spend();
-        await (comment ? editComment(github, comment.post.id, body) : addComment(github, number, body));
+        await (comment ? (0,comments/* editComment */.QA)(github, comment.post.id, body) : (0,comments/* addComment */.BC)(github, number, body));
     }
-    for (const { post } of duplicates.filter(({ post }) => post.author === comment?.post.author)) {
+    for (const { post } of duplicates.filter(({ post }) => post.authorIsBot || post.author === comment?.post.author)) {
         writer.budget.spend();
-        await deleteComment(github, post.id);
+        await (0,comments/* deleteComment */.Tu)(github, post.id);
     }
 }
 
@@ -10039,7 +11176,7 @@ function sortFailures(failures, stateCount) {
 function surveyOf(facts) {
     const reports = (0,report_files/* latestReports */.rv)(facts.reports.filter(({ commit }) => commit === facts.commit));
     const findings = facts.states.toSorted((0,collections.by)(({ id }) => id)).map((state) => {
-        const report = reports.get(state.id);
+        const report = reports.get((0,states_ids/* canonicalId */.iS)(state.id));
         const error = report && errorIn(report, state);
         return { state, report, error, drift: report && !error ? driftIn(report, state) : undefined };
     });
@@ -10070,8 +11207,8 @@ function observeSweep(survey, issues) {
     const { findings, span, single, outages, facts, missing } = survey;
     if (!span)
         return [];
-    const findingOf = new Map(findings.map((finding) => [finding.state.id, finding]));
-    const timeOf = (id) => findingOf.get(id)?.report?.plannedAt ?? span.first;
+    const findingOf = new Map(findings.map((finding) => [(0,states_ids/* canonicalId */.iS)(finding.state.id), finding]));
+    const timeOf = (id) => findingOf.get((0,states_ids/* canonicalId */.iS)(id))?.report?.plannedAt ?? span.first;
     const seen = (key, at, problem) => ({ kind: problem.kind, key, at, problem });
     const problems = [
         ...findings.flatMap(({ state, drift }) => (drift ? [seen(state.id, timeOf(state.id), drift)] : [])),
@@ -10089,14 +11226,16 @@ function observeSweep(survey, issues) {
     const whyOver = ({ record: { kind, key } }) => {
         if (kind === 'outage')
             return missing.length === 0 ? 'These plans no longer fail together.' : undefined;
-        const finding = findingOf.get(key);
+        if (facts.outdated?.has((0,states_ids/* canonicalId */.iS)(key)))
+            return undefined;
+        const finding = findingOf.get((0,states_ids/* canonicalId */.iS)(key));
         if (finding)
             return whyCleared(kind === 'drift', finding);
         return isGone(key, facts) ? `The state is gone from ${(0,words/* shortSha */.Fu)(facts.commit)}.` : undefined;
     };
-    const troubled = new Set(problems.map(({ kind, key }) => `${kind} ${key}`));
+    const troubled = new Set(problems.map(nameOf));
     const others = issues
-        .filter(({ record: { kind, key } }) => kind !== 'dashboard' && !troubled.has(`${kind} ${key}`))
+        .filter(({ record }) => record.kind !== 'dashboard' && !troubled.has(nameOf(record)))
         .map((issue) => {
         const { kind, key } = issue.record;
         return {
@@ -10117,8 +11256,9 @@ function whyCleared(isDriftIssue, { report, error }) {
     return report.changes.length === 0 ? `${plan} is empty.` : `${plan} has only changes that ignoreDrift covers.`;
 }
 /** For an id that is not among the sweep's states. */
-function isGone(id, { doubtful }) {
-    return doubtful !== 'all' && !doubtful.has((0,ids/* directoryOf */.j)(id));
+function isGone(id, { doubtful, isExcluded }) {
+    const directory = (0,states_ids/* directoryOf */.jt)(id);
+    return Boolean(isExcluded?.(directory)) || (doubtful !== 'all' && !doubtful.has(directory));
 }
 /** The work to do, with what can least wait first, since a run may stop at its budget. */
 function decideSweep(observations, issuesOf) {
@@ -10153,6 +11293,7 @@ function placeOf({ observation: { kind, problem }, move, release }) {
 
 
 
+
 // Every workflow in the repository shares the hourly limit of the workflow's token.
 const SPARE_REQUESTS = 100;
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
@@ -10165,13 +11306,14 @@ async function triageSweep(facts, triage) {
     const writer = new IssueWriter(triage);
     const { tracker, budget } = writer;
     await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
+    await tracker.readHistoryFor([DASHBOARD]);
     if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
         const sentence = 'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
         triage.log.warning(sentence);
         return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
     }
     const observations = observeSweep(survey, tracker.current());
-    await tracker.readHistoryFor(observations);
+    await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
     budget.reserve(1);
     const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
     // Last, since it links to the issues.
@@ -10187,11 +11329,12 @@ async function triageSweep(facts, triage) {
     return outcomeOf({ ...accountOf(survey, tracker.current()), progress, dryRun: triage.options['dry-run'] });
 }
 function accountOf({ facts, findings, missing, outages, single }, issues) {
-    const ids = new Set(facts.states.map(({ id }) => id));
-    const lost = issues
+    const ids = new Set(facts.states.map(({ id }) => (0,states_ids/* canonicalId */.iS)(id)));
+    const open = issues
         .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))
-        .map(({ record }) => record.key)
-        .filter((id) => !ids.has(id) && !isGone(id, facts));
+        .map(({ record }) => record.key);
+    const waiting = new Set(open.map(states_ids/* canonicalId */.iS).filter((id) => facts.outdated?.has(id))).size;
+    const lost = open.filter((id) => !ids.has((0,states_ids/* canonicalId */.iS)(id)) && !isGone(id, facts));
     const unknown = [...new Set([...missing, ...lost])];
     const failing = [...outages.values()].flat().length;
     const drifted = findings.filter(({ drift }) => drift).length;
@@ -10204,6 +11347,8 @@ function accountOf({ facts, findings, missing, outages, single }, issues) {
     ].filter((fault) => fault !== false);
     const notes = [
         single.length > 0 && `${(0,words/* count */.U9)(single.length, 'plan')} failed.`,
+        waiting > 0 &&
+            `The branch has changed ${(0,words/* count */.U9)(waiting, 'state')} with an open issue since. Only a newer sweep can close those.`,
         elsewhere > 0 && `Passed over ${(0,words/* count */.U9)(elsewhere, 'report')} not made for ${(0,words/* shortSha */.Fu)(facts.commit)}.`,
     ].filter((note) => note !== false);
     return {
@@ -10256,8 +11401,8 @@ async function run(inputs, context) {
 async function sweep(reports, inputs, context) {
     const { log } = context;
     const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
-    const facts = await gatherSweep(reports, context);
     const tracked = inputs.branch ?? (await (0,merge_settings/* defaultBranch */.OR)(github));
+    const facts = await gatherSweep(reports, { github, branch: tracked }, context);
     const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
     if (isElsewhere) {
         log.warning(`Issues follow ${tracked}, and this is no sweep of ${tracked}, so it is a dry run. ` +
@@ -10273,6 +11418,7 @@ async function sweep(reports, inputs, context) {
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Gd: () => (/* binding */ newestFitting),
 /* harmony export */   P_: () => (/* binding */ joinConstraints),
 /* harmony export */   WD: () => (/* binding */ isConstraint),
 /* harmony export */   ib: () => (/* binding */ satisfies),
@@ -10298,6 +11444,13 @@ function satisfies(version, constraint) {
     if (candidate.prerelease && !terms.some(({ operator }) => operator === '='))
         return false;
     return terms.every((term) => allows(term, candidate));
+}
+function newestFitting(versions, constraint) {
+    const fitting = versions.flatMap((text) => {
+        const version = parseVersion(text);
+        return version && satisfies(text, constraint) ? { text, version } : [];
+    });
+    return fitting.sort((a, b) => compare(b.version, a.version))[0]?.text;
 }
 /** The one spelling that Terraform accepts in a lock file for all of these together. Empty if they allow anything. */
 function joinConstraints(constraints) {
@@ -10359,6 +11512,33 @@ function comparePrereleases(a, b) {
 
 /***/ }),
 
+/***/ 4879:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   G: () => (/* binding */ generatedRequirements)
+/* harmony export */ });
+/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4179);
+/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8758);
+/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1911);
+/* harmony import */ var _requirements_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(3220);
+
+
+
+
+/** What the files that a Terragrunt unit generates require, where their contents can be worked out. */
+async function generatedRequirements(tree, unit) {
+    const files = [];
+    for (const { path, contents } of await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__/* .generatedFiles */ .R)(tree, unit)) {
+        if (path && contents && (0,_modules_file_names_js__WEBPACK_IMPORTED_MODULE_3__/* .isModuleFile */ .LQ)(path))
+            files.push({ path, body: await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__/* .parseFile */ .C)(contents, path) });
+    }
+    return (0,_requirements_js__WEBPACK_IMPORTED_MODULE_2__/* .requirementsOf */ .CG)({ files });
+}
+
+
+/***/ }),
+
 /***/ 9310:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
@@ -10368,7 +11548,8 @@ function comparePrereleases(a, b) {
 /* harmony export */   JC: () => (/* binding */ platformCount),
 /* harmony export */   RW: () => (/* binding */ withProviders),
 /* harmony export */   X6: () => (/* binding */ emptyLockFile),
-/* harmony export */   hi: () => (/* binding */ parseLockFile)
+/* harmony export */   hi: () => (/* binding */ parseLockFile),
+/* harmony export */   l7: () => (/* binding */ releaseOf)
 /* harmony export */ });
 /* harmony import */ var _core_edits__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2988);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
@@ -10463,6 +11644,156 @@ function blockLines({ address, version, constraints, hashes }) {
     const list = hashes.toSorted().map((hash) => `    ${JSON.stringify(hash)},`);
     return [`provider "${address}" {`, ...selection, '  hashes = [', ...list, '  ]', '}'];
 }
+function releaseOf(block) {
+    return `${shortName(block)} ${block.version}`;
+}
+
+
+/***/ }),
+
+/***/ 9322:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   j: () => (/* binding */ readableBlocks),
+/* harmony export */   o: () => (/* binding */ lockedVersions)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(2497);
+/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6842);
+/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9659);
+/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4179);
+/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9310);
+
+
+
+
+
+
+
+/** The versions that a tree locks, in any lock file. Nothing is read before the first question. */
+function lockedVersions(openTree) {
+    let texts;
+    const read = async () => {
+        const tree = await openTree();
+        const files = [...(await tree.files()).keys()].filter((file) => (0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__/* .nameOf */ .Vb)(file) === _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__/* .LOCK_FILE */ .FI);
+        return (0,_core_collections__WEBPACK_IMPORTED_MODULE_5__/* .unique */ .A)((await (0,_core_tree__WEBPACK_IMPORTED_MODULE_1__/* .readMany */ .co)(tree, files)).values());
+    };
+    const blocksOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_6__/* .memoized */ .x)(readableBlocks);
+    return (0,_core_memoized__WEBPACK_IMPORTED_MODULE_6__/* .memoized */ .x)(async (provider) => {
+        const versions = new Set();
+        for (const text of await (texts ??= read())) {
+            for (const block of text.toLowerCase().includes(provider) ? await blocksOf(text) : []) {
+                if ((0,_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .shortName */ .EU)(block) === provider)
+                    versions.add(block.version);
+            }
+        }
+        return [...versions];
+    });
+}
+/** A lock file that Terraform would reject locks nothing. */
+async function readableBlocks(text = '') {
+    try {
+        return (await (0,_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .parseLockFile */ .hi)(text, _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__/* .LOCK_FILE */ .FI)).providers;
+    }
+    catch (error) {
+        if (error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo)
+            return [];
+        throw error;
+    }
+}
+
+
+/***/ }),
+
+/***/ 5565:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   l: () => (/* binding */ requirementChanges)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(2497);
+/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6842);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(41);
+/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9659);
+/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7364);
+/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(8758);
+/* harmony import */ var _versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(6662);
+/* harmony import */ var _generated_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4879);
+/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9310);
+/* harmony import */ var _requirements_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(3220);
+
+
+
+
+
+
+
+
+
+
+
+
+/** The result takes the states that share one lock file. */
+function requirementChanges(change) {
+    const changed = change.files.map(({ path }) => path).filter((file) => (0,_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f)(file) === 'module');
+    const [readBefore, readAfter] = [sideReader(change.before, changed), sideReader(change.after, changed)];
+    return async (states) => {
+        const files = (0,_core_collections__WEBPACK_IMPORTED_MODULE_9__/* .unique */ .A)(states.flatMap(({ changedFiles }) => changedFiles));
+        const kinds = files.map(_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f);
+        const moduleFiles = files.filter((file) => (0,_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f)(file) === 'module');
+        const units = kinds.includes('terragrunt')
+            ? states.flatMap(({ path, terragrunt }) => (terragrunt ? path : []))
+            : [];
+        try {
+            const [before, after] = [await readBefore(moduleFiles, units), await readAfter(moduleFiles, units)];
+            return {
+                constrained: differing(before.requirements, after.requirements),
+                mayChangeModules: before.calls.join() !== after.calls.join() ||
+                    kinds.some((kind) => kind !== 'module' && kind !== 'lock' && kind !== 'tool-version'),
+            };
+        }
+        catch (error) {
+            if (!(error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo))
+                throw error;
+            // A file that cannot be read asks for no version, and may call anything.
+            return { constrained: new Set(), mayChangeModules: true };
+        }
+    };
+}
+function sideReader(tree, changed) {
+    let texts;
+    const readFile = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_10__/* .memoized */ .x)(async (path) => {
+        const text = (await (texts ??= (0,_core_tree__WEBPACK_IMPORTED_MODULE_1__/* .readMany */ .co)(tree, changed))).get(path);
+        if (text === undefined)
+            return { requirements: [], calls: [] };
+        const body = await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_4__/* .parseFile */ .C)(text, path);
+        // A `provider` block has only a local name, whose source another file may declare.
+        const module = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .blocksOf */ .SH)(body, 'provider').some((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .attributeOf */ .w4)(block, 'version'))
+            ? await (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_3__/* .moduleLoader */ .S)(tree, /\.tofu(\.json)?$/.test(path) ? 'tofu' : 'terraform').module((0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__/* .parentOf */ .gN)(path))
+            : undefined;
+        const files = [{ path, body }];
+        return {
+            requirements: (0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .requirementsIn */ .mV)(files, module?.files ?? files),
+            calls: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .blocksOf */ .SH)(body, 'module').map(({ start, end }) => text.slice(start, end)),
+        };
+    });
+    return async (files, units) => {
+        const read = await Promise.all(files.map(readFile));
+        const requirements = read.flatMap((file) => file.requirements);
+        for (const unit of units)
+            requirements.push(...(await (0,_generated_js__WEBPACK_IMPORTED_MODULE_6__/* .generatedRequirements */ .G)(tree, unit)));
+        return { requirements, calls: read.flatMap(({ calls }) => calls) };
+    };
+}
+function differing(before, after) {
+    const [old, now] = [(0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByAddress */ .wo)(before, 'terraform'), (0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByAddress */ .wo)(after, 'terraform')];
+    const altered = [...old.keys(), ...now.keys()].filter((key) => (old.get(key) ?? '') !== (now.get(key) ?? ''));
+    return new Set(altered.map((address) => (0,_lock_file_js__WEBPACK_IMPORTED_MODULE_7__/* .shortName */ .EU)({ address })));
+}
 
 
 /***/ }),
@@ -10472,6 +11803,7 @@ function blockLines({ address, version, constraints, hashes }) {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   CG: () => (/* binding */ requirementsOf),
+/* harmony export */   mV: () => (/* binding */ requirementsIn),
 /* harmony export */   qi: () => (/* binding */ localRequirements),
 /* harmony export */   wo: () => (/* binding */ constraintsByAddress)
 /* harmony export */ });
@@ -10507,16 +11839,20 @@ function constraintsByAddress(requirements, writer) {
 const BUILT_IN = 'terraform.io/builtin/terraform';
 const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
 /** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
-function requirementsOf(module) {
+function requirementsOf({ files }) {
+    return requirementsIn(files, files);
+}
+/** What some of a module's files require. */
+function requirementsIn(files, module) {
     const declared = declaredProviders(module);
-    const used = usedProviders(module).map(({ name, constraint }) => ({
+    const used = usedProviders(files).map(({ name, constraint }) => ({
         source: declared.get(name)?.source ?? impliedSource(name),
         constraint,
     }));
-    return [...declared.values(), ...used].filter(({ source }) => source !== BUILT_IN);
+    return [...declaredProviders(files).values(), ...used].filter(({ source }) => source !== BUILT_IN);
 }
 /** By local name. Override files come last, and replace whole entries. */
-function declaredProviders({ files }) {
+function declaredProviders(files) {
     const declared = new Map();
     for (const { body, path: file } of files) {
         const lists = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'terraform').flatMap((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(block, 'required_providers'));
@@ -10531,7 +11867,7 @@ function declaredProviders({ files }) {
     return declared;
 }
 /** The local names that provider blocks and resources use. */
-function usedProviders({ files }) {
+function usedProviders(files) {
     const used = new Map();
     for (const { body, path: file } of files) {
         for (const block of [...body.blocks, ...(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'check').flatMap((check) => check.blocks)]) {
@@ -11110,6 +12446,73 @@ function dictionary(value) {
 
 /***/ }),
 
+/***/ 4133:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   P: () => (/* binding */ loadedModules),
+/* harmony export */   Q: () => (/* binding */ missedModulesProblem)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7934);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9796);
+/* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5095);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3296);
+
+
+
+
+
+
+
+
+const manifestSchema = valibot__WEBPACK_IMPORTED_MODULE_6__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_6__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_6__/* .parseJson */ .qFJ(), valibot__WEBPACK_IMPORTED_MODULE_6__/* .object */ .Ikc({ Modules: valibot__WEBPACK_IMPORTED_MODULE_6__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_6__/* .object */ .Ikc({ Dir: valibot__WEBPACK_IMPORTED_MODULE_6__/* .string */ .YjP() })) }));
+/**
+ * The directories from which init loaded code, from the repository's root. Those of downloaded modules are among
+ * them. `data` is the state's data folder, and `source` a unit's as Terragrunt worked it out.
+ */
+function loadedModules({ root, state }, data, source) {
+    const directory = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(root, state.path);
+    const found = state.terragrunt
+        ? loadedByUnit(directory, data, source ?? '.')
+        : recordedIn(data).map((module) => node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(directory, module));
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_7__/* .unique */ .A)(found.filter(node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync).map((each) => node_path__WEBPACK_IMPORTED_MODULE_2___default().relative((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(root), (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(each)) || '.'));
+}
+function missedModulesProblem(directories) {
+    return (`Init loaded ${(0,_core_words__WEBPACK_IMPORTED_MODULE_5__/* .someOf */ .yU)(directories)}, which discovery does not see this state call, so a change there would go ` +
+        `unplanned. Add that to the state's "watch" in ${_core_config__WEBPACK_IMPORTED_MODULE_3__/* .CONFIG_FILE */ .g2}.`);
+}
+/** Terragrunt runs in a copy of the source, with the unit's files laid over it. A module may come from either. */
+function loadedByUnit(unit, downloads, source) {
+    const address = source.replace(/^file:\/\//, '').replace(/\?.*/, '');
+    const [, subdirectory = ''] = /(?<!:\/?)\/\/(.*)/.exec(address) ?? [];
+    // Beside it are the copies of the unit's dependencies.
+    const copies = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(downloads, (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha1').update(unit).digest('base64url'));
+    return ((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync)(copies) ? (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(copies) : []).flatMap((name) => {
+        const copy = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copies, name, subdirectory);
+        return ['.', ...recordedIn(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copy, '.terraform'))].flatMap((module) => [
+            // An absolute source is a symlink there, back into the repository.
+            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(copy, module),
+            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, address, module),
+            ...(module.startsWith('..') ? [] : [node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, module)]),
+        ]);
+    });
+}
+/** There is no manifest where the root calls no module. */
+function recordedIn(data) {
+    const manifest = valibot__WEBPACK_IMPORTED_MODULE_6__/* .safeParse */ .xLC(manifestSchema, (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(data, 'modules', 'modules.json')));
+    return manifest.success ? manifest.output.Modules.map(({ Dir }) => Dir) : [];
+}
+
+
+/***/ }),
+
 /***/ 7377:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
@@ -11130,6 +12533,11 @@ function makeReport(state, plannedAt, head, base) {
         commit,
         plannedAt: new Date(plannedAt).toISOString(),
         ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
+        ...(head.terragruntVersion !== undefined && { terragruntVersion: head.terragruntVersion }),
+        ...(head.inputs !== undefined && { inputs: head.inputs }),
+        ...(head.edited && { edited: head.edited }),
+        ...(head.workspaces && { workspaces: head.workspaces }),
+        ...(head.missedModules && { missedModules: head.missedModules }),
         ...result,
         ...(head.unlocked && { unlocked: head.unlocked }),
         ...(base && { base: resultOf(base) }),
@@ -11270,7 +12678,7 @@ function whyNotAPlan(json) {
 
 /***/ }),
 
-/***/ 9428:
+/***/ 4649:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -11336,9 +12744,9 @@ const extraArguments = dist/* object */.Ikc({
     env_vars: dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* string */.YjP()), {}),
 });
 const renderedUnit = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({
-    terraform: dist/* nullish */.cl6(dist/* object */.Ikc({ extra_arguments: dist/* nullish */.cl6((0,dictionary/* dictionary */.z)(extraArguments), {}) })),
+    terraform: dist/* nullish */.cl6(dist/* object */.Ikc({ source: dist/* nullish */.cl6(dist/* string */.YjP()), extra_arguments: dist/* nullish */.cl6((0,dictionary/* dictionary */.z)(extraArguments), {}) })),
 }));
-/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. */
+/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. Returns its `source`. */
 function checkUnit(rendered, state) {
     const unit = dist/* safeParse */.xLC(renderedUnit, rendered);
     if (!unit.success)
@@ -11349,8 +12757,11 @@ function checkUnit(rendered, state) {
         checkOptions(extra.arguments.join(' '), "Terragrunt's extra_arguments");
         checkEnvironment(extra.env_vars, state, "In Terragrunt's extra_arguments, ");
     }
+    return unit.output.terraform?.source || undefined;
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/plan/loaded-modules.ts
+var loaded_modules = __webpack_require__(4133);
 ;// CONCATENATED MODULE: ./packages/terraform/src/plan/lock-keeper.ts
 
 
@@ -11517,7 +12928,56 @@ async function readLock(text = '') {
     });
 }
 
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/workspaces.ts
+
+
+
+// Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
+const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;
+const OTHER_WORKSPACE = 'Another workspace than this state\'s was planned, as when a hook selects one. List that one under "workspaces" instead.';
+const emptyState = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ resources: dist/* nullish */.cl6(dist/* strictTuple */.CxQ([])), outputs: dist/* nullish */.cl6(dist/* strictObject */.rej({})) }));
+/**
+ * The workspaces in an initialised state's backend, or undefined if it does not tell. The selected one goes by the
+ * state's own name for it, so that a backend with one named workspace is one state.
+ */
+async function listWorkspaces(invocation) {
+    const own = invocation.state.workspace ?? 'default';
+    let output;
+    try {
+        output = await (0,commands/* runTool */.qI)(invocation, ['workspace', 'list']);
+    }
+    catch (error) {
+        if (!(error instanceof diagnostics/* StateError */.q))
+            throw error;
+        return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
+    }
+    const [list, selected] = LIST.exec(output) ?? [];
+    const listed = list?.match(/[^\s*]\S*/g);
+    if (!listed)
+        return undefined;
+    // Most backends list `default` whether or not it was ever used.
+    const isUnused = listed.length > 1 && listed.includes('default') && (await defaultIsEmpty(invocation));
+    const used = listed.filter((name) => name !== 'default' || !isUnused);
+    if (selected !== own && used.includes(own))
+        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: OTHER_WORKSPACE });
+    return used.map((name) => (name === selected ? own : name)).sort();
+}
+async function defaultIsEmpty(invocation) {
+    try {
+        const env = { ...invocation.env, TF_WORKSPACE: 'default' };
+        const state = await (0,commands/* runTool */.qI)({ ...invocation, env }, ['state', 'pull']);
+        return state.trim() === '' || dist/* safeParse */.xLC(emptyState, state).success;
+    }
+    catch (error) {
+        if (error instanceof diagnostics/* StateError */.q)
+            return false;
+        throw error;
+    }
+}
+
 ;// CONCATENATED MODULE: ./packages/terraform/src/plan/planner.ts
+
+
 
 
 
@@ -11571,12 +13031,15 @@ class Planner {
             : external_node_path_default().join(own, 'data');
         try {
             (0,external_node_fs_.mkdirSync)(data, { recursive: true });
-            const invocation = await this.#providers.inTurn(lock, () => this.#initialise(this.#invocation(root, state, data), own));
+            const { invocation, source } = await this.#providers.inTurn(lock, () => this.#initialise(this.#invocation(root, state, data), own));
             const unlocked = await newlyLocked(lock, (0,files/* readText */.yR)(external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI)));
             return await use({
                 unlocked,
                 run: (args) => (0,commands/* runTool */.qI)(invocation, args),
                 planJson: () => planJson(invocation, own),
+                loadedModules: () => (0,loaded_modules/* loadedModules */.P)(invocation, data, source),
+                workspaces: () => listWorkspaces(invocation),
+                terragruntVersion: () => terragruntVersion(invocation),
             });
         }
         finally {
@@ -11595,12 +13058,13 @@ class Planner {
     }
     async #initialise(bare, own) {
         const { root, state } = bare;
-        if (state.terragrunt)
-            checkUnit(await (0,commands/* runProgram */.mB)(bare, 'render', 'terragrunt', ['render', '--json']), state);
+        const source = state.terragrunt
+            ? checkUnit(await (0,commands/* runProgram */.mB)(bare, 'render', 'terragrunt', ['render', '--json']), state)
+            : undefined;
         const [cache, lockFile] = [external_node_path_default().join(own, 'plugins'), external_node_path_default().join(root, state.path, file_names/* LOCK_FILE */.FI)];
         const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } }, own);
         await this.#providers.collect(cache, lockFile);
-        return invocation;
+        return { invocation, source };
     }
     /** Terragrunt also writes the lock files of the units that a unit depends on. */
     async #holdUnits() {
@@ -11661,6 +13125,11 @@ async function planJson(invocation, own) {
         throw new diagnostics/* StateError */.q({ phase: 'plan', summary: 'The program ended without saving a plan.' });
     return (0,commands/* runTool */.qI)(invocation, ['show', '-json', '-no-color', file]);
 }
+async function terragruntVersion(invocation) {
+    if (!invocation.state.terragrunt)
+        return undefined;
+    return (0,src_tool/* terragruntVersionIn */.MR)(await (0,commands/* runProgram */.mB)(invocation, 'setup', 'terragrunt', ['--version']));
+}
 function removeIfEmpty(folder) {
     try {
         (0,external_node_fs_.rmdirSync)(folder);
@@ -11689,11 +13158,13 @@ function removeIfEmpty(folder) {
 /* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(7934);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7934);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7638);
 /* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
 /* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7601);
+/* harmony import */ var _states_ids_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(401);
 /* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4558);
+
 
 
 
@@ -11732,11 +13203,11 @@ function readReports(location) {
     }
     return found;
 }
-/** The most recent report of each state. Of two made at once, the less reassuring counts. */
+/** The most recent report of each state, by its `canonicalId`. Of two made at once, the less reassuring counts. */
 function latestReports(reports) {
     const isClean = (report) => Number(report.verdict === 'no-changes');
     const inOrder = reports.toSorted((a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a));
-    return new Map(inOrder.map((report) => [report.state, report]));
+    return new Map(inOrder.map((report) => [(0,_states_ids_js__WEBPACK_IMPORTED_MODULE_7__/* .canonicalId */ .iS)(report.state), report]));
 }
 function jsonFilesAt(location) {
     const stats = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.statSync)(location, { throwIfNoEntry: false });
@@ -11746,16 +13217,16 @@ function jsonFilesAt(location) {
     return names.sort().map((name) => node_path__WEBPACK_IMPORTED_MODULE_2___default().join(location, name));
 }
 function parseReport(file) {
-    const json = valibot__WEBPACK_IMPORTED_MODULE_7__/* .safeParse */ .xLC(valibot__WEBPACK_IMPORTED_MODULE_7__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_7__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_7__/* .parseJson */ .qFJ()), (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .withoutBom */ .vA)((0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_5__/* .PLAN_SIZE */ .UI) ?? ''));
+    const json = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .parseJson */ .qFJ()), (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .withoutBom */ .vA)((0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_5__/* .PLAN_SIZE */ .UI) ?? ''));
     if (!json.success)
         throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This is not a plan report: it is not complete JSON in UTF-8.', { file });
-    if (valibot__WEBPACK_IMPORTED_MODULE_7__.is(valibot__WEBPACK_IMPORTED_MODULE_7__/* .object */ .Ikc({ format: valibot__WEBPACK_IMPORTED_MODULE_7__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_7__/* .number */ .aig(), valibot__WEBPACK_IMPORTED_MODULE_7__/* .gtValue */ .zYL(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .REPORT_FORMAT */ .t3)) }), json.output)) {
+    if (valibot__WEBPACK_IMPORTED_MODULE_8__.is(valibot__WEBPACK_IMPORTED_MODULE_8__/* .object */ .Ikc({ format: valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .number */ .aig(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .gtValue */ .zYL(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .REPORT_FORMAT */ .t3)) }), json.output)) {
         throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report has a newer format. Use the same version of steadystate in every job.', { file });
     }
-    const report = valibot__WEBPACK_IMPORTED_MODULE_7__/* .safeParse */ .xLC(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .reportSchema */ .Qh, json.output, { abortEarly: true });
+    const report = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .reportSchema */ .Qh, json.output, { abortEarly: true });
     // The issue's own message would quote the file, which may be a raw plan.
     if (!report.success) {
-        const field = valibot__WEBPACK_IMPORTED_MODULE_7__/* .getDotPath */ .BuJ(report.issues[0]) ?? 'format';
+        const field = valibot__WEBPACK_IMPORTED_MODULE_8__/* .getDotPath */ .BuJ(report.issues[0]) ?? 'format';
         throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo(`This is not a plan report: "${field}" is missing or wrong.`, { file });
     }
     if (report.output.verdict === 'no-changes' && report.output.changes.length > 0) {
@@ -11771,6 +13242,7 @@ function parseReport(file) {
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   BZ: () => (/* binding */ UNKNOWN_INPUTS),
 /* harmony export */   Qh: () => (/* binding */ reportSchema),
 /* harmony export */   ax: () => (/* binding */ fingerprintOf),
 /* harmony export */   t3: () => (/* binding */ REPORT_FORMAT)
@@ -11781,6 +13253,8 @@ function parseReport(file) {
 
 
 const REPORT_FORMAT = 1;
+/** In place of a digest that could not be made. Leaving it out would pass for a report from before there were any. */
+const UNKNOWN_INPUTS = 'unknown';
 const verdictSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['no-changes', 'changes', 'incomplete', 'error']);
 const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
     address: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
@@ -11814,6 +13288,15 @@ const reportSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
     plannedAt: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .isoTimestamp */ .yhX()),
     /** Absent when the program could not be started. */
     toolVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    terragruntVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    /** The digest of the tracked files and the rules that the state was planned with. Absent outside a checkout of `commit`. */
+    inputs: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    /** Those of its files that differed from the checked-out commit. */
+    edited: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    /** What the backend lists, but for a `default` that holds no state. Absent when it was not asked, or did not say. */
+    workspaces: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    /** Directories of the repository that init loaded as modules, and that `inputs` does not cover. */
+    missedModules: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
     ...resultSchema.entries,
     /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
     unlocked: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
@@ -11954,7 +13437,7 @@ function escapeHcl(text) {
 /* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2497);
 /* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(41);
 /* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7364);
-/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4698);
+/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1911);
 /* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1960);
 /* harmony import */ var _module_versions_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(1534);
 
@@ -12320,25 +13803,53 @@ function identityOf(source) {
         .replace(/\.git(?=$|\/)/, '')
         .replace(/\/+\.?$/, '');
 }
-/** The major version that a call installs. Undefined for a branch, a commit or a constraint with no upper end. */
-function majorOf({ source, version }) {
-    const constraints = version ?? /[?&](?:ref|version)=(v?\d+(?:\.[^&]*)?)(?:&|$)/.exec(source)?.[1] ?? '';
-    const ceilings = constraints.split(',').flatMap((constraint) => {
-        const [, operator, major, rest = ''] = /^\s*(=|~>|<=|<)?\s*v?(\d{1,6})(?!\d)(\S*)\s*$/.exec(constraint) ?? [];
-        if (major === undefined)
-            return [];
-        return operator === '<' && /^(\.0)*$/.test(rest) ? Number(major) - 1 : Number(major);
-    });
-    return ceilings.length > 0 ? Math.min(...ceilings) : undefined;
+/** Undefined for a branch, a commit, an expression or no version at all. */
+function majorsOf({ source, version }) {
+    const tag = /[?&](?:ref|version)=v?(\d{1,6})(?:\.[^&]*)?(?:&|$)/.exec(source)?.[1];
+    const terms = (version ?? tag ?? '').split(',').flatMap((term) => majorsOfTerm(term) ?? []);
+    if (terms.length === 0)
+        return undefined;
+    return {
+        lowest: Math.max(...terms.map(({ lowest }) => lowest)),
+        highest: Math.min(...terms.map(({ highest }) => highest)),
+    };
+}
+function majorsOfTerm(term) {
+    const [, operator = '=', digits, rest = ''] = /^\s*([<>!]?=|[<>]|~>)?\s*v?(\d{1,6})(?!\d)(\S*)\s*$/.exec(term) ?? [];
+    if (digits === undefined)
+        return undefined;
+    if (operator === '!=')
+        return { lowest: 0, highest: Infinity };
+    const major = Number(digits);
+    if (operator.startsWith('<')) {
+        // Only an exact pin selects a prerelease.
+        const isBelowMajor = /^(\.0)*-/.test(rest) || (operator === '<' && /^(\.0)*($|\+)/.test(rest));
+        return { lowest: 0, highest: isBelowMajor ? major - 1 : major };
+    }
+    // A module's `~> 17` is `>= 17`, though a provider's stays within 17.
+    const isOpen = operator.startsWith('>') || (operator === '~>' && !rest.startsWith('.'));
+    return { lowest: major, highest: isOpen ? Infinity : major };
+}
+/**
+ * The major version that a call installs. Undefined for a branch or a commit.
+ * A constraint with no upper end installs the newest, which only a caller who names a `published` major can tell.
+ */
+function majorOf(release, published) {
+    const majors = majorsOf(release);
+    if (majors?.highest !== Infinity)
+        return majors?.highest;
+    return published === undefined ? undefined : Math.max(majors.lowest, published);
 }
 /** Whether going from one release to another may cross into `major`. A changed version that we cannot read may. */
 function mayCross(before, after, major) {
     if (before.source === after.source && before.version === after.version && !after.computed)
         return false;
-    return (majorOf(before) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
+    // With no upper end, the state may have been applied when the lowest was the newest.
+    return (majorOf(before, 0) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
 }
-function surelyCrosses(before, after, major) {
-    return (majorOf(before) ?? Infinity) < major && (majorOf(after) ?? -Infinity) >= major;
+/** `published` is the newest major that the module is known to have. */
+function surelyCrosses(before, after, major, published) {
+    return (majorOf(before) ?? Infinity) < major && (majorOf(after, published) ?? -Infinity) >= major;
 }
 
 
@@ -12421,60 +13932,104 @@ function matchTemplate(template, address) {
 
 /***/ }),
 
-/***/ 401:
+/***/ 8247:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   j: () => (/* binding */ directoryOf)
+/* harmony export */   Ko: () => (/* binding */ readInputs),
+/* harmony export */   Ys: () => (/* binding */ differingFiles),
+/* harmony export */   aL: () => (/* binding */ DIGEST_VERSION),
+/* harmony export */   ol: () => (/* binding */ digestOf)
 /* harmony export */ });
-/** The directory in a state's id, which is `path` or `path:workspace`. */
-function directoryOf(id) {
-    return id.replace(/:[^:/]*$/, '');
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(9796);
+/* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5095);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7638);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(2497);
+/* harmony import */ var _lock_lock_file_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9310);
+/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9659);
+/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(4179);
+/* harmony import */ var _ids_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(401);
+/* harmony import */ var _inputs_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8014);
+/* harmony import */ var _layout_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7232);
+/* harmony import */ var _touched_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(617);
+
+
+
+
+
+
+
+
+
+
+
+
+/** Raise it whenever the same tree comes to give another digest. */
+const DIGEST_VERSION = 1;
+const RULES = `its rules in ${_core_config__WEBPACK_IMPORTED_MODULE_1__/* .CONFIG_FILE */ .g2}`;
+/** Reads nothing until it is asked. Ask for one state at a time. */
+function readInputs(tree) {
+    let reader;
+    return {
+        tree,
+        has: async (id) => (await (reader ??= openTree(tree))).has(id),
+        of: async (id, settings) => (await (reader ??= openTree(tree))).of(id, settings),
+    };
 }
-
-
-/***/ }),
-
-/***/ 9044:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   D0: () => (/* binding */ unattended),
-/* harmony export */   UM: () => (/* binding */ usingPluginCache),
-/* harmony export */   b_: () => (/* binding */ unattendedTerragrunt),
-/* harmony export */   oQ: () => (/* binding */ programOf)
-/* harmony export */ });
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
-/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7332);
-
-
-
-const WRAPPER_FOLDER = { terraform: 'TERRAFORM_CLI_PATH', tofu: 'TOFU_CLI_PATH' };
-/**
- * The program to start. The wrapper of setup-terraform and setup-opentofu hides exit codes and copies
- * all output, plan values included, into step outputs, so we go past it to the real binary.
- */
-function programOf(tool, env) {
-    const folder = env[WRAPPER_FOLDER[tool]];
-    const real = folder && node_path__WEBPACK_IMPORTED_MODULE_1___default().join(folder, `${tool}-bin${process.platform === 'win32' ? '.exe' : ''}`);
-    return real && (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(real) ? real : tool;
+async function openTree(tree) {
+    const config = await (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .readConfig */ .Xg)(tree);
+    const layout = await (0,_layout_js__WEBPACK_IMPORTED_MODULE_6__/* .readLayout */ .T)(tree, config, { changed: new Set() });
+    const [kinds, objectIds] = [await tree.files(), await tree.objectIds()];
+    // A state's inputs are the files whose change would affect it.
+    const touches = new _touched_js__WEBPACK_IMPORTED_MODULE_7__/* .Touches */ .C(layout, new Set(kinds.keys()));
+    const ids = new Set(layout.states.map(({ id }) => (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .canonicalId */ .iS)(id)));
+    const settingsOf = (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .settingsLookup */ .ur)(config);
+    const locks = await tree.read([...kinds.keys()].flatMap((file) => ((0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_4__/* .nameOf */ .Vb)(file) === _modules_file_names_js__WEBPACK_IMPORTED_MODULE_9__/* .LOCK_FILE */ .FI && layout.scan.index.realFile(file)) || []));
+    const contentOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_10__/* .memoized */ .x)(async (file) => {
+        const lock = locks.get(file);
+        return lock === undefined ? `${kinds.get(file) ?? ''} ${objectIds.get(file) ?? ''}` : selectedVersions(lock, file);
+    });
+    return {
+        has: (id) => Promise.resolve(ids.has((0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .canonicalId */ .iS)(id))),
+        async of(id, given) {
+            const path = (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .directoryOf */ .jt)(id);
+            const state = (0,_layout_js__WEBPACK_IMPORTED_MODULE_6__/* .stateIn */ .p)(path, (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .workspaceOf */ .B3)(id), layout.units.has(path), given ?? settingsOf(path));
+            const inputs = new Map([[RULES, rulesOf(state.settings)]]);
+            for (const stop of await (0,_inputs_js__WEBPACK_IMPORTED_MODULE_5__/* .stopsOf */ .l)(state, layout)) {
+                for (const { file } of touches.at(stop))
+                    inputs.set(file, await contentOf(file));
+            }
+            return inputs;
+        },
+    };
 }
-// These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
-const REDIRECTS = /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
-/** The environment for a run that nobody answers, and that only its caller aims. */
-function unattended(env) {
-    return { ...(0,_core_process__WEBPACK_IMPORTED_MODULE_2__/* .withoutVariables */ .KC)(env, REDIRECTS), TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+function digestOf(inputs) {
+    const entries = [...inputs].sort((0,_core_collections__WEBPACK_IMPORTED_MODULE_11__.by)(([file]) => file));
+    return `${DIGEST_VERSION}:${(0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(JSON.stringify(entries)).digest('hex')}`;
 }
-/** The same for Terragrunt, which is to run `tool`. */
-function unattendedTerragrunt(env, tool) {
-    return { ...unattended(env), TG_TF_PATH: programOf(tool, env), TG_NON_INTERACTIVE: 'true', TG_NO_COLOR: 'true' };
+function differingFiles(one, other) {
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_11__/* .unique */ .A)([...one.keys(), ...other.keys()])
+        .filter((file) => one.get(file) !== other.get(file))
+        .sort();
 }
-/** Makes init use this plugin cache, also for a provider that is not locked. No other run may use it meanwhile. */
-function usingPluginCache(folder) {
-    return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
+/** Init adds hashes to a lock file, which change no plan. One that does not parse counts whole. */
+async function selectedVersions(text, file) {
+    try {
+        const { providers } = await (0,_lock_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .parseLockFile */ .hi)(text, file);
+        return JSON.stringify(providers.map(({ address, version }) => `${address} ${version}`).sort());
+    }
+    catch (error) {
+        if (error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo)
+            return text;
+        throw error;
+    }
+}
+/** Only those that bear on a plan, and the same in whatever order the rules gave them. */
+function rulesOf(settings) {
+    const { matrix = {}, ignoreDrift, platforms, ...others } = (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .planSettings */ .ZB)(settings);
+    return JSON.stringify([others, matrix].map((values) => Object.entries(values).sort((0,_core_collections__WEBPACK_IMPORTED_MODULE_11__.by)(([key]) => key))));
 }
 
 
@@ -12643,7 +14198,7 @@ function jsonTokens(text) {
 
 /***/ }),
 
-/***/ 7272:
+/***/ 88:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -12660,6 +14215,8 @@ var collections = __webpack_require__(9796);
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/core/src/limits.ts
 var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
 // EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
 var file_index = __webpack_require__(9659);
 // EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
@@ -12668,9 +14225,31 @@ var file_names = __webpack_require__(4179);
 var file_kinds = __webpack_require__(6662);
 // EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
 var outline = __webpack_require__(6098);
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/tightness.ts
+/** How little a pin leaves to whatever is released next. Less than before is unpinning. */
+const [OPEN, BOUNDED, EXACT] = [0, 1, 2];
+/** `~> 17` is open, as it is for a module. A provider's is bounded once `joinConstraints` has spelled it `~> 17.0`. */
+function tightnessOf(constraint = '') {
+    const terms = constraint.split(',').map((term) => term.replaceAll(' ', ''));
+    if (terms.some((term) => /^=?v?\d/.test(term)))
+        return EXACT;
+    return terms.some((term) => /^(<|~>v?\d+\.)/.test(term)) ? BOUNDED : OPEN;
+}
+/** Only the remote knows a tag from a branch. One with no digit, such as `main`, is taken for a branch. */
+function tightnessOfRef(ref) {
+    return /\d/.test(ref) ? EXACT : OPEN;
+}
+/** Version managers take `1.9` for its newest patch, and words such as `latest` for more. */
+function tightnessOfTool(version = '') {
+    if (/^\d+\.\d+\.\d/.test(version))
+        return EXACT;
+    return /^\d/.test(version) ? BOUNDED : OPEN;
+}
+
 // EXTERNAL MODULE: ./packages/terraform/src/versions/tokens.ts
 var tokens = __webpack_require__(7468);
 ;// CONCATENATED MODULE: ./packages/terraform/src/versions/statements.ts
+
 
 
 
@@ -12698,16 +14277,18 @@ function moduleStatements(item) {
         return [statement(item)];
     if (isBare(item, 'terraform'))
         return withoutPin(item.items, 'required_version').flatMap(settingStatements);
-    if (item.name === 'provider')
-        return [statement({ ...item, items: withoutPin(item.items, 'version') })];
-    if (item.name === 'module')
-        return [statement({ ...item, items: withoutPin(item.items, 'version').map(withoutRef) })];
-    return [statement(item)];
+    if (item.name !== 'provider' && item.name !== 'module')
+        return [statement(item)];
+    const others = withoutPin(item.items, 'version');
+    const items = item.name === 'module' ? others.map(withoutRef) : others;
+    return [{ ...statement({ ...item, items }), pin: pinOf(item.name, item) }];
 }
 function terragruntStatements(item) {
     if (isPin(item, 'terraform_version_constraint') || isPin(item, 'terragrunt_version_constraint'))
         return [];
-    return [statement(isBare(item, 'terraform') ? { ...item, items: item.items?.map(withoutRef) } : item)];
+    if (!isBare(item, 'terraform'))
+        return [statement(item)];
+    return [{ ...statement({ ...item, items: item.items?.map(withoutRef) }), pin: pinOf('module', item) }];
 }
 function settingStatements(setting) {
     if (!isBare(setting, 'required_providers'))
@@ -12723,7 +14304,8 @@ function settingStatements(setting) {
         const others = settings.filter((inner) => source === undefined || inner !== given);
         const normal = source === undefined ? [] : [{ name: 'source', labels: [], line: given?.line ?? line, value: `"${source}"` }];
         const item = { name: 'provider requirement', labels: [name], line, items: [...normal, ...others] };
-        return { ...statement(item), provider: source !== undefined && others.length === 0 ? { name, source } : undefined };
+        const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
+        return { ...statement(item), provider, pin: pinOf('provider', entry) };
     });
 }
 /** Where Terraform looks for a provider that names no source. */
@@ -12748,6 +14330,11 @@ const REF = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|"$)/;
 function withoutRef(item) {
     const isRemoteSource = item.name === 'source' && /^"(?!\.{0,2}[/\\])/.test(item.value ?? '');
     return isRemoteSource ? { ...item, value: item.value?.replace(REF, '\0') } : item;
+}
+function pinOf(of, item) {
+    const setting = (name) => item.items?.find((inner) => inner.name === name);
+    const ref = REF.exec(setting('source')?.value ?? '')?.[0];
+    return { of, tightness: ref ? tightnessOfRef(ref) : tightnessOf((0,outline/* quotedText */.w0)(setting('version') ?? item)) };
 }
 function isLockedProvider(item) {
     const isLockSetting = (inner) => ['version', 'constraints', 'hashes'].includes(inner.name);
@@ -12791,7 +14378,149 @@ function lineBeyondToolVersions(file, before, after) {
     return differing?.line ?? (old.length > now.length ? (now.at(-1)?.line ?? 1) : undefined);
 }
 
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/generated.ts
+var generated = __webpack_require__(4879);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
+var locked_versions = __webpack_require__(9322);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
+var lock_requirements = __webpack_require__(3220);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
+var load = __webpack_require__(7364);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
+// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
+var pinned_version = __webpack_require__(9960);
+// EXTERNAL MODULE: ./packages/terraform/src/terragrunt/unit.ts + 4 modules
+var terragrunt_unit = __webpack_require__(1911);
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/unpinning.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+function unpinningIn(change) {
+    const lostPins = (0,memoized/* memoized */.x)(lostToolPins);
+    const affected = (0,memoized/* memoized */.x)(async () => (await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before))).states);
+    return {
+        ofLockFile: (file, before, after) => lostLocks(change.after, file, before, after),
+        ofToolVersion: async (file) => (await lostPins(change)).get(file) ?? [],
+        ofProviders: async (file) => {
+            const readers = (await affected(change)).filter((state) => !state.deleted && state.changedFiles.includes(file));
+            return freedProviders(change, file, (0,collections/* unique */.A)(readers.map(({ path }) => path)));
+        },
+    };
+}
+async function lostLocks(tree, file, before, after) {
+    const { providers: kept } = await (0,lock_file/* parseLockFile */.hi)(after ?? '', file);
+    // By short name, so that a move from one public registry to the other drops nothing.
+    const lost = (await (0,locked_versions/* readableBlocks */.j)(before)).flatMap((old) => {
+        const block = kept.find((other) => (0,lock_file/* shortName */.EU)(other) === (0,lock_file/* shortName */.EU)(old));
+        return !block || (old.hashes.length > 0 && block.hashes.length === 0) ? { name: (0,lock_file/* shortName */.EU)(old), block } : [];
+    });
+    if (lost.length === 0)
+        return [];
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const links = [...index.symlinks()].filter((link) => (0,file_index/* nameOf */.Vb)(link) === file_names/* LOCK_FILE */.FI && index.resolve(link).path === file);
+    const roots = [file, ...links].map(file_index/* parentOf */.gN).filter((directory) => holdsCode(index, directory));
+    if (roots.length === 0)
+        return [];
+    if (after === undefined)
+        return ['The lock file is deleted while its root stays, which unpins its providers.'];
+    const { constraints, complete } = await requiredBy(tree, roots);
+    // `init` leaves the header when it prunes the last block.
+    if (kept.length === 0 && (!complete || after.trim() === ''))
+        return ['The lock file is emptied, which unpins its providers.'];
+    return lost.flatMap(({ name, block }) => {
+        if (block)
+            return `The lock file drops every hash of ${name}.`;
+        return constraints.has(name) ? `The lock file drops ${name}, which the configuration still requires.` : [];
+    });
+}
+/** A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly. */
+async function freedProviders({ before, after }, file, roots) {
+    const index = await file_index/* FileIndex */.rx.of(after);
+    const lockOf = (root) => index.realFile((0,file_index/* childOf */.GG)(root, file_names/* LOCK_FILE */.FI)) ?? (0,file_index/* childOf */.GG)(root, file_names/* LOCK_FILE */.FI);
+    const locks = await (0,tree/* readMany */.co)(after, (0,collections/* unique */.A)(roots.map(lockOf)));
+    const lockedIn = (0,memoized/* memoized */.x)(async (text) => (await (0,locked_versions/* readableBlocks */.j)(text)).map(lock_file/* shortName */.EU));
+    const names = [...(await requiredBy(before, [(0,file_index/* parentOf */.gN)(file)])).constraints.keys()];
+    for (const root of roots) {
+        const locked = await lockedIn(locks.get(lockOf(root)));
+        const unlocked = names.filter((name) => !locked.includes(name));
+        if (unlocked.length === 0)
+            continue;
+        const [old, now] = [await requiredBy(before, [root]), await requiredBy(after, [root])];
+        const freed = unlocked
+            .filter((name) => now.constraints.has(name) || !now.complete)
+            .filter((name) => tightnessOf(now.constraints.get(name)) < tightnessOf(old.constraints.get(name)));
+        if (freed.length > 0)
+            return freed.map((name) => `${name} is pinned less tightly than it was, and ${root} does not lock it.`);
+    }
+    return [];
+}
+async function requiredBy(tree, roots) {
+    const index = await file_index/* FileIndex */.rx.of(tree);
+    const units = roots.filter((root) => index.filesIn(root).some(file_names/* isUnitFile */.XF));
+    const requirements = [];
+    const directories = [...roots];
+    for (const unit of units) {
+        requirements.push(...(await (0,generated/* generatedRequirements */.G)(tree, unit)));
+        for (const source of (await (0,terragrunt_unit/* readUnit */.H)(tree, unit)).sources) {
+            if (source.kind === 'local')
+                directories.push(source.directory);
+        }
+    }
+    let complete = units.length === 0;
+    for (const loader of [(0,load/* moduleLoader */.S)(tree, 'terraform'), (0,load/* moduleLoader */.S)(tree, 'tofu')]) {
+        for (const directory of directories) {
+            const local = await (0,lock_requirements/* localRequirements */.qi)(loader, directory);
+            requirements.push(...local.requirements);
+            complete &&= local.complete && local.remoteModules.length === 0;
+        }
+    }
+    const byAddress = [...(0,lock_requirements/* constraintsByAddress */.wo)(requirements, 'terraform')];
+    return { constraints: new Map(byAddress.map(([address, text]) => [(0,lock_file/* shortName */.EU)({ address }), text])), complete };
+}
+/** By the changed file: the one that held a directory's pin, or the one that holds it now. */
+async function lostToolPins({ before, after, files }) {
+    const [oldIndex, index] = await Promise.all([file_index/* FileIndex */.rx.of(before), file_index/* FileIndex */.rx.of(after)]);
+    const [oldPins, pins] = await Promise.all([(0,pinned_version/* readPins */.LF)(before), (0,pinned_version/* readPins */.LF)(after)]);
+    const changed = new Set(files.map(({ path }) => path));
+    const lost = [...index.directories()]
+        .filter((directory) => holdsCode(index, directory))
+        .flatMap((directory) => (0,collections/* unique */.A)(oldPins(directory).map(({ program }) => program)).flatMap((program) => {
+        const isOfProgram = (pin) => pin.program === program;
+        const [old, now] = [oldPins(directory).find(isOfProgram), pins(directory).find(isOfProgram)];
+        if (tightnessOfTool(now?.version) >= tightnessOfTool(old?.version))
+            return [];
+        const holders = [now && index.realFile(now.file), old && oldIndex.realFile(old.file)];
+        const message = `${program} is pinned less tightly for ${directory} than it was.`;
+        return { file: holders.find((file) => file && changed.has(file)) ?? '', message };
+    }));
+    return new Map([...(0,collections/* groupBy */.$)(lost, ({ file }) => file)].map(([file, [{ message }]]) => [file, [message]]));
+}
+function holdsCode(index, directory) {
+    return index.filesIn(directory).some((file) => (0,file_names/* isModuleFile */.LQ)(file) || (0,file_names/* isUnitFile */.XF)(file));
+}
+
 ;// CONCATENATED MODULE: ./packages/terraform/src/versions/version-diff.ts
+
+
 
 
 
@@ -12808,10 +14537,16 @@ function lineBeyondToolVersions(file, before, after) {
 async function editsBeyondVersions(change, files) {
     const judged = files.map((file) => file.path).filter(file_kinds/* terraformFileKind */.f);
     const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
-    const violations = [];
-    for (const file of files)
-        violations.push(...(await violationsOrFailure(file.path, () => judge(file, before, after))));
-    return violations;
+    const unpinning = unpinningIn(change);
+    const edits = [];
+    for (const file of files) {
+        const find = async () => {
+            const found = await judge(file, before, after);
+            return found.length > 0 ? found : lostPins(file.path, before, after, unpinning);
+        };
+        edits.push(...(await violationsOrFailure(file.path, find)));
+    }
+    return edits;
 }
 /** A file that does not parse could hold anything. */
 async function violationsOrFailure(file, find) {
@@ -12840,10 +14575,10 @@ async function readSide(tree, judged) {
     return {
         textOf,
         moduleFiles: (0,collections/* groupBy */.$)(neighbours, file_index/* parentOf */.gN),
-        statementsIn: async (file) => {
+        statementsIn: (0,memoized/* memoized */.x)(async (file) => {
             const text = textOf(file);
             return text === undefined ? [] : statementsOf(text, file);
-        },
+        }),
     };
 }
 async function judge(changed, before, after) {
@@ -12886,6 +14621,25 @@ async function judge(changed, before, after) {
             .filter((statement) => !replaced(statement, added))
             .map(({ item }) => at(1, `${(0,outline/* headerOf */.rR)(item)} is removed.`)),
     ];
+}
+/** For a file in which only versions change. */
+async function lostPins(file, before, after, unpinning) {
+    const at = (message, line = 1) => ({ file, line, message, unpins: true });
+    const all = async (messages) => (await messages).map((message) => at(message));
+    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+    if (kind === 'lock')
+        return all(unpinning.ofLockFile(file, before.textOf(file), after.textOf(file)));
+    if (kind === 'tool-version')
+        return all(unpinning.ofToolVersion(file));
+    const now = (0,collections/* groupBy */.$)(await after.statementsIn(file), ({ meaning }) => meaning);
+    const loosened = (await before.statementsIn(file)).flatMap(({ meaning, pin }) => {
+        const later = now.get(meaning)?.shift();
+        return pin && pin.tightness > (later?.pin?.tightness ?? 0) ? { of: pin.of, item: later?.item } : [];
+    });
+    // No lock file holds a module's version. A provider's constraint may also be replaced by a new override.
+    const calls = loosened.flatMap(({ of, item }) => of === 'module' && item ? at(`${(0,outline/* headerOf */.rR)(item)} is pinned less tightly than it was.`, item.line) : []);
+    const mayFreeProvider = (0,file_names/* isOverrideFile */.LA)(file) || loosened.some(({ of }) => of === 'provider');
+    return [...calls, ...(mayFreeProvider ? await all(unpinning.ofProviders(file)) : [])];
 }
 /** The statements that `others` lack, each repeat counted. */
 function without(statements, others) {
