@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { configSchema } from '#core/config';
 import type { Input } from '#core/inputs';
 import type { JobSpec } from '#core/job';
-import { recipeSchema } from '#terraform/recipes/recipe';
+import { recipeSchema } from '#terraform/migrate/recipes/recipe';
 import { commands } from '../packages/cli/src/commands.ts';
 
 /** The files that are made from declarations, by path, as they should be. `only` limits them to some actions. */

@@ -3,7 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import { systemClock } from '#core/clock';
 import { Git } from '#core/git';
 import type { JobContext } from '#core/job';
-import { selectStates, TOO_MANY_STATES, type StateChoice } from '#jobs/shared/select-states';
+import { selectStates, TOO_MANY_STATES, type StateChoice } from '#jobs/selection/select-states';
 import { ISOLATED_GIT, TOOL_PATH } from '#test/rig/environment';
 import { writeFiles } from '#test/rig/files';
 import { Repo } from '#test/rig/repo';

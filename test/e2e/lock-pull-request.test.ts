@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { wasSuperseded } from '#jobs/shared/superseded';
+import { wasSuperseded } from '#jobs/pull-request/superseded';
 import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
 import { succeeded } from '#test/rig/process';
-import { type Registry, startRegistry } from '#test/rig/registry/registry';
+import { startRegistry, type Registry } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
-import { type ActionOptions, runAction, runnerTemp } from '#test/rig/run-action';
+import { runAction, runnerTemp, type ActionOptions } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
 import { BACKEND, blockOf, LOCK, ownLock, requiring } from './lock-fixtures.ts';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { majorOf } from '#terraform/recipes/module-versions';
+import { majorOf } from '#terraform/versions/module-versions';
 import { writeFiles } from '#test/rig/files';
 import { succeeded } from '#test/rig/process';
-import { type Registry, startRegistry } from '#test/rig/registry/registry';
+import { startRegistry, type Registry } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';

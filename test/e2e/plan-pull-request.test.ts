@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { markSuperseded } from '#jobs/shared/superseded';
+import { markSuperseded } from '#jobs/pull-request/superseded';
 import type { Report } from '#terraform/plan/report';
 import type { Files } from '#test/rig/files';
 import { startRegistry } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { runAction, runnerTemp } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
-import { apply, terraform } from '#test/rig/terraform';
 import { tempDir } from '#test/rig/temp';
+import { apply, terraform } from '#test/rig/terraform';
 import { toolPath } from '#test/rig/tools';
 import { BACKEND, byState, data, requiring, shim, writtenReports } from './plan-fixtures.ts';
 

@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import type { SweepFacts } from '#jobs/triage/facts';
+import type { SweepFacts } from '#jobs/triage/facts/facts';
 import { change, HOUR, TriageRig } from '#test/rig/triage';
 
 const rigs: TriageRig[] = [];

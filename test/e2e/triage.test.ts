@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
-import { markSuperseded } from '#jobs/shared/superseded';
+import { markSuperseded } from '#jobs/pull-request/superseded';
 import { writeReport } from '#terraform/plan/report-files';
 import { writeFiles } from '#test/rig/files';
 import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';

@@ -1,13 +1,13 @@
 import { expect, test } from '@jest/globals';
 import * as v from 'valibot';
-import { COMMENT_MARKER, ISSUE_MARKER } from '#jobs/triage/records';
+import { COMMENT_MARKER, ISSUE_MARKER } from '#jobs/triage/issues/records';
 import { LOCK, ownLock, requiring } from '#test/e2e/lock-fixtures';
 import { BACKEND } from '#test/e2e/plan-fixtures';
 import type { FakeGitHub, Files, Issue } from '#test/rig/github/fake-github';
 import { succeeded } from '#test/rig/process';
 import { startRegistry } from '#test/rig/registry/registry';
 import { JOB, runAction } from '#test/rig/run-action';
-import { bumpOf, frozen, frozenFiles, REPOSITORY, reportsAt, startGitHub, stepWith } from './fixtures.ts';
+import { bumpOf, frozen, frozenFiles, reportsAt, REPOSITORY, startGitHub, stepWith } from './fixtures.ts';
 
 type Stored = Pick<Issue, 'number' | 'title' | 'author' | 'state' | 'stateReason' | 'labels' | 'assignees'> & {
   /** On a pull request, the state that it updates. `author` is then its comment's. */

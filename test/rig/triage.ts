@@ -2,7 +2,7 @@
 import { parseInputs } from '#core/inputs';
 import { connect, type GitHub } from '#github/client';
 import { readPullRequest } from '#github/pull-requests';
-import type { OwnedState, PullRequestFacts, SweepFacts, Triage } from '#jobs/triage/facts';
+import type { OwnedState, PullRequestFacts, SweepFacts, Triage } from '#jobs/triage/facts/facts';
 import { spec } from '#jobs/triage/spec';
 import { triagePullRequest } from '#jobs/triage/triage-pull-request';
 import { triageSweep } from '#jobs/triage/triage-sweep';

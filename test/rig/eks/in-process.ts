@@ -1,10 +1,10 @@
-import { parseInputs } from '#core/inputs';
-import { workTree, type Tree } from '#core/tree';
 import { Git } from '#core/git';
+import { parseInputs } from '#core/inputs';
 import type { JobContext } from '#core/job';
-import { makeEdits } from '#jobs/eks/bump';
+import { workTree, type Tree } from '#core/tree';
+import { makeEdits } from '#eks/bump';
+import { assessUpgrade } from '#jobs/eks/decide';
 import { spec } from '#jobs/eks/spec';
-import { takeSurvey } from '#jobs/eks/survey';
 import { writeFiles, type Files } from '../files.ts';
 import { tempDir } from '../temp.ts';
 
@@ -27,7 +27,7 @@ export async function surveyOf(files: Files, { before, inputs: typed = {} }: Sur
   };
   const trees = { before: before && treeOf(before), after: treeOf({ ...before, ...files }) };
   const context = { directory: '/', signal: new AbortController().signal, log: { warning: () => undefined } };
-  const survey = await takeSurvey(trees, search, inputs, context as unknown as JobContext);
+  const survey = await assessUpgrade(trees, search, inputs, context as unknown as JobContext);
   const edits = await makeEdits(survey.bumps, trees.after, survey, search);
   return { ...survey, edited: Object.fromEntries(edits.map(({ path, text }) => [path, text])) };
 }

@@ -5,8 +5,8 @@ import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { Report } from '#terraform/plan/report';
 import { directoryOf } from '#terraform/states/ids';
 import type { Edit } from '#terraform/versions/version-diff';
-import { failedPlan, gapOf, isVersion, type Gap, type StateFacts } from './proof.ts';
-import { workspacesProblem, type UnplannedWorkspaces } from './workspaces.ts';
+import { workspacesProblem, type UnplannedWorkspaces } from './facts/workspaces.ts';
+import { failedPlan, isPlainVersion, reportProblem, type ReportProblem, type StateFacts } from './report-problems.ts';
 
 export interface Facts {
   pullRequest: Pick<PullRequest, 'draft' | 'fromFork'>;
@@ -60,7 +60,7 @@ export const REBASE = 'Have Renovate rebase the pull request.';
 
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 export function refusalsOf(facts: Facts, policy: Policy): Refusal[] {
-  const gaps = gapsOf(facts, policy);
+  const gaps = reportProblems(facts, policy);
   return [
     ...gaps.flatMap(({ problem, remedy }): Refusal[] =>
       remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }],
@@ -81,13 +81,13 @@ export function otherReports({ reports, merge }: Facts): Report[] {
   return reports.filter((report) => !used.has(report));
 }
 
-function gapsOf(facts: Facts, { maxAge }: Policy): Gap[] {
+function reportProblems(facts: Facts, { maxAge }: Policy): ReportProblem[] {
   const { hasOtherBase, merge, unreadableReports } = facts;
   return [
     hasOtherBase && { problem: 'The base branch has changed since this run began.', remedy: REBASE },
     !merge && { problem: 'The pull request conflicts with its base.', remedy: REBASE },
     ...unreadableReports.map((message) => ({ problem: 'A report cannot be read.', remedy: message })),
-    ...(merge?.states ?? []).map((state) => gapOf(state, { ...facts, maxAge })),
+    ...(merge?.states ?? []).map((state) => reportProblem(state, { ...facts, maxAge })),
     ...otherReports(facts).map(failedPlan),
   ].filter((gap) => typeof gap === 'object');
 }
@@ -130,7 +130,7 @@ function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy):
     ),
     ...states
       .flatMap(({ newPins }) => newPins)
-      .filter(({ version }) => !isVersion(version))
+      .filter(({ version }) => !isPlainVersion(version))
       .map(
         ({ file, version }) =>
           `${file} now says "${version}", which no plan can be checked against. Pin an exact version.`,

@@ -1,44 +1,117 @@
-import type { Check } from '#github/checks';
+import { messageOf, UserError } from '#core/errors';
+import type { InputsOf, JobContext } from '#core/job';
+import { connect } from '#github/client';
+import { branchTip } from '#github/merge-settings';
+import type { ReportFolder } from '#terraform/plan/report-files';
+import type { PullRequestRun } from '../pull-request/open.ts';
+import { refusalsOf, type Facts, type Refusal } from './decide.ts';
+import { personWhoApproved } from './effects/approval.ts';
+import { blockMerge, withdrawPass } from './effects/block.ts';
+import { chooseRoute, type MergeResult } from './effects/merge.ts';
+import { passAndMerge, type GateOptions } from './effects/pass.ts';
+import { MAY_MERGE, type GateStatus } from './effects/status.ts';
+import { reportsOfHead } from './facts/gather.ts';
+import type { spec } from './spec.ts';
 
-/** How this run shows among the head's checks. */
-export interface Gate {
-  statusContext?: string;
-  /** Present in GitHub Actions. `id` is the job's key in the workflow, which its `name` can differ from. */
-  job?: { runId: string; id: string };
+type Inputs = InputsOf<typeof spec>;
+
+export interface Evidence {
+  folder: ReportFolder;
+  factsAt(tip: string): Promise<Facts>;
 }
 
-/** The name of this job's check. Undefined while it cannot be told from other jobs of the run. */
-function ownCheckName({ job }: Gate, checks: readonly Check[]): string | undefined {
-  if (!job) return undefined;
-  const running = checks.filter(({ runId, state }) => runId === job.runId && state === 'pending');
-  // A called workflow's job shows as `caller / job`.
-  const named = running.filter(({ name }) => name === job.id || name.endsWith(` / ${job.id}`));
-  const [only, ...others] = named.length > 0 ? named : running;
-  return others.length === 0 ? only?.name : undefined;
+export interface Decision {
+  /** The commit of the base that it holds for. */
+  tip: string;
+  facts: Facts;
+  refusals: Refusal[];
 }
 
-/** Auto-merge survives pushes, so it is safe only if GitHub will wait for our word on each new head. */
-export function isRequired(gate: Gate, checks: readonly Check[], requiredChecks: readonly string[]): boolean {
-  const names = [gate.statusContext, ownCheckName(gate, checks)];
-  return requiredChecks.some((required) => names.includes(required));
+export interface GateResult extends Decision {
+  result: MergeResult['result'] | 'would-merge';
+  reason: string;
 }
 
-/** The checks that a direct merge must wait for, required ones that have yet to start among them. */
-export function otherChecks(gate: Gate, checks: readonly Check[], requiredChecks: readonly string[]): Check[] {
-  const [ownName, thisRun] = [ownCheckName(gate, checks), gate.job?.runId];
-  // Two runs of this job must not wait for each other.
-  const isOurs = ({ name, runId, state }: Check): boolean =>
-    runId === undefined ? name === gate.statusContext : name === ownName && state === 'pending';
+/** Decides on an open update at its current head, and carries that out. */
+export async function runGate(
+  run: PullRequestRun,
+  evidence: Evidence,
+  status: GateStatus,
+  inputs: Inputs,
+  context: JobContext,
+): Promise<GateResult> {
+  const options = optionsOf(run, status, inputs, context);
+  const decideAgain = (earlier?: Decision): Promise<Decision> =>
+    decide(run, evidence, options, inputs, context, earlier);
+  if (inputs['dry-run']) return dryRun(run, await decideAgain(), options);
 
-  // An earlier run of this workflow, cancelled or failed, leaves its checks on the commit. We know it by this job.
-  const earlierRuns = new Set(
-    checks.filter(({ name, runId }) => name === ownName && Number(runId) < Number(thisRun)).map(({ runId }) => runId),
+  const isEmpty = [...reportsOfHead(evidence.folder, run.head).values()].every(
+    ({ verdict }) => verdict === 'no-changes',
   );
-  const inThisRun = new Set(checks.filter(({ runId }) => runId === thisRun).map(({ name }) => name));
-  const isOutdated = ({ name, runId }: Check): boolean => earlierRuns.has(runId) && inThisRun.has(name);
+  if (!isEmpty) await withdrawPass(run, options);
+  const orHoldBack = async (error: unknown): Promise<never> => {
+    await blockMerge(run, { kind: 'unknown', reason: messageOf(error) }, options);
+    throw error;
+  };
+  let decision = await decideAgain().catch(orHoldBack);
+  const stillHolds = async (): Promise<boolean> => {
+    decision = await decideAgain(decision).catch(orHoldBack);
+    return decision.refusals.length === 0;
+  };
 
-  const awaited = requiredChecks
-    .filter((required) => !checks.some(({ name }) => name === required))
-    .map((name): Check => ({ name, state: 'pending' }));
-  return [...checks, ...awaited].filter((check) => !isOurs(check) && !isOutdated(check));
+  let done: MergeResult | undefined;
+  while (!done) {
+    const [refusal] = decision.refusals;
+    const digest = decision.facts.merge?.inputs;
+    done = await (refusal ? blockMerge(run, refusal, options, digest) : passAndMerge(run, options, digest, stillHolds));
+  }
+  return { ...decision, ...done };
+}
+
+/** An `earlier` decision stands while the base has not moved. */
+async function decide(
+  run: PullRequestRun,
+  evidence: Evidence,
+  { machine }: GateOptions,
+  inputs: Inputs,
+  context: JobContext,
+  earlier?: Decision,
+): Promise<Decision> {
+  const tip = await branchTip(run.github, run.pullRequest.base.branch);
+  if (earlier?.tip === tip) return earlier;
+  const facts = await evidence.factsAt(tip);
+  const noApprover = (error: unknown): undefined => {
+    if (!(error instanceof UserError)) throw error;
+    context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);
+  };
+  const hasChanges = facts.reports.some(({ verdict }) => verdict === 'changes');
+  const approver = hasChanges ? await personWhoApproved(run, machine, inputs.authors).catch(noApprover) : undefined;
+  const policy = {
+    maxStates: inputs['max-states'],
+    maxAge: inputs['max-age'],
+    failOnChanges: inputs['fail-on-changes'],
+  };
+  return { tip, facts, refusals: refusalsOf({ ...facts, approver }, policy) };
+}
+
+async function dryRun(run: PullRequestRun, decision: Decision, options: GateOptions): Promise<GateResult> {
+  const [refusal] = decision.refusals;
+  if (refusal) return { ...decision, result: 'refused', reason: refusal.reason };
+  const { viaAutoMerge } = await chooseRoute(run, options);
+  const how = viaAutoMerge
+    ? 'turn on auto-merge'
+    : 'merge once the other checks pass, since this check is not required';
+  return { ...decision, result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
+}
+
+function optionsOf({ github }: PullRequestRun, status: GateStatus, inputs: Inputs, context: JobContext): GateOptions {
+  const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
+  const approveToken = inputs['approve-token'];
+  return {
+    gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
+    method: inputs['merge-method'],
+    waitMilliseconds: inputs.wait,
+    machine: approveToken ? connect(github.repository, approveToken, context) : undefined,
+    status,
+  };
 }

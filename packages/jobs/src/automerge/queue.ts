@@ -9,9 +9,9 @@ import { markerReader, withMarker, type Marked, type MarkerFormat } from '#githu
 import type { MergeState } from '#github/merging';
 import { readPullRequest } from '#github/pull-requests';
 import { readInputs } from '#terraform/states/digest';
-import { connectToGitHub, isByAuthors, type PullRequestRun } from '../shared/pull-request.ts';
+import { connectToGitHub, isByAuthors, type PullRequestRun } from '../pull-request/open.ts';
 import { REBASE } from './decide.ts';
-import { jointDigest, readMergeEffect } from './merge-effect.ts';
+import { jointDigest, readMergeEffect } from './facts/merge-effect.ts';
 import type { spec } from './spec.ts';
 
 /** The head that the gate passed, and the joint digest of the states that it then changed. */

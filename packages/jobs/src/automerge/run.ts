@@ -5,23 +5,23 @@ import { sameLogin } from '#github/accounts';
 import { readEvent, type MergeGroup } from '#github/event';
 import { autoMergingAt } from '#github/merging';
 import { readReports, type ReportFolder } from '#terraform/plan/report-files';
+import { reportsFolder } from '../planning/reports-folder.ts';
 import {
   connectToGitHub,
   isByAuthors,
   openPullRequest,
   supersededBecause,
   type PullRequestRun,
-} from '../shared/pull-request.ts';
-import { reportsFolder } from '../shared/reports-folder.ts';
-import { wasSuperseded } from '../shared/superseded.ts';
+} from '../pull-request/open.ts';
+import { wasSuperseded } from '../pull-request/superseded.ts';
 import type { Facts } from './decide.ts';
-import { gatherFacts } from './facts.ts';
-import { judge } from './judge.ts';
-import { HEAD_MOVED } from './merge.ts';
+import { HEAD_MOVED } from './effects/merge.ts';
+import { gateStatus, type GateStatus } from './effects/status.ts';
+import { gatherFacts } from './facts/gather.ts';
+import { runGate } from './gate.ts';
 import { checkQueueEntry } from './queue.ts';
 import { detailsOf } from './report.ts';
 import type { spec } from './spec.ts';
-import { gateStatus, type GateStatus } from './status.ts';
 
 type Inputs = InputsOf<typeof spec>;
 type Outcome = OutcomeOf<typeof spec>;
@@ -47,14 +47,14 @@ export async function run(inputs: Inputs, context: JobContext, gather = gatherFa
   const { pullRequest, head } = target;
   if (pullRequest.state === 'merged') return outcome('skipped', 'The pull request is merged.');
   const status = gateStatus({ ...target, fromFork: pullRequest.fromFork }, inputs, context);
-  if (!isByAuthors(pullRequest, inputs.authors)) return passOver(target, status, inputs.authors);
-  if (pullRequest.state === 'closed') return standDown('The pull request is closed.', status);
+  if (!isByAuthors(pullRequest, inputs.authors)) return skipOtherAuthor(target, status, inputs.authors);
+  if (pullRequest.state === 'closed') return skipAndFail('The pull request is closed.', status);
   const moved = supersededBecause(target) ?? (wasSuperseded(context.env, head) ? HEAD_MOVED.reason : undefined);
-  if (moved) return standDown(moved, status);
+  if (moved) return skipAndFail(moved, status);
 
   const factsAt = (tip: string): Promise<Facts> => gather(target, tip, folder, inputs, context);
-  const { result, reason, facts, refusals } = await judge(target, { folder, factsAt }, status, inputs, context);
-  if (result === 'skipped') return standDown(reason, status);
+  const { result, reason, facts, refusals } = await runGate(target, { folder, factsAt }, status, inputs, context);
+  if (result === 'skipped') return skipAndFail(reason, status);
   const [refusal] = refusals;
   const failsStep = refusal !== undefined && refusal.kind !== 'review';
   const isExposed = inputs['dry-run'] && !failsStep && pullRequest.autoMergeEnabled;
@@ -92,12 +92,12 @@ async function withdrawStatuses(
 }
 
 /** A check belongs to a commit, so a pass would count if the pull request were reopened, or pushed back to it. */
-async function standDown(reason: string, status: GateStatus): Promise<Outcome> {
+async function skipAndFail(reason: string, status: GateStatus): Promise<Outcome> {
   await status.post(false, reason);
   return { ...outcome('skipped', reason), status: 'findings' };
 }
 
-async function passOver(
+async function skipOtherAuthor(
   { github, pullRequest, head }: PullRequestRun,
   status: GateStatus,
   authors: readonly string[],

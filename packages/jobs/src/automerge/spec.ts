@@ -1,6 +1,6 @@
 import { choice, duration, flag, integer, list, text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 export const spec = defineJob({
   action: 'plan-no-change-automerge',

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
+import { readRenovateConfig } from '#bots/renovate/config';
 import { readCodeowners } from '#github/codeowners';
 import { treeOf } from '#test/rig/eks/in-process';
-import { readRenovateConfig } from '../shared/renovate/config.ts';
 import { checkGuard, checkOwners } from './owners.ts';
 import { checkRenovate } from './renovate.ts';
 import { checkTerraform } from './terraform.ts';

@@ -1,4 +1,4 @@
-export type Check =
+export type CheckName =
   | 'renovate-config'
   | 'one-pr-for-all-states'
   | 'git-ignored-authors'
@@ -12,7 +12,7 @@ export type Check =
   | 'required-check';
 
 export interface Finding {
-  check: Check;
+  check: CheckName;
   message: string;
   fix: string;
   file?: string;
@@ -21,12 +21,12 @@ export interface Finding {
 
 /** A check that could not be made, or not in full. */
 export interface Skipped {
-  check: Check;
+  check: CheckName;
   reason: string;
 }
 
-export type Result = Finding | Skipped;
+export type CheckResult = Finding | Skipped;
 
-export function skipped(checks: readonly Check[], reason: string): Skipped[] {
+export function skipped(checks: readonly CheckName[], reason: string): Skipped[] {
   return checks.map((check) => ({ check, reason }));
 }

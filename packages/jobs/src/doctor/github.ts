@@ -3,15 +3,15 @@ import type { JobContext } from '#core/job';
 import { connect } from '#github/client';
 import { defaultBranch, readMergeSettings, type MergeSettings } from '#github/merge-settings';
 import { requireServerAddress, type Repository } from '#github/repository';
-import { skipped, type Check, type Finding, type Result } from './finding.ts';
+import { skipped, type CheckName, type CheckResult, type Finding } from './finding.ts';
 
-const CHECKS: Check[] = ['auto-merge', 'required-check'];
+const CHECKS: CheckName[] = ['auto-merge', 'required-check'];
 
 export async function checkGitHub(
   repository: Repository | undefined,
   token: string | undefined,
   context: JobContext,
-): Promise<Result[]> {
+): Promise<CheckResult[]> {
   if (!token) return skipped(CHECKS, 'There is no token. Set GITHUB_TOKEN, or pass --github-token.');
   if (!repository) return skipped(CHECKS, "The repository's name is unknown. Pass --repository OWNER/NAME.");
   try {

@@ -1,10 +1,10 @@
 import { groupBy } from '#core/collections';
+import { parentOf } from '#core/file-index';
 import type { Tree } from '#core/tree';
 import { count, someOf } from '#core/words';
 import type { Codeowners } from '#github/codeowners';
-import { parentOf } from '#terraform/modules/file-index';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
-import { stateOwners } from '../shared/state-owners.ts';
+import { stateOwners } from '../selection/state-owners.ts';
 import type { Finding } from './finding.ts';
 
 export function checkOwners(codeowners: Codeowners, directories: readonly string[]): Finding[] {

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import type { ValueNode } from '@humanwhocodes/momoa';
+import type { Layer, RenovateConfig } from '#bots/renovate/config';
+import { listItems, optionOf, textsOf } from '#bots/renovate/nodes';
 import { groupBy } from '#core/collections';
 import type { Location } from '#core/errors';
 import { count, someOf } from '#core/words';
-import type { Layer, RenovateConfig } from '../shared/renovate/config.ts';
-import { itemsOf, textsOf, valueOf } from '../shared/renovate/nodes.ts';
-import { skipped, type Check, type Finding, type Result } from './finding.ts';
+import { skipped, type CheckName, type CheckResult, type Finding } from './finding.ts';
 
-export const RENOVATE_CHECKS: Check[] = ['one-pr-for-all-states', 'git-ignored-authors', 'pr-limits'];
+export const RENOVATE_CHECKS: CheckName[] = ['one-pr-for-all-states', 'git-ignored-authors', 'pr-limits'];
 
 /** `directories` are those of the states: Renovate cannot tell workspaces apart. */
-export function checkRenovate(config: RenovateConfig | undefined, directories: readonly string[]): Result[] {
+export function checkRenovate(config: RenovateConfig | undefined, directories: readonly string[]): CheckResult[] {
   if (config) {
     return [
       ...checkBranches(config, directories),
@@ -26,7 +26,7 @@ export function checkRenovate(config: RenovateConfig | undefined, directories: r
 }
 
 /** A finding stands only if no preset that we cannot read has the last word. */
-function unlessRemote(finding: Finding, layers: readonly Layer[]): Result[] {
+function unlessRemote(finding: Finding, layers: readonly Layer[]): CheckResult[] {
   const remote = layers.flatMap((layer) => (layer.kind === 'remote' ? [layer.name] : []));
   if (remote.length === 0) return [finding];
   return skipped([finding.check], `It may be set in a preset from another repository: ${someOf(remote)}.`);
@@ -41,7 +41,7 @@ const BRANCH_OPTIONS = [
   'groupSlug',
 ];
 
-function checkBranches({ path, layers }: RenovateConfig, directories: readonly string[]): Result[] {
+function checkBranches({ path, layers }: RenovateConfig, directories: readonly string[]): CheckResult[] {
   if (directories.length < 2) return [];
   const templates = layers
     .flatMap((layer) => (layer.kind === 'file' ? terraformScopes(layer.root) : []))
@@ -69,19 +69,19 @@ function checkBranches({ path, layers }: RenovateConfig, directories: readonly s
 
 /** The parts of a config that can apply to updates of Terraform code. */
 function terraformScopes(root: ValueNode): ValueNode[] {
-  const rules = itemsOf(valueOf(root, 'packageRules')).filter((rule) =>
+  const rules = listItems(optionOf(root, 'packageRules')).filter((rule) =>
     ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
       const names = textsOf(rule, matcher).filter((name) => !name.startsWith('!'));
       return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
     }),
   );
-  return [root, ...['terraform', 'terragrunt'].flatMap((manager) => valueOf(root, manager) ?? []), ...rules];
+  return [root, ...['terraform', 'terragrunt'].flatMap((manager) => optionOf(root, manager) ?? []), ...rules];
 }
 
-function checkIgnoredAuthors({ path, layers }: RenovateConfig): Result[] {
-  const last = layers.findLast((layer) => layer.kind === 'file' && valueOf(layer.root, 'gitIgnoredAuthors'));
-  const list = last?.kind === 'file' ? valueOf(last.root, 'gitIgnoredAuthors') : undefined;
-  if (itemsOf(list).length > 0) return [];
+function checkIgnoredAuthors({ path, layers }: RenovateConfig): CheckResult[] {
+  const last = layers.findLast((layer) => layer.kind === 'file' && optionOf(layer.root, 'gitIgnoredAuthors'));
+  const list = last?.kind === 'file' ? optionOf(last.root, 'gitIgnoredAuthors') : undefined;
+  if (listItems(list).length > 0) return [];
   const finding: Finding = {
     check: 'git-ignored-authors',
     message:
@@ -100,7 +100,7 @@ function layersAfter(layer: Layer | undefined, layers: readonly Layer[]): Layer[
 /** Renovate's defaults. To it, 0 is no limit. */
 const LIMITS = { prHourlyLimit: 2, commitHourlyLimit: 0, prConcurrentLimit: 10, branchConcurrentLimit: 0 };
 
-function checkLimits({ path, layers }: RenovateConfig, states: number): Result[] {
+function checkLimits({ path, layers }: RenovateConfig, states: number): CheckResult[] {
   if (states < 2) return [];
   // One release opens a pull request for each state. That should not fill the limit, nor take more than a day.
   const enough = Math.min(states + 1, Math.max(20, Math.ceil(states / 24)));
@@ -121,7 +121,7 @@ function checkLimits({ path, layers }: RenovateConfig, states: number): Result[]
 function limitIn(layer: Layer, option: string): (Location & { limit: number }) | undefined {
   if (layer.kind === 'file') {
     const node = terraformScopes(layer.root)
-      .map((scope) => valueOf(scope, option))
+      .map((scope) => optionOf(scope, option))
       .findLast((value) => value?.type === 'Number');
     return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
   }

@@ -1,16 +1,16 @@
+import { configSearch, readRenovateConfig, type ConfigSearch } from '#bots/renovate/config';
 import { unique } from '#core/collections';
 import { readConfig } from '#core/config';
 import { UserError } from '#core/errors';
+import { parentOf, upwardsFrom } from '#core/file-index';
 import { globMatcher } from '#core/globs';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { LimitError } from '#core/limits';
 import { workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
-import { parentOf, upwardsFrom } from '#terraform/modules/file-index';
 import { allStates } from '#terraform/states/discover';
-import { configSearch, readRenovateConfig, type ConfigSearch } from '../shared/renovate/config.ts';
-import { skipped, type Result } from './finding.ts';
+import { skipped, type CheckResult } from './finding.ts';
 import { checkGitHub } from './github.ts';
 import { checkGuard, checkOwners } from './owners.ts';
 import { checkRenovate, RENOVATE_CHECKS } from './renovate.ts';
@@ -49,7 +49,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
 }
 
 /** A config that cannot be read is one more thing in the way, and no reason to stop looking for others. */
-async function diagnoseRenovate(tree: Tree, search: ConfigSearch, directories: string[]): Promise<Result[]> {
+async function diagnoseRenovate(tree: Tree, search: ConfigSearch, directories: string[]): Promise<CheckResult[]> {
   try {
     return checkRenovate(await readRenovateConfig(tree, search), directories);
   } catch (error) {

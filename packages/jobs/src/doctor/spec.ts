@@ -1,6 +1,6 @@
 import { text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 export const spec = defineJob({
   command: 'doctor',

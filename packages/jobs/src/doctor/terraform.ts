@@ -13,18 +13,18 @@ import {
 } from '#terraform/hcl/syntax';
 import { parseFile } from '#terraform/modules/parse-file';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
-import { skipped, type Finding, type Result } from './finding.ts';
+import { skipped, type CheckResult, type Finding } from './finding.ts';
 
 // Most files of a large repository hold none of these, and need no parsing.
 const WORTH_PARSING = /addon|^\s*provider\s|"provider"\s*:|\0/m;
 
 /** Checks what is written in Terraform and Terragrunt files, but for the folders that the config excludes. */
-export async function checkTerraform(tree: Tree, isExcluded: (file: string) => boolean): Promise<Result[]> {
+export async function checkTerraform(tree: Tree, isExcluded: (file: string) => boolean): Promise<CheckResult[]> {
   const paths = [...(await tree.files())]
     .filter(([file, kind]) => kind === 'file' && !isExcluded(file))
     .map(([file]) => file)
     .filter((file) => ['module', 'variables', 'terragrunt'].includes(terraformFileKind(file) ?? ''));
-  const results: Result[] = [];
+  const results: CheckResult[] = [];
   for (const [file, text] of await tree.read(paths.sort())) {
     if (!WORTH_PARSING.test(text)) continue;
     try {

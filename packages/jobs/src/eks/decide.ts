@@ -1,96 +1,65 @@
-import type { Violation } from '#core/job';
-import { someOf } from '#core/words';
-import type { Environment } from './environments.ts';
-import type { Setting, WrittenMinor } from './setting.ts';
-import { dotted, lowest, type Minor } from './versions.ts';
+import { unique } from '#core/collections';
+import type { InputsOf, JobContext, Violation } from '#core/job';
+import type { Search } from '#eks/bump';
+import { readCatalog } from '#eks/catalog';
+import { bumpsFor, inferredEnvironments, warningsFor, type Bump, type Target } from '#eks/decide';
+import { environmentsCalled, type ClusterEnvironment } from '#eks/environments';
+import { readEarlierFleet, readFleet } from '#eks/fleet';
+import { checkAddons, orderViolations, stepViolations, type OutdatedAddon, type Upgrade } from '#eks/safety';
+import type { Setting } from '#eks/setting';
+import { readSettings, refuseEmpty } from '#eks/settings';
+import { lowest } from '#eks/versions';
+import type { spec } from './spec.ts';
+import type { Trees } from './trees.ts';
 
-/** What the settings must say. */
-export interface Target {
-  environments: Environment[];
-  current: Minor;
-  addonFilter: 'current' | 'next';
+/** What a run finds, before it edits anything. */
+export interface Assessment extends Target {
+  /** Whether the environments are in the order that they upgrade. */
+  isOrdered: boolean;
+  upgrade: Upgrade;
+  settings: Setting[];
+  bumps: Bump[];
+  violations: Violation[];
+  followers: OutdatedAddon[];
+  warnings: Violation[];
 }
 
-/** A setting that is out of step, and the minor to write in it. */
-export interface Bump extends Setting {
-  version: WrittenMinor;
-  to: Minor;
+export async function assessUpgrade(
+  trees: Trees,
+  search: Search,
+  inputs: InputsOf<typeof spec>,
+  context: JobContext,
+): Promise<Assessment> {
+  const after = await readFleet(trees.after, search.pins);
+  const before = trees.before && (await readEarlierFleet(trees.before, search.pins, after));
+  for (const { message } of before?.unread ?? []) context.log.warning(`Not compared with the base commit: ${message}`);
+  const upgrade = { before, after };
+
+  const settings = await readSettings(trees.after, search.config, after);
+  refuseEmpty(settings);
+  const target = targetOf(after.environments, inputs);
+
+  const place = inputs['addon-catalog'];
+  const names = after.addons.map(({ addon }) => addon);
+  const addons = place === undefined ? undefined : checkAddons(upgrade, await readCatalog(place, names, context));
+  return {
+    ...target,
+    isOrdered: inputs.order.length > 0,
+    upgrade,
+    settings: settings.all,
+    bumps: bumpsFor(settings.all, target),
+    violations: [...stepViolations(upgrade), ...orderViolations(upgrade, inputs.order), ...(addons?.violations ?? [])],
+    followers: addons?.followers ?? [],
+    warnings: [
+      ...inferredEnvironments(after.environments),
+      ...warningsFor(settings.all, target),
+      ...(addons?.unknown ?? []),
+    ],
+  };
 }
 
-export function bumpsFor(settings: readonly Setting[], target: Target): Bump[] {
-  return settings.flatMap((setting) => {
-    const { version } = setting;
-    const to = wantedMinor(setting, target);
-    return version && version.minor !== to ? [{ ...setting, version, to }] : [];
-  });
-}
-
-function wantedMinor(setting: Setting, target: Target): Minor {
-  if (setting.kind === 'rule') return target.current + (setting.version?.exclusive ? 2 : 1);
-  return followedMinor(setting, target) + (target.addonFilter === 'next' ? 1 : 0);
-}
-
-function followedMinor({ environments }: Setting, target: Target): Minor {
-  return environments.length === target.environments.length ? target.current : lowest(environments);
-}
-
-/** What a setting does that its authors may not expect, once it is in step. */
-export function warningsFor(settings: readonly Setting[], target: Target): Violation[] {
-  return settings.flatMap((setting) => {
-    if (!setting.version) return [];
-    const messages = setting.kind === 'rule' ? ruleWarnings(setting, target) : filterWarnings(setting, target);
-    return messages.map((message) => ({ file: setting.file, line: setting.line, message }));
-  });
-}
-
-/** That a var file or a unit runs a default is inferred from its name and its neighbours, so say it. */
-export function inferredEnvironments(environments: readonly Environment[]): Violation[] {
-  return environments
-    .flatMap(({ pins }) => pins)
-    .filter(({ file, home }) => home.file !== file)
-    .map(({ file, line, home, minor }) => ({
-      file,
-      line,
-      message:
-        `${home.file} gives no cluster version, so it is taken to run this default, ${dotted(minor)}. ` +
-        `If it has no cluster, add "!${home.file}" to "version-files".`,
-    }));
-}
-
-function ruleWarnings({ written }: Setting, { environments, current }: Target): string[] {
-  const behind = environments.filter(({ minor }) => minor < current);
-  const allDashed = environments.every(({ pins }) => pins[0].source.includes('-'));
-  return [
-    behind.length > 0 &&
-      `This rule offers ${namesOf(behind)} more than one step. Unset "environment" to follow the lowest.`,
-    allDashed &&
-      /^\s*<=?\s*1\./.test(written) &&
-      `A range does not limit dashed versions such as 1-${current}. Write "/^1-${current + 1}$/".`,
-  ].filter((message) => message !== false);
-}
-
-function filterWarnings(setting: Setting, target: Target): string[] {
-  const followed = followedMinor(setting, target);
-  const ahead = setting.environments.filter(({ minor }) => minor > followed);
-  const behind = setting.environments.filter(({ minor }) => minor < followed);
-  const shared = `This add-on filter is shared, and follows ${dotted(followed)}, so it`;
-  const remedy = 'Give each environment a filter of its own.';
-  return [
-    ahead.length > 0 && `${shared} holds back the add-ons of ${namesOf(ahead)}. ${remedy}`,
-    behind.length > 0 && `${shared} can offer builds that are too new for ${namesOf(behind)}. ${remedy}`,
-  ].filter((message) => message !== false);
-}
-
-export function namesOf(environments: readonly Environment[]): string {
-  return someOf(environments.map(({ name }) => name));
-}
-
-/** Whether two settings, in two commits of one file, play the same part. */
-export function isCounterpart(one: Setting, other: Setting): boolean {
-  const names = ({ environments }: Setting): string =>
-    environments
-      .map(({ name }) => name)
-      .sort()
-      .join('\n');
-  return one.file === other.file && one.kind === other.kind && names(one) === names(other);
+function targetOf(all: ClusterEnvironment[], inputs: InputsOf<typeof spec>): Target {
+  const ordered = inputs.order.flatMap((name) => environmentsCalled(name, 'order', all));
+  const followed = inputs.environment === undefined ? all : environmentsCalled(inputs.environment, 'environment', all);
+  return { environments: unique([...ordered, ...all]), current: lowest(followed), addonFilter: inputs['addon-filter'] };
 }

@@ -2,20 +2,20 @@ import { unique } from '#core/collections';
 import { bullets, code, heading, joined, paragraph, strong, table, type Block, type Inline } from '#core/document';
 import { formatLocation } from '#core/errors';
 import type { Violation } from '#core/job';
-import { namesOf, type Bump } from './decide.ts';
-import { earlierMinor, type Follower } from './safety.ts';
-import type { Survey } from './survey.ts';
-import { dotted, lowest } from './versions.ts';
+import { namesOf, type Bump } from '#eks/decide';
+import { earlierMinor, type OutdatedAddon } from '#eks/safety';
+import { dotted, lowest } from '#eks/versions';
+import type { Assessment } from './decide.ts';
 
-export function report(survey: Survey): Block[] {
-  const { violations, followers, warnings } = survey;
+export function report(assessment: Assessment): Block[] {
+  const { violations, followers, warnings } = assessment;
   return [
     bullets(violations.map(located)),
-    fleetTable(survey),
+    fleetTable(assessment),
     ...section('Add-ons that must follow', followers, followerTable),
-    ...section('Renovate', survey.settings, () => settingsTable(survey)),
+    ...section('Renovate', assessment.settings, () => settingsTable(assessment)),
     ...section('Warnings', warnings, () => bullets(warnings.map(located))),
-    ...(violations.length > 0 ? [] : nextStep(survey)),
+    ...(violations.length > 0 ? [] : nextStep(assessment)),
   ];
 }
 
@@ -27,7 +27,7 @@ function located(violation: Violation): Inline {
   return [code(formatLocation(violation)), ': ', violation.message];
 }
 
-function fleetTable({ upgrade, environments }: Survey): Block {
+function fleetTable({ upgrade, environments }: Assessment): Block {
   const { addons } = upgrade.after;
   const names = unique(addons.map(({ addon }) => addon)).sort();
   const rows = environments.map((environment) => {
@@ -44,7 +44,7 @@ function fleetTable({ upgrade, environments }: Survey): Block {
   return table(['Environment', 'Cluster', ...names.map((name) => name || 'Unnamed add-on')], rows);
 }
 
-function followerTable(followers: Follower[]): Block {
+function followerTable(followers: OutdatedAddon[]): Block {
   const rows = followers.map(({ pin, environment, fitting }) => [
     code(environment.name),
     code(pin.addon),
@@ -54,7 +54,7 @@ function followerTable(followers: Follower[]): Block {
   return table(['Environment', 'Add-on', 'Pinned', 'A build that fits'], rows);
 }
 
-function settingsTable({ settings, bumps, environments }: Survey): Block {
+function settingsTable({ settings, bumps, environments }: Assessment): Block {
   const rows = settings.map((setting) => {
     const bump = bumps.find(({ version }) => version === setting.version);
     const state = setting.version ? 'as it is' : 'as it is: a template';
@@ -73,7 +73,7 @@ export function bumped({ written, version, to }: Bump): string {
   return written.replace(String(version.minor), String(to));
 }
 
-function nextStep({ upgrade, environments, isOrdered, followers }: Survey): Block[] {
+function nextStep({ upgrade, environments, isOrdered, followers }: Assessment): Block[] {
   const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
   const lagging = unique(followers.map(({ environment }) => environment));
   if (moving.length === 0 && lagging.length > 0) {

@@ -1,17 +1,17 @@
+import { configSearch } from '#bots/renovate/config';
 import { unique } from '#core/collections';
 import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
 import { count } from '#core/words';
-import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
+import { makeEdits, type Search } from '#eks/bump';
+import type { Bump } from '#eks/decide';
+import { dotted } from '#eks/versions';
+import { deliverEdits, whyNotCommit } from '../pull-request/deliver-edits.ts';
+import { supersededBecause } from '../pull-request/open.ts';
 import { fromRoot } from '../shared/input-paths.ts';
-import { supersededBecause } from '../shared/pull-request.ts';
-import { configSearch } from '../shared/renovate/config.ts';
-import { makeEdits, type Search } from './bump.ts';
-import type { Bump } from './decide.ts';
+import { assessUpgrade, type Assessment } from './decide.ts';
 import { bumped, report } from './report.ts';
 import type { spec } from './spec.ts';
-import { takeSurvey, type Survey } from './survey.ts';
 import { openTrees } from './trees.ts';
-import { dotted } from './versions.ts';
 
 type Inputs = InputsOf<typeof spec>;
 type Outcome = OutcomeOf<typeof spec>;
@@ -21,36 +21,37 @@ const REMEDY = 'Run `steadystate eks` with the same inputs, and commit the resul
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const search = await searchFor(inputs, context);
   const trees = await openTrees(inputs, context);
-  const survey = await takeSurvey(trees, search, inputs, context);
-  const { violations, bumps, current } = survey;
+  const assessment = await assessUpgrade(trees, search, inputs, context);
+  const { violations, bumps, current } = assessment;
   // The command's report shows them; a step's is read only when someone is sent there.
-  if (context.host === 'action') for (const warning of survey.warnings) context.log.warning(warning.message, warning);
+  if (context.host === 'action')
+    for (const warning of assessment.warnings) context.log.warning(warning.message, warning);
 
   if (violations.length > 0) {
     const headline = `This upgrade is not safe: ${count(violations.length, 'violation')}. Nothing was edited.`;
-    return outcome(survey, { status: 'findings', headline, annotations: violations });
+    return outcome(assessment, { status: 'findings', headline, annotations: violations });
   }
   if (bumps.length === 0)
-    return outcome(survey, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
+    return outcome(assessment, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
 
   const outOfStep = `The Renovate config is out of step with EKS ${dotted(current)}.`;
   if (inputs.check) {
     const changed = unique(bumps.map(({ file }) => file)).sort();
     const annotations = bumps.map(annotationFor);
-    return outcome(survey, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
+    return outcome(assessment, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
   }
 
   const pull = await trees.pullRequest?.open();
   const refusal = pull && whyNotCommit(pull, inputs.authors);
   if (pull && refusal) {
     if (!supersededBecause(pull)) context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
-    return outcome(survey, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
+    return outcome(assessment, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
   }
 
-  const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, survey, search);
+  const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, assessment, search);
   const message = `Bring Renovate in step with EKS ${dotted(current)}`;
   const { sentence, commit } = await deliverEdits({ edits, message, dryRun: inputs['dry-run'], run: pull }, context);
-  return outcome(survey, {
+  return outcome(assessment, {
     headline: `${sentence} EKS is on ${dotted(current)}, and ${dotted(current + 1)} is next.`,
     changed: edits.map((edit) => edit.path),
     committed: commit !== undefined,
@@ -66,15 +67,18 @@ function annotationFor(bump: Bump): Violation {
   return { file: bump.file, line: bump.line, message: `Out of step: ${bump.written} should be ${bumped(bump)}.` };
 }
 
-interface Result extends Pick<Outcome, 'headline' | 'annotations'> {
+interface OutcomeParts extends Pick<Outcome, 'headline' | 'annotations'> {
   status?: Outcome['status'];
   changed?: string[];
   committed?: boolean;
 }
 
-function outcome(survey: Survey, { status = 'ok', changed = [], committed = false, ...rest }: Result): Outcome {
-  const versions = { current: dotted(survey.current), next: dotted(survey.current + 1) };
-  const followers = survey.followers.map(({ pin, environment, fitting }) => ({
+function outcome(
+  assessment: Assessment,
+  { status = 'ok', changed = [], committed = false, ...rest }: OutcomeParts,
+): Outcome {
+  const versions = { current: dotted(assessment.current), next: dotted(assessment.current + 1) };
+  const followers = assessment.followers.map(({ pin, environment, fitting }) => ({
     environment: environment.name,
     addon: pin.addon,
     pinned: pin.build,
@@ -83,8 +87,8 @@ function outcome(survey: Survey, { status = 'ok', changed = [], committed = fals
   return {
     status,
     ...rest,
-    details: report(survey),
+    details: report(assessment),
     outputs: { ...versions, committed },
-    json: { changed, violations: survey.violations, ...versions, followers, warnings: survey.warnings },
+    json: { changed, violations: assessment.violations, ...versions, followers, warnings: assessment.warnings },
   };
 }

@@ -3,7 +3,7 @@ import { resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { readEvent } from '#github/event';
-import { openPullRequest, type PullRequestRun } from '../shared/pull-request.ts';
+import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
 import type { spec } from './spec.ts';
 
 /** The versions of the repository that a run looks at. */

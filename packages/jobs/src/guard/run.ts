@@ -9,11 +9,11 @@ import { commitTree, workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { readEvent } from '#github/event';
+import { audit } from '#terraform/versions/audit';
 import { terraformFileKind } from '#terraform/versions/file-kinds';
+import { codeBehindLinks } from '#terraform/versions/links';
+import { unrequiredProviders } from '#terraform/versions/lock-gains';
 import { editsBeyondVersions, type Edit } from '#terraform/versions/version-diff';
-import { audit } from './audit.ts';
-import { codeBehindLinks } from './links.ts';
-import { unrequiredProviders } from './lock-gains.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;

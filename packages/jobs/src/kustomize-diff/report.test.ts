@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { toMarkdown } from '#core/markdown';
-import type { Result } from './build/comparer.ts';
+import type { FolderResult } from '#kustomize/build/comparer';
 import { detailsOf } from './report.ts';
 
 test('a summary of 2,000 kustomizations that all differ fits, with a row for each', () => {
@@ -8,7 +8,7 @@ test('a summary of 2,000 kustomizations that all differ fits, with a row for eac
     { length: 200 },
     (_, index) => `Deployment/web: ${'field.'.repeat(20)}${index} changed`,
   );
-  const results = Array.from({ length: 2000 }, (_, index): Result => ({
+  const results = Array.from({ length: 2000 }, (_, index): FolderResult => ({
     path: `apps/${index}`,
     verdict: 'different',
     differences,

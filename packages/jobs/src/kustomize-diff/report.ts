@@ -1,13 +1,13 @@
 import { bullets, code, codeBlock, heading, paragraph, table, type Block } from '#core/document';
 import type { Host } from '#core/inputs';
 import { count } from '#core/words';
-import type { Pinning } from './argocd/set-version.ts';
-import type { Result } from './build/comparer.ts';
-import type { Verdict } from './decide.ts';
-import type { Skip } from './select.ts';
+import type { FolderResult } from '#kustomize/build/comparer';
+import type { BuildVerdict } from '#kustomize/build/verdict';
+import type { Skip } from '#kustomize/select';
+import type { Pinning } from './set-version.ts';
 
-export interface Report {
-  results: Result[];
+export interface ComparisonReport {
+  results: FolderResult[];
   skipped: Skip[];
   /** Applications whose folder was compared without all that Argo CD adds to it. */
   flagged: Skip[];
@@ -15,7 +15,7 @@ export interface Report {
   pinning: Pinning | undefined;
 }
 
-const WORST_FIRST: Verdict[] = ['error', 'different', 'same'];
+const WORST_FIRST: BuildVerdict[] = ['error', 'different', 'same'];
 
 /** In a job summary the differences must not crowd the table out. */
 const MOST_SHOWN = {
@@ -23,9 +23,9 @@ const MOST_SHOWN = {
   command: { kustomizations: Infinity, differences: Infinity },
 };
 
-export function headlineOf({ results, skipped, pinning }: Report): string {
+export function headlineOf({ results, skipped, pinning }: ComparisonReport): string {
   if (results.length === 0) return 'Nothing was compared: everything was skipped or excluded.';
-  const tally = (verdict: Verdict, words: string): string[] => {
+  const tally = (verdict: BuildVerdict, words: string): string[] => {
     const amount = results.filter((result) => result.verdict === verdict).length;
     return amount > 0 ? [`${amount.toLocaleString('en-US')} ${words}`] : [];
   };
@@ -38,7 +38,7 @@ export function headlineOf({ results, skipped, pinning }: Report): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-export function detailsOf({ results, skipped, flagged, unpinned, pinning }: Report, host: Host): Block[] {
+export function detailsOf({ results, skipped, flagged, unpinned, pinning }: ComparisonReport, host: Host): Block[] {
   const ordered = WORST_FIRST.flatMap((verdict) => results.filter((result) => result.verdict === verdict));
   const rows = ordered.map(({ path, verdict, differences }) => [code(path), verdict, String(differences.length || '')]);
   return [
@@ -57,7 +57,7 @@ export function detailsOf({ results, skipped, flagged, unpinned, pinning }: Repo
   ];
 }
 
-function findings(results: readonly Result[], most: (typeof MOST_SHOWN)[Host]): Block[] {
+function findings(results: readonly FolderResult[], most: (typeof MOST_SHOWN)[Host]): Block[] {
   const rest = (amount: number): Block[] =>
     amount > 0 ? [paragraph(`…and ${amount.toLocaleString('en-US')} more. The command shows them all.`)] : [];
   const blocks = results

@@ -2,12 +2,12 @@ import { by, unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { workTree } from '#core/tree';
-import { followApplications, type Findings } from './argocd/follow.ts';
-import type { Pinning } from './argocd/set-version.ts';
-import { comparer } from './build/comparer.ts';
-import { overallVerdict, type Verdict } from './decide.ts';
-import { detailsOf, headlineOf, type Report } from './report.ts';
-import { selectKustomizations, surveyKustomizations } from './select.ts';
+import { followApplications, type Findings } from '#kustomize/argocd/follow';
+import { comparer } from '#kustomize/build/comparer';
+import { overallVerdict, type BuildVerdict } from '#kustomize/build/verdict';
+import { findKustomizations, selectKustomizations } from '#kustomize/select';
+import { detailsOf, headlineOf, type ComparisonReport } from './report.ts';
+import type { Pinning } from './set-version.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;
@@ -21,7 +21,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
     throw new UserError('Input "set-version" needs "applications": name the Applications to edit.');
   }
   // Comparing alone needs neither Octokit nor the YAML editor, which are slow to load.
-  const editor = version ? await import(/* webpackMode: 'eager' */ './argocd/set-version.ts') : undefined;
+  const editor = version ? await import(/* webpackMode: 'eager' */ './set-version.ts') : undefined;
   const pullRequest = await editor?.pullRequestToPin(inputs, context);
   if (output) context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
 
@@ -33,7 +33,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   const report = reportOf(findings, pinning);
 
   const verdict = overallVerdict(report.results);
-  const having = (wanted: Verdict): string[] =>
+  const having = (wanted: BuildVerdict): string[] =>
     report.results.filter((one) => one.verdict === wanted).map(({ path }) => path);
   const { results, skipped, flagged, unpinned } = report;
   const changed = pinning?.edits.map(({ path }) => path);
@@ -54,14 +54,14 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
 
 async function compareAll(inputs: Inputs, context: JobContext): Promise<Findings> {
   const files = [...(await workTree(context.git).files()).keys()];
-  const survey = surveyKustomizations(context.git.root, files);
+  const kustomizations = findKustomizations(context.git.root, files);
   const compare = comparer(inputs, context);
-  if (inputs.applications.length > 0) return followApplications(inputs, { files, survey, compare }, context);
-  const { folders, skipped } = selectKustomizations(inputs.paths, survey, context);
+  if (inputs.applications.length > 0) return followApplications(inputs, { files, kustomizations, compare }, context);
+  const { folders, skipped } = selectKustomizations(inputs.paths, kustomizations, context);
   return { results: (await compare(folders)).map(({ result }) => result), skipped, sources: [] };
 }
 
-function reportOf({ results, skipped, sources }: Findings, pinning: Pinning | undefined): Report {
+function reportOf({ results, skipped, sources }: Findings, pinning: Pinning | undefined): ComparisonReport {
   const justPinned = new Set(pinning?.written ? pinning.pinned : []);
   const unpinned = sources.filter((source) => !source.version && !justPinned.has(source));
   return {

@@ -1,7 +1,7 @@
 import { custom, duration, integer, list, required, text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
-import { parseCommandLine } from './build/command-line.ts';
+import { parseCommandLine } from '#kustomize/build/command-line';
+import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 /** The name ends a key of `argocd-cm`, so it has the characters that those allow. */
 function versionName(name: string): string {

@@ -1,8 +1,8 @@
 import { code, heading, paragraph, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
 import { count, shortSha } from '#core/words';
-import type { Listing } from './scope.ts';
-import type { MatrixValues } from './shards.ts';
+import type { StateList } from '../selection/list-states.ts';
+import type { MatrixValues } from '../selection/shards.ts';
 
 export interface Shard {
   name: string;
@@ -12,7 +12,7 @@ export interface Shard {
 
 const MOST_UNRESOLVED = 20;
 
-export function headlineOf({ states, change }: Listing, paths: readonly string[]): string {
+export function headlineOf({ states, change }: StateList, paths: readonly string[]): string {
   const where = paths.length > 0 ? ` in ${paths.join(', ')}` : '';
   if (change) {
     const deleted = states.filter((state) => state.deleted).length;
@@ -27,7 +27,7 @@ export function headlineOf({ states, change }: Listing, paths: readonly string[]
   );
 }
 
-export function detailsOf({ states, unresolved }: Listing, shards: readonly Shard[]): Block[] {
+export function detailsOf({ states, unresolved }: StateList, shards: readonly Shard[]): Block[] {
   const reasonRows = states.flatMap(({ id, reasons }) =>
     reasons.map((reason, index) => [index === 0 ? code(id) : '', reason]),
   );

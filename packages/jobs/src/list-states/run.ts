@@ -1,11 +1,11 @@
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
-import type { Tool } from '#terraform/tool';
-import { TOO_MANY_STATES } from '../shared/select-states.ts';
+import type { Tool } from '#terraform/run/tool';
+import { listStates, type StateList, type StateQuery } from '../selection/list-states.ts';
+import { TOO_MANY_STATES } from '../selection/select-states.ts';
+import { formatShardName } from '../selection/shard-name.ts';
+import { allot, groupStates, MAX_SHARDS, split } from '../selection/shards.ts';
 import { detailsOf, headlineOf, type Shard } from './report.ts';
-import { listStates, type Listing, type Scope } from './scope.ts';
-import { formatShardName } from './shard-name.ts';
-import { allot, groupStates, MAX_SHARDS, split } from './shards.ts';
 import type { spec } from './spec.ts';
 
 // GitHub allows a job 1 MB of outputs, counted in UTF-16.
@@ -17,7 +17,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   const { states, unresolved, change, tree } = listing;
 
   // Commits, not branch names: a branch may move before a shard's job starts.
-  const scope: Scope = { all: !change, base: base && change?.base, head: head && tree.commit, paths };
+  const scope: StateQuery = { all: !change, base: base && change?.base, head: head && tree.commit, paths };
   const shards = wanted || context.host === 'action' ? await shardsOf(listing, scope, tool, wanted) : [];
   const matrix = { include: shards.map(({ name, values }) => ({ shard: name, ...values })) };
 
@@ -58,7 +58,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   };
 }
 
-async function shardsOf({ states, tree }: Listing, scope: Scope, tool: Tool, wanted?: number): Promise<Shard[]> {
+async function shardsOf({ states, tree }: StateList, scope: StateQuery, tool: Tool, wanted?: number): Promise<Shard[]> {
   const groups = await groupStates(states, tree, tool);
   // Nobody asked for a matrix, so one that is impossible must not fail the listing.
   if (wanted === undefined && groups.length > MAX_SHARDS) return [];

@@ -2,10 +2,10 @@ import { unique } from '#core/collections';
 import { code, paragraph, table, type Block, type Inline } from '#core/document';
 import { count, someOf } from '#core/words';
 import { platformCount, shortName, type LockedProvider } from '#terraform/lock/lock-file';
-import type { Target } from './targets.ts';
-import type { Upgrade } from './upgrade.ts';
+import type { LockTarget } from '#terraform/lock/targets';
+import type { LockUpgrade } from '#terraform/lock/upgrade';
 
-export function describe(upgrades: readonly Upgrade[], withoutLock: readonly Target[]): Block[] {
+export function describe(upgrades: readonly LockUpgrade[], withoutLock: readonly LockTarget[]): Block[] {
   const rows = upgrades.flatMap((upgrade) =>
     upgrade.changed.map((block): Inline[] => [
       code(upgrade.target.file),
@@ -41,8 +41,8 @@ export function describe(upgrades: readonly Upgrade[], withoutLock: readonly Tar
 }
 
 /** One of each kind, however many lock files it concerns. */
-export function warnings(upgrades: readonly Upgrade[]): string[] {
-  const about = (concerns: (upgrade: Upgrade) => boolean, sentence: (files: string) => string): string[] => {
+export function warnings(upgrades: readonly LockUpgrade[]): string[] {
+  const about = (concerns: (upgrade: LockUpgrade) => boolean, sentence: (files: string) => string): string[] => {
     const files = upgrades.filter(concerns).map(({ target }) => target.file);
     return files.length > 0 ? [sentence(someOf(unique(files), 3))] : [];
   };
@@ -72,14 +72,14 @@ export function staleHeadline(files: number): string {
   return `${count(files, 'lock file is', 'lock files are')} out of date. Run "steadystate lock" and commit the result.`;
 }
 
-function losesPlatforms(upgrade: Upgrade): boolean {
+function losesPlatforms(upgrade: LockUpgrade): boolean {
   return (
     upgrade.target.platforms.length === 0 &&
     upgrade.changed.some((block) => platformCount(block) < platformCount(previous(upgrade, block) ?? block))
   );
 }
 
-function previous({ old }: Upgrade, block: LockedProvider): LockedProvider | undefined {
+function previous({ old }: LockUpgrade, block: LockedProvider): LockedProvider | undefined {
   return old.providers.find(({ address }) => address === block.address);
 }
 

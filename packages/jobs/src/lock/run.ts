@@ -6,17 +6,17 @@ import { commitTree, workTree } from '#core/tree';
 import { count } from '#core/words';
 import { SCOPE_TRAILER } from '#github/commits';
 import { branchTip } from '#github/merge-settings';
+import { preferenceFor, type Preference } from '#terraform/lock/preference';
+import { targetsOf } from '#terraform/lock/targets';
+import { upgradeAll } from '#terraform/lock/upgrade';
 import type { State } from '#terraform/states/state';
-import { listStates, type Listing } from '../list-states/scope.ts';
-import { deliverEdits, whyNotCommit } from '../shared/deliver-edits.ts';
-import { openPullRequest, supersededBecause, type PullRequestRun } from '../shared/pull-request.ts';
-import { selectStates } from '../shared/select-states.ts';
-import { markSuperseded } from '../shared/superseded.ts';
-import { preferenceFor, type Preference } from './preference.ts';
+import { deliverEdits, whyNotCommit } from '../pull-request/deliver-edits.ts';
+import { openPullRequest, supersededBecause, type PullRequestRun } from '../pull-request/open.ts';
+import { markSuperseded } from '../pull-request/superseded.ts';
+import { listStates, type StateList } from '../selection/list-states.ts';
+import { selectStates } from '../selection/select-states.ts';
 import { describe, staleHeadline, warnings } from './report.ts';
 import type { spec } from './spec.ts';
-import { targetsOf } from './targets.ts';
-import { upgradeAll } from './upgrade.ts';
 
 type Inputs = InputsOf<typeof spec>;
 type Outcome = OutcomeOf<typeof spec>;
@@ -26,7 +26,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   // The command edits the work tree unless it is told a pull request, even in a workflow that has one.
   const pull = host === 'action' || inputs['pull-request'] ? await openPullRequest(inputs, context) : undefined;
   if (pull && supersededBecause(pull)) markSuperseded(env, pull.head);
-  const refusal = pull && whyStandAside(pull, inputs, context);
+  const refusal = pull && whySkip(pull, inputs, context);
   if (refusal) return outcome(`${refusal} Lock files were left alone.`);
 
   // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
@@ -58,7 +58,7 @@ async function statesToLock(
   { states, base }: Inputs,
   pull: PullRequestRun | undefined,
   context: JobContext,
-): Promise<{ states: State[]; listing?: Listing }> {
+): Promise<{ states: State[]; listing?: StateList }> {
   const named = states && (await selectStates({ states, base }, context));
   if (named && !pull && !named.change) return { states: named.states };
   // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
@@ -68,7 +68,7 @@ async function statesToLock(
 }
 
 function preference(
-  { change, states }: Listing,
+  { change, states }: StateList,
   { base }: Inputs,
   pull: PullRequestRun | undefined,
   { git }: JobContext,
@@ -81,7 +81,7 @@ function preference(
   });
 }
 
-function whyStandAside(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): string | undefined {
+function whySkip(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): string | undefined {
   const { labels, fromFork } = pull.pullRequest;
   const isWanted = (label: string): boolean => inputs.labels.some((own) => own.toLowerCase() === label.toLowerCase());
   if (inputs.labels.length > 0 && !labels.some(isWanted)) return 'The pull request has none of "labels".';

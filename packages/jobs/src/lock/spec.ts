@@ -1,6 +1,6 @@
 import { choice, flag, list, stateList, text, type Input } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 function platformList(input: Input<string[]>): Input<string[]> {
   const parse = (typed: string): string[] => {

@@ -4,14 +4,15 @@ import type { FileEdit } from '#core/edits';
 import { formatLocation } from '#core/errors';
 import type { Outcome, Violation } from '#core/job';
 import { count } from '#core/words';
-import type { Recipe } from '#terraform/recipes/recipe';
-import type { RootResult, StateResult } from './migrate-root.ts';
+import type { Recipe } from '#terraform/migrate/recipes/recipe';
+import type { MigratedState, RootResult } from './migrate-root.ts';
 
 export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun: boolean): Outcome<never> {
   const states = results.flatMap((result) => result.states).sort(by(({ state }) => state));
   const edits = results.flatMap((result) => result.edits).sort(by(({ path }) => path));
   const tasks = distinct(results.flatMap((result) => result.tasks));
-  const having = (result: StateResult['result']): StateResult[] => states.filter((state) => state.result === result);
+  const having = (result: MigratedState['result']): MigratedState[] =>
+    states.filter((state) => state.result === result);
   const underWay = having('failed').length + having('skipped').length < states.length;
   const { beforeApply, afterApply } = underWay ? recipe : { beforeApply: [], afterApply: [] };
 
@@ -42,7 +43,11 @@ export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun
   };
 }
 
-function headlineOf(having: (result: StateResult['result']) => StateResult[], files: number, dryRun: boolean): string {
+function headlineOf(
+  having: (result: MigratedState['result']) => MigratedState[],
+  files: number,
+  dryRun: boolean,
+): string {
   const [failed, unsafe, safe, skipped] = [having('failed'), having('unsafe'), having('safe'), having('skipped')];
   const changed = `${dryRun ? 'Dry run: would change' : 'Changed'} ${count(files, 'file')}.`;
   const sentences = [
@@ -69,11 +74,11 @@ function preview({ path, text }: FileEdit): Block[] {
   return [paragraph(code(path), ' would be:'), codeBlock(text.trimEnd(), 'hcl')];
 }
 
-function checklist({ state, forgotten }: StateResult): Inline[] {
+function checklist({ state, forgotten }: MigratedState): Inline[] {
   return forgotten.map((address) => [code(state), ' ', code(address)]);
 }
 
-function rowsOf({ state, result, reason = '', violations }: StateResult): Inline[][] {
+function rowsOf({ state, result, reason = '', violations }: MigratedState): Inline[][] {
   const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [reason];
   return reasons.map((why) => [code(state), result, why]);
 }

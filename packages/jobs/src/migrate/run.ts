@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
-import { formatter, requireRemovedBlocks } from '#terraform/migration/programs';
-import { inputTasks, renameInputs } from '#terraform/migration/rename-inputs';
+import { formatter, requireRemovedBlocks } from '#terraform/migrate/programs';
+import { loadRecipe } from '#terraform/migrate/recipes/load';
+import { inputTasks, renameInputs } from '#terraform/migrate/rename-inputs';
 import { withPlanner } from '#terraform/plan/planner';
-import { loadRecipe } from '#terraform/recipes/load';
-import { failedRoot, migrateRoot, withoutResult, write, type RootResult, type Work } from './migrate-root.ts';
+import { failedRoot, migrateRoot, withoutResult, write, type MigrationRun, type RootResult } from './migrate-root.ts';
 import { outcomeOf } from './report.ts';
-import { selectRoots, type Root } from './select.ts';
+import { selectRoots, type MigrationRoot } from './select.ts';
 import type { spec } from './spec.ts';
 
 export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
@@ -22,27 +22,27 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   return outcomeOf(recipe, [...results, { states: others, edits: [], tasks: [] }], inputs['dry-run']);
 }
 
-async function migrateAll(roots: readonly Root[], work: Work): Promise<RootResult[]> {
-  const limit = pLimit(work.inputs.parallelism);
+async function migrateAll(roots: readonly MigrationRoot[], migration: MigrationRun): Promise<RootResult[]> {
+  const limit = pLimit(migration.inputs.parallelism);
   const refusals = await limit.map(roots, (root) =>
-    requireRemovedBlocks(work.planner, root.states[0]).then(
+    requireRemovedBlocks(migration.planner, root.states[0]).then(
       () => undefined,
-      (error: unknown) => failedRoot(root, error, work),
+      (error: unknown) => failedRoot(root, error, migration),
     ),
   );
   const ready = roots.filter((_, index) => !refusals[index]);
-  const calls = await updateCalls(ready, work);
+  const calls = await updateCalls(ready, migration);
   const results = await limit.map(ready, (root) =>
-    migrateRoot(root, work).catch((error: unknown) => failedRoot(root, error, work)),
+    migrateRoot(root, migration).catch((error: unknown) => failedRoot(root, error, migration)),
   );
   return [calls, ...results, ...refusals.flatMap((refusal) => refusal ?? [])];
 }
 
 /** Comes before any plan, and once for all roots: several can share a call. */
-async function updateCalls(roots: readonly Root[], work: Work): Promise<RootResult> {
-  const { recipe, planner } = work;
+async function updateCalls(roots: readonly MigrationRoot[], migration: MigrationRun): Promise<RootResult> {
+  const { recipe, planner } = migration;
   const calls = roots.flatMap((root) => root.calls.map(({ call }) => call));
   const edits = roots[0] ? await renameInputs(calls, recipe, formatter(planner, roots[0].states[0])) : [];
-  write(edits, work);
+  write(edits, migration);
   return { states: [], edits, tasks: calls.flatMap((call) => inputTasks(call, recipe)) };
 }

@@ -1,16 +1,16 @@
 import { groupBy } from '#core/collections';
 import { UserError } from '#core/errors';
+import { parentOf } from '#core/file-index';
 import type { InputsOf, JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/grammar';
-import { parentOf } from '#terraform/modules/file-index';
+import { callFinder, isCallOf, type CallFinder, type RemoteCall } from '#terraform/migrate/recipes/calls';
+import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Module } from '#terraform/modules/load';
-import { callFinder, isCallOf, type CallFinder, type RemoteCall } from '#terraform/recipes/calls';
-import { majorOf } from '#terraform/recipes/module-versions';
-import type { Recipe } from '#terraform/recipes/recipe';
 import { allStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
-import { selectStates } from '../shared/select-states.ts';
+import { majorOf } from '#terraform/versions/module-versions';
+import { selectStates } from '../selection/select-states.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;
@@ -19,7 +19,7 @@ const UNIT_SOURCE =
   "The module is this Terragrunt unit's own source, so there is no call to edit. Write its blocks by hand, and check them with plan-guard.";
 
 /** A directory to migrate. Its workspaces share its files, so all of them take part. */
-export interface Root {
+export interface MigrationRoot {
   states: [State, ...State[]];
   module: Module;
   calls: RemoteCall[];
@@ -32,12 +32,12 @@ export interface LeftOut {
   failed: boolean;
 }
 
-export interface Selection {
-  roots: Root[];
+export interface RootSelection {
+  roots: MigrationRoot[];
   leftOut: LeftOut[];
 }
 
-export async function selectRoots(recipe: Recipe, inputs: Inputs, context: JobContext): Promise<Selection> {
+export async function selectRoots(recipe: Recipe, inputs: Inputs, context: JobContext): Promise<RootSelection> {
   const { states, config, change } = await selectStates(inputs, context);
   const tree = workTree(context.git);
   const everyState = inputs.states || change ? (await allStates(tree, config)).states : states;
@@ -45,7 +45,7 @@ export async function selectRoots(recipe: Recipe, inputs: Inputs, context: JobCo
   const directories = groupBy([...everyState, ...states], ({ path }) => path);
   const callsIn = callFinder(tree, inputs.tool);
 
-  const selection: Selection = { roots: [], leftOut: [] };
+  const selection: RootSelection = { roots: [], leftOut: [] };
   const others: State[] = [];
   for (const [path, listed] of directories) {
     const [first, ...rest] = [...groupBy(listed, ({ id }) => id).values()].map(([state]) => state);
@@ -64,7 +64,7 @@ interface Criteria {
   callsIn: CallFinder;
 }
 
-async function consider(states: Root['states'], selection: Selection, criteria: Criteria): Promise<void> {
+async function consider(states: MigrationRoot['states'], selection: RootSelection, criteria: Criteria): Promise<void> {
   const { recipe, inputs, callsIn } = criteria;
   const named = inputs.states !== undefined;
   const leaveOut = (reason: string, failed: boolean): void =>
@@ -96,9 +96,13 @@ function wrongVersion(call: RemoteCall, { major }: Recipe): string {
 }
 
 /** A call in a shared module changes for the states that were not chosen too. */
-async function sharingCalls(others: readonly State[], roots: readonly Root[], callsIn: CallFinder): Promise<LeftOut[]> {
+async function sharingCalls(
+  others: readonly State[],
+  roots: readonly MigrationRoot[],
+  callsIn: CallFinder,
+): Promise<LeftOut[]> {
   const placeOf = ({ call }: RemoteCall): string => `${call.file.realPath}:${call.block.line}`;
-  const isShared = ({ call: { file } }: RemoteCall, { module }: Root): boolean =>
+  const isShared = ({ call: { file } }: RemoteCall, { module }: MigrationRoot): boolean =>
     parentOf(file.realPath) !== module.directory;
   const places = new Set(roots.flatMap((root) => root.calls.filter((call) => isShared(call, root)).map(placeOf)));
   const leftOut: LeftOut[] = [];

@@ -1,6 +1,6 @@
 import { list, required, stateList, text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { planningInputs } from '../plan/planning-inputs.ts';
+import { planningInputs } from '../planning/inputs.ts';
 
 const { parallelism, timeout, 'show-errors': showErrors } = planningInputs;
 

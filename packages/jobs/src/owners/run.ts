@@ -8,7 +8,7 @@ import { workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { directoryOf } from '#terraform/states/ids';
-import { directoryRule } from '../shared/state-owners.ts';
+import { directoryRule } from '../selection/state-owners.ts';
 import type { spec } from './spec.ts';
 
 export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContext): Promise<OutcomeOf<typeof spec>> {

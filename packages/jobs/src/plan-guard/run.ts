@@ -3,12 +3,12 @@ import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { count } from '#core/words';
 import { readEvent } from '#github/event';
-import { guardPlan, type PlanViolation } from '#terraform/recipes/guard';
-import { loadRecipe } from '#terraform/recipes/load';
-import { lacksQuotes, looksLikeList } from '#terraform/recipes/patterns';
-import type { Recipe } from '#terraform/recipes/recipe';
-import { wasSuperseded } from '../shared/superseded.ts';
-import { scopeRecipes, type Scoped } from './scope.ts';
+import { lacksQuotes, looksLikeList } from '#terraform/addresses/patterns';
+import { guardPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
+import { loadRecipe } from '#terraform/migrate/recipes/load';
+import type { Recipe } from '#terraform/migrate/recipes/recipe';
+import { wasSuperseded } from '../pull-request/superseded.ts';
+import { scopeRecipes, type Scoped } from './recipe-calls.ts';
 import type { spec } from './spec.ts';
 import { gatherSubjects } from './subjects.ts';
 

@@ -8,7 +8,7 @@ import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
 import { removeReport, writeReport } from '#terraform/plan/report-files';
 import { judgePlan } from '#terraform/plan/verdict';
-import { readPlannedInputs } from './planned-inputs.ts';
+import { readPlannedInputs } from '../planning/planned-inputs.ts';
 import type { Revisions } from './revisions.ts';
 import type { spec } from './spec.ts';
 

@@ -2,12 +2,20 @@ import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { shortSha } from '#core/words';
 import { readEvent, type WorkflowEvent } from '#github/event';
 import type { Report } from '#terraform/plan/report';
-import { reportsFolder } from '../shared/reports-folder.ts';
-import { selectStates } from '../shared/select-states.ts';
-import { wasSuperseded } from '../shared/superseded.ts';
+import { planStates } from '../planning/plan-states.ts';
+import {
+  changeTables,
+  headlineOf,
+  howToSeeErrors,
+  overview,
+  problems,
+  statusOf,
+  worstVerdict,
+} from '../planning/report.ts';
+import { reportsFolder } from '../planning/reports-folder.ts';
+import { wasSuperseded } from '../pull-request/superseded.ts';
+import { selectStates } from '../selection/select-states.ts';
 import { givenPlan, reportOnGivenPlan } from './given-plan.ts';
-import { planStates } from './plan-states.ts';
-import { changeTables, headlineOf, howToSeeErrors, overview, problems, statusOf, worstVerdict } from './report.ts';
 import { checkedOutRevisions, claimedRevisions } from './revisions.ts';
 import type { spec } from './spec.ts';
 

@@ -1,7 +1,7 @@
 import { custom, stateList, text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { terragruntVersionIn } from '#terraform/tool';
-import { planningInputs } from './planning-inputs.ts';
+import { terragruntVersionIn } from '#terraform/run/tool';
+import { planningInputs } from '../planning/inputs.ts';
 
 /** Also takes the whole output of `terragrunt --version`. */
 function terragruntVersion(typed: string): string {

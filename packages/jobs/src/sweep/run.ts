@@ -1,13 +1,13 @@
 import { code, paragraph, table, type Inline } from '#core/document';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { readCodeowners } from '#github/codeowners';
-import { withoutIgnoredDrift } from '#terraform/plan/address-patterns';
+import { withoutIgnoredDrift } from '#terraform/plan/ignore-drift';
 import type { Report } from '#terraform/plan/report';
-import { planStates } from '../plan/plan-states.ts';
-import { causesOf, headlineOf, howToSeeErrors, problems, statusOf } from '../plan/report.ts';
-import { reportsFolder } from '../shared/reports-folder.ts';
-import { selectStates } from '../shared/select-states.ts';
-import { stateOwners } from '../shared/state-owners.ts';
+import { planStates } from '../planning/plan-states.ts';
+import { describeCauses, headlineOf, howToSeeErrors, problems, statusOf } from '../planning/report.ts';
+import { reportsFolder } from '../planning/reports-folder.ts';
+import { selectStates } from '../selection/select-states.ts';
+import { stateOwners } from '../selection/state-owners.ts';
 import type { spec } from './spec.ts';
 
 type SweptReport = Report & {
@@ -38,7 +38,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
     const drift = withoutIgnoredDrift(report.changes, settings?.ignoreDrift);
     const ignored = report.verdict === 'changes' && drift.length === 0;
     const verdict = ignored ? 'changes (ignored)' : report.verdict;
-    rows.push([code(report.state), verdict, causesOf(ignored ? report.changes : drift), owners.join(' ')]);
+    rows.push([code(report.state), verdict, describeCauses(ignored ? report.changes : drift), owners.join(' ')]);
     return { ...report, owners, ...(ignored && { ignored }) };
   });
 

@@ -1,6 +1,6 @@
 import { stateList, text } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { planningInputs } from '../plan/planning-inputs.ts';
+import { planningInputs } from '../planning/inputs.ts';
 
 export const spec = defineJob({
   command: 'sweep',

@@ -1,15 +1,15 @@
 import { bullets, code, heading, issueLink, joined, table, type Block } from '#core/document';
 import type { OutcomeOf } from '#core/job';
 import { count } from '#core/words';
-import type { IssuePlan, Move } from './decide-issue.ts';
-import type { Progress } from './issue-writer.ts';
+import type { IssueAction, IssuePlan } from './decide/issue.ts';
+import type { Progress } from './issues/writer.ts';
 import type { spec } from './spec.ts';
 
 export type TriageOutcome = OutcomeOf<typeof spec>;
 
 const NO_PROGRESS: Progress = { done: [], deferred: [], refusals: [] };
 
-export interface Account {
+export interface TriageSummary {
   progress?: Progress;
   /** What leads the headline. */
   sentences: string[];
@@ -19,14 +19,20 @@ export interface Account {
   dryRun?: boolean;
 }
 
-const VERBS: Record<Move, string> = { open: 'open', reopen: 'reopen', update: 'edit', close: 'close', keep: 'edit' };
+const VERBS: Record<IssueAction, string> = {
+  open: 'open',
+  reopen: 'reopen',
+  update: 'edit',
+  close: 'close',
+  keep: 'edit',
+};
 const SUBJECTS = { drift: 'drift', failure: 'failed plan', outage: 'many failed plans', dashboard: 'dashboard' };
 
-export function outcomeOf(account: Account): TriageOutcome {
-  const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = account;
+export function outcomeOf(summary: TriageSummary): TriageOutcome {
+  const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = summary;
   const { done, deferred, refusals, stoppedBy } = progress;
   const issues = (plans: IssuePlan[]): IssuePlan[] => plans.filter(({ record }) => record.kind !== 'dashboard');
-  const having = (...moves: Move[]): number => issues(done).filter(({ move }) => moves.includes(move)).length;
+  const having = (...moves: IssueAction[]): number => issues(done).filter(({ move }) => moves.includes(move)).length;
   const counts = {
     opened: having('open', 'reopen'),
     updated: having('update', 'keep'),
@@ -44,7 +50,7 @@ export function outcomeOf(account: Account): TriageOutcome {
     ...(refusals.length > 0 ? [`GitHub refused ${count(refusals.length, 'issue')}.`] : []),
   ].join(' ');
   return {
-    status: account.failed || refusals.length > 0 ? 'failed' : 'ok',
+    status: summary.failed || refusals.length > 0 ? 'failed' : 'ok',
     headline,
     details: [
       ...details,

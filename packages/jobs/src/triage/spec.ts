@@ -1,6 +1,6 @@
 import { choice, custom, integer, list, text, type Input } from '#core/inputs';
 import { defineJob } from '#core/job';
-import { pullRequestInputs } from '../shared/pull-request-inputs.ts';
+import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 // GitHub's 50 characters, less our longest suffix.
 const LONGEST_LABEL = 38;

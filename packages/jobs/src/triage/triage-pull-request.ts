@@ -8,29 +8,30 @@ import { addComment, deleteComment, editComment, listComments } from '#github/co
 import { editPullRequest, hasOpenedIssue, reopenersOf } from '#github/issues';
 import { markerReader, withMarker } from '#github/markers';
 import { listCommits, readPullRequest } from '#github/pull-requests';
-import { adviceFor, findingsOf, verdictOf } from './comment-text.ts';
 import {
   assess,
   decidePullRequest,
+  manualActivity,
   observe,
   passedOver,
-  personalStake,
   whyLeaveAlone,
   whyOpen,
-} from './decide-pull-request.ts';
-import type { Assessment, PullRequestDecision } from './decide-pull-request.ts';
-import type { PullRequestFacts, Triage } from './facts.ts';
-import { ownersLine, WHOLE_BODY_BYTES } from './issue-text.ts';
-import { IssueWriter, stopOf } from './issue-writer.ts';
-import { COMMENT_MARKER } from './records.ts';
+  type PullRequestDecision,
+  type StateAssessment,
+} from './decide/pull-request.ts';
+import type { PullRequestFacts, Triage } from './facts/facts.ts';
+import { COMMENT_MARKER } from './issues/records.ts';
+import { IssueWriter, limitReached } from './issues/writer.ts';
 import { outcomeOf, type TriageOutcome } from './report.ts';
+import { adviceFor, findingsOf, verdictOf } from './text/comment.ts';
+import { ownersLine, WHOLE_BODY_BYTES } from './text/issue.ts';
 
 const MOST_OWNERS = 50;
 
 /** What the steps after the issues share. */
-interface Work extends Triage {
+interface PullRequestTriage extends Triage {
   facts: PullRequestFacts;
-  assessments: Assessment[];
+  assessments: StateAssessment[];
   writer: IssueWriter;
 }
 
@@ -57,8 +58,8 @@ export async function triagePullRequest(facts: PullRequestFacts, triage: Triage)
     return untouched(`There is no plan report for ${shortSha(facts.head)}.`);
 
   const writer = new IssueWriter(triage);
-  const work = { ...triage, facts, assessments, writer };
-  const decide = await prepareDecision(work);
+  const run = { ...triage, facts, assessments, writer };
+  const decide = await prepareDecision(run);
   // An assignment and a comment, or a comment and the close.
   writer.budget.reserve(2);
   const progress = await writer.carryOut(decide().plans);
@@ -66,39 +67,39 @@ export async function triagePullRequest(facts: PullRequestFacts, triage: Triage)
 
   const decision = dryRun ? decide() : onceRecorded(decide());
   const details = findingsOf(facts, assessments, writer.tracker.issuesOf);
-  const account = { progress, details, dryRun };
+  const summary = { progress, details, dryRun };
   try {
-    const aborted = dryRun ? undefined : await conclude(work, decision, details);
-    if (aborted) return outcomeOf({ ...account, sentences: [aborted], pullRequest: 'untouched' });
+    const aborted = dryRun ? undefined : await conclude(run, decision, details);
+    if (aborted) return outcomeOf({ ...summary, sentences: [aborted], pullRequest: 'untouched' });
   } catch (error) {
-    const stoppedBy = stopOf(error);
+    const stoppedBy = limitReached(error);
     if (!stoppedBy) throw error;
     const sentences = ['The pull request is not dealt with in full. Run this job again.'];
-    return outcomeOf({ ...account, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
+    return outcomeOf({ ...summary, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
   }
   const { reason, needsOwners } = decision;
   if (decision.close)
-    return outcomeOf({ ...account, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
-  if (!needsOwners) return outcomeOf({ ...account, sentences: [reason], pullRequest: 'untouched' });
+    return outcomeOf({ ...summary, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
+  if (!needsOwners) return outcomeOf({ ...summary, sentences: [reason], pullRequest: 'untouched' });
   return outcomeOf({
-    ...account,
+    ...summary,
     sentences: ['The pull request stays open for its owners.', reason],
     pullRequest: 'left-open',
   });
 }
 
 /** Reads only what the decision can depend on. The function decides on the issues as they were last seen. */
-async function prepareDecision(work: Work): Promise<() => PullRequestDecision> {
-  const { github, options, facts, assessments, writer } = work;
+async function prepareDecision(run: PullRequestTriage): Promise<() => PullRequestDecision> {
+  const { github, options, facts, assessments, writer } = run;
   const { close, authors } = options;
   const observations = observe(facts, assessments);
   if (observations.length > 0) await writer.tracker.readUnfinished(['drift']);
   await writer.tracker.readHistoryFor(observations.filter(({ problem }) => problem));
 
   const { number } = facts.pullRequest;
-  const stake = whyOpen(facts, assessments, close)
+  const activity = whyOpen(facts, assessments, close)
     ? undefined
-    : personalStake(
+    : manualActivity(
         facts.pullRequest,
         {
           commits: await listCommits(github, number),
@@ -107,7 +108,7 @@ async function prepareDecision(work: Work): Promise<() => PullRequestDecision> {
         },
         authors,
       );
-  return () => decidePullRequest(facts, assessments, { close, stake, issuesOf: writer.tracker.issuesOf });
+  return () => decidePullRequest(facts, assessments, { close, activity, issuesOf: writer.tracker.issuesOf });
 }
 
 /** A pull request that no issue remembers would never be brought back. */
@@ -118,8 +119,12 @@ function onceRecorded(decision: PullRequestDecision): PullRequestDecision {
 }
 
 /** Returns why it stood down, if the pull request has moved on meanwhile. */
-async function conclude(work: Work, decision: PullRequestDecision, findings: Block[]): Promise<string | undefined> {
-  const { github, options, facts, writer } = work;
+async function conclude(
+  run: PullRequestTriage,
+  decision: PullRequestDecision,
+  findings: Block[],
+): Promise<string | undefined> {
+  const { github, options, facts, writer } = run;
   const { number } = facts.pullRequest;
   const moved = async (): Promise<string | undefined> =>
     whyLeaveAlone({ pullRequest: await readPullRequest(github, number), head: facts.head }, options.authors);
@@ -129,7 +134,7 @@ async function conclude(work: Work, decision: PullRequestDecision, findings: Blo
 
   const beforeComment = await moved();
   if (beforeComment) return beforeComment;
-  await tell(work, decision, findings);
+  await assignAndComment(run, decision, findings);
   if (!decision.close) return undefined;
 
   await confirmHolds();
@@ -142,8 +147,12 @@ async function conclude(work: Work, decision: PullRequestDecision, findings: Blo
 }
 
 /** Assigns the owners, each only once, and keeps one comment current. */
-async function tell(work: Work, decision: PullRequestDecision, findings: Block[]): Promise<void> {
-  const { github, options, facts, assessments, writer } = work;
+async function assignAndComment(
+  run: PullRequestTriage,
+  decision: PullRequestDecision,
+  findings: Block[],
+): Promise<void> {
+  const { github, options, facts, assessments, writer } = run;
   const { number, assignees: assigned } = facts.pullRequest;
   const ours = markerReader(github, COMMENT_MARKER, (login) => hasOpenedIssue(github, login, options.label));
   const [comment, ...duplicates] = await ours(await listComments(github, number));

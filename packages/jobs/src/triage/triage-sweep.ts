@@ -1,44 +1,44 @@
 import { bullets, code, heading, type Block } from '#core/document';
 import { count, shortSha, someOf } from '#core/words';
 import { canonicalId } from '#terraform/states/ids';
-import { observeDashboard } from './dashboard.ts';
-import { ranked } from './decide-issue.ts';
-import { decideSweep, isGone, isOutdated, observeSweep, surveyOf, type Survey } from './decide-sweep.ts';
-import type { SweepFacts, Triage } from './facts.ts';
-import { IssueWriter, type Progress } from './issue-writer.ts';
-import { DASHBOARD, type TrackedIssue } from './records.ts';
-import { outcomeOf, type Account, type TriageOutcome } from './report.ts';
+import { ranked } from './decide/issue.ts';
+import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type SweepResults } from './decide/sweep.ts';
+import type { SweepFacts, Triage } from './facts/facts.ts';
+import { DASHBOARD, type TrackedIssue } from './issues/records.ts';
+import { IssueWriter, type Progress } from './issues/writer.ts';
+import { outcomeOf, type TriageOutcome, type TriageSummary } from './report.ts';
+import { observeDashboard } from './text/dashboard.ts';
 
 // Every workflow in the repository shares the hourly limit of the workflow's token.
 const SPARE_REQUESTS = 100;
 
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
 export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<TriageOutcome> {
-  const survey = surveyOf(facts);
-  if (!survey.span) {
+  const results = sweepResults(facts);
+  if (!results.span) {
     const sentence = `There is no plan report for ${shortSha(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
-    return outcomeOf({ ...accountOf(survey, []), sentences: [sentence], failed: true });
+    return outcomeOf({ ...summaryOf(results, []), sentences: [sentence], failed: true });
   }
 
   const writer = new IssueWriter(triage);
   const { tracker, budget } = writer;
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
   await tracker.readHistoryFor([DASHBOARD]);
-  if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
+  if (isOutdated(results, ranked(tracker.issuesOf(DASHBOARD))[0])) {
     const sentence =
       'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
     triage.log.warning(sentence);
-    return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
+    return outcomeOf({ ...summaryOf(results, []), sentences: [sentence] });
   }
 
-  const observations = observeSweep(survey, tracker.current());
+  const observations = observeSweep(results, tracker.current());
   await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
   budget.reserve(1);
   const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
 
   // Last, since it links to the issues.
   budget.reserve(0);
-  const plans = decideSweep([observeDashboard(survey, survey.span.last, tracker.issuesOf)], tracker.issuesOf);
+  const plans = decideSweep([observeDashboard(results, results.span.last, tracker.issuesOf)], tracker.issuesOf);
   const dashboard = await writer.carryOut(plans);
   const progress: Progress = {
     done: [...issues.done, ...dashboard.done],
@@ -46,10 +46,10 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Tr
     refusals: [...issues.refusals, ...dashboard.refusals],
     stoppedBy: issues.stoppedBy ?? dashboard.stoppedBy,
   };
-  return outcomeOf({ ...accountOf(survey, tracker.current()), progress, dryRun: triage.options['dry-run'] });
+  return outcomeOf({ ...summaryOf(results, tracker.current()), progress, dryRun: triage.options['dry-run'] });
 }
 
-function accountOf({ facts, findings, missing, outages, single }: Survey, issues: TrackedIssue[]): Account {
+function summaryOf({ facts, findings, missing, outages, single }: SweepResults, issues: TrackedIssue[]): TriageSummary {
   const ids = new Set(facts.states.map(({ id }) => canonicalId(id)));
   const open = issues
     .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))

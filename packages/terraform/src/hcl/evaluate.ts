@@ -13,7 +13,7 @@ export type Lazy = () => Promise<Values>;
 /** Everything that an expression may come to: either branch of a condition may be the one. */
 export type Values = readonly (string | Collection)[];
 
-export interface Scope {
+export interface EvalContext {
   /** What a name such as `local` or `path` stands for. */
   variable(name: string): Values | Promise<Values> | undefined;
   /** Functions that depend on where they are called. */
@@ -45,27 +45,27 @@ export const constant =
   () =>
     Promise.resolve(values);
 
-export async function evaluateAttribute(attribute: OutlineAttribute, scope: Scope): Promise<Values> {
+export async function evaluateAttribute(attribute: OutlineAttribute, context: EvalContext): Promise<Values> {
   const expression = await valueOf(attribute);
-  return expression ? evaluate(expression, scope) : [UNKNOWN];
+  return expression ? evaluate(expression, context) : [UNKNOWN];
 }
 
 /** Attributes as one object, as `local` is. Where two share a name, as with override files, either may count. */
-export function collectionOf(attributes: readonly OutlineAttribute[], scope: Scope): Collection {
+export function collectionOf(attributes: readonly OutlineAttribute[], context: EvalContext): Collection {
   const items = new Map<string, Lazy>();
   for (const attribute of attributes) {
     const earlier = items.get(attribute.name) ?? constant();
     items.set(
       attribute.name,
-      lazy(async () => [...(await earlier()), ...(await evaluateAttribute(attribute, scope))]),
+      lazy(async () => [...(await earlier()), ...(await evaluateAttribute(attribute, context))]),
     );
   }
   return items;
 }
 
 /** Works out as much of a string as the code itself tells. Nothing is ever run. */
-export async function evaluate(expression: Expression, scope: Scope): Promise<Values> {
-  const inner = (part: Expression): Promise<Values> => evaluate(part, scope);
+export async function evaluate(expression: Expression, context: EvalContext): Promise<Values> {
+  const inner = (part: Expression): Promise<Values> => evaluate(part, context);
   switch (expression.kind) {
     case 'literal':
       return expression.value === null ? [] : [String(expression.value)];
@@ -73,7 +73,7 @@ export async function evaluate(expression: Expression, scope: Scope): Promise<Va
       return bounded(combinations(await inTurn(expression.parts, inner)).map((parts) => parts.join('')));
     case 'reference': {
       const [name = '', ...keys] = expression.path;
-      let values = (await scope.variable(name)) ?? [UNKNOWN];
+      let values = (await context.variable(name)) ?? [UNKNOWN];
       for (const key of keys) values = await itemsOf(values, [key]);
       return values;
     }
@@ -88,7 +88,7 @@ export async function evaluate(expression: Expression, scope: Scope): Promise<Va
       return [new Map(expression.entries.map(({ key, value }) => [keyOf(key), lazy(() => inner(value))]))];
     }
     case 'call':
-      return bounded(await call(expression.name, await inTurn(expression.args, inner), scope));
+      return bounded(await call(expression.name, await inTurn(expression.args, inner), context));
     case 'other':
       return [UNKNOWN];
   }
@@ -103,14 +103,14 @@ export async function itemsOf(values: Values, keys: readonly string[] = [UNKNOWN
   return bounded((await inTurn(items, (item) => item())).flat());
 }
 
-async function call(name: string, args: Values[], scope: Scope): Promise<Values> {
+async function call(name: string, args: Values[], context: EvalContext): Promise<Values> {
   const [first = [], second = [], third = []] = args;
   if (MAY_GIVE_ANY_ARGUMENT.includes(name)) return args.flat();
   if (name === 'lookup') return [...(await itemsOf(first, stringsOf(second))), ...third];
   if (name === 'join') return join(first, second);
   const results = await inTurn(
     combinations(args),
-    async (strings) => scope.call(name, strings) ?? [pure(name, strings)],
+    async (strings) => context.call(name, strings) ?? [pure(name, strings)],
   );
   return results.flat();
 }

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { checkNesting } from '#core/limits';
 import { stringOf, type Expression, type ObjectEntry, type Span } from './syntax.ts';
 
-export interface Source {
+export interface SourceText {
   text: string;
   file: string;
 }
@@ -12,7 +12,7 @@ export function spanOf(node: Node): Span {
 }
 
 /** Reads an `expression` node. */
-export function readExpression(node: Node, source: Source, depth: number): Expression {
+export function readExpression(node: Node, source: SourceText, depth: number): Expression {
   const span = spanOf(node);
   checkNesting(depth, source.file, span.line);
   const [only, ...more] = readOperands(node, source, depth);
@@ -20,7 +20,7 @@ export function readExpression(node: Node, source: Source, depth: number): Expre
 }
 
 /** The grammar lists a term's suffixes beside it, not around it: `a.b[0]` is three siblings. */
-function readOperands(parent: Node, source: Source, depth: number): Expression[] {
+function readOperands(parent: Node, source: SourceText, depth: number): Expression[] {
   const operands: Expression[] = [];
   // A long chain of operators is deep in the tree, though nobody would call it nested, so it gets no recursion.
   const pending = parent.namedChildren.toReversed();
@@ -36,7 +36,7 @@ function readOperands(parent: Node, source: Source, depth: number): Expression[]
 const SUFFIXES = new Set(['get_attr', 'index', 'splat']);
 
 /** Undefined for a node that only wraps others. */
-function readTerm(node: Node, source: Source, depth: number): Expression | undefined {
+function readTerm(node: Node, source: SourceText, depth: number): Expression | undefined {
   const span = spanOf(node);
   const text = (): string => source.text.slice(span.start, span.end);
   const inner = (): Expression[] => readOperands(node, source, depth);
@@ -75,7 +75,7 @@ function readTerm(node: Node, source: Source, depth: number): Expression | undef
   }
 }
 
-function readSuffix(of: Expression, suffix: Node, source: Source, depth: number): Expression {
+function readSuffix(of: Expression, suffix: Node, source: SourceText, depth: number): Expression {
   const span = { start: of.start, end: suffix.endIndex, line: of.line };
   const operands = readOperands(suffix, source, depth);
   if (suffix.type === 'splat') return { ...span, kind: 'other', children: [of, ...operands] };
@@ -86,7 +86,7 @@ function readSuffix(of: Expression, suffix: Node, source: Source, depth: number)
   return { ...span, kind: 'reference', path: [...of.path, String(key.value)] };
 }
 
-function readEntry(node: Node, source: Source, depth: number): ObjectEntry[] {
+function readEntry(node: Node, source: SourceText, depth: number): ObjectEntry[] {
   if (node.type !== 'object_elem') return [];
   const [key, value] = readOperands(node, source, depth);
   if (!key || !value) return [];
@@ -98,7 +98,7 @@ function readEntry(node: Node, source: Source, depth: number): ObjectEntry[] {
 }
 
 /** The grammar skips white space and comments inside strings too, so the text is cut from the source. */
-export function readString(node: Node, source: Source, depth: number): Expression {
+export function readString(node: Node, source: SourceText, depth: number): Expression {
   const span = spanOf(node);
   const isHeredoc = node.type === 'heredoc_template';
   const start = isHeredoc ? source.text.indexOf('\n', span.start) + 1 : source.text.indexOf('"', span.start) + 1;

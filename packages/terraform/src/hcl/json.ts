@@ -1,7 +1,7 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
 import { messageOf } from '#core/errors';
 import { checkNesting } from '#core/limits';
-import { isTestFile } from '../modules/file-names.ts';
+import { isTestFile } from '../files/kinds.ts';
 import { HclSyntaxError } from './grammar.ts';
 import { parseHcl } from './parse.ts';
 import { withDescendants, type Block, type Body, type Expression, type HclFile, type Span } from './syntax.ts';

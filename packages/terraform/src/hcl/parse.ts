@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { checkNesting } from '#core/limits';
-import { readExpression, readString, spanOf, type Source } from './expressions.ts';
+import { readExpression, readString, spanOf, type SourceText } from './expressions.ts';
 import { HclSyntaxError, withSyntaxTree } from './grammar.ts';
 import { stringOf, type Block, type Body, type HclFile } from './syntax.ts';
 
@@ -17,7 +17,7 @@ export function parseHcl(text: string, file: string): Promise<HclFile> {
   });
 }
 
-function readBody(siblings: Node[], source: Source, depth: number): Body {
+function readBody(siblings: Node[], source: SourceText, depth: number): Body {
   const body: Body = { attributes: [], blocks: [] };
   for (const node of siblings.find((sibling) => sibling.type === 'body')?.children ?? []) {
     if (node.type === 'block') body.blocks.push(readBlock(node, source, depth));
@@ -29,7 +29,7 @@ function readBody(siblings: Node[], source: Source, depth: number): Body {
   return body;
 }
 
-function readBlock(node: Node, source: Source, depth: number): Block {
+function readBlock(node: Node, source: SourceText, depth: number): Block {
   const span = spanOf(node);
   checkNesting(depth, source.file, span.line);
   const { children } = node;

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { Git } from '#core/git';
 import { workTree, type Tree } from '#core/tree';
-import { scratchFolder, type Workshop } from './workshop.ts';
+import { scratchFolder, type ScratchContext } from '../run/scratch.ts';
 
 /** The files below any folder. */
 export function folderTree(folder: string): Tree {
@@ -10,10 +10,10 @@ export function folderTree(folder: string): Tree {
 }
 
 /** Puts a tree's files into a scratch folder, where programs may run without touching the checkout. */
-export async function copyOfTree(workshop: Workshop, tree: Tree, git: Git): Promise<string> {
-  const copy = scratchFolder(workshop);
+export async function copyOfTree(context: ScratchContext, tree: Tree, git: Git): Promise<string> {
+  const copy = scratchFolder(context);
   if (tree.commit) {
-    const env = { GIT_INDEX_FILE: path.join(scratchFolder(workshop), 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
+    const env = { GIT_INDEX_FILE: path.join(scratchFolder(context), 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
     await git.bytes(['read-tree', '--no-sparse-checkout', tree.commit], { env });
     await git.bytes(['checkout-index', '--all', `--prefix=${copy}/`], { env });
   }

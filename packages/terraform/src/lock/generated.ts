@@ -1,5 +1,5 @@
 import type { Tree } from '#core/tree';
-import { isModuleFile } from '../modules/file-names.ts';
+import { isModuleFile } from '../files/kinds.ts';
 import { parseFile } from '../modules/parse-file.ts';
 import { generatedFiles } from '../terragrunt/unit.ts';
 import { requirementsOf, type ParsedFile, type Requirement } from './requirements.ts';

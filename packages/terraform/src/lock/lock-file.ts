@@ -2,8 +2,8 @@ import { applyEdits, type TextEdit } from '#core/edits';
 import { UserError } from '#core/errors';
 import { parseHcl } from '../hcl/parse.ts';
 import { attributeOf, blocksOf, stringOf, type Block, type Span } from '../hcl/syntax.ts';
-import type { Tool } from '../tool.ts';
-import { isVersion } from './constraints.ts';
+import type { Tool } from '../run/tool.ts';
+import { isVersion } from '../versions/constraints.ts';
 
 /** Where each program finds a provider whose source names no host. */
 export const DEFAULT_HOST: Record<Tool, string> = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };

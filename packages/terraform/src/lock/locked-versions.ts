@@ -1,9 +1,9 @@
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
+import { nameOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
 import { readMany, type Tree } from '#core/tree';
-import { nameOf } from '../modules/file-index.ts';
-import { LOCK_FILE } from '../modules/file-names.ts';
+import { LOCK_FILE } from '../files/kinds.ts';
 import { parseLockFile, shortName, type LockedProvider } from './lock-file.ts';
 
 /** Takes a provider's short name: the two public registries serve the same releases. */

@@ -6,8 +6,8 @@ import type { Environment } from '#core/process';
 import { HclSyntaxError } from '../hcl/grammar.ts';
 import { parseHcl } from '../hcl/parse.ts';
 import { attributeOf, blocksOf, childrenOf, stringOf, type Block } from '../hcl/syntax.ts';
+import type { Toolchain } from '../run/scratch.ts';
 import { DEFAULT_HOST } from './lock-file.ts';
-import type { Toolchain } from './workshop.ts';
 
 /**
  * `providers lock` ignores the mirrors that `init` uses, unless they are named to it. These are the options that name

@@ -1,30 +1,30 @@
 import path from 'node:path';
 import { memoized } from '#core/memoized';
 import { moduleLoader } from '../modules/load.ts';
+import { runTool, scratchModule, type ScratchContext, type Toolchain } from '../run/scratch.ts';
 import { folderTree } from './copies.ts';
 import { requirementsOf, type RemoteModule, type Requirement } from './requirements.ts';
-import { runTool, scratchModule, type Toolchain, type Workshop } from './workshop.ts';
 
 /** What a remote module and all that it calls require. Undefined when some of them could not be fetched. */
 export type RemoteReader = (module: RemoteModule) => Promise<Requirement[] | undefined>;
 
 /** Each distinct source and version is fetched once, however many states call it. */
-export function remoteReader(workshop: Workshop, toolchain: Toolchain): RemoteReader {
+export function remoteReader(context: ScratchContext, toolchain: Toolchain): RemoteReader {
   const read = memoized((source: string) =>
-    memoized((version: string | undefined) => fetchRequirements(workshop, toolchain, { source, version })),
+    memoized((version: string | undefined) => fetchRequirements(context, toolchain, { source, version })),
   );
   return ({ source, version }) => read(source)(version);
 }
 
 async function fetchRequirements(
-  workshop: Workshop,
+  context: ScratchContext,
   toolchain: Toolchain,
   remote: RemoteModule,
 ): Promise<Requirement[] | undefined> {
-  const folder = scratchModule(workshop, toolchain, { module: { remote } });
+  const folder = scratchModule(context, toolchain, { module: { remote } });
   // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
   // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
-  const { stdout } = await runTool(workshop, { toolchain, folder, args: ['get'] });
+  const { stdout } = await runTool(context, { toolchain, folder, args: ['get'] });
   const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
   const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
 

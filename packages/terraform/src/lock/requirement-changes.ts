@@ -1,10 +1,10 @@
 import type { Change } from '#core/change';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
+import { parentOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
 import { readMany, type Tree } from '#core/tree';
 import { attributeOf, blocksOf } from '../hcl/syntax.ts';
-import { parentOf } from '../modules/file-index.ts';
 import { moduleLoader } from '../modules/load.ts';
 import { parseFile } from '../modules/parse-file.ts';
 import type { AffectedState } from '../states/state.ts';

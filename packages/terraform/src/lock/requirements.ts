@@ -1,10 +1,10 @@
 import { groupBy } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
+import { isLocalSource } from '../files/kinds.ts';
 import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
-import { isLocalSource } from '../modules/file-names.ts';
 import type { ModuleFile, ModuleLoader } from '../modules/load.ts';
-import type { Tool } from '../tool.ts';
-import { isConstraint, joinConstraints } from './constraints.ts';
+import type { Tool } from '../run/tool.ts';
+import { isConstraint, joinConstraints } from '../versions/constraints.ts';
 import { DEFAULT_HOST } from './lock-file.ts';
 
 /** What one place in a configuration asks of a provider. */

@@ -4,11 +4,18 @@ import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
 import { memoized } from '#core/memoized';
-import { LOCK_FILE } from '../modules/file-names.ts';
-import { satisfies } from './constraints.ts';
+import { LOCK_FILE } from '../files/kinds.ts';
+import {
+  runTool,
+  scratchError,
+  scratchFolder,
+  scratchModule,
+  type ScratchContext,
+  type Toolchain,
+} from '../run/scratch.ts';
+import { satisfies } from '../versions/constraints.ts';
 import { emptyLockFile, parseLockFile, withProviders, type LockedProvider } from './lock-file.ts';
 import { sourceOptions } from './mirrors.ts';
-import { failure, runTool, scratchFolder, scratchModule, type Toolchain, type Workshop } from './workshop.ts';
 
 const GO_NAMES: Partial<Record<string, string>> = { win32: 'windows', x64: 'amd64', ia32: '386' };
 
@@ -19,7 +26,7 @@ export const THIS_PLATFORM = [process.platform, process.arch].map((name) => GO_N
  * However many states ask, each constraint is resolved once, and each version downloaded once for each platform.
  */
 export class ProviderResolver {
-  readonly #workshop: Workshop;
+  readonly #context: ScratchContext;
   readonly #toolchain: Toolchain;
   readonly #address: string;
   readonly #cache: string;
@@ -28,11 +35,11 @@ export class ProviderResolver {
   /** By version, as its download recorded it. Later runs find it in the cache, and record less. */
   readonly #installed = new Map<string, LockedProvider>();
 
-  constructor(workshop: Workshop, toolchain: Toolchain, address: string) {
-    this.#workshop = workshop;
+  constructor(context: ScratchContext, toolchain: Toolchain, address: string) {
+    this.#context = context;
     this.#toolchain = toolchain;
     this.#address = address;
-    this.#cache = scratchFolder(workshop);
+    this.#cache = scratchFolder(context);
   }
 
   /** The newest version that a constraint allows, with hashes for this machine's platform and the given ones. */
@@ -56,11 +63,11 @@ export class ProviderResolver {
     if (pinned && satisfies(pinned.version, constraint)) return pinned;
 
     const wanted = constraint ? `${this.#address} "${constraint}"` : this.#address;
-    this.#workshop.log.info(`Resolving ${wanted}`);
+    this.#context.log.info(`Resolving ${wanted}`);
     const folder = this.#moduleRequiring(constraint);
     const args = ['init', '-upgrade', '-backend=false'];
-    const result = await runTool(this.#workshop, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
-    if (result.exitCode !== 0) throw failure(`${wanted} could not be installed.`, result);
+    const result = await runTool(this.#context, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
+    if (result.exitCode !== 0) throw scratchError(`${wanted} could not be installed.`, result);
     const selected = await this.#lockedIn(folder);
     const first = this.#installed.get(selected.version) ?? selected;
     this.#installed.set(first.version, first);
@@ -73,18 +80,18 @@ export class ProviderResolver {
     writeAtomically(path.join(folder, LOCK_FILE), withProviders(emptyLockFile(toolchain.tool), [installed]));
     const problem = `${this.#address} ${installed.version} could not be locked for ${platform}.`;
     let error = new UserError(`${problem} The CLI config names no registry, filesystem mirror or network mirror.`);
-    for (const source of await sourceOptions(this.#address, toolchain, this.#workshop.env)) {
+    for (const source of await sourceOptions(this.#address, toolchain, this.#context.env)) {
       const args = ['providers', 'lock', `-platform=${platform}`, ...source];
-      const result = await runTool(this.#workshop, { toolchain, folder, args });
+      const result = await runTool(this.#context, { toolchain, folder, args });
       if (result.exitCode === 0) return (await this.#lockedIn(folder)).hashes;
-      error = failure(problem, result);
+      error = scratchError(problem, result);
     }
     throw error;
   }
 
   #moduleRequiring(constraint: string): string {
     const wanted = { source: this.#address, ...(constraint && { version: constraint }) };
-    return scratchModule(this.#workshop, this.#toolchain, { terraform: { required_providers: { wanted } } });
+    return scratchModule(this.#context, this.#toolchain, { terraform: { required_providers: { wanted } } });
   }
 
   async #lockedIn(folder: string): Promise<LockedProvider> {

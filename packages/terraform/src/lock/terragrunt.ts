@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { applyEdits } from '#core/edits';
 import { UserError } from '#core/errors';
+import { nameOf, parentOf } from '#core/file-index';
 import { writeAtomically } from '#core/files';
 import { runProcess } from '#core/process';
 import { parseHcl } from '../hcl/parse.ts';
 import { attributeOf, blocksOf, withDescendants, type Expression } from '../hcl/syntax.ts';
-import { nameOf, parentOf } from '../modules/file-index.ts';
-import { unattendedTerragrunt, type Tool } from '../tool.ts';
+import { copyError, scratchEnvironment, type ScratchContext } from '../run/scratch.ts';
+import { unattendedTerragrunt, type Tool } from '../run/tool.ts';
 import { folderTree } from './copies.ts';
-import { failureInCopy, scratchEnvironment, type Workshop } from './workshop.ts';
 
 const MANIFEST = '.terragrunt-module-manifest';
 
@@ -19,19 +19,24 @@ export interface RootOnDisk {
 }
 
 /** Has Terragrunt fetch a unit's source and generate its files. `unit` is in `copy`, a copy of the repository. */
-export async function assembleUnit(workshop: Workshop, copy: string, unit: string, tool: Tool): Promise<RootOnDisk> {
+export async function assembleUnit(
+  context: ScratchContext,
+  copy: string,
+  unit: string,
+  tool: Tool,
+): Promise<RootOnDisk> {
   const cwd = path.join(copy, unit);
   const env = {
-    ...unattendedTerragrunt(scratchEnvironment(workshop), tool),
+    ...unattendedTerragrunt(scratchEnvironment(context), tool),
     TG_LOG_LEVEL: 'info',
     TG_LOG_FORMAT: 'bare',
   };
   // The one command that does both without reading the outputs of dependencies, which needs their backends.
   const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
-  const result = await runProcess('terragrunt', args, { cwd, env, signal: workshop.signal });
+  const result = await runProcess('terragrunt', args, { cwd, env, signal: context.signal });
   // Variables may be set at plan time, and have no bearing on providers.
   if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
-    throw failureInCopy('terragrunt hcl validate --inputs', result, copy, unit);
+    throw copyError('terragrunt hcl validate --inputs', result, copy, unit);
   }
 
   const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];

@@ -1,11 +1,11 @@
+import { childOf, isWithin, upwardsFrom } from '#core/file-index';
 import { memoized } from '#core/memoized';
+import { isModuleFile, isTestFile, isUnitFile } from '../files/kinds.ts';
 import { evaluateAttribute, stringsOf } from '../hcl/evaluate.ts';
 import { plainString } from '../hcl/outline.ts';
+import { ModuleContext } from './eval-context.ts';
 import type { FileFacts } from './file-facts.ts';
-import { childOf, isWithin, upwardsFrom } from './file-index.ts';
-import { isModuleFile, isTestFile, isUnitFile } from './file-names.ts';
 import { readsIn } from './module-reads.ts';
-import { ModuleScope } from './module-scope.ts';
 import type { Reads } from './reads.ts';
 import { isDownloaded, type Scan } from './scan.ts';
 import { targetOf, type Call } from './sources.ts';
@@ -35,9 +35,9 @@ export class ModuleGraph {
   async readsOf(node: ModuleNode, root: string): Promise<Reads> {
     const shared = node.directory === root ? undefined : this.#sharedReads.get(node.directory);
     if (shared) return shared;
-    const scope = new ModuleScope(node, root);
-    const found = await readsIn(scope, this.#scan.index);
-    if (node.directory !== root && !scope.usedRoot) this.#sharedReads.set(node.directory, found);
+    const context = new ModuleContext(node, root);
+    const found = await readsIn(context, this.#scan.index);
+    if (node.directory !== root && !context.usedRoot) this.#sharedReads.set(node.directory, found);
     return found;
   }
 
@@ -77,11 +77,11 @@ export class ModuleGraph {
       if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
       for (const attribute of facts.sources) {
         const plain = plainString(attribute);
-        const scope = plain === undefined ? new ModuleScope(node, directory) : undefined;
-        for (const source of scope ? stringsOf(await evaluateAttribute(attribute, scope)) : [plain ?? '']) {
+        const context = plain === undefined ? new ModuleContext(node, directory) : undefined;
+        for (const source of context ? stringsOf(await evaluateAttribute(attribute, context)) : [plain ?? '']) {
           const target = targetOf(source);
           if (target === undefined) continue;
-          node.calls.push({ file, line: attribute.line, target, usesRoot: scope?.usedPaths ?? false });
+          node.calls.push({ file, line: attribute.line, target, usesRoot: context?.usedPaths ?? false });
         }
       }
     }

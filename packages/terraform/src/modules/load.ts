@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { groupBy } from '#core/collections';
+import { FileIndex } from '#core/file-index';
 import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
+import { isLocalSource, isOverrideFile, loadedBy } from '../files/kinds.ts';
 import { attributeOf, blocksOf, stringOf, type Block, type Expression, type HclFile } from '../hcl/syntax.ts';
-import type { Tool } from '../tool.ts';
-import { FileIndex } from './file-index.ts';
-import { isLocalSource, isOverrideFile, loadedBy } from './file-names.ts';
+import type { Tool } from '../run/tool.ts';
 import { parseFile } from './parse-file.ts';
 
 export interface ModuleFile {

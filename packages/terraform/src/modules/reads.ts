@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { formatLocation, type Location } from '#core/errors';
+import { childOf, isWithin, parentOf, type FileIndex, type ResolvedPath } from '#core/file-index';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
+import { isCodeFile } from '../files/kinds.ts';
 import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
-import { childOf, isWithin, parentOf, type FileIndex, type ResolvedPath } from './file-index.ts';
-import { isCodeFile } from './file-names.ts';
 
 /** Starts an absolute path inside the repository while it is worked out, wherever the checkout may be. */
 const REPOSITORY = '/\u0001';

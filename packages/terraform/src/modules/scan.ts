@@ -1,11 +1,11 @@
+import { FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { readMany, type Tree } from '#core/tree';
+import { isModuleFile, isTestFile } from '../files/kinds.ts';
 import { HclSyntaxError } from '../hcl/grammar.ts';
 import { readOutline, type Outline } from '../hcl/outline.ts';
 import { skim } from '../hcl/skim.ts';
 import { factsOf, guessFacts, hasFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
-import { FileIndex } from './file-index.ts';
-import { isModuleFile, isTestFile } from './file-names.ts';
 
 /** What a quick reading of a tree's module and test files found. Keys are real paths: symlinks are resolved. */
 export interface Scan {

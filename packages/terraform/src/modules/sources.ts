@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Location } from '#core/errors';
+import { isLocalSource } from '../files/kinds.ts';
 import { UNKNOWN } from '../hcl/evaluate.ts';
-import { isLocalSource } from './file-names.ts';
 import { localSourcePath } from './load.ts';
 import { pathInCheckout } from './reads.ts';
 

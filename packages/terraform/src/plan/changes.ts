@@ -1,7 +1,7 @@
 import { by, groupBy, unique } from '#core/collections';
-import { configuredResources, withoutInstanceKeys } from './addresses.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import type { Cause, PlannedChange } from './report.ts';
+import { configuredResources, withoutInstanceKeys } from './resources.ts';
 import { changedAttributes, holdsUnknownFromNothing, isUnknownFromNothing, reallyDiffer } from './values.ts';
 
 type Action = PlannedChange['action'];

@@ -6,7 +6,7 @@ import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { readText } from '#core/files';
 import { someOf } from '#core/words';
-import type { Invocation } from './commands.ts';
+import type { Invocation } from '../run/commands.ts';
 
 const manifestSchema = v.pipe(v.string(), v.parseJson(), v.object({ Modules: v.array(v.object({ Dir: v.string() })) }));
 

@@ -6,15 +6,15 @@ import { readText, withScratchFolder, writeAtomically } from '#core/files';
 import type { Git } from '#core/git';
 import type { Environment } from '#core/process';
 import { workTree } from '#core/tree';
-import { isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
+import { isUnitFile, LOCK_FILE } from '../files/kinds.ts';
+import { runProgram, runTool, stateEnvironment, type Invocation } from '../run/commands.ts';
+import { StateError } from '../run/diagnostics.ts';
+import { checkEnvironment, checkUnit } from '../run/hidden-options.ts';
+import { LockKeeper } from '../run/lock-keeper.ts';
+import { newlyLocked, ProviderStore } from '../run/provider-store.ts';
+import { programOf, terragruntVersionIn, type Tool } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
-import { programOf, terragruntVersionIn, type Tool } from '../tool.ts';
-import { runProgram, runTool, stateEnvironment, type Invocation } from './commands.ts';
-import { StateError } from './diagnostics.ts';
-import { checkEnvironment, checkUnit } from './hidden-options.ts';
 import { loadedModules } from './loaded-modules.ts';
-import { LockKeeper } from './lock-keeper.ts';
-import { newlyLocked, ProviderStore } from './provider-store.ts';
 import { listWorkspaces } from './workspaces.ts';
 
 export interface PlannerOptions {

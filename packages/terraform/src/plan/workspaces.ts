@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { runTool, type Invocation } from './commands.ts';
-import { StateError } from './diagnostics.ts';
+import { runTool, type Invocation } from '../run/commands.ts';
+import { StateError } from '../run/diagnostics.ts';
 
 // Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
 const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;

@@ -2,15 +2,15 @@ import { createHash } from 'node:crypto';
 import { by, unique } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Settings } from '#core/config';
 import { UserError } from '#core/errors';
+import { nameOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
 import type { CommitTree } from '#core/tree';
+import { LOCK_FILE } from '../files/kinds.ts';
 import { parseLockFile } from '../lock/lock-file.ts';
-import { nameOf } from '../modules/file-index.ts';
-import { LOCK_FILE } from '../modules/file-names.ts';
+import { ChangedReads } from './changed-reads.ts';
 import { canonicalId, directoryOf, workspaceOf } from './ids.ts';
-import { stopsOf } from './inputs.ts';
 import { readLayout, stateIn } from './layout.ts';
-import { Touches } from './touched.ts';
+import { loadedDirectories } from './loaded-directories.ts';
 
 /** Raise it whenever the same tree comes to give another digest. */
 export const DIGEST_VERSION = 1;
@@ -44,7 +44,7 @@ async function openTree(tree: CommitTree): Promise<Omit<TreeInputs, 'tree'>> {
   const layout = await readLayout(tree, config, { changed: new Set() });
   const [kinds, objectIds] = [await tree.files(), await tree.objectIds()];
   // A state's inputs are the files whose change would affect it.
-  const touches = new Touches(layout, new Set(kinds.keys()));
+  const changedReads = new ChangedReads(layout, new Set(kinds.keys()));
   const ids = new Set(layout.states.map(({ id }) => canonicalId(id)));
   const settingsOf = settingsLookup(config);
   const locks = await tree.read(
@@ -61,8 +61,8 @@ async function openTree(tree: CommitTree): Promise<Omit<TreeInputs, 'tree'>> {
       const path = directoryOf(id);
       const state = stateIn(path, workspaceOf(id), layout.units.has(path), given ?? settingsOf(path));
       const inputs = new Map([[RULES, rulesOf(state.settings)]]);
-      for (const stop of await stopsOf(state, layout)) {
-        for (const { file } of touches.at(stop)) inputs.set(file, await contentOf(file));
+      for (const loaded of await loadedDirectories(state, layout)) {
+        for (const { file } of changedReads.at(loaded)) inputs.set(file, await contentOf(file));
       }
       return inputs;
     },

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { readConfig } from '#core/config';
 import { memoryChange, memoryTree, type MemoryFiles } from '#test/rig/memory-tree';
+import { pinnedVersion } from '../versions/tool-pins.ts';
 import { affectedStates, allStates } from './discover.ts';
-import { pinnedVersion } from './pinned-version.ts';
 
 const BACKEND = 'terraform {\n  backend "s3" {}\n}\n';
 const RESOURCE = 'resource "null_resource" "a" {}\n';

@@ -3,16 +3,17 @@ import type { Change } from '#core/change';
 import { by } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Config } from '#core/config';
 import { UserError } from '#core/errors';
+import { nameOf, parentOf } from '#core/file-index';
 import type { Violation } from '#core/job';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
-import { nameOf, parentOf } from '../modules/file-index.ts';
+import type { Found } from '#kustomize/argocd/follow';
+import { ChangedReads } from './changed-reads.ts';
 import { canonicalId } from './ids.ts';
-import { stopsOf } from './inputs.ts';
 import { keepsLayout } from './keeps-layout.ts';
 import { readLayout, type Layout } from './layout.ts';
+import { loadedDirectories } from './loaded-directories.ts';
 import type { AffectedState, State } from './state.ts';
-import { Touches } from './touched.ts';
 
 export interface Discovery<Found> {
   /** In order of id. */
@@ -22,7 +23,7 @@ export interface Discovery<Found> {
 }
 
 /** For each changed file that a state reads, how it does. */
-type Trail = Map<string, string>;
+type ReasonByFile = Map<string, string>;
 
 const MOST_REASONS = 10;
 
@@ -49,23 +50,23 @@ export async function affectedStates(change: Change, config: Config): Promise<Di
   const [current, earlier] = [byId(after), byId(before)];
   const states: AffectedState[] = [];
   for (const [id, state] of new Map([...earlier, ...current])) {
-    const trail = merged(now.trails.get(id), then.trails.get(id));
+    const howRead = merged(now.byState.get(id), then.byState.get(id));
     const news = current.has(id) ? (earlier.has(id) ? [] : ['This state is new.']) : [deletion(state, after)];
-    const unexplained = news.length > 0 && trail.size === 0;
+    const unexplained = news.length > 0 && howRead.size === 0;
     if (changed.has(CONFIG_FILE) && (unexplained || rulesDiffer(state.path))) {
-      trail.set(CONFIG_FILE, 'changes the rules for this state');
+      howRead.set(CONFIG_FILE, 'changes the rules for this state');
     }
-    if (news.length + trail.size === 0) continue;
-    const reasons = [...news, ...reasonsFrom(trail)];
-    states.push({ ...state, reasons, changedFiles: [...trail.keys()].sort(), deleted: !current.has(id) });
+    if (news.length + howRead.size === 0) continue;
+    const reasons = [...news, ...reasonsFrom(howRead)];
+    states.push({ ...state, reasons, changedFiles: [...howRead.keys()].sort(), deleted: !current.has(id) });
   }
   return { states: states.sort(by(({ id }) => id)), unresolved: now.unresolved };
 }
 
-function merged(now: Trail | undefined, then: Trail | undefined): Trail {
-  const trail: Trail = new Map(now);
-  for (const [file, how] of then ?? []) if (!trail.has(file)) trail.set(file, `${how} (before the change)`);
-  return trail;
+function merged(now: ReasonByFile | undefined, then: ReasonByFile | undefined): ReasonByFile {
+  const howRead: ReasonByFile = new Map(now);
+  for (const [file, how] of then ?? []) if (!howRead.has(file)) howRead.set(file, `${how} (before the change)`);
+  return howRead;
 }
 
 /** A workspace that is added or removed is a state of its own, and leaves the others alone. */
@@ -92,19 +93,19 @@ async function configBefore({ before }: Change): Promise<Config | undefined> {
 async function follow(
   layout: Layout,
   changed: ReadonlySet<string>,
-): Promise<{ trails: Map<string, Trail>; unresolved: Violation[] }> {
-  const touches = new Touches(layout, changed);
-  const trails = new Map<string, Trail>();
+): Promise<{ byState: Map<string, ReasonByFile>; unresolved: Violation[] }> {
+  const changedReads = new ChangedReads(layout, changed);
+  const byState = new Map<string, ReasonByFile>();
   const unresolved = new Set(treeProblems(layout));
   for (const state of layout.states) {
-    const trail: Trail = new Map();
-    for (const stop of await stopsOf(state, layout)) {
-      for (const { file, how } of touches.at(stop)) if (!trail.has(file)) trail.set(file, how);
-      for (const problem of stop.unresolved) unresolved.add(problem);
+    const howRead: ReasonByFile = new Map();
+    for (const loaded of await loadedDirectories(state, layout)) {
+      for (const { file, how } of changedReads.at(loaded)) if (!howRead.has(file)) howRead.set(file, how);
+      for (const problem of loaded.unresolved) unresolved.add(problem);
     }
-    if (trail.size > 0) trails.set(canonicalId(state.id), trail);
+    if (howRead.size > 0) byState.set(canonicalId(state.id), howRead);
   }
-  return { trails, unresolved: oncePerLine(unresolved) };
+  return { byState, unresolved: oncePerLine(unresolved) };
 }
 
 function treeProblems({ scan, isExcluded }: Layout): Violation[] {
@@ -131,9 +132,9 @@ function deletion({ path, workspace }: State, after: Layout): string {
   return `This state is deleted: ${what}. Nothing here destroys its resources.`;
 }
 
-function reasonsFrom(trail: Trail): string[] {
-  const reasons = [...trail].slice(0, MOST_REASONS).map(([file, how]) => `${file} ${how}.`);
-  return trail.size > MOST_REASONS
-    ? [...reasons, `It reads ${count(trail.size - MOST_REASONS, 'more changed file')}.`]
+function reasonsFrom(howRead: ReasonByFile): string[] {
+  const reasons = [...howRead].slice(0, MOST_REASONS).map(([file, how]) => `${file} ${how}.`);
+  return howRead.size > MOST_REASONS
+    ? [...reasons, `It reads ${count(howRead.size - MOST_REASONS, 'more changed file')}.`]
     : reasons;
 }

@@ -1,8 +1,8 @@
 import type { Change, ChangedFile } from '#core/change';
+import { nameOf } from '#core/file-index';
+import { isModuleFile, LOCK_FILE } from '../files/kinds.ts';
 import { skim } from '../hcl/skim.ts';
 import { factsOf, hasFacts, type FileFacts } from '../modules/file-facts.ts';
-import { nameOf } from '../modules/file-index.ts';
-import { isModuleFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { Scan } from '../modules/scan.ts';
 
 /**

@@ -1,15 +1,15 @@
 import { by } from '#core/collections';
 import { CONFIG_FILE, settingsLookup, type Config, type Settings } from '#core/config';
+import { parentOf, upwardsFrom } from '#core/file-index';
 import { anyNameMatcher } from '#core/globs';
 import { LimitError, MAX_STATES } from '#core/limits';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
-import { parentOf, upwardsFrom } from '../modules/file-index.ts';
 import { ModuleGraph } from '../modules/graph.ts';
 import { scanTree, type Scan, type ScanOptions } from '../modules/scan.ts';
 import { terragruntFiles } from '../terragrunt/files.ts';
 import { readUnit, type Unit } from '../terragrunt/unit.ts';
-import { readPins, type PinLookup } from './pinned-version.ts';
+import { readPins, type PinLookup } from '../versions/tool-pins.ts';
 import { findRoots } from './roots.ts';
 import type { State } from './state.ts';
 

@@ -1,9 +1,9 @@
 import { CONFIG_FILE, type Config } from '#core/config';
+import { childOf, parentOf, type FileIndex } from '#core/file-index';
 import { globMatcher } from '#core/globs';
 import type { Tree } from '#core/tree';
+import { isCodeFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import { isKnown } from '../hcl/evaluate.ts';
-import { childOf, parentOf, type FileIndex } from '../modules/file-index.ts';
-import { isCodeFile, isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import type { ModuleGraph } from '../modules/graph.ts';
 import { pathOf } from '../modules/sources.ts';
 import type { Unit } from '../terragrunt/unit.ts';

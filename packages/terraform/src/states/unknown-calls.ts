@@ -1,15 +1,15 @@
 import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { formatLocation } from '#core/errors';
+import { parentOf } from '#core/file-index';
 import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
+import { isModuleFile, isTerragruntFile, loadedByRoot } from '../files/kinds.ts';
 import { isKnown } from '../hcl/evaluate.ts';
-import { parentOf } from '../modules/file-index.ts';
-import { isModuleFile, isTerragruntFile, loadedByRoot } from '../modules/file-names.ts';
 import { addReads, type Read, type Reads } from '../modules/reads.ts';
-import type { CallWalk, UnknownCall } from '../modules/walk.ts';
 import type { Layout } from './layout.ts';
+import type { CallWalk, UnknownCall } from './possible-calls.ts';
 import { calledDirectories } from './roots.ts';
 import type { State } from './state.ts';
 import { watchMatcher } from './watch.ts';

@@ -1,9 +1,9 @@
 import type { Location } from '#core/errors';
+import { FileIndex } from '#core/file-index';
 import type { Tree } from '#core/tree';
+import { isModuleFile } from '../files/kinds.ts';
 import { HclSyntaxError } from '../hcl/grammar.ts';
 import { expressionsIn, type Span } from '../hcl/syntax.ts';
-import { FileIndex } from '../modules/file-index.ts';
-import { isModuleFile } from '../modules/file-names.ts';
 import { parseFile } from '../modules/parse-file.ts';
 
 // A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.

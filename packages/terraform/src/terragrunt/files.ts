@@ -1,9 +1,9 @@
+import { childOf, FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
 import { readMany, readOne, type Tree } from '#core/tree';
+import { isTerragruntFile, isUnitFile } from '../files/kinds.ts';
 import type { Outline } from '../hcl/outline.ts';
-import { childOf, FileIndex } from '../modules/file-index.ts';
-import { isTerragruntFile, isUnitFile } from '../modules/file-names.ts';
 import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
 
 // Of the two, Terragrunt takes the first.

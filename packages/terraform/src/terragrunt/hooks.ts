@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { evaluateAttribute, isKnown, itemsOf, stringsOf } from '../hcl/evaluate.ts';
 import { attributeNamed, blocksNamed, type OutlineBlock } from '../hcl/outline.ts';
-import type { ConfigScope } from './scope.ts';
+import type { ConfigContext } from './eval-context.ts';
 
 /** A hook that may put code where Terraform runs, before the plan is made. */
 export interface WritingHook {
@@ -17,22 +17,22 @@ const EARLY_COMMANDS = new Map([
 ]);
 const WRITES_NO_CODE = ['echo', 'printf', 'mkdir', 'rm', 'terraform', 'tofu', 'tflint', 'tfsec', 'trivy', 'checkov'];
 
-export async function writingHooks(scope: ConfigScope): Promise<WritingHook[]> {
+export async function writingHooks(context: ConfigContext): Promise<WritingHook[]> {
   const hooks: WritingHook[] = [];
-  for (const block of blocksNamed(scope.outline, 'terraform').flatMap(({ blocks }) => blocks)) {
+  for (const block of blocksNamed(context.outline, 'terraform').flatMap(({ blocks }) => blocks)) {
     const early = EARLY_COMMANDS.get(block.type);
     if (!early) continue;
-    const commands = await itemsIn(block, 'commands', scope);
+    const commands = await itemsIn(block, 'commands', context);
     if (!commands.some((command) => !isKnown(command) || early.includes(command))) continue;
-    const programs = await itemsIn(block, 'execute', scope, ['0']);
+    const programs = await itemsIn(block, 'execute', context, ['0']);
     if (programs.every((program) => WRITES_NO_CODE.includes(posix.basename(program)))) continue;
-    const words = (await itemsIn(block, 'execute', scope)).flatMap((item) => item.split(/[\s"';&|<>]+/));
+    const words = (await itemsIn(block, 'execute', context)).flatMap((item) => item.split(/[\s"';&|<>]+/));
     hooks.push({ line: block.line, paths: words.filter((word) => isKnown(word) && word.includes('/')) });
   }
   return hooks;
 }
 
-async function itemsIn(block: OutlineBlock, name: string, scope: ConfigScope, keys?: string[]): Promise<string[]> {
+async function itemsIn(block: OutlineBlock, name: string, context: ConfigContext, keys?: string[]): Promise<string[]> {
   const attribute = attributeNamed(block, name);
-  return attribute ? stringsOf(await itemsOf(await evaluateAttribute(attribute, scope), keys)) : [];
+  return attribute ? stringsOf(await itemsOf(await evaluateAttribute(attribute, context), keys)) : [];
 }

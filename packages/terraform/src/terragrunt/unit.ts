@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import type { Location } from '#core/errors';
+import { childOf, nameOf, type FileIndex } from '#core/file-index';
 import type { Tree } from '#core/tree';
 import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
 import { attributeNamed, blocksNamed, type OutlineAttribute } from '../hcl/outline.ts';
-import { childOf, nameOf, type FileIndex } from '../modules/file-index.ts';
 import { mentionsCheckout, type Reads } from '../modules/reads.ts';
 import { pathOf, targetOf, type Call } from '../modules/sources.ts';
+import type { ConfigContext } from './eval-context.ts';
 import { terragruntFiles, unitFileIn } from './files.ts';
 import { generatedCalls, generates, type GeneratedCall } from './generated-calls.ts';
 import { writingHooks } from './hooks.ts';
-import type { ConfigScope } from './scope.ts';
 import { UnitReader } from './unit-reader.ts';
 
 // Terragrunt lays it over the unit's own file, unasked.
@@ -46,7 +46,7 @@ export interface GeneratedFile {
 
 /** Reads a unit's HCL and that of its includes. Nothing is executed. */
 export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
-  const { reader, scopes, index } = await openUnit(tree, directory);
+  const { reader, contexts, index } = await openUnit(tree, directory);
   const { included: includes, unknownIncludes, found } = reader;
   const unit: Unit = {
     directory,
@@ -57,34 +57,34 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
     unknownIncludes,
     ...found,
   };
-  for (const scope of scopes) {
-    if (generates(scope.outline)) unit.generatedCalls.push(...(await generatedCalls(scope)));
-    for (const { line, paths } of await writingHooks(scope)) {
-      reader.add(paths, 'the hook', line, scope, [directory]);
-      unit.generatedCalls.push({ file: scope.file, line, target: UNKNOWN, folder: '.', writer: 'hook' });
+  for (const context of contexts) {
+    if (generates(context.outline)) unit.generatedCalls.push(...(await generatedCalls(context)));
+    for (const { line, paths } of await writingHooks(context)) {
+      reader.add(paths, 'the hook', line, context, [directory]);
+      unit.generatedCalls.push({ file: context.file, line, target: UNKNOWN, folder: '.', writer: 'hook' });
     }
   }
-  if (scopes.length === 0) unit.sources.push({ kind: 'unknown' });
-  for (const { attribute, scope } of writtenSources(scopes)) {
-    for (const value of stringsOf(await evaluateAttribute(attribute, scope))) {
+  if (contexts.length === 0) unit.sources.push({ kind: 'unknown' });
+  for (const { attribute, context } of writtenSources(contexts)) {
+    for (const value of stringsOf(await evaluateAttribute(attribute, context))) {
       const target = unitTargetOf(value, directory, index);
       unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
-      if (target !== undefined) unit.sourceCalls.push({ file: scope.file, line: attribute.line, target });
+      if (target !== undefined) unit.sourceCalls.push({ file: context.file, line: attribute.line, target });
     }
   }
   return unit;
 }
 
 /** Each `source` that may be the one in force. A null gives way, and Terragrunt before 1.1 skips an autoinclude. */
-function writtenSources(scopes: readonly ConfigScope[]): { attribute: OutlineAttribute; scope: ConfigScope }[] {
-  const written = scopes.flatMap((scope) =>
-    blocksNamed(scope.outline, 'terraform').flatMap((block) => {
+function writtenSources(contexts: readonly ConfigContext[]): { attribute: OutlineAttribute; context: ConfigContext }[] {
+  const written = contexts.flatMap((context) =>
+    blocksNamed(context.outline, 'terraform').flatMap((block) => {
       const attribute = attributeNamed(block, 'source');
-      return attribute ? { attribute, scope } : [];
+      return attribute ? { attribute, context } : [];
     }),
   );
   const last = written.findIndex(
-    ({ attribute, scope }) => nameOf(scope.file) !== AUTOINCLUDE && !/(^|[\s?:,(])null\b/.test(attribute.source),
+    ({ attribute, context }) => nameOf(context.file) !== AUTOINCLUDE && !/(^|[\s?:,(])null\b/.test(attribute.source),
   );
   return last < 0 ? written : written.slice(0, last + 1);
 }
@@ -92,13 +92,13 @@ function writtenSources(scopes: readonly ConfigScope[]): { attribute: OutlineAtt
 /** The unit's `generate` blocks. Its own hide those of the same name in its includes. */
 export async function generatedFiles(tree: Tree, directory: string): Promise<GeneratedFile[]> {
   const generated = new Map<string, GeneratedFile>();
-  for (const scope of (await openUnit(tree, directory)).scopes) {
-    for (const block of blocksNamed(scope.outline, 'generate')) {
+  for (const context of (await openUnit(tree, directory)).contexts) {
+    for (const block of blocksNamed(context.outline, 'generate')) {
       const [name = ''] = block.labels;
       if (generated.has(name)) continue;
-      const path = await constantOf(attributeNamed(block, 'path'), scope);
-      const contents = await constantOf(attributeNamed(block, 'contents'), scope);
-      generated.set(name, { name, path, contents, file: scope.file, line: block.line });
+      const path = await constantOf(attributeNamed(block, 'path'), context);
+      const contents = await constantOf(attributeNamed(block, 'contents'), context);
+      generated.set(name, { name, path, contents, file: context.file, line: block.line });
     }
   }
   return [...generated.values()];
@@ -107,21 +107,24 @@ export async function generatedFiles(tree: Tree, directory: string): Promise<Gen
 async function openUnit(
   tree: Tree,
   directory: string,
-): Promise<{ reader: UnitReader; scopes: ConfigScope[]; index: FileIndex }> {
+): Promise<{ reader: UnitReader; contexts: ConfigContext[]; index: FileIndex }> {
   const files = await terragruntFiles(tree);
   const reader = new UnitReader(files);
   const file = unitFileIn(files.index, directory);
   const position = { unit: directory, directory, readBy: [] };
-  const scopes = file ? await reader.visit(file, position) : [];
+  const contexts = file ? await reader.visit(file, position) : [];
   const autoinclude = childOf(directory, AUTOINCLUDE);
-  if (scopes.length > 0 && files.index.realFile(autoinclude)) {
-    scopes.unshift(...(await reader.visit(autoinclude, position)));
+  if (contexts.length > 0 && files.index.realFile(autoinclude)) {
+    contexts.unshift(...(await reader.visit(autoinclude, position)));
   }
-  return { reader, scopes, index: files.index };
+  return { reader, contexts, index: files.index };
 }
 
-async function constantOf(attribute: OutlineAttribute | undefined, scope: ConfigScope): Promise<string | undefined> {
-  const [value, ...others] = attribute ? stringsOf(await evaluateAttribute(attribute, scope)) : [];
+async function constantOf(
+  attribute: OutlineAttribute | undefined,
+  context: ConfigContext,
+): Promise<string | undefined> {
+  const [value, ...others] = attribute ? stringsOf(await evaluateAttribute(attribute, context)) : [];
   return value !== undefined && others.length === 0 && isKnown(value) && !mentionsCheckout(value) ? value : undefined;
 }
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { VERSION_FILES } from '../states/pinned-version.ts';
+import { VERSION_FILES } from './tool-pins.ts';
 
 /** The files that Terraform, OpenTofu, Terragrunt or a version manager reads, by what can be pinned in them. */
 export type TerraformFileKind = 'module' | 'variables' | 'terragrunt' | 'lock' | 'tool-version';

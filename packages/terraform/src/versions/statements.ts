@@ -1,4 +1,4 @@
-import { isOverrideFile } from '../modules/file-names.ts';
+import { isOverrideFile } from '../files/kinds.ts';
 import { terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, outlineOf, quotedText, type Item } from './outline.ts';
 import { tightnessOf, tightnessOfRef } from './tightness.ts';

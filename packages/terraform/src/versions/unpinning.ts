@@ -1,19 +1,19 @@
 import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { readConfig } from '#core/config';
+import { childOf, FileIndex, nameOf, parentOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
 import { readMany, type Tree } from '#core/tree';
+import { isModuleFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import { generatedRequirements } from '../lock/generated.ts';
 import { parseLockFile, shortName } from '../lock/lock-file.ts';
 import { readableBlocks } from '../lock/locked-versions.ts';
 import { constraintsByAddress, localRequirements, type Requirement } from '../lock/requirements.ts';
-import { childOf, FileIndex, nameOf, parentOf } from '../modules/file-index.ts';
-import { isModuleFile, isUnitFile, LOCK_FILE } from '../modules/file-names.ts';
 import { moduleLoader } from '../modules/load.ts';
 import { affectedStates } from '../states/discover.ts';
-import { readPins, type Pin } from '../states/pinned-version.ts';
 import { readUnit } from '../terragrunt/unit.ts';
 import { tightnessOf, tightnessOfTool } from './tightness.ts';
+import { readPins, type Pin } from './tool-pins.ts';
 
 /** Each gives a sentence for each pin that the change to a file takes from code that stays. */
 export interface Unpinning {

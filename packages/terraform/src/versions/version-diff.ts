@@ -1,17 +1,17 @@
 import type { Change, ChangedFile } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
+import { FileIndex, nameOf, parentOf } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
 import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
-import { FileIndex, nameOf, parentOf } from '../modules/file-index.ts';
-import { isModuleFile, isOverrideFile, loadedBy } from '../modules/file-names.ts';
+import { isModuleFile, isOverrideFile, loadedBy } from '../files/kinds.ts';
 import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
 import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
 import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
-import { lineBeyondToolVersions } from './tool-version-diff.ts';
 import { unpinningIn, type Unpinning } from './unpinning.ts';
+import { lineBeyondToolVersions } from './version-files.ts';
 
 export interface Edit extends Violation {
   /** It removes or loosens a pin, so that a release that nobody planned could run. */

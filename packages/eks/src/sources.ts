@@ -1,0 +1,77 @@
+import { nameOf, parentOf, upwardsFrom } from '#core/file-index';
+import { escapeRegExp, globMatcher, normalizePath, type PathMatcher } from '#core/globs';
+import type { Tree } from '#core/tree';
+import { HclSyntaxError } from '#terraform/hcl/grammar';
+import { parseFile } from '#terraform/modules/parse-file';
+import { terraformFileKind } from '#terraform/versions/file-kinds';
+import { readAssignments, type SourceFile } from './assignments.ts';
+import { asPin } from './cluster-pins.ts';
+
+/** Where cluster versions are, and under which names. */
+export interface PinSearch {
+  /** Globs from the repository's root. None means every file. */
+  files: string[];
+  keys: string[];
+}
+
+export interface Sources {
+  /** Those that say anything of EKS, or call a module that does. Add-ons and their filters may be in files that hold no cluster version. */
+  parsed: SourceFile[];
+  /** Every file of a kind that we read. */
+  paths: string[];
+  isVersionFile: PathMatcher;
+  /** Files that do not parse. */
+  errors: HclSyntaxError[];
+}
+
+const SIGNS_OF_EKS = ['eksbuild', 'eksAddonsFilter', 'amazon-eks', 'eks-distro'];
+
+export async function readSources(tree: Tree, search: PinSearch): Promise<Sources> {
+  // A pattern may name a folder.
+  const patterns = search.files.flatMap((pattern) => [pattern, `${normalizePath(pattern)}/**`]);
+  const wanted = patterns.filter((pattern) => !pattern.startsWith('!'));
+  const isKept = globMatcher(['**', ...patterns.filter((pattern) => pattern.startsWith('!'))]);
+  const isVersionFile = globMatcher(wanted.length > 0 ? wanted : ['**']);
+  const paths = [...(await tree.files())]
+    .filter(([path, kind]) => kind === 'file' && holdsPins(path) && isKept(path))
+    .map(([path]) => path)
+    .sort();
+
+  const signs = [...SIGNS_OF_EKS, ...search.keys.map((key) => key.slice(key.lastIndexOf('.') + 1))];
+  const sources: Sources = { parsed: [], paths, isVersionFile, errors: [] };
+  const unread = await tree.read(paths);
+
+  async function parseThose(isWanted: (text: string, path: string) => boolean): Promise<void> {
+    for (const [path, text] of [...unread].filter(([path, text]) => isWanted(text, path))) {
+      unread.delete(path);
+      try {
+        sources.parsed.push(readAssignments(path, text, await parseFile(text, path)));
+      } catch (error) {
+        if (!(error instanceof HclSyntaxError)) throw error;
+        sources.errors.push(error);
+      }
+    }
+  }
+  // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
+  await parseThose((text) => signs.some((sign) => text.includes(sign)) || /renovate\s*:\s*eks|\0/.test(text));
+  // The version may be a local or a variable of another name, in a file of its own.
+  const folders = new Set(sources.parsed.map(({ path }) => parentOf(path)));
+  const isNear = (text: string, path: string): boolean =>
+    path.includes('.tfvars')
+      ? upwardsFrom(parentOf(path)).some((folder) => folders.has(folder))
+      : folders.has(parentOf(path)) && /\b(locals|variable)\b/.test(text);
+  await parseThose((text, path) => /"1[.-]\d\d"/.test(text) && isNear(text, path));
+  // A caller that gives no version runs the module's default.
+  const modules = sources.parsed
+    .filter(({ assignments }) => assignments.some((assignment) => assignment.isDefault && asPin(assignment)))
+    .map(({ path }) => escapeRegExp(nameOf(parentOf(path))));
+  const call = new RegExp(`\\bsource"?\\s*[=:].*/(${modules.join('|')})/?"`);
+  if (modules.length > 0) await parseThose((text) => call.test(text));
+  return sources;
+}
+
+function holdsPins(path: string): boolean {
+  if (/\.(tftest|tofutest|tfmock)\.hcl$/.test(path)) return false;
+  const kind = terraformFileKind(path);
+  return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
+}

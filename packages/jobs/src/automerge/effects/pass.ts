@@ -1,0 +1,42 @@
+import type { GitHub } from '#github/client';
+import { readMergeState } from '#github/merging';
+import type { PullRequestRun } from '../../pull-request/open.ts';
+import { recordInputs } from '../queue.ts';
+import { approveHead } from './approval.ts';
+import {
+  chooseRoute,
+  HEAD_MOVED,
+  leaveToAutoMerge,
+  mergeDirectly,
+  type MergeOptions,
+  type MergeResult,
+} from './merge.ts';
+import { MAY_MERGE, type GateStatus } from './status.ts';
+
+export interface GateOptions extends MergeOptions {
+  /** GitHub as the machine account of `approve-token`. */
+  machine: GitHub | undefined;
+  status: GateStatus;
+}
+
+/**
+ * Our status is the last thing to turn green, since GitHub may merge at that moment. Undefined if `stillHolds`, which
+ * is asked just before anything can merge, says no.
+ */
+export async function passAndMerge(
+  run: PullRequestRun,
+  options: GateOptions,
+  digest: string | undefined,
+  stillHolds: () => Promise<boolean>,
+): Promise<MergeResult | undefined> {
+  const route = await chooseRoute(run, options);
+  if (options.machine && !(await approveHead(run, options.machine))) return HEAD_MOVED;
+  await recordInputs(run, await readMergeState(run.github, run.pullRequest.number), digest);
+  if (!(await stillHolds())) return undefined;
+
+  const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
+  if (left?.result === 'skipped') return left;
+  await options.status.post(true, MAY_MERGE);
+  const done = left ?? (await mergeDirectly(run, route, options, stillHolds));
+  return !done || done.result === 'skipped' ? done : { ...done, reason: `${MAY_MERGE} ${done.reason}` };
+}

@@ -1,0 +1,41 @@
+import { UserError } from '#core/errors';
+import type { InputsOf, JobContext } from '#core/job';
+import { ensureStatus, showsStatus } from '#github/checks';
+import type { GitHub } from '#github/client';
+import type { spec } from '../spec.ts';
+
+export const MAY_MERGE = 'The plan is empty, and only versions change.';
+
+/** The commit status of `status-context` on one commit. Without that input, and in a dry run, it does nothing. */
+export interface GateStatus {
+  post(passes: boolean, description: string): Promise<void>;
+  /** Turns it red if it may be saying that the commit can merge by itself. */
+  withdraw(description: string): Promise<void>;
+}
+
+export function gateStatus(
+  { github, head, fromFork }: { github: GitHub; head: string; fromFork?: boolean },
+  inputs: InputsOf<typeof spec>,
+  { env, log }: JobContext,
+): GateStatus {
+  const context = inputs['dry-run'] ? undefined : inputs['status-context'];
+  const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+  const post = async (passes: boolean, description: string): Promise<void> => {
+    if (!context) return;
+    try {
+      await ensureStatus(github, head, { context, state: passes ? 'success' : 'failure', description, url });
+    } catch (error) {
+      // A fork's run has a token that cannot write, and that must not fail its check.
+      if (!fromFork || !(error instanceof UserError)) throw error;
+      log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
+    }
+  };
+  return {
+    post,
+    async withdraw(description) {
+      if (!context) return;
+      const isGreen = await showsStatus(github, head, { context, state: 'success', description: MAY_MERGE });
+      if (isGreen !== false) await post(false, description);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { checkoutOf } from '#core/change';
+import { unique } from '#core/collections';
+import { UserError } from '#core/errors';
+import { resolveCommit } from '#core/history';
+import type { InputsOf, JobContext } from '#core/job';
+import { commitTree, workTree } from '#core/tree';
+import type { Findings } from '#kustomize/argocd/follow';
+import { planPins, type PinPlan } from '#kustomize/argocd/plan-pins';
+import { deliverEdits, whyNotCommit, type Delivered } from '../pull-request/deliver-edits.ts';
+import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
+import type { spec } from './spec.ts';
+
+type Inputs = InputsOf<typeof spec>;
+
+export interface Pinning extends PinPlan, Delivered {
+  version: string;
+  /** Whether the edits reached the branch or the work tree. */
+  written: boolean;
+}
+
+/** The pull request that edits go to, if any. It is asked for before the builds, so that a mistake costs no time. */
+export async function pullRequestToPin(inputs: Inputs, context: JobContext): Promise<PullRequestRun | undefined> {
+  if (context.host === 'command' && inputs['pull-request'] === undefined) return undefined;
+  const run = await openPullRequest(inputs, context);
+  if (run && (await checkoutOf(context.git, run.head)).kind === 'other') {
+    throw new UserError(
+      `The checkout is not of pull request ${run.pullRequest.number}, so a comparison would prove nothing about it. ` +
+        'Check out its head or its test merge.',
+    );
+  }
+  return run;
+}
+
+export async function setVersion(
+  version: string,
+  findings: Findings,
+  { run, inputs }: { run: PullRequestRun | undefined; inputs: Inputs },
+  context: JobContext,
+): Promise<Pinning> {
+  const { git, log } = context;
+  const tree = run ? commitTree(git, await resolveCommit(git, run.head)) : workTree(git);
+  const texts = await tree.read(unique(findings.sources.flatMap(({ file }) => file ?? [])));
+  const plan = planPins(findings, texts, version);
+
+  const refusal = run && plan.edits.length > 0 && whyNotCommit(run, inputs.authors);
+  if (refusal) {
+    const sentence = `Nothing was committed. ${refusal}`;
+    log.warning(sentence);
+    return { ...plan, version, written: false, sentence };
+  }
+  const dryRun = inputs['dry-run'];
+  const delivered = await deliverEdits(
+    { edits: plan.edits, message: `Set kustomize to ${version}`, dryRun, run },
+    context,
+  );
+  return { ...plan, ...delivered, version, written: run ? delivered.commit !== undefined : !dryRun };
+}

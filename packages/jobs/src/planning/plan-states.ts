@@ -1,0 +1,89 @@
+import { mkdirSync } from 'node:fs';
+import pLimit from 'p-limit';
+import type { JobContext } from '#core/job';
+import type { Tree } from '#core/tree';
+import { count } from '#core/words';
+import { makeReport } from '#terraform/plan/make-report';
+import { withPlanner, type Planner } from '#terraform/plan/planner';
+import type { Report } from '#terraform/plan/report';
+import { removeReport, writeReport } from '#terraform/plan/report-files';
+import { failure } from '#terraform/plan/verdict';
+import type { State } from '#terraform/states/state';
+import { basePlanner, type Base } from './base-plans.ts';
+import type { PlanningInputs } from './inputs.ts';
+import { planOne } from './plan-one.ts';
+import { readPlannedInputs, type DescribeInputs } from './planned-inputs.ts';
+import { versionWarnings } from './version-warnings.ts';
+
+export interface PlanRequest {
+  states: readonly State[];
+  /** States that the change removes. */
+  deleted?: readonly State[];
+  tree: Tree;
+  commit: string;
+  base?: Base;
+  /** Whether the reports may lead to a merge. */
+  mayMerge: boolean;
+  /** Where each report is written as its plan ends. */
+  folder: string | undefined;
+}
+
+const DELETED = 'The change deletes this state, so it cannot be planned. Destroy or move its resources first.';
+
+/** The reports, in the order of the states. */
+export async function planStates(request: PlanRequest, inputs: PlanningInputs, context: JobContext): Promise<Report[]> {
+  const { folder } = request;
+  const states = [...request.states, ...(request.deleted ?? [])];
+  const { git, env, signal, log } = context;
+  if (folder !== undefined) {
+    mkdirSync(folder, { recursive: true });
+    // If this run is cut short, an earlier one's report must not speak for it.
+    for (const { id } of states) removeReport(folder, id);
+  }
+  if (states.length > 0) log.info(`Planning ${count(states.length, 'state')}.`);
+
+  const plannedInputs = await readPlannedInputs(request.states, context);
+  const reports = await withPlanner(
+    { git, env, signal, tool: inputs.tool, timeout: inputs.timeout },
+    async (planner) => {
+      const reportOn = reporter(planner, request, plannedInputs, inputs, context);
+      const limit = pLimit(inputs.parallelism);
+      let done = 0;
+      const plans = states.map((state) =>
+        limit(async () => {
+          signal.throwIfAborted();
+          const report = await reportOn(state);
+          if (folder !== undefined) writeReport(folder, report);
+          log.info(`[${++done}/${states.length}] ${state.id}: ${report.verdict}`);
+          return report;
+        }),
+      );
+      // No child may still be running when the planner tidies up.
+      await Promise.allSettled(plans);
+      return Promise.all(plans);
+    },
+  );
+  for (const warning of await versionWarnings(request, reports, inputs.tool)) log.warning(warning);
+  return reports;
+}
+
+function reporter(
+  planner: Planner,
+  { commit, base, deleted, mayMerge }: PlanRequest,
+  plannedInputs: ReadonlyMap<string, DescribeInputs>,
+  inputs: PlanningInputs,
+  context: JobContext,
+): (state: State) => Promise<Report> {
+  const planBase = base && basePlanner(planner, base);
+  const privateLog = inputs['show-errors'] ? context.log : undefined;
+  return async (state) => {
+    const started = context.clock.now();
+    const target = { state, privateLog };
+    const head = deleted?.includes(state)
+      ? failure({ phase: 'setup', summary: DELETED })
+      : await planOne(planner, { ...target, listWorkspaces: mayMerge });
+    const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
+    const described = plannedInputs.get(state.id)?.(head.loadedModules);
+    return makeReport(state.id, started, { ...head, commit, ...described }, onBase);
+  };
+}

@@ -1,0 +1,78 @@
+import { UserError } from '#core/errors';
+import { FileIndex, nameOf } from '#core/file-index';
+import type { JobContext } from '#core/job';
+import { withTrackedFiles } from '#core/tracked-files';
+import { commitTree, readOne, type Tree } from '#core/tree';
+import { isModuleFile, LOCK_FILE } from '#terraform/files/kinds';
+import { releaseOf } from '#terraform/lock/lock-file';
+import { readableBlocks } from '#terraform/lock/locked-versions';
+import { UNKNOWN_INPUTS, type Report } from '#terraform/plan/report';
+import { differingFiles, digestOf, readInputs, type TreeInputs } from '#terraform/states/digest';
+import type { State } from '#terraform/states/state';
+
+/** A state that was planned elsewhere has only its id. */
+type PlannedState = Pick<State, 'id'> &
+  Partial<Pick<State, 'settings'>> & {
+    /** The user's own init has run in the checkout. */
+    isInitialised?: boolean;
+  };
+
+/** What a state's report says of its inputs, given the directories that init loaded. */
+export type DescribeInputs = (loaded?: readonly string[]) => Pick<Report, 'inputs' | 'edited' | 'missedModules'>;
+
+/** Reads the inputs of states, by id, as the work tree has them. Call it before any init, which edits lock files. */
+export async function readPlannedInputs(
+  states: readonly PlannedState[],
+  { git, log }: JobContext,
+): Promise<Map<string, DescribeInputs>> {
+  const committed = states.length > 0 && (await git.attempt(['rev-parse', '--verify', 'HEAD^{tree}']));
+  if (!committed || committed.exitCode !== 0) return new Map();
+  const committedTree = committed.stdout.toString().trim();
+  try {
+    return await withTrackedFiles(git, async (tree) => {
+      const onDisk = readInputs(tree);
+      const asCommitted = tree.commit === committedTree ? undefined : readInputs(commitTree(git, committedTree));
+      const described = new Map<string, DescribeInputs>();
+      for (const state of states) described.set(state.id, await describe(state, onDisk, asCommitted));
+      return described;
+    });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    log.warning(`The states' inputs could not be read, so these plans cannot lead to a merge. ${error.message}`);
+    return new Map(states.map(({ id }) => [id, () => ({ inputs: UNKNOWN_INPUTS })]));
+  }
+}
+
+async function describe(
+  { id, settings, isInitialised }: PlannedState,
+  onDisk: TreeInputs,
+  committed?: TreeInputs,
+): Promise<DescribeInputs> {
+  const inputs = new Map(await onDisk.of(id, settings));
+  const asCommitted = (await committed?.of(id)) ?? inputs;
+  for (const file of committed && isInitialised ? differingFiles(inputs, asCommitted) : []) {
+    const content = asCommitted.get(file);
+    if (content && committed && (await isTidiedLockFile(file, onDisk.tree, committed.tree))) inputs.set(file, content);
+  }
+  const edited = differingFiles(inputs, asCommitted);
+  const index = await FileIndex.of(onDisk.tree);
+  const isMissed = (directory: string): boolean =>
+    index.filesIn(directory).some((file) => isModuleFile(file) && !inputs.has(file));
+  return (loaded = []) => {
+    const missedModules = loaded.filter(isMissed).sort();
+    return {
+      inputs: digestOf(inputs),
+      ...(edited.length > 0 && { edited }),
+      ...(missedModules.length > 0 && { missedModules }),
+    };
+  };
+}
+
+/** Init drops the providers that nothing needs, and OpenTofu moves the others to its own registry. */
+async function isTidiedLockFile(file: string, onDisk: Tree, committed: Tree): Promise<boolean> {
+  if (nameOf(file) !== LOCK_FILE || !(await onDisk.files()).has(file)) return false;
+  const releasesIn = async (tree: Tree): Promise<string[]> =>
+    (await readableBlocks(await readOne(tree, file))).map(releaseOf);
+  const locked = await releasesIn(committed);
+  return (await releasesIn(onDisk)).every((release) => locked.includes(release));
+}

@@ -1,0 +1,98 @@
+import { groupBy, unique } from '#core/collections';
+import { bullets, code, codeBlock, heading, joined, paragraph, shellWord, table, type Block } from '#core/document';
+import { formatLocation } from '#core/errors';
+import type { Outcome } from '#core/job';
+import { count, someOf } from '#core/words';
+import { missedModulesProblem } from '#terraform/plan/loaded-modules';
+import type { PlanError, PlannedChange, Report, Verdict } from '#terraform/plan/report';
+
+const WORST_FIRST: Verdict[] = ['error', 'incomplete', 'changes', 'no-changes'];
+const STATUS = { error: 'failed', incomplete: 'failed', changes: 'findings', 'no-changes': 'ok' } as const;
+const TALLY = { error: 'failed', incomplete: 'incomplete', changes: 'with changes', 'no-changes': 'with no changes' };
+
+// The reports hold the rest.
+const MOST_CHANGES = 50;
+const MOST_STATES = 20;
+
+export function worstVerdict(reports: readonly Report[]): Verdict | undefined {
+  return WORST_FIRST.find((verdict) => reports.some((report) => report.verdict === verdict));
+}
+
+export function statusOf(reports: readonly Report[]): Outcome['status'] {
+  return STATUS[worstVerdict(reports) ?? 'no-changes'];
+}
+
+export function headlineOf(reports: readonly Report[]): string {
+  if (reports.length === 0) return 'There is no state to plan.';
+  const groups = groupBy(reports, ({ verdict }) => verdict);
+  const tally = WORST_FIRST.flatMap((verdict) => {
+    const amount = groups.get(verdict)?.length;
+    return amount ? `${amount.toLocaleString('en-US')} ${TALLY[verdict]}` : [];
+  });
+  return `Planned ${count(reports.length, 'state')}: ${tally.join(', ')}.`;
+}
+
+/** Only `upgrade` rests on two plans. */
+export function describeCauses(changes: readonly PlannedChange[]): string {
+  const causes = unique(changes.flatMap(({ cause }) => cause ?? [])).sort();
+  return causes.map((cause) => (cause === 'upgrade' ? cause : `likely ${cause}`)).join(', ');
+}
+
+export function overview(reports: readonly Report[]): Block {
+  const hasBase = reports.some(({ base }) => base);
+  const rows = reports.map(({ state, verdict, changes, base }) => [
+    code(state),
+    verdict,
+    describeCauses(changes),
+    ...(hasBase ? [base?.verdict ?? ''] : []),
+  ]);
+  return table(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
+}
+
+export function changeTables(reports: readonly Report[]): Block[] {
+  const changed = reports.filter(({ changes }) => changes.length > 0);
+  const tables = changed.slice(0, MOST_STATES).flatMap(({ state, changes }) => [
+    heading(code(state)),
+    table(
+      ['Address', 'Action', 'Attributes', 'Cause'],
+      changes
+        .slice(0, MOST_CHANGES)
+        .map((change) => [code(change.address), change.action, someOf(change.attributes), describeCauses([change])]),
+    ),
+    ...remainder(changes.length - MOST_CHANGES, 'more change'),
+  ]);
+  return [...tables, ...remainder(changed.length - MOST_STATES, 'more state')];
+}
+
+function remainder(amount: number, what: string): Block[] {
+  return amount > 0 ? [paragraph(`The reports have ${count(amount, what)}.`)] : [];
+}
+
+/** States that fail alike share a line. */
+export function problems(reports: readonly Report[]): Block[] {
+  const found = reports.flatMap(({ state, verdict, error, base, missedModules }) => [
+    ...(error ? [{ state, text: describe(error) }] : []),
+    ...(base?.error ? [{ state, text: `On the base, ${describe(base.error)}` }] : []),
+    ...(missedModules ? [{ state, text: missedModulesProblem(missedModules) }] : []),
+    ...(verdict === 'incomplete'
+      ? [{ state, text: 'The plan leaves resources out, as -target and -refresh-only do.' }]
+      : []),
+  ]);
+  const lines = [...groupBy(found, ({ text }) => text)].map(([text, alike]) =>
+    joined([code(someOf(alike.map(({ state }) => state))), text], ': '),
+  );
+  return lines.length > 0 ? [heading('Problems'), bullets(lines)] : [];
+}
+
+function describe({ phase, summary, file, line }: PlanError): string {
+  return `${phase} failed${file === undefined ? '' : ` at ${formatLocation({ file, line })}`}. ${summary}`;
+}
+
+export function howToSeeErrors(reports: readonly Report[]): Block[] {
+  const failed = reports.find(({ error }) => error && error.phase !== 'setup');
+  if (!failed) return [];
+  return [
+    paragraph('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
+    codeBlock(`steadystate plan ${shellWord(failed.state)} --show-errors`, 'sh'),
+  ];
+}

@@ -1,0 +1,75 @@
+import { changeBetween, changeSince, pullRequestChange, type Change } from '#core/change';
+import { readConfig, type Config } from '#core/config';
+import { UserError } from '#core/errors';
+import { upwardsFrom } from '#core/file-index';
+import { anyNameMatcher } from '#core/globs';
+import { resolveCommit } from '#core/history';
+import type { JobContext, Violation } from '#core/job';
+import { commitTree, workTree, type Tree } from '#core/tree';
+import { shortSha } from '#core/words';
+import { readEvent } from '#github/event';
+import { affectedStates, allStates } from '#terraform/states/discover';
+import type { AffectedState, State } from '#terraform/states/state';
+
+/** Which states are meant. With neither `all` nor `base`, the workflow's event decides. */
+export interface StateQuery {
+  all?: boolean;
+  base?: string;
+  head?: string;
+  paths?: string[];
+}
+
+export interface StateList {
+  states: AffectedState[];
+  unresolved: Violation[];
+  config: Config;
+  tree: Tree;
+  /** Absent when every state is listed. */
+  change?: Change;
+}
+
+export async function listStates(scope: StateQuery, context: JobContext): Promise<StateList> {
+  const { git } = context;
+  const change = await changeOf(scope, context);
+  const tree = change?.after ?? (scope.head ? commitTree(git, await resolveCommit(git, scope.head)) : workTree(git));
+  const config = await readConfig(tree);
+  const { states, unresolved } = change ? await affectedStates(change, config) : await allStates(tree, config);
+  const wanted = states.filter(stateMatcher(scope.paths ?? []));
+  return {
+    states: wanted.map((state) => ({ changedFiles: [], deleted: false, ...state })),
+    unresolved,
+    config,
+    tree,
+    change,
+  };
+}
+
+export async function changeOf({ all, base, head }: StateQuery, context: JobContext): Promise<Change | undefined> {
+  const { git } = context;
+  if (all) return undefined;
+  if (base) return changeSince(git, base, head);
+  const { pullRequest, mergeGroup, push } = readEvent(context.env);
+  const range = pullRequest ?? mergeGroup ?? push;
+  if (!range?.base) return undefined;
+  if (head) return changeSince(git, range.base, head);
+  if (pullRequest) return pullRequestChange(git, pullRequest);
+
+  const tip = await resolveCommit(git, range.head);
+  try {
+    return await changeBetween(git, await resolveCommit(git, range.base), tip);
+  } catch (error) {
+    if (!push || !(error instanceof UserError)) throw error;
+    context.log.warning(`${shortSha(range.base)} cannot be fetched, as after a force push, so every state is taken.`);
+    return undefined;
+  }
+}
+
+/** A glob takes the states that it matches by id or directory, and those below. `!` takes them away again. */
+function stateMatcher(patterns: readonly string[]): (state: State) => boolean {
+  if (patterns.length === 0) return () => true;
+  const matches = anyNameMatcher(patterns.every((pattern) => pattern.startsWith('!')) ? ['.', ...patterns] : patterns);
+  // Only on demand: a glob for directories could match the word by chance.
+  const namesDefault = patterns.some((pattern) => pattern.endsWith(':default'));
+  return ({ id, path, workspace }) =>
+    matches([namesDefault ? `${path}:${workspace ?? 'default'}` : id, ...upwardsFrom(path)]);
+}

@@ -1,0 +1,58 @@
+import type { Block } from '#core/document';
+import { withoutIgnoredDrift } from '#terraform/plan/ignore-drift';
+import { fingerprintOf, type Cause, type PlanError, type PlannedChange, type PlanResult } from '#terraform/plan/report';
+import type { OwnedState } from '../facts/facts.ts';
+import type { Hold, IssueSubject } from '../issues/records.ts';
+import { causesOf } from '../text/causes.ts';
+
+export interface Failure {
+  state: OwnedState;
+  error: PlanError;
+}
+
+export interface Drift {
+  kind: 'drift';
+  state: OwnedState;
+  commit: string;
+  changes: PlannedChange[];
+}
+
+export type Problem = {
+  /** The issue is rewritten when this or the cause changes, and not otherwise. */
+  fingerprint: string;
+  cause?: Cause;
+  owners: string[];
+} & (
+  | Drift
+  | ({ kind: 'failure' } & Failure)
+  | { kind: 'outage'; failures: [Failure, ...Failure[]] }
+  | { kind: 'dashboard'; blocks: Block[]; committedAt?: string }
+);
+
+/** What a run has learnt about one subject. With neither `problem` nor `cleared`, it has learnt nothing. */
+export interface Observation extends IssueSubject {
+  /** When the plan was made. */
+  at: string;
+  problem?: Problem;
+  /** Why the trouble is over. */
+  cleared?: string;
+  /** A pull request to record, if the issue is open for this very problem. */
+  hold?: Hold;
+}
+
+/** Undefined when the plan has no changes that `ignoreDrift` leaves. */
+export function driftIn(plan: PlanResult, state: OwnedState): (Problem & Drift) | undefined {
+  const changes = withoutIgnoredDrift(plan.changes, state.settings.ignoreDrift);
+  if (changes.length === 0) return undefined;
+  const [fingerprint, cause] = [fingerprintOf(changes), causesOf(changes)[0]];
+  return { kind: 'drift', state, commit: plan.commit, changes, fingerprint, cause, owners: state.owners };
+}
+
+/** Why a plan says nothing about drift, if it does not. */
+export function errorIn(plan: PlanResult, state: OwnedState): PlanError | undefined {
+  if (plan.verdict === 'error') return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
+  const isIncomplete = plan.verdict === 'incomplete' || (plan.partial === true && !driftIn(plan, state));
+  if (isIncomplete) return { phase: 'plan', summary: 'The plan does not cover the whole state' };
+  const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
+  return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
+}

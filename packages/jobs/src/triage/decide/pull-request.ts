@@ -1,0 +1,183 @@
+import { count, shortSha } from '#core/words';
+import { sameLogin } from '#github/accounts';
+import type { PullRequest, PullRequestCommit } from '#github/pull-requests';
+import type { PlanError, Report } from '#terraform/plan/report';
+import { latestReports } from '#terraform/plan/report-files';
+import { canonicalId } from '#terraform/states/ids';
+import { isByAuthors, supersededBecause } from '../../pull-request/open.ts';
+import type { Options, OwnedState, PullRequestFacts } from '../facts/facts.ts';
+import { holdFor } from '../issues/records.ts';
+import type { IssueLookup } from '../issues/tracker.ts';
+import { decideIssue, hasWork, whyNotHold, type HoldRefusal, type IssuePlan } from './issue.ts';
+import { driftIn, errorIn, type Observation, type Problem } from './observations.ts';
+
+export interface StateAssessment {
+  state: OwnedState;
+  report?: Report;
+  /**
+   * `update`: the base is clean. `noise`: `ignoreDrift` covers it all. `unexplained`: the base was not planned.
+   * `outdated`: it looks like drift, but against code that the base branch has since changed.
+   */
+  result: 'empty' | 'drifted' | 'outdated' | 'update' | 'noise' | 'unexplained' | 'failed' | 'missing';
+  error?: PlanError;
+  drift?: Problem;
+}
+
+export interface PullRequestDecision {
+  close: boolean;
+  /** Whether it waits for a person. If neither, its plans are empty. */
+  needsOwners: boolean;
+  reason: string;
+  observations: Observation[];
+  plans: IssuePlan[];
+}
+
+/** Why triage has no business with this pull request, if it has none. */
+export function whyLeaveAlone(run: { pullRequest: PullRequest; head: string }, authors: string[]): string | undefined {
+  const { pullRequest } = run;
+  if (pullRequest.state !== 'open') return `The pull request is already ${pullRequest.state}.`;
+  if (!isByAuthors(pullRequest, authors)) return `${pullRequest.author} is not in "authors", so this is left alone.`;
+  if (pullRequest.fromFork) return 'The pull request comes from a fork, so it is left alone.';
+  return supersededBecause(run);
+}
+
+export function assess(
+  { states, reports, head, outdated }: PullRequestFacts,
+  close: Options['close'],
+): StateAssessment[] {
+  const latest = latestReports(reports.filter(({ commit }) => commit === head));
+  return states.map((state) => {
+    const id = canonicalId(state.id);
+    const report = latest.get(id);
+    if (!report) return { state, result: 'missing' };
+    const result = resultOf(report, state, close);
+    return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
+  });
+}
+
+/** The states that the pull request does not affect, and whose plans at its head are not empty. */
+export function passedOver({ states, reports, head }: PullRequestFacts): string[] {
+  const latest = latestReports(reports.filter(({ commit }) => commit === head));
+  for (const { id } of states) latest.delete(canonicalId(id));
+  return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
+}
+
+function resultOf(report: Report, state: OwnedState, close: Options['close']): Omit<StateAssessment, 'state'> {
+  const error = errorIn(report, state);
+  if (error) return { result: 'failed', error };
+  if (report.verdict === 'no-changes') return { result: 'empty' };
+  const changes = driftIn(report, state);
+  if (!changes) return { result: 'noise' };
+  const base = report.base && !errorIn(report.base, state) ? report.base : undefined;
+  const drift = (base && driftIn(base, state)) ?? (close === 'changed' ? changes : undefined);
+  if (drift) return { result: 'drifted', drift };
+  return { result: base ? 'update' : 'unexplained' };
+}
+
+/** What the plans show about the base branch. */
+export function observe(facts: PullRequestFacts, assessments: readonly StateAssessment[]): Observation[] {
+  if (!facts.tracked) return [];
+  const mayClear = facts.versionOnly && facts.unreadable.length === 0;
+  return assessments.flatMap(({ state, report, result, drift }): Observation[] => {
+    if (!report || facts.outdated?.has(canonicalId(state.id))) return [];
+    const subject = { kind: 'drift', key: state.id, at: report.plannedAt } as const;
+    if (drift) return [{ ...subject, problem: drift }];
+    const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
+    if (!mayClear || empty?.verdict !== 'no-changes') return [];
+    return [{ ...subject, cleared: `The plan at ${shortSha(empty.commit)} is empty.` }];
+  });
+}
+
+/** What has happened on the pull request. */
+export interface History {
+  commits: PullRequestCommit[];
+  reopeners: string[];
+  ownLogin: string;
+}
+
+/** Why closing would throw away a person's work or overrule them, if it would. */
+export function manualActivity(pullRequest: PullRequest, history: History, authors: string[]): string | undefined {
+  const { commits, reopeners, ownLogin } = history;
+  const isMachine = (login = ''): boolean => login.endsWith('[bot]') || authors.some((name) => sameLogin(name, login));
+  const isMachineMade = ({ author = '', committer, verified }: PullRequestCommit): boolean => {
+    const byGitHub = committer === 'web-flow' && verified;
+    // A personal token's owner may push work of their own too. Ours goes through the API.
+    return isMachine(author) ? byGitHub || isMachine(committer) : byGitHub && sameLogin(author, ownLogin);
+  };
+  const personal = commits.find((commit) => !isMachineMade(commit));
+  if (personal) return `It holds a person's commit, ${shortSha(personal.sha)}.`;
+  if (commits.length < pullRequest.commitCount) return 'It has too many commits to tell whose they are.';
+  return reopeners.every((login) => isMachine(login)) ? undefined : 'A person has reopened it.';
+}
+
+const REFUSALS: Record<HoldRefusal, string> = {
+  accepted: 'The issue for this drift was closed as not planned.',
+  outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
+  returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
+  recreated:
+    'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +
+    'Fix the drift, and then rebase it.',
+  full: 'The issue for this drift already holds back as many updates as it can list.',
+};
+
+export interface PullRequestOptions {
+  close: Options['close'];
+  issuesOf: IssueLookup;
+  /** From `personalStake`. */
+  activity: string | undefined;
+}
+
+export function decidePullRequest(
+  facts: PullRequestFacts,
+  assessments: readonly StateAssessment[],
+  { close, issuesOf, activity }: PullRequestOptions,
+): PullRequestDecision {
+  const plan = (observation: Observation): IssuePlan | undefined => decideIssue(observation, issuesOf(observation));
+  const seen = observe(facts, assessments);
+  const holding = seen.map((observation) => ({
+    ...observation,
+    hold: observation.problem && holdFor(facts.pullRequest, observation.problem.fingerprint),
+  }));
+  const [refusal] = holding.flatMap((observation) => {
+    const planned = plan(observation);
+    return (planned && observation.hold && whyNotHold(planned, observation.hold)) ?? [];
+  });
+
+  const obstacle = whyOpen(facts, assessments, close) ?? activity ?? (refusal && REFUSALS[refusal]);
+  const observations = obstacle ? seen : holding;
+  return {
+    close: !obstacle,
+    needsOwners: obstacle !== undefined && assessments.some(({ result }) => result !== 'empty'),
+    reason: obstacle ?? 'Drift that is not fixed yet holds this update back.',
+    observations,
+    plans: observations.map(plan).filter(hasWork),
+  };
+}
+
+/** What in the plans and the settings keeps it open. */
+export function whyOpen(
+  { unreadable, tracked }: PullRequestFacts,
+  assessments: readonly StateAssessment[],
+  close: Options['close'],
+): string | undefined {
+  const having = (wanted: StateAssessment['result']): number =>
+    assessments.filter(({ result }) => result === wanted).length;
+  if (having('failed')) return `${count(having('failed'), 'plan')} failed.`;
+  if (having('missing')) return `There is no plan for ${count(having('missing'), 'state')} that it affects.`;
+  if (unreadable.length > 0) return `${count(unreadable.length, 'plan report')} could not be read.`;
+  if (having('empty') === assessments.length) return 'The plan is empty.';
+  if (having('outdated')) {
+    const states = count(having('outdated'), 'state');
+    return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;
+  }
+  if (having('unexplained'))
+    return 'With no successful plan of the base, drift cannot be told from what the update causes.';
+  if (!having('drifted')) {
+    return having('update')
+      ? 'The update itself causes changes.'
+      : 'ignoreDrift covers its changes, but never merges any.';
+  }
+  if (having('drifted') < assessments.length) return 'Only some of its states have drifted.';
+  if (!tracked) return 'Its base is not the branch whose drift gets issues.';
+  return close === 'never' ? 'There is drift, and "close" is "never".' : undefined;
+}

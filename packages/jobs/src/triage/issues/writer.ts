@@ -1,0 +1,166 @@
+import { addAssignees, audienceFinder, isRefusedAssignee, type Audience } from '#github/assignees';
+import { GitHubError, RateLimitError } from '#github/errors';
+import { createIssue, editIssue, editPullRequest, MAX_TITLE_LENGTH, type IssueEdit } from '#github/issues';
+import { findPullRequest } from '#github/pull-requests';
+import { changesIssue, decideIssue, hasWork, holding, ranked, type IssuePlan } from '../decide/issue.ts';
+import type { Observation, Problem } from '../decide/observations.ts';
+import type { Triage } from '../facts/facts.ts';
+import { bodyOf, describeProblem, descriptionOf, titleOf } from '../text/issue.ts';
+import { Budget, OutOfWrites } from './budget.ts';
+import { shortened, type Hold, type IssueRecord, type IssueSubject, type TrackedIssue } from './records.ts';
+import { Tracker } from './tracker.ts';
+
+const RELEASED = ' (released by steadystate)';
+const CONFIRMATIONS = 10;
+const SETTLING_MILLISECONDS = 2000;
+const NOBODY: Audience = { assignees: [], mentions: [] };
+
+export interface Progress {
+  /** On a dry run, what would be done. */
+  done: IssuePlan[];
+  deferred: IssuePlan[];
+  /** Why those were deferred. */
+  stoppedBy?: 'max-writes' | 'rate limit';
+  /** GitHub's refusals of single issues, which did not stop the others. */
+  refusals: string[];
+}
+
+/** Carries out plans, in such an order that a run which ends between any two writes is finished by the next. */
+export class IssueWriter {
+  readonly tracker: Tracker;
+  readonly budget: Budget;
+  readonly audienceOf: (owners: readonly string[]) => Promise<Audience>;
+  readonly #triage: Triage;
+  #maxAssignees = Infinity;
+
+  constructor(triage: Triage) {
+    this.#triage = triage;
+    this.tracker = new Tracker(triage.github, triage.options.label);
+    this.budget = new Budget(triage.options['max-writes']);
+    this.audienceOf = audienceFinder(triage.github, triage.options['fallback-assignees']);
+  }
+
+  /** Stops at `max-writes`, at a rate limit, or when the token has only `spareRequests` left. */
+  async carryOut(plans: readonly IssuePlan[], spareRequests = -Infinity): Promise<Progress> {
+    const progress: Progress = { done: [], deferred: [], refusals: [] };
+    if (this.#triage.options['dry-run']) return { ...progress, done: [...plans] };
+    for (const [index, { observation }] of plans.entries()) {
+      if (this.#triage.github.requestsLeft() <= spareRequests) {
+        return { ...progress, deferred: plans.slice(index), stoppedBy: 'rate limit' };
+      }
+      try {
+        const plan = await this.#settle(observation);
+        if (plan) progress.done.push(plan);
+      } catch (error) {
+        const stoppedBy = limitReached(error);
+        if (stoppedBy) return { ...progress, deferred: plans.slice(index), stoppedBy };
+        if (!(error instanceof GitHubError) || error.status !== 422) throw error;
+        progress.refusals.push(`${observation.key || observation.kind}: ${error.message}`);
+      }
+      if (index % 50 === 49) this.#triage.log.info(`${index + 1} of ${plans.length} issues are up to date.`);
+    }
+    return progress;
+  }
+
+  /**
+   * GitHub has no conditional edit, so a run beside this one can overwrite the record of a pull request. This puts it
+   * back, even in an issue that has been closed meanwhile, from which the next sweep releases it. Other runs may be
+   * doing the same, so it looks again after each write.
+   */
+  async confirmHold(subject: IssueSubject, hold: Hold): Promise<void> {
+    for (let attempt = 0; attempt < CONFIRMATIONS; attempt++) {
+      await this.tracker.refresh(subject);
+      const [issue] = ranked(this.tracker.issuesOf(subject));
+      if (!issue || issue.record.held.some(({ number }) => number === hold.number)) return;
+      await this.#edit(issue, holding(issue.record, hold), descriptionOf(issue));
+      await this.#triage.github.clock.sleep(SETTLING_MILLISECONDS);
+    }
+  }
+
+  /** Decides again, on the issue as it is now. */
+  async #settle(observation: Observation): Promise<IssuePlan | undefined> {
+    await this.tracker.refresh(observation);
+    const plan = decideIssue(observation, this.tracker.issuesOf(observation));
+    if (!hasWork(plan)) return undefined;
+
+    for (const hold of plan.release) await this.#release(hold);
+    if (plan.issue && changesIssue(plan)) await this.#change(plan.issue, plan);
+    if (!plan.issue && observation.problem) await this.#open(observation.problem, plan.record);
+    const [issue] = ranked(this.tracker.issuesOf(observation));
+    for (const duplicate of plan.duplicates) {
+      const record: IssueRecord = { ...duplicate.record, status: 'duplicate', held: [] };
+      this.budget.spend();
+      await this.#edit(duplicate, record, `Duplicate of #${plan.issue?.number}`, {
+        state: 'closed',
+        state_reason: 'duplicate',
+      });
+    }
+    return { ...plan, issue };
+  }
+
+  /** Renovate ignores an update for as long as a closed pull request has its title. */
+  async #release({ number }: Hold): Promise<void> {
+    const { github } = this.#triage;
+    const pullRequest = await findPullRequest(github, number);
+    if (pullRequest?.state !== 'closed' || pullRequest.title.endsWith(RELEASED)) return;
+    this.budget.spend();
+    const title = shortened(pullRequest.title, MAX_TITLE_LENGTH - RELEASED.length) + RELEASED;
+    await editPullRequest(github, number, { title });
+  }
+
+  async #open(problem: Problem, record: IssueRecord): Promise<void> {
+    const audience = await this.#audienceFor(problem);
+    const body = bodyOf(record, describeProblem(problem, audience.mentions, this.#triage));
+    const wanted = { title: titleOf(problem), body, labels: this.tracker.labelsFor(record) };
+    for (let assignees = audience.assignees.slice(0, this.#maxAssignees); ;) {
+      try {
+        this.budget.spend();
+        const issue = await createIssue(this.#triage.github, { ...wanted, assignees });
+        if (assignees.length === 1 && audience.assignees.length > 1) this.#maxAssignees = 1;
+        await this.tracker.remember([issue]);
+        return;
+      } catch (error) {
+        if (!isRefusedAssignee(error) || assignees.length === 0) throw error;
+        // A free private repository takes only one.
+        assignees = assignees.slice(0, assignees.length > 1 ? 1 : 0);
+      }
+    }
+  }
+
+  async #change(issue: TrackedIssue, { observation, move, record }: IssuePlan): Promise<void> {
+    const problem = move === 'keep' ? undefined : observation.problem;
+    const { assignees, mentions } = problem ? await this.#audienceFor(problem) : NOBODY;
+    const hasNewOwners = record.owners.some((owner) => !issue.record.owners.includes(owner));
+    const missing = assignees.filter((login) => !issue.assignees.includes(login));
+    if (hasNewOwners && missing.length > 0) {
+      this.budget.spend();
+      await addAssignees(this.#triage.github, issue.number, missing);
+    }
+    this.budget.spend();
+    const description = problem ? describeProblem(problem, mentions, this.#triage) : descriptionOf(issue);
+    await this.#edit(issue, record, description, {
+      ...(move === 'reopen' && { state: 'open', state_reason: 'reopened' }),
+      ...(move === 'close' && !issue.closed && { state: 'closed', state_reason: 'completed' }),
+    });
+  }
+
+  async #edit(issue: TrackedIssue, record: IssueRecord, description: string, edit?: Partial<IssueEdit>): Promise<void> {
+    const labels = this.tracker.labelsFor(record, issue.labels);
+    const changes = {
+      ...edit,
+      body: bodyOf(record, description),
+      ...(labels.length !== issue.labels.length && { labels }),
+    };
+    await this.tracker.remember([await editIssue(this.#triage.github, issue.number, changes)]);
+  }
+
+  #audienceFor(problem: Problem): Promise<Audience> {
+    return problem.kind === 'dashboard' ? Promise.resolve(NOBODY) : this.audienceOf(problem.owners);
+  }
+}
+
+/** Whether an error only means that the rest must wait for the next run. */
+export function limitReached(error: unknown): Progress['stoppedBy'] {
+  if (error instanceof OutOfWrites) return 'max-writes';
+  return error instanceof RateLimitError ? 'rate limit' : undefined;
+}

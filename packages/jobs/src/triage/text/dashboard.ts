@@ -1,0 +1,161 @@
+import { by, groupBy } from '#core/collections';
+import {
+  bullets,
+  code,
+  codeBlock,
+  heading,
+  issueLink,
+  joined,
+  paragraph,
+  strong,
+  table,
+  type Block,
+  type Inline,
+} from '#core/document';
+import { toMarkdown } from '#core/markdown';
+import { count } from '#core/words';
+import type { Cause, PlannedChange } from '#terraform/plan/report';
+import { ranked } from '../decide/issue.ts';
+import type { Observation } from '../decide/observations.ts';
+import type { StateResult, SweepResults } from '../decide/sweep.ts';
+import type { OwnedState } from '../facts/facts.ts';
+import { DASHBOARD, dateOf, digest, isBefore, type TrackedIssue } from '../issues/records.ts';
+import type { IssueLookup } from '../issues/tracker.ts';
+import { CAUSES } from './causes.ts';
+import { changeCells, WHOLE_BODY_BYTES } from './issue.ts';
+
+const SHARED_BY = 3;
+const MOST_ROWS = 100;
+
+interface Row {
+  state: OwnedState;
+  status: 'clean' | 'drifted' | 'failed' | 'unknown';
+  cause?: Cause;
+  changes: PlannedChange[];
+  /** Its drift issue, unless that is resolved. */
+  issue?: TrackedIssue;
+}
+
+/** It holds no commit and no time of day, so the same facts give the same text on any day. */
+export function observeDashboard(results: SweepResults, at: string, issuesOf: IssueLookup): Observation {
+  const rows = results.findings.map((finding) => rowOf(finding, issuesOf));
+  const drifted = rows.filter(({ status }) => status === 'drifted');
+  const issueFor = (kind: 'failure' | 'outage', key: string): Inline =>
+    ranked(issuesOf({ kind, key }))
+      .slice(0, 1)
+      .map(({ number }) => [' ', issueLink(number)]);
+  const failing = [
+    ...[...results.outages].map(([key, { length }]) => [count(length, 'state'), ' together', issueFor('outage', key)]),
+    ...results.single.map(({ state }) => [code(state.id), issueFor('failure', state.id)]),
+  ];
+  const blocks = [
+    ...overview(rows),
+    ...section('Drift by likely cause', drifted.length, chart(drifted)),
+    ...section('By owner', drifted.length, byOwner(rows)),
+    ...heldBack(rows),
+    ...sharedChanges(drifted),
+    ...section('Plans that fail', failing.length, bullets(failing)),
+    ...section('Unknown: no report', results.missing.length, bullets(results.missing.map(code))),
+  ];
+  const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
+  const { committedAt } = results;
+  return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
+}
+
+function rowOf({ state, report, drift, error }: StateResult, issuesOf: IssueLookup): Row {
+  const [latest] = ranked(issuesOf({ kind: 'drift', key: state.id }));
+  const issue = latest?.record.status === 'active' ? latest : undefined;
+  const row = { state, issue, changes: drift?.changes ?? [] };
+  if (!report || error) return { ...row, status: report ? 'failed' : 'unknown' };
+  // A pull request may have been planned since.
+  const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
+  return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
+}
+
+const section = (title: string, size: number, ...blocks: Block[]): Block[] =>
+  size > 0 ? [heading(title), ...blocks] : [];
+const figure = (items: readonly unknown[]): string => items.length.toLocaleString('en-US');
+
+function overview(rows: Row[]): Block[] {
+  const having = (wanted: Row['status']): Row[] => rows.filter(({ status }) => status === wanted);
+  const [clean, drifted] = [having('clean'), having('drifted')];
+  const accepted = drifted.filter(({ issue }) => issue?.closed?.dismissed);
+  const waiting = drifted.filter(({ issue }) => !issue);
+  const notes = [
+    ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${figure(accepted)}.`] : []),
+    ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${figure(waiting)}.`] : []),
+  ];
+  // Rounded down, so that 100% means all.
+  const share = Math.floor((100 * clean.length) / rows.length);
+  return [
+    paragraph(strong(`${share}% clean`), `: ${figure(clean)} of ${count(rows.length, 'state')}.`),
+    table(
+      ['Clean', 'Drifted', 'Plan fails', 'Unknown'],
+      [[clean, drifted, having('failed'), having('unknown')].map(figure)],
+    ),
+    bullets(notes),
+  ];
+}
+
+function chart(drifted: Row[]): Block {
+  const groups = groupBy(drifted, ({ cause }) => cause);
+  const slices = Object.entries(CAUSES).flatMap(([cause, { name }]) => {
+    const size = groups.get(cause as Cause)?.length;
+    return size ? [`  "${cause}: ${name}" : ${size}`] : [];
+  });
+  return codeBlock(['pie showData', ...slices].join('\n'), 'mermaid');
+}
+
+function byOwner(rows: Row[]): Block {
+  const shares = rows.flatMap((row) =>
+    (row.state.owners.length ? row.state.owners : ['']).map((owner) => ({ owner, row })),
+  );
+  const lines = [...groupBy(shares, ({ owner }) => owner.toLowerCase()).values()]
+    .map((group) => ({ group, drifted: group.filter(({ row }) => row.status === 'drifted') }))
+    .filter(({ drifted }) => drifted.length > 0)
+    .sort((a, b) => b.drifted.length - a.drifted.length)
+    .map(({ group, drifted }) => {
+      const [oldest] = drifted
+        .flatMap(({ row }) => (row.issue && !row.issue.closed ? [row.issue] : []))
+        .sort((a, b) => Date.parse(a.record.since) - Date.parse(b.record.since));
+      const since = oldest ? [dateOf(oldest.record.since), ' ', issueLink(oldest.number)] : '';
+      return [group[0].owner ? code(group[0].owner) : 'No owner', figure(drifted), figure(group), since];
+    });
+  return table(['Owner', 'Drifted', 'States', 'Oldest open drift'], lines);
+}
+
+function heldBack(rows: Row[]): Block[] {
+  const lines = rows.flatMap(({ state, issue }) =>
+    (issue?.record.held ?? []).map(({ number, title }) => [
+      [issueLink(number), ' ', code(title)],
+      [code(state.id), issue ? [' ', issueLink(issue.number)] : []],
+    ]),
+  );
+  return section('Updates held back', lines.length, table(['Update', 'Held by'], lines));
+}
+
+/** A module's resource is the same change under any name for the call, and with any instance key. */
+function likeness({ address, action, attributes }: PlannedChange): PlannedChange {
+  const general = address.replace(/\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g, '').replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
+  return { address: general, action, attributes: attributes.toSorted() };
+}
+
+function sharedChanges(drifted: Row[]): Block[] {
+  const sightings = drifted.flatMap((row) => row.changes.map((change) => ({ row, change: likeness(change) })));
+  const lines = [...groupBy(sightings, ({ change }) => JSON.stringify(change))]
+    .sort(by(([key]) => key))
+    .map(([, group]) => ({ change: group[0].change, rows: [...new Set(group.map(({ row }) => row))] }))
+    .filter(({ rows }) => rows.length >= SHARED_BY)
+    .sort((a, b) => b.rows.length - a.rows.length)
+    .slice(0, MOST_ROWS)
+    .map(({ change, rows }) => {
+      const examples = rows.slice(0, 3).map(({ state }) => code(state.id));
+      return [...changeCells(change), figure(rows), joined(examples)];
+    });
+  return section(
+    'Changes that many states share',
+    lines.length,
+    paragraph('One fix, often in a module, may clear them all.'),
+    table(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines),
+  );
+}

@@ -1,0 +1,166 @@
+import {
+  bullets,
+  code,
+  heading,
+  issueLink,
+  joined,
+  link,
+  mention,
+  paragraph,
+  strong,
+  table,
+  type Block,
+  type Inline,
+} from '#core/document';
+import { formatLocation } from '#core/errors';
+import { printable } from '#core/log';
+import { toMarkdown } from '#core/markdown';
+import { count, shortSha, someOf } from '#core/words';
+import { MAX_TITLE_LENGTH } from '#github/issues';
+import { withMarker } from '#github/markers';
+import type { PlanError, PlannedChange } from '#terraform/plan/report';
+import type { Drift, Failure, Problem } from '../decide/observations.ts';
+import type { Triage } from '../facts/facts.ts';
+import { dateOf, ISSUE_MARKER, shortened, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
+import { causeOf, CAUSES, causesOf, commandsFor, remedyFor } from './causes.ts';
+
+// GitHub takes 65,536 characters. A state's issue leaves room for its marker and its list of updates.
+const DESCRIPTION_BYTES = 24_000;
+export const WHOLE_BODY_BYTES = 60_000;
+
+/** What follows this is written from the marker alone, so it can change without a plan at hand. */
+const STATUS = '\n\n<!-- steadystate:status -->\n';
+
+export function titleOf(problem: Problem): string {
+  const fitted = (title: string): string => shortened(printable(title).replace(/\s+/g, ' '), MAX_TITLE_LENGTH);
+  switch (problem.kind) {
+    case 'drift':
+      return fitted(`Drift in ${problem.state.id}`);
+    case 'failure':
+      return fitted(`Plan fails in ${problem.state.id}`);
+    case 'outage':
+      return 'Plans fail in many states';
+    case 'dashboard':
+      return 'Drift dashboard';
+  }
+}
+
+export function bodyOf(record: IssueRecord, description: string): string {
+  return withMarker(ISSUE_MARKER, record, (description + STATUS + toMarkdown(statusOf(record))).trimEnd());
+}
+
+export function descriptionOf({ text }: TrackedIssue): string {
+  // GitHub's editor saves CRLF.
+  const [description = ''] = text.replaceAll('\r\n', '\n').split(STATUS.trimEnd());
+  return description;
+}
+
+function statusOf({ kind, status, held, since, evidence, ending = '' }: IssueRecord): Block[] {
+  if (kind === 'dashboard' || status === 'duplicate') return [];
+  const updates = [
+    heading('Updates held back'),
+    paragraph('These were closed because of this drift. Renovate proposes them again once this issue is closed.'),
+    bullets(held.map(({ number, title }) => [issueLink(number), ' ', code(title)])),
+  ];
+  const standing =
+    status === 'resolved'
+      ? paragraph(strong(`Resolved on ${dateOf(evidence)}.`), ` ${ending} This issue reopens if the trouble returns.`)
+      : paragraph(
+          `First seen on ${dateOf(since)}. This issue closes itself once a plan shows that it is fixed. `,
+          'Close it as not planned to hear no more until something changes.',
+        );
+  return [...(held.length > 0 ? updates : []), standing];
+}
+
+export function describeProblem(problem: Problem, mentions: readonly string[], triage: Triage): string {
+  if (problem.kind === 'dashboard') return toMarkdown(problem.blocks, WHOLE_BODY_BYTES);
+  const { tool, 'runbook-url': runbook } = triage.options;
+  const people = [
+    ...ownersLine(problem.owners, mentions),
+    ...(runbook ? [paragraph('Your team has a ', link('runbook', runbook), ' for this.')] : []),
+  ];
+  const [opening, ...details] =
+    problem.kind === 'drift'
+      ? describeDrift(problem, triage)
+      : problem.kind === 'failure'
+        ? describeFailure(problem, tool)
+        : describeOutage(problem.failures, tool);
+  return toMarkdown([opening, ...people, ...details], DESCRIPTION_BYTES);
+}
+
+/** Only those whom assigning did not reach are mentioned. */
+export function ownersLine(owners: readonly string[], mentions: readonly string[]): Block[] {
+  const names = owners.slice(0, 30).map((owner) => (mentions.includes(owner) ? mention(owner) : code(owner)));
+  const standIns = mentions.filter((name) => !owners.includes(name)).slice(0, 30);
+  return [
+    paragraph(
+      owners.length > 0 ? ['Owners: ', joined(names), '.'] : 'CODEOWNERS names no owner for this.',
+      standIns.length > 0 ? [' Also for ', joined(standIns.map(mention)), '.'] : [],
+    ),
+  ];
+}
+
+type Sections = [opening: Block, ...details: Block[]];
+
+function describeDrift({ state, commit, changes }: Drift, { github, options }: Triage): Sections {
+  const where = link(shortSha(commit), `${github.webUrl}/commit/${encodeURIComponent(commit)}`);
+  const rows = changes.map((change) => [...changeCells(change), CAUSES[causeOf(change)].name]);
+  return [
+    paragraph(
+      code(state.id),
+      ' differs from its code: the plan at ',
+      where,
+      ` has ${count(changes.length, 'change')}.`,
+    ),
+    heading('What differs'),
+    table(['Address', 'Action', 'Attributes', 'Likely cause'], rows),
+    heading('How to fix it'),
+    ...(changes.some(isDestructive)
+      ? [paragraph(strong('Applying this plan destroys resources.'), ' Read it first.')]
+      : []),
+    ...causesOf(changes).flatMap((cause) => remedyFor(cause, state, options.tool)),
+  ];
+}
+
+export const isDestructive = ({ action }: PlannedChange): boolean => action === 'delete' || action === 'replace';
+
+export function changeCells(change: PlannedChange): Inline[] {
+  const { address, action, attributes, replacedBy = [] } = change;
+  const forced = replacedBy.length > 0 ? [', forced by ', code(someOf(replacedBy))] : [];
+  return [
+    code(shortened(address, 500)),
+    isDestructive(change) ? [strong(action), forced] : action,
+    code(shortened(someOf(attributes, 12), 500)),
+  ];
+}
+
+function describeFailure({ state, error }: Failure, tool: string): Sections {
+  return [
+    paragraph(code(state.id), ' cannot be planned, so nobody knows whether it has drifted.'),
+    paragraph(errorText(error)),
+    heading('How to fix it'),
+    paragraph("An error's details can hold secrets, so they stay in the sweep's log. To see them yourself:"),
+    commandsFor(state, tool, [['Fix what this reports', 'plan']]),
+  ];
+}
+
+function describeOutage(failures: [Failure, ...Failure[]], tool: string): Sections {
+  return [
+    paragraph(`${count(failures.length, 'state')} cannot be planned, so nobody knows whether they have drifted.`),
+    heading('How to fix it'),
+    paragraph(
+      'The likely cause is something that they share: expired credentials, a backend or registry that cannot be ',
+      "reached, or a shared module. The details are in the sweep's log. To see them for one state:",
+    ),
+    commandsFor(failures[0].state, tool, [['Fix what this reports', 'plan']]),
+    table(
+      ['State', 'Error'],
+      failures.map(({ state, error }) => [code(state.id), errorText(error)]),
+    ),
+  ];
+}
+
+export function errorText({ phase, summary, file, line }: PlanError): Inline {
+  const where = file ? [' at ', code(shortened(formatLocation({ file, line }), 500))] : [];
+  return [code(shortened(phase, 50)), ' failed', where, ': ', code(shortened(summary, 500))];
+}

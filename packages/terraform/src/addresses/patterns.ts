@@ -1,0 +1,26 @@
+import { addressMatcher } from '../plan/ignore-drift.ts';
+import { enclosingAddresses, typeOf } from './resources.ts';
+
+const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
+
+/**
+ * A pattern that names a resource or a module covers all that is in it, as with `-target`.
+ * `TYPE` and `TYPE.*` cover that type at any depth.
+ */
+export function resourceMatcher(patterns: readonly string[]): (address: string) => boolean {
+  const matchesAddress = addressMatcher(patterns);
+  const matchesType = addressMatcher(patterns.flatMap((pattern) => NAMES_A_TYPE.exec(pattern)?.[1] ?? []));
+  return (address) => {
+    const type = typeOf(address);
+    return (type !== undefined && matchesType(type)) || enclosingAddresses(address).some(matchesAddress);
+  };
+}
+
+/** An address has spaces and quotes only in its keys, and starts with none. A star can lead into a key or out of one. */
+export function looksLikeList(pattern: string): boolean {
+  return /^\[|^[^[*]*[\s"']|[\s"'][^\]*]*$/.test(pattern);
+}
+
+export function lacksQuotes(pattern: string): boolean {
+  return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
+}

@@ -1,0 +1,92 @@
+import { MAX_NESTING } from '#core/limits';
+import { escapeHcl, keysOnTheWay } from '../addresses/resources.ts';
+import { attributeOf, blocksOf, stringOf, withDescendants, type Body, type Expression } from '../hcl/syntax.ts';
+import type { ModuleFile } from '../modules/load.ts';
+import type { CallSite, RemoteCall } from './recipes/calls.ts';
+import type { Instance } from './steps.ts';
+
+/** An expression, and the calls that lead to it. It stands in the module that makes the last of them. */
+interface Placed {
+  expression: Expression;
+  file: ModuleFile;
+  way: readonly CallSite[];
+}
+
+export function hasInput(call: CallSite, name: string): boolean {
+  return inputOf([call], name) !== undefined;
+}
+
+/** The keys of a map that a call is given: none when the input is absent, and undefined when they are computed. */
+export function keysOfInput(call: RemoteCall, name: string): string[] | undefined {
+  const input = inputOf([...call.through, call], name);
+  if (!input) return [];
+  const { expression } = definitionOf(input);
+  if (expression.kind !== 'object') return undefined;
+  const keys = expression.entries.flatMap(({ key }) => stringOf(key) ?? []);
+  return keys.length === expression.entries.length ? keys : undefined;
+}
+
+/**
+ * An input of a call, as text for a string template in the root module.
+ * Import ids are made from it, so that they copy no value from the state and are right in every workspace.
+ */
+export function inputAtRoot({ call, address }: Instance, name: string): string | undefined {
+  const input = inputOf([...call.through, call], name);
+  return input && templateText(input, keysOnTheWay(address), 0);
+}
+
+function templateText(placed: Placed, keys: readonly (string | undefined)[], depth: number): string | undefined {
+  const { expression, file, way } = placed;
+  if (depth > MAX_NESTING) return undefined;
+  if (expression.kind === 'literal') return escapeHcl(String(expression.value));
+  if (expression.kind === 'template') {
+    const parts = expression.parts.map((part) => templateText({ ...placed, expression: part }, keys, depth + 1));
+    return parts.includes(undefined) ? undefined : parts.join('');
+  }
+
+  const text = file.text.slice(expression.start, expression.end);
+  if (text === 'each.key' || text === 'count.index') return keys[way.length - 1]?.replace(/^"|"$/g, '');
+  const meansTheSameAtRoot = way.length === 1 && ![...withDescendants(expression)].some(isPerInstance);
+  if (meansTheSameAtRoot && !file.path.endsWith('.json') && !/\n|^%\{/.test(text)) return `\${${text}}`;
+  const referent = referentOf(placed);
+  return referent && templateText(referent, keys, depth + 1);
+}
+
+function isPerInstance(expression: Expression): boolean {
+  return expression.kind === 'reference' && ['each', 'count'].includes(expression.path[0] ?? '');
+}
+
+function definitionOf(placed: Placed, depth = 0): Placed {
+  const referent = depth < MAX_NESTING ? referentOf(placed) : undefined;
+  return referent ? definitionOf(referent, depth + 1) : placed;
+}
+
+/** What `local.NAME` or a local module's `var.NAME` stands for. A root's variables can be set from anywhere. */
+function referentOf({ expression, way }: Placed): Placed | undefined {
+  if (expression.kind !== 'reference' || expression.path.length !== 2) return undefined;
+  const [scope, name = ''] = expression.path;
+  const blocks = (type: string, label?: string): { block: Body; file: ModuleFile }[] =>
+    (way.at(-1)?.module.files ?? []).flatMap((file) =>
+      blocksOf(file.body, type).flatMap((block) => (block.labels[0] === label ? { block, file } : [])),
+    );
+  if (scope === 'local') return lastValue(blocks('locals'), name, way);
+  if (scope !== 'var' || way.length === 1) return undefined;
+  return inputOf(way.slice(0, -1), name) ?? lastValue(blocks('variable', name), 'default', way);
+}
+
+function inputOf(way: readonly CallSite[], name: string): Placed | undefined {
+  const call = way.at(-1)?.call;
+  return call && lastValue([call, ...call.overrides], name, way);
+}
+
+function lastValue(
+  blocks: readonly { block: Body; file: ModuleFile }[],
+  name: string,
+  way: readonly CallSite[],
+): Placed | undefined {
+  const values = blocks.flatMap(({ block, file }) => {
+    const expression = attributeOf(block, name);
+    return expression ? { expression, file, way } : [];
+  });
+  return values.at(-1);
+}

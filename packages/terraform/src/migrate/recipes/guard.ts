@@ -1,0 +1,159 @@
+import { groupBy, unique } from '#core/collections';
+import { formatLocation } from '#core/errors';
+import { resourceMatcher } from '../../addresses/patterns.ts';
+import { callsAround, placeInCall, typeOf, within } from '../../addresses/resources.ts';
+import type { PlannedChange, PlanResult } from '../../plan/report.ts';
+import type { Recipe } from './recipe.ts';
+import { asPattern } from './templates.ts';
+
+export interface PlanViolation {
+  /** Empty when the plan as a whole is at fault. */
+  address: string;
+  /** What the plan does, or should have done. For the plan as a whole: `error`, `incomplete` or `missing`. */
+  action: string;
+  message: string;
+  /** The attributes that force a replacement. */
+  replacedBy?: string[];
+}
+
+export interface GuardRules {
+  protect?: readonly string[];
+  expect?: readonly string[];
+  /** Each with the addresses, without keys, of the calls that it applies to. */
+  recipes?: readonly { recipe: Recipe; calls: readonly string[] }[];
+}
+
+export type GuardedPlan = Pick<PlanResult, 'verdict' | 'changes' | 'partial' | 'error'>;
+
+interface Expectation {
+  /** Absent when any change will do. */
+  action?: string;
+  pattern: string;
+}
+
+export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
+  // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
+  if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
+  const violations = [
+    ...plan.changes.filter(destroys(resourceMatcher(protect))).map(destruction),
+    ...unmetExpectations(plan.changes, expect),
+    ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
+  ];
+  return [...groupBy(violations, ({ message }) => message).values()].map(([first]) => first);
+}
+
+function unmetExpectations(changes: readonly PlannedChange[], expect: readonly string[]): PlanViolation[] {
+  return expect
+    .map(parseExpectation)
+    .filter((expectation) => !changes.some(meets(expectation)))
+    .map(absence);
+}
+
+function guardRecipe(changes: readonly PlannedChange[], recipe: Recipe, calls: readonly string[]): PlanViolation[] {
+  const isProtected = resourceMatcher(protectedBy(recipe));
+  // A call that is built from nothing may have had another name, under which the plan deletes what it held.
+  const anyName = calls.some((call) => isOnlyCreated(changes, call));
+  const isProtectedInCall = (address: string): boolean =>
+    (anyName ? [...calls, ...callsAround(address)] : calls).some((call) => {
+      const place = placeInCall(call, address);
+      return place !== undefined && isProtected(place.relative);
+    });
+  // What the module adopts from outside is deleted at its old address, if no block moves it.
+  const isAdoptable = resourceMatcher(recipe.adopt.flatMap(({ to, outside }) => (outside && typeOf(to)) ?? []));
+  return [
+    ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
+    ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
+  ];
+}
+
+/** Whether a plan creates something in a call, and touches nothing there that exists. */
+export function isOnlyCreated(changes: readonly PlannedChange[], call: string): boolean {
+  const inside = changes.filter(({ address, action }) => action !== 'read' && placeInCall(call, address));
+  return inside.length > 0 && inside.every(({ action }) => action === 'create');
+}
+
+/** Judges each instance of a call on its own, by addresses relative to it. */
+function unmetInCall(changes: readonly PlannedChange[], recipe: Recipe, call: string): PlanViolation[] {
+  const placed = changes.flatMap((change) => {
+    const place = placeInCall(call, change.address);
+    if (!place) return [];
+    const previous = change.previousAddress;
+    const previousAddress = previous && (placeInCall(call, previous)?.relative ?? previous);
+    return { instance: place.instance, relative: { ...change, address: place.relative, previousAddress } };
+  });
+  return [...groupBy(placed, ({ instance }) => instance)].flatMap(([instance, entries]) => {
+    const inside = entries.map(({ relative }) => relative);
+    return recipe.expect
+      .map(parseExpectation)
+      .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)))
+      .map(({ action, pattern }) => absence({ action, pattern: within(instance, pattern) }));
+  });
+}
+
+/** All that a recipe moves, forgets or adopts is meant to live on. */
+function protectedBy({ protect, move, forget, forgetDeclared, adopt }: Recipe): string[] {
+  const templates = [...move.flatMap(({ from, to }) => [from, to]), ...adopt.map(({ to }) => to)];
+  return unique([...protect, ...forget, ...forgetDeclared, ...templates.map(asPattern)]);
+}
+
+/** Only what the state holds can be moved or forgotten, and whatever the new version drops shows in the plan. */
+function isDue({ action, pattern }: Expectation, changes: readonly PlannedChange[], recipe: Recipe): boolean {
+  if (action !== 'move' && action !== 'forget') return true;
+  const wasHeld = resourceMatcher(action === 'move' ? originsOf(pattern, recipe) : [pattern]);
+  return changes.some(
+    (change) => ['delete', 'forget'].includes(change.action) && wasHeld(change.previousAddress ?? change.address),
+  );
+}
+
+/** A move that the recipe does not make is the module's own, and comes from a resource of the same type. */
+function originsOf(target: string, { move }: Recipe): string[] {
+  const isTarget = resourceMatcher([target]);
+  const origins = move.filter(({ to }) => isTarget(to)).map(({ from }) => asPattern(from));
+  return origins.length > 0 ? origins : [typeOf(target) ?? target];
+}
+
+function parseExpectation(text: string): Expectation {
+  const [, action, pattern = text] =
+    /^(create|update|delete|replace|read|move|import|forget|invoke)[\s:]+(.+)$/.exec(text) ?? [];
+  return { action, pattern };
+}
+
+function meets({ action, pattern }: Expectation): (change: PlannedChange) => boolean {
+  const touches = byEitherAddress(resourceMatcher([pattern]));
+  // A resource that moves and changes too has the action of the change.
+  const isMove = (change: PlannedChange): boolean => change.action === 'update' && !!change.previousAddress;
+  return (change) => touches(change) && (!action || change.action === action || (action === 'move' && isMove(change)));
+}
+
+function destroys(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
+  const touches = byEitherAddress(matches);
+  return (change) => (change.action === 'delete' || change.action === 'replace') && touches(change);
+}
+
+/** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
+function byEitherAddress(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
+  return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
+}
+
+function destruction({ address, action, previousAddress, replacedBy = [] }: PlannedChange): PlanViolation {
+  const subject = previousAddress ? `${address} (moved from ${previousAddress})` : address;
+  if (action === 'delete') return { address, action, message: `The plan deletes ${subject}.` };
+  const cause =
+    replacedBy.length > 0
+      ? `, forced by ${replacedBy.join(', ')}.`
+      : '. No attribute forces it: it is tainted, or -replace or replace_triggered_by asks for it.';
+  return { address, action, message: `The plan replaces ${subject}${cause}`, replacedBy };
+}
+
+function absence({ action = 'change', pattern }: Expectation): PlanViolation {
+  return { address: pattern, action, message: `The plan lacks the expected ${action} of ${pattern}.` };
+}
+
+function unusable({ verdict, error }: GuardedPlan): PlanViolation {
+  const where = error?.file ? ` (${formatLocation({ file: error.file, line: error.line })})` : '';
+  const message =
+    verdict === 'error'
+      ? `The plan failed${error ? `: ${error.summary}${where}` : '.'}`
+      : 'The plan is incomplete, so it may hide a deletion. Plan again with no -target.';
+  return { address: '', action: verdict === 'error' ? verdict : 'incomplete', message };
+}

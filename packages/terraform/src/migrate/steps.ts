@@ -1,0 +1,110 @@
+import { groupBy } from '#core/collections';
+import { UserError } from '#core/errors';
+import type { Violation } from '#core/job';
+import { resourceMatcher } from '../addresses/patterns.ts';
+import { placeInCall, within, withNameSuffix } from '../addresses/resources.ts';
+import { withoutInstanceKeys } from '../plan/resources.ts';
+import { adopt } from './adopt.ts';
+import type { HeldResource } from './inventory.ts';
+import type { RemoteCall } from './recipes/calls.ts';
+import type { Recipe } from './recipes/recipe.ts';
+import { fill, matchTemplate } from './recipes/templates.ts';
+
+/** One block of a migration. `id` is an HCL expression. */
+export type MigrationBlock =
+  | { kind: 'moved'; from: string; to: string }
+  | { kind: 'removed'; from: string }
+  | { kind: 'import'; to: string; id: string };
+
+export interface Migration {
+  steps: MigrationBlock[];
+  /** What a person must do to the configuration. */
+  tasks: Violation[];
+}
+
+/** One instance of a call, and what the state holds in it. */
+export interface Instance {
+  call: RemoteCall;
+  address: string;
+  held: Map<string, HeldResource>;
+}
+
+/** Ends the name of the undeclared address by way of which a declared resource is forgotten. */
+const SET_ASIDE = '_forgotten';
+
+/** The steps that carry one state's calls across, for only what the state holds. */
+export function decideMigration(
+  recipe: Recipe,
+  calls: readonly RemoteCall[],
+  inventory: readonly HeldResource[],
+): Migration & { forgotten: string[] } {
+  const instances = calls.flatMap((call) => instancesOf(call, inventory));
+  const adoptions = instances.flatMap((instance) => adopt(recipe, instance, inventory));
+  const steps = [...instances.flatMap((one) => carry(recipe, one)), ...adoptions.flatMap((one) => one.steps)];
+  const empty = calls.filter((call) => !instances.some((instance) => instance.call === call));
+  const tasks = [...empty.map(nothingHeld), ...adoptions.flatMap((one) => one.tasks)];
+  return { steps, tasks, forgotten: forgottenBy(steps, inventory) };
+}
+
+function nothingHeld({ call, address }: RemoteCall): Violation {
+  const message = `A state holds nothing in ${address}. If you renamed the call, apply that first, at the old version.`;
+  return { file: call.file.realPath, line: call.block.line, message };
+}
+
+function forgottenBy(steps: readonly MigrationBlock[], inventory: readonly HeldResource[]): string[] {
+  const removed = new Set(steps.flatMap((step) => (step.kind === 'removed' ? step.from : [])));
+  const moved = new Map(steps.flatMap((step) => (step.kind === 'moved' ? [[step.from, step.to]] : [])));
+  return inventory
+    .map(({ address }) => address)
+    .filter((one) => removed.has(withoutInstanceKeys(moved.get(one) ?? one)));
+}
+
+function instancesOf(call: RemoteCall, inventory: readonly HeldResource[]): Instance[] {
+  const inside = inventory.flatMap((resource) => {
+    const place = placeInCall(call.address, resource.address);
+    return place ? { ...place, resource } : [];
+  });
+  return [...groupBy(inside, ({ instance }) => instance)].map(([address, entries]) => ({
+    call,
+    address,
+    held: new Map(entries.map(({ relative, resource }) => [relative, resource])),
+  }));
+}
+
+function carry(recipe: Recipe, instance: Instance): MigrationBlock[] {
+  // `removed` takes no instance key and no declared resource, so those are first moved to a name that nothing declares.
+  const goesAside = resourceMatcher([...recipe.forgetDeclared, ...recipe.forget.filter(namesInstances)]);
+  const isForgotten = resourceMatcher(recipe.forget);
+  return [...instance.held.keys()].flatMap((relative): MigrationBlock[] => {
+    const move = moveOf(relative, recipe, instance);
+    if (move) return [move];
+    const from = within(instance.address, relative);
+    if (!goesAside(relative))
+      return isForgotten(relative) ? [{ kind: 'removed', from: withoutInstanceKeys(from) }] : [];
+    const to = withNameSuffix(from, SET_ASIDE);
+    return [
+      { kind: 'moved', from, to },
+      { kind: 'removed', from: withoutInstanceKeys(to) },
+    ];
+  });
+}
+
+function namesInstances(pattern: string): boolean {
+  return pattern.includes('[');
+}
+
+function moveOf(relative: string, recipe: Recipe, instance: Instance): MigrationBlock | undefined {
+  for (const move of recipe.move) {
+    const match = matchTemplate(move.from, relative);
+    if (!match || resourceMatcher(move.except)(relative)) continue;
+    const from = within(instance.address, match.matched);
+    const to = fill(move.to, (name) => match.values.get(name) ?? partitionOf(instance));
+    if (to === undefined) throw new UserError(`The state holds no ARN that gives the partition for moving ${from}.`);
+    return { kind: 'moved', from, to: within(instance.address, to) };
+  }
+  return undefined;
+}
+
+function partitionOf({ held }: Instance): string | undefined {
+  return [...held.values()].find(({ partition }) => partition !== undefined)?.partition;
+}

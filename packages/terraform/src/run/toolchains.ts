@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { UserError } from '#core/errors';
+import { nameOf, upwardsFrom } from '#core/file-index';
+import type { Tree } from '#core/tree';
+import { attributeOf, blocksOf, stringOf } from '../hcl/syntax.ts';
+import type { Module } from '../modules/load.ts';
+import { isConstraint, satisfies } from '../versions/constraints.ts';
+import { readPins } from '../versions/tool-pins.ts';
+import { runTool, scratchError, scratchFolder, type ScratchContext, type Toolchain } from './scratch.ts';
+import type { Tool } from './tool.ts';
+
+const versionSchema = v.pipe(v.string(), v.parseJson(), v.object({ terraform_version: v.string() }));
+
+/** Gives one `Toolchain` object for each program and version, so that states which share them share their work. */
+export class Toolchains {
+  readonly #context: ScratchContext;
+  readonly #tree: Tree;
+  readonly #checkout: string;
+  readonly #versions = new Map<string, Promise<string>>();
+  readonly #byVersion = new Map<string, Toolchain>();
+
+  constructor(context: ScratchContext, tree: Tree, checkout: string) {
+    this.#context = context;
+    this.#tree = tree;
+    this.#checkout = checkout;
+  }
+
+  async of(tool: Tool, root: Pick<Module, 'directory' | 'files'>): Promise<Toolchain> {
+    const pins = (await readPins(this.#tree))(root.directory).filter(({ program }) => program === tool);
+    const required = requiredVersion(root);
+    const files: Record<string, string> = {};
+    for (const { file, version } of pins) if (file.endsWith('-version')) files[nameOf(file)] = `${version}\n`;
+    if (required) files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
+    // A pull request's head may have directories that the checkout lacks.
+    const homes = upwardsFrom(root.directory).map((directory) => path.join(this.#checkout, directory));
+    const toolchain = { tool, files, home: homes.find((home) => existsSync(home)) ?? this.#checkout };
+
+    const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [nameOf(file), version])]);
+    if (!this.#versions.has(key)) this.#versions.set(key, this.#askVersion(toolchain));
+    const version = (await this.#versions.get(key)) ?? '';
+    // Looser than for providers: here a prerelease counts as its release, and `~> 1` allows any later version.
+    if (!satisfies(version.replace(/-.*/, ''), required.replace(/~>(?=\s*\d+\s*(,|$))/g, '>='))) {
+      throw new UserError(
+        `It needs ${tool} "${required}", but ${version} runs there. ` +
+          'Install that version, or a version manager such as tfenv, tenv or mise.',
+      );
+    }
+    const shared = this.#byVersion.get(`${tool} ${version}`) ?? toolchain;
+    this.#byVersion.set(`${tool} ${version}`, shared);
+    return shared;
+  }
+
+  async #askVersion(toolchain: Toolchain): Promise<string> {
+    const folder = scratchFolder(this.#context, toolchain.files);
+    const result = await runTool(this.#context, { toolchain, folder, args: ['version', '-json'] });
+    // A version manager may first say that it is installing the program.
+    const answer = v.safeParse(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
+    if (answer.success) return answer.output.terraform_version;
+    throw scratchError(`${toolchain.tool} does not start there.`, result);
+  }
+}
+
+function requiredVersion({ files }: Pick<Module, 'files'>): string {
+  let constraints: string[] = [];
+  for (const { body, override } of files) {
+    const own = blocksOf(body, 'terraform').flatMap((block) => stringOf(attributeOf(block, 'required_version')) ?? []);
+    constraints = override && own.length > 0 ? own : [...constraints, ...own];
+  }
+  return constraints.filter((constraint) => constraint.trim() && isConstraint(constraint)).join(', ');
+}
