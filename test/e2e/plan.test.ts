@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { DEFAULT_HOST } from '#terraform/lock/lock-file';
+import { DEFAULT_HOST } from '#terraform/addresses/providers';
 import type { Report } from '#terraform/plan/report';
 import { readReports } from '#terraform/plan/report-files';
 import { writeFiles } from '#test/rig/files';

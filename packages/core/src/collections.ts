@@ -21,3 +21,12 @@ export function by<Item>(keyOf: (item: Item) => string): (a: Item, b: Item) => n
     return left < right ? -1 : Number(left > right);
   };
 }
+
+/** The first item of each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { UserError } from './errors.ts';
-import { globMatcher } from './globs.ts';
+import { anyNameMatcher, globMatcher } from './globs.ts';
 import { closedObject, parseJson5, refuseRepeatedKeys, syntaxTree } from './json5.ts';
+import { upwardsFrom } from './paths.ts';
 import { readOne, type Tree } from './tree.ts';
 
 export const CONFIG_FILE = 'steadystate.json5';
@@ -83,4 +84,10 @@ export function settingsLookup(config: Config): (directory: string) => Settings 
 /** What the rules say about how one state is planned. Which other workspaces there are is no part of that. */
 export function planSettings({ workspaces, ignoreWorkspaces, ...settings }: Settings): Settings {
   return { matrix: {}, ...settings };
+}
+
+/** Whether "exclude" rules a directory out: it or a folder above it. `.` is the root at the top, not all below it. */
+export function exclusionOf({ exclude }: Config): (directory: string) => boolean {
+  const matches = anyNameMatcher(exclude);
+  return (directory) => exclude.length > 0 && matches(directory === '.' ? ['.'] : upwardsFrom(directory).slice(0, -1));
 }

@@ -39,3 +39,13 @@ export function explain(error: unknown): string {
 function hasProperty<Name extends string>(value: unknown, name: Name): value is Record<Name, unknown> {
   return typeof value === 'object' && value !== null && name in value;
 }
+
+/** Undefined in place of a failure of this kind. */
+export async function unless<Result>(kind: typeof UserError, work: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof kind) return undefined;
+    throw error;
+  }
+}

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { memoizedWeakly } from './memoized.ts';
+import { childOf, parentOf } from './paths.ts';
 import type { FileKind, Tree } from './tree.ts';
 
 export interface ResolvedPath {
@@ -10,8 +12,6 @@ export interface ResolvedPath {
 
 // As many as Linux follows.
 const MAX_LINKS = 40;
-
-const indexes = new WeakMap<Tree, Promise<FileIndex>>();
 
 /** A tree's files by directory, and the way through its symlinks. */
 export class FileIndex {
@@ -25,11 +25,7 @@ export class FileIndex {
     for (const file of kinds.keys()) this.#folder(parentOf(file)).push(file);
   }
 
-  static of(tree: Tree): Promise<FileIndex> {
-    const index = indexes.get(tree) ?? buildIndex(tree);
-    indexes.set(tree, index);
-    return index;
-  }
+  static readonly of = memoizedWeakly(buildIndex);
 
   directories(): Iterable<string> {
     return this.#files.keys();
@@ -103,26 +99,4 @@ async function buildIndex(tree: Tree): Promise<FileIndex> {
   const symlinks: string[] = [];
   kinds.forEach((kind, file) => kind === 'symlink' && symlinks.push(file));
   return new FileIndex(kinds, await tree.read(symlinks));
-}
-
-export function parentOf(path: string): string {
-  const slash = path.lastIndexOf('/');
-  return slash < 0 ? '.' : path.slice(0, slash);
-}
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
-export function childOf(directory: string, name: string): string {
-  return directory === '.' ? name : `${directory}/${name}`;
-}
-
-/** The directory itself, then each one above it up to `.`. */
-export function upwardsFrom(directory: string): string[] {
-  return directory === '.' ? ['.'] : [directory, ...upwardsFrom(parentOf(directory))];
-}
-
-export function isWithin(path: string, directory: string): boolean {
-  return directory === '.' || path === directory || path.startsWith(`${directory}/`);
 }

@@ -1,11 +1,7 @@
 import picomatch from 'picomatch';
+import { normalizePath } from './paths.ts';
 
 export type PathMatcher = (path: string) => boolean;
-
-/** A path as people type it (`./a/b/`, `/a/b`), in the form that we print (`a/b`). The root is `.`. */
-export function normalizePath(typed: string): string {
-  return typed.replace(/^(\.?\/)+/, '').replace(/\/+$/, '') || '.';
-}
 
 /** Matches paths from the repository's root. A pattern that starts with `!` takes matches away. */
 export function globMatcher(patterns: readonly string[]): PathMatcher {

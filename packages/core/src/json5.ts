@@ -87,6 +87,6 @@ function childrenOf(node: ValueNode): (ElementNode | MemberNode)[] {
   return node.type === 'Array' ? node.elements : node.type === 'Object' ? node.members : [];
 }
 
-function keyOf({ name }: MemberNode): string {
+export function keyOf({ name }: MemberNode): string {
   return name.type === 'String' ? name.value : name.name;
 }

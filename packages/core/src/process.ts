@@ -108,3 +108,12 @@ function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
     child.kill(signal);
   }
 }
+
+/** A signal that also aborts with a `TimeoutError` after this time. 0 sets no limit. */
+export function withTimeout(signal: AbortSignal, milliseconds = 0): AbortSignal {
+  // `AbortSignal.timeout` can be collected before it fires when only `AbortSignal.any` refers to it.
+  const timer = new AbortController();
+  if (milliseconds > 0)
+    setTimeout(() => timer.abort(new DOMException('Timed out.', 'TimeoutError')), milliseconds).unref();
+  return AbortSignal.any([signal, timer.signal]);
+}

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readBlobs } from './blobs.ts';
 import { hasCode } from './errors.ts';
 import { readText } from './files.ts';
-import type { Git } from './git.ts';
+import { Git } from './git.ts';
 import { SOURCE_SIZE, type SizeLimit } from './limits.ts';
 
 export type FileKind = 'file' | 'symlink' | 'submodule';
@@ -176,4 +176,9 @@ function kindOnDisk(file: string): FileKind | undefined {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
   }
+}
+
+/** The files below any folder. */
+export function folderTree(folder: string): Tree {
+  return workTree(new Git(folder, false, { env: {} }));
 }

@@ -1,6 +1,8 @@
 import { groupBy } from '#core/collections';
 import { UserError } from '#core/errors';
-import { isWithin, parentOf } from '#core/file-index';
+import { isWithin, parentOf } from '#core/paths';
+import { fileKind } from '#terraform/files/kinds';
+import { localPathOf } from '#terraform/hcl/locals';
 import { stringOf, withDescendants } from '#terraform/hcl/syntax';
 import type { Assignment, Marker, SourceFile } from './assignments.ts';
 import { isAddonBuild, parseMinor, type Minor } from './versions.ts';
@@ -63,9 +65,8 @@ function isUnderKey(assignment: Assignment, key: string): boolean {
 
 /** As in `cluster_version = local.kube` or `local.kube[terraform.workspace]`. */
 function localsReadBy({ file, value }: Assignment): string[] {
-  const read = value.kind === 'access' ? value.of : value;
-  if (read.kind !== 'reference' || read.path[0] !== 'local') return [];
-  return [[parentOf(file), 'locals', ...read.path.slice(1)].join('\0')];
+  const path = localPathOf(value.kind === 'access' ? value.of : value);
+  return path ? [[parentOf(file), 'locals', ...path].join('\0')] : [];
 }
 
 function isAmong(locals: ReadonlySet<string>, { file, keys }: Assignment): boolean {
@@ -80,7 +81,7 @@ function variableReadBy({ value }: Assignment): string | undefined {
 /** Whether a value is a default, or in a var file, of the reader's module. */
 function reaches({ file, isDefault }: Assignment, reader: Assignment): boolean {
   const module = parentOf(reader.file);
-  return isDefault ? parentOf(file) === module : file.includes('.tfvars') && isWithin(file, module);
+  return isDefault ? parentOf(file) === module : fileKind(file) === 'variables' && isWithin(file, module);
 }
 
 /** A node group has a version of its own. Outputs, lookups and Terragrunt's mock outputs only speak of one. */

@@ -1,7 +1,8 @@
-import { posix } from 'node:path';
 import { unique } from '#core/collections';
-import { isWithin, nameOf, parentOf } from '#core/file-index';
+import { isWithin, nameOf, parentOf } from '#core/paths';
+import { fileKind, isModuleFile, isUnitFile } from '#terraform/files/kinds';
 import { attributeOf, blocksOf, stringOf, type Block } from '#terraform/hcl/syntax';
+import { pathOf } from '#terraform/modules/sources';
 import type { SourceFile } from './assignments.ts';
 import type { ClusterPin } from './cluster-pins.ts';
 import { tellingWords } from './environments.ts';
@@ -38,7 +39,7 @@ function usesOf(variable: ClusterPin, pins: readonly ClusterPin[], sources: Sour
   // A var file that is below no variable's folder, as in `../vars`, may be for any of them.
   const values = pins.filter(
     (value) =>
-      /\.(tfvars|hcl)(\.json)?$/.test(value.file) &&
+      fileKind(value.file) !== 'module' &&
       value.keys.includes(name) &&
       (isBelow(value, variable) || !pins.some((any) => any.isDefault && isBelow(value, any))),
   );
@@ -60,7 +61,7 @@ function usesOf(variable: ClusterPin, pins: readonly ClusterPin[], sources: Sour
 function callsTo(folder: string, { path, body }: SourceFile): Block[] {
   return blocksOf(body, 'module').filter((call) => {
     const source = stringOf(attributeOf(call, 'source'));
-    return source !== undefined && posix.join(parentOf(path), source, '.') === folder;
+    return source !== undefined && pathOf(source, parentOf(path)) === folder;
   });
 }
 
@@ -73,9 +74,9 @@ function namesEnvironment(path: string): boolean {
 
 /** If `staging.tfvars` gives a version and `production.tfvars` does not, production runs the default. So with folders. */
 function silentVarFiles(giving: readonly string[], paths: readonly string[]): string[] {
-  const varFiles = paths.filter((path) => path.includes('.tfvars') && !giving.includes(path));
+  const varFiles = paths.filter((path) => fileKind(path) === 'variables' && !giving.includes(path));
   const foldersWith = (files: readonly string[]): Set<string> => new Set(files.map(parentOf));
-  const roots = foldersWith(paths.filter((path) => /\.(tf|tofu)$/.test(path)));
+  const roots = foldersWith(paths.filter(isModuleFile));
   const given = foldersWith(giving);
 
   function peersOf(file: string): string[] {
@@ -88,17 +89,16 @@ function silentVarFiles(giving: readonly string[], paths: readonly string[]): st
       return isAlike && !roots.has(other) && !given.has(other) && namesEnvironment(other);
     });
   }
-  return unique(giving.filter((file) => file.includes('.tfvars')).flatMap(peersOf));
+  return unique(giving.filter((file) => fileKind(file) === 'variables').flatMap(peersOf));
 }
 
 /** Terragrunt units of the module that give no version, where the others give theirs in their own files. */
 function silentUnits(giving: readonly string[], variable: ClusterPin, files: readonly SourceFile[]): string[] {
-  const isUnit = (path: string): boolean => nameOf(path) === 'terragrunt.hcl';
-  if (!giving.every(isUnit)) return [];
+  if (!giving.every(isUnitFile)) return [];
   const [name = ''] = variable.keys;
   const ending = `/${nameOf(parentOf(variable.file))}"`;
   return files
-    .filter(({ path }) => isUnit(path) && !giving.some((file) => isWithin(path, parentOf(file))))
+    .filter(({ path }) => isUnitFile(path) && !giving.some((file) => isWithin(path, parentOf(file))))
     .filter(({ assignments }) => !assignments.some(({ keys }) => keys.includes(name)))
     .filter(({ assignments }) =>
       assignments.some(({ keys, source }) => keys.join() === 'terraform,source' && source.endsWith(ending)),

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '#core/collections';
 import { formatLocation, UserError } from '#core/errors';
-import { isWithin, parentOf, upwardsFrom } from '#core/file-index';
+import { isWithin, parentOf, upwardsFrom } from '#core/paths';
 import { didYouMean, someOf } from '#core/words';
 import { markerField, type Assignment } from './assignments.ts';
 import type { ClusterPin } from './cluster-pins.ts';

@@ -1,5 +1,5 @@
 import { formatLocation, UserError } from '#core/errors';
-import { isWithin, parentOf } from '#core/file-index';
+import { isWithin, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
 import { addonPinsIn, type AddonPin } from './addon-pins.ts';

@@ -1,9 +1,9 @@
-import { nameOf, parentOf, upwardsFrom } from '#core/file-index';
-import { escapeRegExp, globMatcher, normalizePath, type PathMatcher } from '#core/globs';
+import { escapeRegExp, globMatcher, type PathMatcher } from '#core/globs';
+import { nameOf, normalizePath, parentOf, upwardsFrom } from '#core/paths';
 import type { Tree } from '#core/tree';
-import { HclSyntaxError } from '#terraform/hcl/grammar';
-import { parseFile } from '#terraform/modules/parse-file';
-import { terraformFileKind } from '#terraform/versions/file-kinds';
+import { fileKind, isConfiguration } from '#terraform/files/kinds';
+import { parseFile } from '#terraform/hcl/parser';
+import { HclSyntaxError } from '#terraform/hcl/syntax';
 import { readAssignments, type SourceFile } from './assignments.ts';
 import { asPin } from './cluster-pins.ts';
 
@@ -33,7 +33,7 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
   const isKept = globMatcher(['**', ...patterns.filter((pattern) => pattern.startsWith('!'))]);
   const isVersionFile = globMatcher(wanted.length > 0 ? wanted : ['**']);
   const paths = [...(await tree.files())]
-    .filter(([path, kind]) => kind === 'file' && holdsPins(path) && isKept(path))
+    .filter(([path, kind]) => kind === 'file' && isConfiguration(path) && isKept(path))
     .map(([path]) => path)
     .sort();
 
@@ -57,7 +57,7 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
   // The version may be a local or a variable of another name, in a file of its own.
   const folders = new Set(sources.parsed.map(({ path }) => parentOf(path)));
   const isNear = (text: string, path: string): boolean =>
-    path.includes('.tfvars')
+    fileKind(path) === 'variables'
       ? upwardsFrom(parentOf(path)).some((folder) => folders.has(folder))
       : folders.has(parentOf(path)) && /\b(locals|variable)\b/.test(text);
   await parseThose((text, path) => /"1[.-]\d\d"/.test(text) && isNear(text, path));
@@ -68,10 +68,4 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
   const call = new RegExp(`\\bsource"?\\s*[=:].*/(${modules.join('|')})/?"`);
   if (modules.length > 0) await parseThose((text) => call.test(text));
   return sources;
-}
-
-function holdsPins(path: string): boolean {
-  if (/\.(tftest|tofutest|tfmock)\.hcl$/.test(path)) return false;
-  const kind = terraformFileKind(path);
-  return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { hasCode } from '#core/errors';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { JobContext } from '#core/job';
+import { relativePath } from '#core/paths';
 
 export interface Entry {
   /** From the root, with symlinks resolved. */
@@ -14,23 +15,11 @@ export interface Entry {
 export function entryAt(root: string, ...parts: string[]): Entry | undefined {
   try {
     const real = realpathSync.native(path.resolve(root, ...parts));
-    return { path: fromRoot(realpathSync.native(root), real), isFolder: statSync(real).isDirectory() };
+    return { path: relativePath(realpathSync.native(root), real), isFolder: statSync(real).isDirectory() };
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE')) return undefined;
     throw error;
   }
-}
-
-function fromRoot(root: string, absolute: string): string {
-  return path.relative(root, absolute).replaceAll(path.sep, '/') || '.';
-}
-
-export function isOutside(file: string): boolean {
-  return file === '..' || file.startsWith('../');
-}
-
-export function isWithin(folder: string, file: string): boolean {
-  return folder === '.' || file === folder || file.startsWith(`${folder}/`);
 }
 
 /** Matches what a glob, typed in the working directory, names or has beneath it. */

@@ -2,9 +2,10 @@ import path from 'node:path';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
+import { isWithin, nameOf, parentOf } from '#core/paths';
 import { didYouMean } from '#core/words';
 import { KUSTOMIZATION_FILES, kustomizationFile, readKustomization } from './kustomization.ts';
-import { entryAt, isWithin, splitExclusions, typedGlob } from './paths.ts';
+import { entryAt, splitExclusions, typedGlob } from './paths.ts';
 
 /** Something that was not compared or not edited, and why. */
 export interface Skip {
@@ -17,8 +18,8 @@ export interface Skip {
 export type Kustomizations = ReadonlyMap<string, string | undefined>;
 
 export function findKustomizations(root: string, files: readonly string[]): Kustomizations {
-  const marked = files.filter((file) => KUSTOMIZATION_FILES.includes(path.posix.basename(file)));
-  const folders = unique(marked.map((file) => path.posix.dirname(file))).sort();
+  const marked = files.filter((file) => KUSTOMIZATION_FILES.includes(nameOf(file)));
+  const folders = unique(marked.map(parentOf)).sort();
   const byFolder = new Map(folders.map((folder) => [folder, readKustomization(root, folder)]));
   const included = new Set([...byFolder.values()].flatMap((one) => one?.includes.map((entry) => entry?.path)));
 
@@ -64,7 +65,7 @@ export function selectKustomizations(
       named.add(entry.path);
       return [entry.path];
     }
-    const matches = all.filter(entry ? (folder) => isWithin(entry.path, folder) : typedGlob(item, context));
+    const matches = all.filter(entry ? (folder) => isWithin(folder, entry.path) : typedGlob(item, context));
     if (matches.length > 0) return matches;
     throw new UserError(`There is no kustomization in "${item}".${entry ? '' : didYouMean(item, all)}`);
   });

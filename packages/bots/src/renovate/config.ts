@@ -4,9 +4,9 @@ import { UserError, type Location } from '#core/errors';
 import { FileIndex } from '#core/file-index';
 import type { JobContext } from '#core/job';
 import { parseJson5, syntaxTree } from '#core/json5';
+import { fromRoot } from '#core/paths';
 import { readOne, type Tree } from '#core/tree';
 import { currentRepository, type Repository } from '#github/repository';
-import { fromRoot } from '#jobs/shared/input-paths';
 import { objectsIn, optionOf, stringNodes, textsOf } from './nodes.ts';
 import { locatePreset } from './presets.ts';
 

@@ -1,8 +1,5 @@
-import type { MemberNode, ObjectNode, StringNode, ValueNode } from '@humanwhocodes/momoa';
-
-export function keyOf({ name }: MemberNode): string {
-  return name.type === 'String' ? name.value : name.name;
-}
+import type { ObjectNode, StringNode, ValueNode } from '@humanwhocodes/momoa';
+import { keyOf } from '#core/json5';
 
 /** Of a repeated key, the last counts. */
 export function optionOf(node: ValueNode | undefined, key: string): ValueNode | undefined {

@@ -4,9 +4,10 @@ import type { PullRequest } from '#github/pull-requests';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { Report } from '#terraform/plan/report';
 import { directoryOf } from '#terraform/states/ids';
+import { isVersion } from '#terraform/versions/constraints';
 import type { Edit } from '#terraform/versions/version-diff';
 import { workspacesProblem, type UnplannedWorkspaces } from './facts/workspaces.ts';
-import { failedPlan, isPlainVersion, reportProblem, type ReportProblem, type StateFacts } from './report-problems.ts';
+import { failedPlan, reportProblem, type ReportProblem, type StateFacts } from './report-problems.ts';
 
 export interface Facts {
   pullRequest: Pick<PullRequest, 'draft' | 'fromFork'>;
@@ -130,7 +131,7 @@ function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy):
     ),
     ...states
       .flatMap(({ newPins }) => newPins)
-      .filter(({ version }) => !isPlainVersion(version))
+      .filter(({ version }) => !isVersion(version))
       .map(
         ({ file, version }) =>
           `${file} now says "${version}", which no plan can be checked against. Pin an exact version.`,

@@ -2,6 +2,7 @@ import { shortSha, someOf } from '#core/words';
 import type { Report } from '#terraform/plan/report';
 import { DIGEST_VERSION } from '#terraform/states/digest';
 import { directoryOf, workspaceOf } from '#terraform/states/ids';
+import { fitsToolPin, isVersion } from '#terraform/versions/constraints';
 import type { Pin } from '#terraform/versions/tool-pins';
 import { addRule } from './facts/workspaces.ts';
 
@@ -70,10 +71,6 @@ export function failedPlan({ state, verdict, error }: Report): ReportProblem | u
   };
 }
 
-export function isPlainVersion(pin: string): boolean {
-  return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
-}
-
 function missingReport({ id, changedSinceCheckout }: StateFacts, { reports }: ProofContext): ReportProblem {
   if (changedSinceCheckout) return { problem: `On the base branch, ${id} now reads this change too, and has no plan.` };
   const problem = `${id} has no plan report.`;
@@ -85,7 +82,7 @@ function missingReport({ id, changedSinceCheckout }: StateFacts, { reports }: Pr
 
 function otherVersion(report: Report, { program, version, file }: Pin): ReportProblem | undefined {
   const used = program === 'terragrunt' ? report.terragruntVersion : report.toolVersion;
-  if (!isPlainVersion(version) || `${used ?? ''}.`.startsWith(`${version}.`)) return undefined;
+  if (!isVersion(version) || fitsToolPin(used ?? '', version)) return undefined;
   const name = program === 'terragrunt' ? 'Terragrunt version' : 'version';
   return {
     problem: `${report.state} was planned with ${name} ${used ?? 'unknown'}, but the pull request pins ${version} in ${file}.`,

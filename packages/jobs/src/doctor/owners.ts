@@ -1,9 +1,9 @@
 import { groupBy } from '#core/collections';
-import { parentOf } from '#core/file-index';
+import { parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { count, someOf } from '#core/words';
 import type { Codeowners } from '#github/codeowners';
-import { terraformFileKind } from '#terraform/versions/file-kinds';
+import { fileKind } from '#terraform/files/kinds';
 import { stateOwners } from '../selection/state-owners.ts';
 import type { Finding } from './finding.ts';
 
@@ -30,7 +30,7 @@ export function checkOwners(codeowners: Codeowners, directories: readonly string
 export async function checkGuard(codeowners: Codeowners, tree: Tree): Promise<Finding[]> {
   const files = [...(await tree.files()).keys()];
   const exempt = files.filter((file) => {
-    const kind = terraformFileKind(file);
+    const kind = fileKind(file);
     // Where the whole folder has no owner, there is no review to get round.
     if (kind === undefined || kind === 'tool-version' || codeowners.ownersOf(file).length > 0) return false;
     return stateOwners(codeowners, parentOf(file)).length > 0;

@@ -1,9 +1,7 @@
 import { configSearch, readRenovateConfig, type ConfigSearch } from '#bots/renovate/config';
 import { unique } from '#core/collections';
-import { readConfig } from '#core/config';
+import { exclusionOf, readConfig } from '#core/config';
 import { UserError } from '#core/errors';
-import { parentOf, upwardsFrom } from '#core/file-index';
-import { globMatcher } from '#core/globs';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { LimitError } from '#core/limits';
 import { workTree, type Tree } from '#core/tree';
@@ -25,13 +23,12 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
   const directories = unique(states.map(({ path }) => path));
   const codeowners = await readCodeowners(tree);
   const search = await configSearch(inputs, context);
-  const excluded = globMatcher(config.exclude);
 
   const results = [
     ...(await diagnoseRenovate(tree, search, directories)),
     ...checkOwners(codeowners, directories),
     ...(await checkGuard(codeowners, tree)),
-    ...(await checkTerraform(tree, (file) => upwardsFrom(parentOf(file)).some(excluded))),
+    ...(await checkTerraform(tree, exclusionOf(config))),
     ...(await checkGitHub(search.repository, inputs['github-token'], context)),
   ];
   const findings = results.filter((result) => 'fix' in result);

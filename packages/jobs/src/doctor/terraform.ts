@@ -1,29 +1,30 @@
+import type { PathMatcher } from '#core/globs';
+import { parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
-import { HclSyntaxError } from '#terraform/hcl/grammar';
-import { parseHcl } from '#terraform/hcl/parse';
+import { isConfiguration, isNativeModuleFile } from '#terraform/files/kinds';
+import { parseFile, parseHcl } from '#terraform/hcl/parser';
 import {
   attributeOf,
   blocksOf,
   entryOf,
+  HclSyntaxError,
   stringOf,
   withDescendants,
   type Block,
   type Body,
   type Expression,
 } from '#terraform/hcl/syntax';
-import { parseFile } from '#terraform/modules/parse-file';
-import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { skipped, type CheckResult, type Finding } from './finding.ts';
 
 // Most files of a large repository hold none of these, and need no parsing.
 const WORTH_PARSING = /addon|^\s*provider\s|"provider"\s*:|\0/m;
 
 /** Checks what is written in Terraform and Terragrunt files, but for the folders that the config excludes. */
-export async function checkTerraform(tree: Tree, isExcluded: (file: string) => boolean): Promise<CheckResult[]> {
+export async function checkTerraform(tree: Tree, isExcluded: PathMatcher): Promise<CheckResult[]> {
   const paths = [...(await tree.files())]
-    .filter(([file, kind]) => kind === 'file' && !isExcluded(file))
+    .filter(([file, kind]) => kind === 'file' && !isExcluded(parentOf(file)))
     .map(([file]) => file)
-    .filter((file) => ['module', 'variables', 'terragrunt'].includes(terraformFileKind(file) ?? ''));
+    .filter(isConfiguration);
   const results: CheckResult[] = [];
   for (const [file, text] of await tree.read(paths.sort())) {
     if (!WORTH_PARSING.test(text)) continue;
@@ -47,7 +48,7 @@ function findingsIn(body: Body, file: string): Finding[] {
 function generatedCode(body: Body): string[] {
   return blocksOf(body, 'generate').flatMap((block) => {
     const contents = attributeOf(block, 'contents');
-    if (!contents || !/\.(tf|tofu)$/.test(stringOf(attributeOf(block, 'path')) ?? '.tf')) return [];
+    if (!contents || !isNativeModuleFile(stringOf(attributeOf(block, 'path')) ?? 'main.tf')) return [];
     const parts = contents.kind === 'template' ? contents.parts : [contents];
     const code = parts.map((part) => stringOf(part) ?? 'null').join('');
     // An interpolation alone on its line stands for whole attributes or blocks.

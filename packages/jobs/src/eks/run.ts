@@ -1,13 +1,13 @@
 import { configSearch } from '#bots/renovate/config';
 import { unique } from '#core/collections';
 import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
+import { fromRoot } from '#core/paths';
 import { count } from '#core/words';
 import { makeEdits, type Search } from '#eks/bump';
 import type { Bump } from '#eks/decide';
 import { dotted } from '#eks/versions';
 import { deliverEdits, whyNotCommit } from '../pull-request/deliver-edits.ts';
 import { supersededBecause } from '../pull-request/open.ts';
-import { fromRoot } from '../shared/input-paths.ts';
 import { assessUpgrade, type Assessment } from './decide.ts';
 import { bumped, report } from './report.ts';
 import type { spec } from './spec.ts';

@@ -9,8 +9,8 @@ import { commitTree, workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { readEvent } from '#github/event';
+import { fileKind } from '#terraform/files/kinds';
 import { audit } from '#terraform/versions/audit';
-import { terraformFileKind } from '#terraform/versions/file-kinds';
 import { codeBehindLinks } from '#terraform/versions/links';
 import { unrequiredProviders } from '#terraform/versions/lock-gains';
 import { editsBeyondVersions, type Edit } from '#terraform/versions/version-diff';
@@ -46,7 +46,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
     const unreviewed = merged.files.filter(({ path }) => !reviewed.has(path));
     violations = await judge(merged, unreviewed, base);
   }
-  const judged = files.filter(({ path }) => terraformFileKind(path)).length;
+  const judged = files.filter(({ path }) => fileKind(path)).length;
   const passed =
     judged === 0 ? 'No guarded file changes.' : `Only versions change in ${count(judged, 'guarded file')}.`;
   return outcome(violations, passed, 'would skip review');
@@ -71,8 +71,8 @@ async function comparison(inputs: Inputs, { git, env }: JobContext): Promise<Com
 }
 
 async function judge(change: Change, files: ChangedFile[], base: Tree): Promise<Violation[]> {
-  const named = files.filter(({ path }) => terraformFileKind(path));
-  const others = files.filter(({ path }) => !terraformFileKind(path));
+  const named = files.filter(({ path }) => fileKind(path));
+  const others = files.filter(({ path }) => !fileKind(path));
   const found = [...(await editsBeyondVersions(change, named)), ...(await codeBehindLinks(change, others, base))];
   const readable = named.filter(({ path }) => !found.some(({ file }) => file === path));
   return [...found.map(withRemedy), ...(await unrequiredProviders(change, readable))];

@@ -51,7 +51,10 @@ export const spec = defineJob({
       min: 1,
       max: 256,
     }),
-    timeout: duration({ description: 'The time allowed for each build.', default: '5m' }),
+    timeout: duration({
+      description: 'How long one build may take, such as `90s` or `10m`. `0` sets no limit.',
+      default: '5m',
+    }),
     ...pullRequestInputs,
     authors: {
       ...pullRequestInputs.authors,

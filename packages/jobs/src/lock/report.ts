@@ -1,7 +1,8 @@
 import { unique } from '#core/collections';
 import { code, paragraph, table, type Block, type Inline } from '#core/document';
 import { count, someOf } from '#core/words';
-import { platformCount, shortName, type LockedProvider } from '#terraform/lock/lock-file';
+import { shortName } from '#terraform/addresses/providers';
+import { platformCount, type LockedProvider } from '#terraform/lock/lock-file';
 import type { LockTarget } from '#terraform/lock/targets';
 import type { LockUpgrade } from '#terraform/lock/upgrade';
 

@@ -1,9 +1,9 @@
 import { groupBy } from '#core/collections';
 import { UserError } from '#core/errors';
-import { parentOf } from '#core/file-index';
 import type { InputsOf, JobContext } from '#core/job';
+import { parentOf } from '#core/paths';
 import { workTree } from '#core/tree';
-import { HclSyntaxError } from '#terraform/hcl/grammar';
+import { HclSyntaxError } from '#terraform/hcl/syntax';
 import { callFinder, isCallOf, type CallFinder, type RemoteCall } from '#terraform/migrate/recipes/calls';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Module } from '#terraform/modules/load';

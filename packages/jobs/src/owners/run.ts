@@ -2,8 +2,8 @@ import path from 'node:path';
 import { readConfig } from '#core/config';
 import { code, table } from '#core/document';
 import { formatLocation, UserError } from '#core/errors';
-import { normalizePath } from '#core/globs';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import { nameOf, normalizePath, parentOf } from '#core/paths';
 import { workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
@@ -58,9 +58,9 @@ async function fileTest(tree: Tree): Promise<(name: string) => boolean> {
   const files = await tree.files();
   const directories = new Set(['.']);
   for (const file of files.keys()) {
-    for (let parent = path.posix.dirname(file); !directories.has(parent); parent = path.posix.dirname(parent)) {
+    for (let parent = parentOf(file); !directories.has(parent); parent = parentOf(parent)) {
       directories.add(parent);
     }
   }
-  return (name) => files.has(name) || (!directories.has(directoryOf(name)) && path.posix.basename(name).includes('.'));
+  return (name) => files.has(name) || (!directories.has(directoryOf(name)) && nameOf(name).includes('.'));
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { checkoutOf } from '#core/change';
 import { UserError } from '#core/errors';
-import { normalizePath } from '#core/globs';
 import type { InputsOf, JobContext } from '#core/job';
+import { normalizePath } from '#core/paths';
 import { makeReport, type CommitPlan } from '#terraform/plan/make-report';
 import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';

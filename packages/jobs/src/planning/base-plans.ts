@@ -1,12 +1,16 @@
+import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { readConfig, settingsLookup } from '#core/config';
 import { UserError } from '#core/errors';
+import type { Git } from '#core/git';
+import { once } from '#core/memoized';
+import { normalizePath, parentOf } from '#core/paths';
 import { commitTree, type Tree } from '#core/tree';
-import { isModuleFile, isUnitFile } from '#terraform/files/kinds';
+import { definesRoot } from '#terraform/files/kinds';
 import type { CommitPlan } from '#terraform/plan/make-report';
 import type { Planner } from '#terraform/plan/planner';
 import { failure, type Judgement } from '#terraform/plan/verdict';
-import { copyBase } from '#terraform/run/copy';
+import { copyTree, linkMissing, replaceWithLink } from '#terraform/run/copy';
 import type { State } from '#terraform/states/state';
 import { planOne, type PlanTarget } from './plan-one.ts';
 
@@ -24,14 +28,14 @@ export function basePlanner(
   planner: Planner,
   base: Base,
 ): (target: PlanTarget, head: Judgement) => Promise<CommitPlan> {
-  const { git, env, signal } = planner.options;
-  let existence: Promise<(state: State) => boolean> | undefined;
-  let copy: Promise<string> | undefined;
+  const { git, signal } = planner.options;
+  const existence = once(() => statesOn(commitTree(git, base.commit)));
+  const copy = once(() => copyBase(git, path.join(planner.scratch, 'base', path.basename(git.root)), base));
 
   async function plan(target: PlanTarget, head: Judgement): Promise<Judgement> {
-    const exists = await (existence ??= statesOn(commitTree(git, base.commit)));
+    const exists = await existence();
     if (!exists(target.state)) return { verdict: 'no-changes', changes: [] };
-    const root = await (copy ??= copyBase(git, path.join(planner.scratch, 'base'), { ...base, env }));
+    const root = await copy();
     const judgement = await planOne(planner, { ...target, root });
     // It would show every resource as drift.
     return head.hasResources && judgement.hasResources === false
@@ -51,10 +55,31 @@ export function basePlanner(
 
 /** A state that the change adds cannot have drifted before it. */
 async function statesOn(tree: Tree): Promise<(state: State) => boolean> {
-  const sources = [...(await tree.files()).keys()].filter((file) => isModuleFile(file) || isUnitFile(file));
-  const directories = new Set(sources.map((file) => path.posix.dirname(file)));
+  const sources = [...(await tree.files()).keys()].filter(definesRoot);
+  const directories = new Set(sources.map(parentOf));
   const settingsOf = settingsLookup(await readConfig(tree));
   return ({ path: directory, workspace }) =>
     directories.has(directory) &&
     (workspace === undefined || (settingsOf(directory).workspaces ?? ['default']).includes(workspace));
+}
+
+/**
+ * Whatever else a plan can read, such as local state, var files and generated files, is linked from the work tree,
+ * so that the two plans differ by the change alone.
+ */
+async function copyBase(git: Git, copy: string, { commit, shareEdits }: Base): Promise<string> {
+  await copyTree(git, commitTree(git, commit), copy);
+  const states = await git.records(['ls-files', '-z', '--', '*.tfstate']);
+  for (const file of [...states, ...(shareEdits ? await editsBesideChange(git, commit) : [])])
+    replaceWithLink(git.root, copy, file);
+  for (const file of await git.records(['ls-files', '-z', '--others', '--directory']))
+    linkMissing(git.root, copy, normalizePath(file));
+  return realpathSync(copy);
+}
+
+async function editsBesideChange(git: Git, base: string): Promise<string[]> {
+  const differing = (...commits: string[]): Promise<string[]> =>
+    git.records(['diff', '-z', '--name-only', '--no-renames', ...commits, '--']);
+  const changed = new Set(await differing(base, 'HEAD'));
+  return (await differing('HEAD')).filter((file) => !changed.has(file));
 }

@@ -1,6 +1,7 @@
 import { UserError } from '#core/errors';
-import { FileIndex, nameOf } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
 import type { JobContext } from '#core/job';
+import { nameOf } from '#core/paths';
 import { withTrackedFiles } from '#core/tracked-files';
 import { commitTree, readOne, type Tree } from '#core/tree';
 import { isModuleFile, LOCK_FILE } from '#terraform/files/kinds';

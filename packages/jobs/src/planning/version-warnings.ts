@@ -2,8 +2,9 @@ import { groupBy, unique } from '#core/collections';
 import type { Tree } from '#core/tree';
 import { someOf } from '#core/words';
 import type { Report } from '#terraform/plan/report';
-import type { Tool } from '#terraform/run/tool';
+import { toolOf, type Tool } from '#terraform/run/tool';
 import type { State } from '#terraform/states/state';
+import { fitsToolPin, isVersion } from '#terraform/versions/constraints';
 import { pinnedVersion } from '#terraform/versions/tool-pins';
 
 /** Where a plan used versions that an apply may not. States that are alike share a warning. */
@@ -15,8 +16,8 @@ export async function versionWarnings(
   const versions = new Map(reports.map(({ state, toolVersion }) => [state, toolVersion]));
   const mismatches: { id: string; text: string }[] = [];
   for (const { id, path, settings } of states) {
-    const [used, pin] = [versions.get(id), await pinnedVersion(tree, path, settings.tool ?? defaultTool)];
-    if (!used || !pin || !/^\d+\.\d+\.\d+/.test(pin.version) || pin.version === used) continue;
+    const [used, pin] = [versions.get(id), await pinnedVersion(tree, path, toolOf({ settings }, defaultTool))];
+    if (!used || !pin || !isVersion(pin.version) || fitsToolPin(used, pin.version)) continue;
     mismatches.push({ id, text: `with ${pin.program} ${used}, not the pinned ${pin.version}` });
   }
   const warnings = [...groupBy(mismatches, ({ text }) => text)].map(

@@ -1,10 +1,10 @@
 import { changeBetween, changeSince, pullRequestChange, type Change } from '#core/change';
 import { readConfig, type Config } from '#core/config';
 import { UserError } from '#core/errors';
-import { upwardsFrom } from '#core/file-index';
 import { anyNameMatcher } from '#core/globs';
 import { resolveCommit } from '#core/history';
 import type { JobContext, Violation } from '#core/job';
+import { upwardsFrom } from '#core/paths';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { shortSha } from '#core/words';
 import { readEvent } from '#github/event';

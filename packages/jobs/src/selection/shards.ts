@@ -3,7 +3,7 @@ import { by, groupBy } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
-import type { Tool } from '#terraform/run/tool';
+import { toolOf, type Tool } from '#terraform/run/tool';
 import type { State } from '#terraform/states/state';
 import { pinnedVersion } from '#terraform/versions/tool-pins';
 
@@ -26,7 +26,7 @@ export async function groupStates<Member extends State>(
   const described: { state: Member; values: MatrixValues }[] = [];
   for (const state of states) {
     const { matrix, tool: ownTool } = state.settings;
-    const pin = await pinnedVersion(tree, state.path, ownTool ?? tool);
+    const pin = await pinnedVersion(tree, state.path, toolOf(state, tool));
     const values = { ...(pin && { 'terraform-version': pin.version }), ...(ownTool && { tool: ownTool }), ...matrix };
     described.push({ state, values: Object.fromEntries(Object.entries(values).sort(by(([name]) => name))) });
   }

@@ -1,7 +1,7 @@
 import type { Change } from '#core/change';
 import { code, codeBlock, heading, paragraph, shellWord, type Block } from '#core/document';
 import { count } from '#core/words';
-import { HclSyntaxError } from '#terraform/hcl/grammar';
+import { HclSyntaxError } from '#terraform/hcl/syntax';
 import { crossingFinder, isCallOf } from '#terraform/migrate/recipes/calls';
 import { shippedRecipes } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { isOutside } from '#core/paths';
 import { kustomizationFile } from '../kustomization.ts';
-import { entryAt, isOutside } from '../paths.ts';
+import { entryAt } from '../paths.ts';
 import type { Source } from './applications.ts';
 import { isCheckedOut, repositoryOf, type Checkout } from './checkout.ts';
 

@@ -1,10 +1,11 @@
 import { unique } from '#core/collections';
 import type { PathMatcher } from '#core/globs';
 import type { JobContext } from '#core/job';
+import { isWithin } from '#core/paths';
 import type { Repository } from '#github/repository';
 import type { Compare, FolderResult } from '../build/comparer.ts';
 import { readKustomization } from '../kustomization.ts';
-import { isWithin, splitExclusions } from '../paths.ts';
+import { splitExclusions } from '../paths.ts';
 import type { Kustomizations, Skip } from '../select.ts';
 import { identityOf, readApplications, type Source } from './applications.ts';
 import { describeCheckout, type Checkout } from './checkout.ts';
@@ -118,7 +119,7 @@ class Walk {
     };
     const isBase = this.#workspace.kustomizations.get(folder) !== undefined;
     const files = (isBase ? [] : (readKustomization(this.#root, folder)?.includes ?? []))
-      .flatMap((entry) => (entry && !entry.isFolder && isWithin(folder, entry.path) ? entry.path : []))
+      .flatMap((entry) => (entry && !entry.isFolder && isWithin(entry.path, folder) ? entry.path : []))
       .filter(isUnpatched);
 
     const traced = this.open(files);

@@ -5,8 +5,9 @@ import { UserError } from '#core/errors';
 import type { PathMatcher } from '#core/globs';
 import type { JobContext } from '#core/job';
 import { LimitError } from '#core/limits';
+import { isOutside, isWithin } from '#core/paths';
 import { readSource } from '../kustomization.ts';
-import { entryAt, isOutside, isWithin, typedGlob } from '../paths.ts';
+import { entryAt, typedGlob } from '../paths.ts';
 import { mayHoldApplications, readApplications, type Manifests, type Source } from './applications.ts';
 
 const isManifest = (file: string): boolean => /\.(ya?ml|json)$/.test(file);
@@ -45,7 +46,7 @@ export function namedFiles(
   if (entry && isOutside(entry.path)) {
     throw new UserError(`Input "applications" names "${item}", which is outside the repository.`);
   }
-  const matches = entry ? (file: string) => isWithin(entry.path, file) : typedGlob(item, context);
+  const matches = entry ? (file: string) => isWithin(file, entry.path) : typedGlob(item, context);
   const isFile = entry?.isFolder === false;
   const candidates = isFile ? [entry.path] : realFiles(root, files.filter(isManifest).filter(matches));
   const found = candidates.filter((file) => {
@@ -64,7 +65,7 @@ export function appliedFiles(root: string, folder: string, { directory }: Source
   const isIncluded = directory.include ? matcher(directory.include) : () => true;
   const isExcluded = directory.exclude ? matcher(directory.exclude) : () => false;
   const applied = files.filter((file) => {
-    if (!isWithin(folder, file) || !isManifest(file)) return false;
+    if (!isWithin(file, folder) || !isManifest(file)) return false;
     const name = path.posix.relative(folder, file);
     return (directory.recurse || !name.includes('/')) && isIncluded(name) && !isExcluded(name);
   });

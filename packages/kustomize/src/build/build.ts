@@ -3,7 +3,7 @@ import { shellWord } from '#core/document';
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { LimitError, type SizeLimit } from '#core/limits';
-import { MissingProgramError, runProcess, type ProcessResult } from '#core/process';
+import { MissingProgramError, runProcess, withTimeout, type ProcessResult } from '#core/process';
 import { mayHoldSecrets } from '../kustomization.ts';
 import type { CommandLine } from './command-line.ts';
 import { knownCause, wholeCause } from './failure-cause.ts';
@@ -25,8 +25,7 @@ export async function build(side: Side, folder: string, options: BuildOptions, c
   const { program, args: given } = options[side];
   // Without the dot, a folder's name could pass for an option or for a remote address.
   const args = [...given, `.${path.sep}${path.relative(context.directory, path.resolve(root, folder))}`];
-  const timeout = AbortSignal.timeout(options.timeout);
-  const signal = AbortSignal.any([context.signal, timeout]);
+  const signal = withTimeout(context.signal, options.timeout);
   const stopped = (failure: string): Build => ({ stdout: '', stderr: '', failure });
 
   try {
@@ -38,7 +37,7 @@ export async function build(side: Side, folder: string, options: BuildOptions, c
     context.signal.throwIfAborted();
     if (error instanceof MissingProgramError) throw new UserError(`Input "${side}": ${error.message}`);
     if (error instanceof LimitError) return stopped(`was stopped. ${error.message}`);
-    if (timeout.aborted) return stopped(`was stopped after ${options.timeout / 1000}s. Raise "timeout".`);
+    if (signal.aborted) return stopped(`was stopped after ${options.timeout / 1000}s. Raise "timeout".`);
     throw error;
   }
 }

@@ -1,4 +1,5 @@
-import { addressMatcher } from '../plan/ignore-drift.ts';
+import { escapeRegExp } from '#core/globs';
+import { piecesInOrder } from '#core/wildcards';
 import { enclosingAddresses, typeOf } from './resources.ts';
 
 const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
@@ -23,4 +24,10 @@ export function looksLikeList(pattern: string): boolean {
 
 export function lacksQuotes(pattern: string): boolean {
   return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
+}
+
+/** Matches whole addresses. `*` matches anything, dots too. Every other character, brackets too, is itself. */
+export function addressMatcher(patterns: readonly string[]): (address: string) => boolean {
+  const expressions = patterns.map((pattern) => piecesInOrder(pattern.split('*').map(escapeRegExp)));
+  return (address) => expressions.some((expression) => expression.test(address));
 }

@@ -1,5 +1,3 @@
-import { withoutInstanceKeys } from '../plan/resources.ts';
-
 const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
 
 interface Step {
@@ -74,4 +72,9 @@ export function escapeHcl(text: string): string {
   return JSON.stringify(text)
     .slice(1, -1)
     .replace(/([$%])\{/g, '$1$1{');
+}
+
+/** `module.a["x"].aws_vpc.b[0]` becomes `module.a.aws_vpc.b`. */
+export function withoutInstanceKeys(address: string): string {
+  return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
 }

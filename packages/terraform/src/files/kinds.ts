@@ -1,14 +1,40 @@
 import type { Tool } from '../run/tool.ts';
+import { VERSION_FILE } from '../versions/version-files.ts';
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 
-const PINNING_FILE = /(^|\/)\.(terraform\.lock\.hcl|(terraform|opentofu|terragrunt)-version|tool-versions)$/;
+/** The files that Terraform, OpenTofu, Terragrunt or a version manager reads. */
+export type TerraformFileKind = 'module' | 'variables' | 'test' | 'terragrunt' | 'lock' | 'tool-version';
+
+const MODULE = /\.(tf|tofu)(\.json)?$/;
+
+/** By the end of the path. The first that matches counts. */
+const KINDS: [RegExp, TerraformFileKind | undefined][] = [
+  [MODULE, 'module'],
+  [/(^|\/)\.terraform\.lock\.hcl$/, 'lock'],
+  [/\.(tfvars(\.json)?|tfbackend)$/, 'variables'],
+  [/\.((tf|tofu)test\.(hcl|json)|tfmock\.hcl)$/, 'test'],
+  // Other programs' HCL. Any other name can be a Terragrunt include.
+  [/(\.(pkr|pkrvars|nomad|tflint)|(^|\/)docker-bake)\.hcl$/, undefined],
+  [/\.hcl(\.json)?$/, 'terragrunt'],
+  [VERSION_FILE, 'tool-version'],
+];
+
 const ALWAYS_LOADED =
   /(^|\/)(\.terraform\.lock\.hcl|terraform\.(tfstate|tfvars(\.json)?)|terragrunt(\.values|\.autoinclude)?\.hcl(\.json)?)$|\.auto\.tfvars(\.json)?$/;
 
+export function fileKind(path: string): TerraformFileKind | undefined {
+  for (const [pattern, kind] of KINDS) if (pattern.test(path)) return kind;
+  return undefined;
+}
+
 /** Whether Terraform or OpenTofu loads the file as part of its directory's module. Both skip hidden files. */
 export function isModuleFile(path: string): boolean {
-  return /\.(tf|tofu)(\.json)?$/.test(path) && path[path.lastIndexOf('/') + 1] !== '.';
+  return MODULE.test(path) && path[path.lastIndexOf('/') + 1] !== '.';
+}
+
+export function isNativeModuleFile(path: string): boolean {
+  return isModuleFile(path) && !path.endsWith('.json');
 }
 
 /** Whether the file configures a Terragrunt unit. */
@@ -16,13 +42,24 @@ export function isUnitFile(path: string): boolean {
   return /(^|\/)terragrunt\.hcl(\.json)?$/.test(path);
 }
 
+/** Whether the file makes its directory one that can be planned. */
+export function definesRoot(path: string): boolean {
+  return isModuleFile(path) || isUnitFile(path);
+}
+
+/** Whether people write a state's settings in the file: a module's, a var file or Terragrunt's. */
+export function isConfiguration(path: string): boolean {
+  const kind = fileKind(path);
+  return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
+}
+
 /** Whether a unit could include the file. */
 export function isTerragruntFile(path: string): boolean {
-  return /\.hcl(\.json)?$/.test(path) && !path.endsWith(LOCK_FILE);
+  return fileKind(path) === 'terragrunt';
 }
 
 export function isTestFile(path: string): boolean {
-  return /\.(tf|tofu)test\.(hcl|json)$/.test(path);
+  return fileKind(path) === 'test';
 }
 
 /** Whether the file is loaded, without being named, when its directory is the one that is planned. */
@@ -32,24 +69,28 @@ export function loadedByRoot(path: string): boolean {
 
 /** Whether the file defines a module or a unit, or pins its versions, as opposed to data that one may read. */
 export function isCodeFile(path: string): boolean {
-  return isModuleFile(path) || isUnitFile(path) || PINNING_FILE.test(path);
+  return definesRoot(path) || ['lock', 'tool-version'].includes(fileKind(path) ?? '');
+}
+
+/** The file that OpenTofu skips for this one: it reads `a.tofu` in place of `a.tf`. Undefined unless only it reads this. */
+export function fileHiddenBy(path: string): string | undefined {
+  const hidden = path.replace(/\.tofu(\.json)?$/, '.tf$1');
+  return hidden === path ? undefined : hidden;
 }
 
 export function isOverrideFile(path: string): boolean {
   return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(path);
 }
 
-/** The files that a tool loads, in its order: overrides last. To OpenTofu, `a.tofu` hides `a.tf`. */
+/** The files that a tool loads, in its order: overrides last. */
 export function loadedBy(tool: Tool, paths: readonly string[]): string[] {
-  const isLoaded = (path: string): boolean => {
-    const twin = path.replace(/\.tf(?=(\.json)?$)/, '.tofu');
-    return twin === path ? tool === 'tofu' : tool === 'terraform' || !paths.includes(twin);
-  };
+  const hidden = new Set(paths.map(fileHiddenBy));
+  const isLoaded = (path: string): boolean => (tool === 'tofu' ? !hidden.has(path) : fileHiddenBy(path) === undefined);
   const loaded = paths.filter(isModuleFile).filter(isLoaded).sort();
   return [...loaded.filter((path) => !isOverrideFile(path)), ...loaded.filter(isOverrideFile)];
 }
 
-/** Only these are paths to Terraform: `modules/a` would be a registry address. */
-export function isLocalSource(source: string): boolean {
-  return /^\.\.?([/\\]|$)/.test(source);
+/** Some repositories have committed these by mistake. */
+export function isDownloaded(path: string): boolean {
+  return /(?:^|\/)\.(?:terraform|terragrunt-cache)(?:\/|$)/.test(path);
 }

@@ -1,23 +1,25 @@
 import { posix } from 'node:path';
 import { unique } from '#core/collections';
-import { valueOf, type OutlineAttribute } from './outline.ts';
-import type { Expression } from './syntax.ts';
+import { once } from '#core/memoized';
+import type { Attribute, Expression } from './syntax.ts';
 
 /** Stands, inside a string, for a part that only a real run could tell. No path holds this character. */
 export const UNKNOWN = '\0';
 
 /** A list or an object, whose items are worked out when asked for. */
 export type Collection = ReadonlyMap<string, Lazy>;
-export type Lazy = () => Promise<Values>;
+export type Lazy = () => Values;
 
 /** Everything that an expression may come to: either branch of a condition may be the one. */
 export type Values = readonly (string | Collection)[];
 
 export interface EvalContext {
-  /** What a name such as `local` or `path` stands for. */
-  variable(name: string): Values | Promise<Values> | undefined;
+  /** From `localValues`. */
+  locals?(): Collection;
+  /** What another name, such as `path`, stands for. */
+  variable(name: string): Values | undefined;
   /** Functions that depend on where they are called. */
-  call(name: string, args: readonly string[]): Values | Promise<Values> | undefined;
+  call(name: string, args: readonly string[]): Values | undefined;
 }
 
 const MAX_ALTERNATIVES = 64;
@@ -30,57 +32,57 @@ export function stringsOf(values: Values): string[] {
   return unique(values.map((value) => (typeof value === 'string' ? value : UNKNOWN)));
 }
 
-/** Computes once. A value that needs itself is unknown, so ask for one value at a time. */
-export function lazy(compute: () => Promise<Values>): Lazy {
+/** Computes once. A value that needs itself is unknown. */
+function lazy(compute: () => Values): Lazy {
   let values: Values | undefined;
-  return async () => {
+  return () => {
     if (values) return values;
     values = [UNKNOWN];
-    return (values = await compute());
+    return (values = compute());
   };
 }
 
-export const constant =
-  (...values: Values): Lazy =>
-  () =>
-    Promise.resolve(values);
-
-export async function evaluateAttribute(attribute: OutlineAttribute, context: EvalContext): Promise<Values> {
-  const expression = await valueOf(attribute);
-  return expression ? evaluate(expression, context) : [UNKNOWN];
-}
-
 /** Attributes as one object, as `local` is. Where two share a name, as with override files, either may count. */
-export function collectionOf(attributes: readonly OutlineAttribute[], context: EvalContext): Collection {
+export function collectionOf(attributes: readonly Attribute[], context: EvalContext): Collection {
   const items = new Map<string, Lazy>();
   for (const attribute of attributes) {
-    const earlier = items.get(attribute.name) ?? constant();
+    const earlier = items.get(attribute.name);
     items.set(
       attribute.name,
-      lazy(async () => [...(await earlier()), ...(await evaluateAttribute(attribute, context))]),
+      lazy(() => [...(earlier?.() ?? []), ...evaluate(attribute.value, context)]),
     );
   }
   return items;
 }
 
+/** The values of `local`, for a context's `locals`. */
+export function localValues(definitions: () => readonly Attribute[], context: EvalContext): () => Collection {
+  return once(() => collectionOf(definitions(), context));
+}
+
+/** The strings that an expression may come to. One that is absent comes to none. */
+export function evaluateStrings(expression: Expression | undefined, context: EvalContext): string[] {
+  return expression ? stringsOf(evaluate(expression, context)) : [];
+}
+
 /** Works out as much of a string as the code itself tells. Nothing is ever run. */
-export async function evaluate(expression: Expression, context: EvalContext): Promise<Values> {
-  const inner = (part: Expression): Promise<Values> => evaluate(part, context);
+export function evaluate(expression: Expression, context: EvalContext): Values {
+  const inner = (part: Expression): Values => evaluate(part, context);
   switch (expression.kind) {
     case 'literal':
       return expression.value === null ? [] : [String(expression.value)];
     case 'template':
-      return bounded(combinations(await inTurn(expression.parts, inner)).map((parts) => parts.join('')));
+      return bounded(combinations(expression.parts.map(inner)).map((parts) => parts.join('')));
     case 'reference': {
       const [name = '', ...keys] = expression.path;
-      let values = (await context.variable(name)) ?? [UNKNOWN];
-      for (const key of keys) values = await itemsOf(values, [key]);
+      let values = (name === 'local' && context.locals ? [context.locals()] : context.variable(name)) ?? [UNKNOWN];
+      for (const key of keys) values = itemsOf(values, [key]);
       return values;
     }
     case 'access':
-      return itemsOf(await inner(expression.of), stringsOf(await inner(expression.key)));
+      return itemsOf(inner(expression.of), stringsOf(inner(expression.key)));
     case 'conditional':
-      return bounded((await inTurn([expression.whenTrue, expression.whenFalse], inner)).flat());
+      return bounded([expression.whenTrue, expression.whenFalse].flatMap(inner));
     case 'list':
       return [new Map(expression.items.map((item, index) => [String(index), lazy(() => inner(item))]))];
     case 'object': {
@@ -88,40 +90,38 @@ export async function evaluate(expression: Expression, context: EvalContext): Pr
       return [new Map(expression.entries.map(({ key, value }) => [keyOf(key), lazy(() => inner(value))]))];
     }
     case 'call':
-      return bounded(await call(expression.name, await inTurn(expression.args, inner), context));
+      return bounded(call(expression.name, expression.args.map(inner), context));
     case 'other':
+    case 'invalid':
       return [UNKNOWN];
   }
 }
 
 /** With an unknown key, any item may be the one. */
-export async function itemsOf(values: Values, keys: readonly string[] = [UNKNOWN]): Promise<Values> {
+export function itemsOf(values: Values, keys: readonly string[] = [UNKNOWN]): Values {
   const items = values.flatMap((value) => {
-    if (typeof value === 'string') return constant(UNKNOWN);
-    return keys.flatMap((key) => (isKnown(key) ? (value.get(key) ?? constant(UNKNOWN)) : [...value.values()]));
+    if (typeof value === 'string') return UNKNOWN;
+    return keys.flatMap((key) =>
+      isKnown(key) ? (value.get(key)?.() ?? UNKNOWN) : [...value.values()].flatMap((item) => item()),
+    );
   });
-  return bounded((await inTurn(items, (item) => item())).flat());
+  return bounded(items);
 }
 
-async function call(name: string, args: Values[], context: EvalContext): Promise<Values> {
+function call(name: string, args: Values[], context: EvalContext): Values {
   const [first = [], second = [], third = []] = args;
   if (MAY_GIVE_ANY_ARGUMENT.includes(name)) return args.flat();
-  if (name === 'lookup') return [...(await itemsOf(first, stringsOf(second))), ...third];
+  if (name === 'lookup') return [...itemsOf(first, stringsOf(second)), ...third];
   if (name === 'join') return join(first, second);
-  const results = await inTurn(
-    combinations(args),
-    async (strings) => context.call(name, strings) ?? [pure(name, strings)],
-  );
-  return results.flat();
+  return combinations(args).flatMap((strings) => context.call(name, strings) ?? pure(name, strings));
 }
 
-async function join(separators: Values, lists: Values): Promise<Values> {
-  const results = await inTurn(lists, async (list) => {
+function join(separators: Values, lists: Values): Values {
+  return lists.flatMap((list) => {
     if (typeof list === 'string') return [UNKNOWN];
-    const items = await inTurn([...list.values()], (item) => item());
+    const items = [...list.values()].map((item) => item());
     return combinations([separators, ...items]).map(([separator, ...parts]) => parts.join(separator));
   });
-  return results.flat();
 }
 
 function pure(name: string, args: readonly string[]): string {
@@ -173,10 +173,4 @@ function bounded(values: Values): Values {
     values.map((value) => (typeof value === 'string' && value.length > MAX_LENGTH ? UNKNOWN : value)),
   );
   return distinct.length > MAX_ALTERNATIVES ? [...distinct.slice(0, MAX_ALTERNATIVES), UNKNOWN] : distinct;
-}
-
-async function inTurn<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const item of items) results.push(await work(item));
-  return results;
 }

@@ -1,11 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { checkNesting } from '#core/limits';
-import { stringOf, type Expression, type ObjectEntry, type Span } from './syntax.ts';
-
-export interface SourceText {
-  text: string;
-  file: string;
-}
+import { stringOf, type Expression, type ObjectEntry, type SourceText, type Span } from './syntax.ts';
 
 export function spanOf(node: Node): Span {
   return { start: node.startIndex, end: node.endIndex, line: node.startPosition.row + 1 };

@@ -1,35 +1,30 @@
 import type { Node, Parser, Tree } from 'web-tree-sitter';
-import { UserError } from '#core/errors';
-import { skim } from './skim.ts';
+import { checkDepth } from './skim.ts';
+import { HclSyntaxError, type SourceText } from './syntax.ts';
 import treeSitter from './tree-sitter.cjs';
 import { readGrammar, readRuntime } from './wasm.ts';
 
-export class HclSyntaxError extends UserError {}
-
-let loading: Promise<Parser> | undefined;
-
-async function loadParser(): Promise<Parser> {
+export async function loadGrammar(): Promise<Parser> {
   // The CommonJS build reads this global, though it is given its binary.
   Object.assign(globalThis, { __dirname: '.' });
   await treeSitter.Parser.init({ wasmBinary: readRuntime() });
   return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(readGrammar()));
 }
 
-/** Lends the concrete syntax tree. Take text from `text` by index, never from a node: see `respell`. */
-export async function withSyntaxTree<Result>(
-  text: string,
-  file: string,
+/** Lends the concrete syntax tree. Take text from `text` by index, never from a node, which may be respelled. */
+export function withSyntaxTree<Result>(
+  parser: Parser,
+  { text, file }: SourceText,
   read: (root: Node) => Result,
-): Promise<Result> {
-  const parser = await (loading ??= loadParser());
-  const plain = text.replace(/^\uFEFF/, ' ');
+): Result {
+  const plain = withPlainNumbers(text.replace(/^\uFEFF/, ' '));
   // It refuses deep nesting, on which the grammar would run out of memory.
-  skim(plain, file);
+  checkDepth(plain, file);
   let tree = parse(parser, plain);
   try {
     if (tree.rootNode.hasError) {
       tree.delete();
-      tree = parse(parser, respell(plain));
+      tree = parse(parser, withPlainKeys(plain));
     }
     if (tree.rootNode.hasError) throw syntaxError(tree.rootNode, text, file);
     return read(tree.rootNode);
@@ -44,14 +39,16 @@ function parse(parser: Parser, text: string): Tree {
   return tree;
 }
 
-/**
- * The grammar rejects `1e3`, and a `(key) =` line that follows a name. Both get a spelling of the same length.
- * The end of a comment is never spelled away: the code after it would pass for comment.
- */
-function respell(text: string): string {
-  return text
-    .replace(/(?<![\w.-])\d+e[-+]?\d+\b|(?<=-)(?<![\w-]-)\d+e[-+]?\d+\b/gi, (number) => '0'.repeat(number.length))
-    .replace(/(?=\()(?<=^[ \t]*)\((?:(?!\*\/).)*?\)(?=[ \t]*[=:](?![=>]))/gm, (key) => '_'.repeat(key.length));
+/** The grammar rejects `1e3` or, before a block, takes `e3` for that block's type. Zeros keep the length. */
+function withPlainNumbers(text: string): string {
+  return text.replace(/(?<![\w.-])\d+e[-+]?\d+\b|(?<=-)(?<![\w-]-)\d+e[-+]?\d+\b/gi, (number) =>
+    '0'.repeat(number.length),
+  );
+}
+
+/** It also rejects a `(key) =` line after a name. The end of a comment stays, or the code after it would pass for comment. */
+function withPlainKeys(text: string): string {
+  return text.replace(/(?=\()(?<=^[ \t]*)\((?:(?!\*\/).)*?\)(?=[ \t]*[=:](?![=>]))/gm, (key) => '_'.repeat(key.length));
 }
 
 function syntaxError(root: Node, text: string, file: string): HclSyntaxError {

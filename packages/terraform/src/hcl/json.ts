@@ -1,10 +1,23 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
 import { messageOf } from '#core/errors';
+import { keyOf } from '#core/json5';
 import { checkNesting } from '#core/limits';
-import { isTestFile } from '../files/kinds.ts';
-import { HclSyntaxError } from './grammar.ts';
-import { parseHcl } from './parse.ts';
-import { withDescendants, type Block, type Body, type Expression, type HclFile, type Span } from './syntax.ts';
+import { fileKind } from '../files/kinds.ts';
+import {
+  HclSyntaxError,
+  withDescendants,
+  type Block,
+  type Body,
+  type Expression,
+  type HclFile,
+  type Span,
+} from './syntax.ts';
+
+interface JsonFile {
+  text: string;
+  /** Reads an expression in native syntax. Undefined if it does not parse. */
+  parseValue(source: string): Expression | undefined;
+}
 
 type LabelCounts = ReadonlyMap<string, number>;
 
@@ -30,13 +43,15 @@ const BLOCKS = new Map([
 ]);
 
 /** Reads HCL's JSON syntax into the same data as native syntax. What is inside a string has the string's span. */
-export async function parseHclJson(text: string, file: string): Promise<HclFile> {
+export function parseJson(text: string, file: string, parseValue: JsonFile['parseValue']): HclFile {
   const root = syntaxTree(text, file);
   checkDepth(root, file, 1);
   if (root.type !== 'Object' && root.type !== 'Array') {
     throw new HclSyntaxError('The file must hold a JSON object.', { file, line: 1 });
   }
-  return { ...(await readBody(membersOf(root), isTestFile(file) ? 'test file' : '', file)), comments: [] };
+  const kind = fileKind(file);
+  const parent = kind === 'test' || kind === 'variables' ? `${kind} file` : '';
+  return { ...readBody(membersOf(root), parent, { text, parseValue }), comments: [] };
 }
 
 function syntaxTree(text: string, file: string): ValueNode {
@@ -56,43 +71,40 @@ function checkDepth(node: ValueNode, file: string, depth: number): void {
   for (const child of children) checkDepth(child.value, file, depth + 1);
 }
 
-async function readBody(members: MemberNode[], parent: string, file: string): Promise<Body> {
+function readBody(members: MemberNode[], parent: string, file: JsonFile): Body {
   const body: Body = { attributes: [], blocks: [] };
   for (const member of members) {
-    const name = nameOf(member);
+    const name = keyOf(member);
     if (name === '//') continue;
     const labels = !parent && isLabelledInclude(member) ? 1 : BLOCKS.get(parent)?.get(name);
-    if (labels !== undefined) body.blocks.push(...(await readBlocks(name, labels, member.value, file)));
-    else body.attributes.push({ ...spanOf(member), name, value: await readValue(member.value, file) });
+    if (labels !== undefined) body.blocks.push(...readBlocks(name, labels, member.value, file));
+    else {
+      const value = readValue(member.value, file);
+      body.attributes.push({ ...spanOf(member), name, source: file.text.slice(value.start, value.end), value });
+    }
   }
   return body;
 }
 
 /** Terragrunt's `include` may have a label or none. */
 function isLabelledInclude(member: MemberNode): boolean {
-  return nameOf(member) === 'include' && !membersOf(member.value).some((inner) => nameOf(inner) === 'path');
+  return keyOf(member) === 'include' && !membersOf(member.value).some((inner) => keyOf(inner) === 'path');
 }
 
 /** Each label is one more level of object, and a list at any level repeats the block. */
-async function readBlocks(type: string, labelCount: number, value: ValueNode, file: string): Promise<Block[]> {
+function readBlocks(type: string, labelCount: number, value: ValueNode, file: JsonFile): Block[] {
   let found = [{ labels: [] as string[], value }];
   for (let level = 0; level < labelCount; level++) {
     found = found.flatMap(({ labels, value }) =>
-      membersOf(value).map((member) => ({ labels: [...labels, nameOf(member)], value: member.value })),
+      membersOf(value).map((member) => ({ labels: [...labels, keyOf(member)], value: member.value })),
     );
   }
-  const bodies = found.flatMap(({ labels, value }) => objectsOf(value).map((object) => ({ labels, object })));
-  return Promise.all(
-    bodies.map(async ({ labels, object }) => ({
-      ...spanOf(object),
-      type,
-      labels,
-      ...(await readBody(membersOf(object), type, file)),
-    })),
+  return found.flatMap(({ labels, value }) =>
+    objectsOf(value).map((object) => ({ ...spanOf(object), type, labels, ...readBody(membersOf(object), type, file) })),
   );
 }
 
-async function readValue(node: ValueNode, file: string): Promise<Expression> {
+function readValue(node: ValueNode, file: JsonFile): Expression {
   const span = spanOf(node);
   switch (node.type) {
     case 'String':
@@ -101,13 +113,13 @@ async function readValue(node: ValueNode, file: string): Promise<Expression> {
     case 'Boolean':
       return literal(node.value, span);
     case 'Array':
-      return { ...span, kind: 'list', items: await Promise.all(node.elements.map((e) => readValue(e.value, file))) };
+      return { ...span, kind: 'list', items: node.elements.map((item) => readValue(item.value, file)) };
     case 'Object': {
-      const entries = node.members.map(async (member) => ({
-        key: literal(nameOf(member), spanOf(member.name)),
-        value: await readValue(member.value, file),
+      const entries = node.members.map((member) => ({
+        key: literal(keyOf(member), spanOf(member.name)),
+        value: readValue(member.value, file),
       }));
-      return { ...span, kind: 'object', entries: await Promise.all(entries) };
+      return { ...span, kind: 'object', entries };
     }
     default:
       return literal(null, span);
@@ -115,15 +127,9 @@ async function readValue(node: ValueNode, file: string): Promise<Expression> {
 }
 
 /** A JSON string is a template with no escapes of its own, as a heredoc is. */
-async function readTemplate(text: string, span: Span, file: string): Promise<Expression> {
-  const parsed = await parseHcl(`a = <<END_OF_JSON_STRING\n${text}\nEND_OF_JSON_STRING\n`, file).catch(
-    (error: unknown) => {
-      // Descriptions and defaults are not templates, so they may hold anything.
-      if (error instanceof HclSyntaxError) return undefined;
-      throw error;
-    },
-  );
-  const template = parsed?.attributes[0]?.value;
+function readTemplate(text: string, span: Span, file: JsonFile): Expression {
+  const template = file.parseValue(`<<END_OF_JSON_STRING\n${text}\nEND_OF_JSON_STRING`);
+  // Descriptions and defaults are not templates, so they may hold anything.
   if (!template) return literal(text, span);
   for (const part of withDescendants(template)) Object.assign(part, span);
   const last = template.kind === 'template' ? template.parts.at(-1) : template;
@@ -143,10 +149,6 @@ function objectsOf(node: ValueNode): ValueNode[] {
 
 function membersOf(node: ValueNode): MemberNode[] {
   return objectsOf(node).flatMap((object) => (object.type === 'Object' ? object.members : []));
-}
-
-function nameOf({ name }: MemberNode): string {
-  return name.type === 'String' ? name.value : name.name;
 }
 
 function spanOf({ loc }: Node): Span {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { readOutline, type Outline } from './outline.ts';
-import { skim } from './skim.ts';
+import { HclParser } from './parser.ts';
+import type { Body } from './syntax.ts';
 
 const DECOYS = ['}', '{', '#', '//', '/*', '<<E', 'a = 1', '$${', '%%{', '$', ' '];
 const text = (extra: string[]) =>
@@ -14,7 +14,19 @@ const comment = fc.oneof(
 const { body } = fc.letrec<{ value: string; body: string }>((tie) => ({
   value: fc.oneof(
     { maxDepth: 3 },
-    fc.constantFrom('1', 'var.a[0]', 'a >= b', 'a != b ? c : d', 'a[*].b', '{ for k, v in a : k => v... }'),
+    fc.constantFrom(
+      '1',
+      'var.a[0]',
+      '(1)',
+      '""',
+      '"plain"',
+      '-1',
+      '1e3',
+      'a >= b',
+      'a != b ? c : d',
+      'a[*].b',
+      '{ for k, v in a : k => v... }',
+    ),
     text(['\\"', '\\\\']).map((words) => `"x${words}"`),
     tie('value').map((inner) => `"a\${f(${inner})}b"`),
     text(['"', 'E E']).map((words) => `f(<<-E\n  x ${words}\n  E\n)`),
@@ -34,18 +46,21 @@ const { body } = fc.letrec<{ value: string; body: string }>((tie) => ({
     .map((items) => items.join('')),
 }));
 
-const shape = ({ attributes, blocks }: Outline): unknown => ({
-  attributes: attributes.map(({ name, line, source }) => ({ name, line, source })),
-  blocks: blocks.map((block) => ({ type: block.type, labels: block.labels, line: block.line, inner: shape(block) })),
+const parser = await HclParser.load();
+
+/** Asks for every value, which a skimmed file parses only then. */
+const withValues = ({ attributes, blocks }: Body): Body => ({
+  attributes: attributes.map((attribute) => ({ ...attribute, value: attribute.value })),
+  blocks: blocks.map((block) => ({ ...block, ...withValues(block) })),
 });
 
 describe('skim', () => {
-  test('finds what the grammar finds', async () => {
-    const property = fc.asyncProperty(body, fc.constantFrom('\n', '\r\n'), async (lines, ending) => {
+  test('gives the very tree that the grammar gives', () => {
+    const property = fc.property(body, fc.constantFrom('\n', '\r\n'), (lines, ending) => {
       const file = lines.replaceAll('\n', ending);
-      expect(shape(skim(file, 'a.tf')!)).toEqual(shape(await readOutline(file, 'a.tf', true)));
+      expect(withValues(parser.skim(file, 'a.tf')!)).toEqual(withValues(parser.parse(file, 'a.tf')));
     });
-    await fc.assert(property, { seed: 1, numRuns: 300 });
+    fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test.each([
@@ -56,13 +71,14 @@ describe('skim', () => {
     'a =',
     'a = = 1',
     'a = 1 +',
+    'a = /* b */ 1',
     'a = <<E\nb',
     'a b\n{}',
     '/* a',
     '<<<<<<< HEAD',
-  ])('leaves %j to the grammar', (file) => expect(skim(`${file}\n`, 'a.tf')).toBeUndefined());
+  ])('leaves %j to the grammar', (file) => expect(parser.skim(`${file}\n`, 'a.tf')).toBeUndefined());
 
   test('refuses deep nesting', () => {
-    expect(() => skim(`a = ${'['.repeat(100_000)}`, 'a.tf')).toThrow('limit of 200 levels');
+    expect(() => parser.skim(`a = ${'['.repeat(100_000)}`, 'a.tf')).toThrow('limit of 200 levels');
   });
 });

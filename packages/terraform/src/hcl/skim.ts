@@ -1,5 +1,5 @@
 import { checkNesting } from '#core/limits';
-import type { Outline, OutlineAttribute, OutlineBlock } from './outline.ts';
+import type { Attribute, Block, Body, Expression, Span } from './syntax.ts';
 
 const BLANKS = /(?:\s+|(?:#|\/\/)[^\n]*|\/\*[^]*?\*\/)*/y;
 const BLANKS_IN_LINE = /(?:[ \t]+|\/\*[^]*?\*\/)*/y;
@@ -11,59 +11,88 @@ const CLOSERS: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': '}' 
 
 class NotSure extends Error {}
 
+/** Gives the value of an attribute from its source. */
+export type ValueReader = (attribute: Omit<Attribute, 'value'>) => Expression;
+
 /**
- * Finds a file's blocks and attributes without parsing their values, many times faster than the grammar.
+ * Gives the tree that the grammar would, many times faster, by parsing a value only when it is asked for.
  * Undefined when the file is malformed or unusual: then the grammar decides.
  */
-export function skim(text: string, file: string): Outline | undefined {
+export function skim(text: string, file: string, readValue: ValueReader): Body | undefined {
   try {
-    return new Skimmer(text, file).body(0);
+    return new Skimmer(text, file, readValue).body(0);
   } catch (error) {
     if (error instanceof NotSure) return undefined;
     throw error;
   }
 }
 
+/** Refuses a file that is nested past the limit. */
+export function checkDepth(text: string, file: string): void {
+  skim(text, file, ({ start, end, line }) => ({ kind: 'invalid', start, end, line }));
+}
+
+class SkimmedAttribute implements Attribute {
+  readonly name: string;
+  readonly source: string;
+  readonly start: number;
+  readonly end: number;
+  readonly line: number;
+  #value: Expression | ValueReader;
+
+  constructor(name: string, source: string, { start, end, line }: Span, readValue: ValueReader) {
+    [this.name, this.source, this.start, this.end, this.line] = [name, source, start, end, line];
+    this.#value = readValue;
+  }
+
+  get value(): Expression {
+    return typeof this.#value === 'function' ? (this.#value = this.#value(this)) : this.#value;
+  }
+}
+
 class Skimmer {
+  readonly #readValue: ValueReader;
   readonly #text: string;
   readonly #file: string;
   #position = 0;
   #line = 1;
   #lineEnd: number;
 
-  constructor(text: string, file: string) {
+  constructor(text: string, file: string, readValue: ValueReader) {
+    this.#readValue = readValue;
     this.#text = text;
     this.#file = file;
     this.#lineEnd = text.indexOf('\n');
   }
 
-  body(depth: number): Outline {
-    const outline: Outline = { attributes: [], blocks: [] };
+  body(depth: number): Body {
+    const body: Body = { attributes: [], blocks: [] };
     while (this.#nextAfter(BLANKS) !== (depth === 0 ? undefined : '}')) {
-      const line = this.#currentLine();
+      const span = { start: this.#position, end: 0, line: this.#currentLine() };
       const name = this.#take(NAME);
-      if (this.#nextAfter(BLANKS_IN_LINE) === '=') outline.attributes.push(this.#attribute(name, line, depth));
-      else outline.blocks.push(this.#block(name, line, depth + 1));
+      if (this.#nextAfter(BLANKS_IN_LINE) === '=') body.attributes.push(this.#attribute(name, span, depth));
+      else body.blocks.push(this.#block(name, span, depth + 1));
     }
-    return outline;
+    return body;
   }
 
-  #block(type: string, line: number, depth: number): OutlineBlock {
+  #block(type: string, { start, line }: Span, depth: number): Block {
     checkNesting(depth, this.#file, line);
     const labels: string[] = [];
     while (this.#nextAfter(BLANKS_IN_LINE) !== '{') labels.push(this.#take(LABEL).replaceAll('"', ''));
     this.#position++;
     const { attributes, blocks } = this.body(depth);
-    this.#position++;
-    return { type, labels, line, attributes, blocks };
+    return { start, end: ++this.#position, line, type, labels, attributes, blocks };
   }
 
-  #attribute(name: string, line: number, depth: number): OutlineAttribute {
+  #attribute(name: string, span: Span, depth: number): Attribute {
     const start = ++this.#position;
     this.#expression(undefined, depth);
-    const source = this.#text.slice(start, this.#position).trim();
-    if (source === '' || ',.?:+&|'.includes(source.slice(-1))) throw new NotSure();
-    return { name, line, source };
+    const written = this.#text.slice(start, this.#position).trimEnd();
+    const source = written.trimStart();
+    if (source === '' || ',.?:+&|/'.includes(source.slice(-1)) || source.startsWith('/*')) throw new NotSure();
+    span.end = start + written.length;
+    return new SkimmedAttribute(name, source, span, this.#readValue);
   }
 
   /** Moves past `closer` or, with none, up to the end of an attribute's value. */

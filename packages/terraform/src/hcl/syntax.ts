@@ -1,3 +1,5 @@
+import { UserError } from '#core/errors';
+
 /** A stretch of a file's text, by string index. Lines count from 1. */
 export interface Span {
   start: number;
@@ -20,6 +22,8 @@ export type Expression = Span &
     | { kind: 'conditional'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
     /** Operators, `for`, splats and directives: we only look inside them. */
     | { kind: 'other'; children: Expression[] }
+    /** A value that does not parse. Only a skimmed file has one: the full parser rejects the file. */
+    | { kind: 'invalid' }
   );
 
 export interface ObjectEntry {
@@ -31,6 +35,8 @@ export interface ObjectEntry {
 /** Starts at its name. */
 export interface Attribute extends Span {
   name: string;
+  /** The value as it is written. It ends where the attribute does. */
+  source: string;
   value: Expression;
 }
 
@@ -52,8 +58,19 @@ export interface HclFile extends Body {
   comments: Comment[];
 }
 
+export function attributeNamed(body: Body, name: string): Attribute | undefined {
+  return body.attributes.find((attribute) => attribute.name === name);
+}
+
 export function attributeOf(body: Body, name: string): Expression | undefined {
-  return body.attributes.find((attribute) => attribute.name === name)?.value;
+  return attributeNamed(body, name)?.value;
+}
+
+/** The attributes of a body and of its blocks at any depth. */
+export function attributesIn(body: Body, found: Attribute[] = []): Attribute[] {
+  for (const attribute of body.attributes) found.push(attribute);
+  for (const block of body.blocks) attributesIn(block, found);
+  return found;
 }
 
 export function blocksOf(body: Body, type: string): Block[] {
@@ -73,6 +90,7 @@ export function childrenOf(expression: Expression): Expression[] {
   switch (expression.kind) {
     case 'literal':
     case 'reference':
+    case 'invalid':
       return [];
     case 'template':
       return expression.parts;
@@ -91,13 +109,14 @@ export function childrenOf(expression: Expression): Expression[] {
   }
 }
 
-/** Every expression of a body and of its blocks, outer ones first. */
-export function* expressionsIn(body: Body): Generator<Expression> {
-  for (const attribute of body.attributes) yield* withDescendants(attribute.value);
-  for (const block of body.blocks) yield* expressionsIn(block);
-}
-
 export function* withDescendants(expression: Expression): Generator<Expression> {
   yield expression;
   for (const child of childrenOf(expression)) yield* withDescendants(child);
+}
+
+export class HclSyntaxError extends UserError {}
+
+export interface SourceText {
+  text: string;
+  file: string;
 }

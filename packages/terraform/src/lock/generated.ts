@@ -1,6 +1,6 @@
 import type { Tree } from '#core/tree';
 import { isModuleFile } from '../files/kinds.ts';
-import { parseFile } from '../modules/parse-file.ts';
+import { parseFile } from '../hcl/parser.ts';
 import { generatedFiles } from '../terragrunt/unit.ts';
 import { requirementsOf, type ParsedFile, type Requirement } from './requirements.ts';
 

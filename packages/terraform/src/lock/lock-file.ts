@@ -1,12 +1,10 @@
 import { applyEdits, type TextEdit } from '#core/edits';
 import { UserError } from '#core/errors';
-import { parseHcl } from '../hcl/parse.ts';
+import { DEFAULT_HOST, shortName } from '../addresses/providers.ts';
+import { parseHcl } from '../hcl/parser.ts';
 import { attributeOf, blocksOf, stringOf, type Block, type Span } from '../hcl/syntax.ts';
 import type { Tool } from '../run/tool.ts';
 import { isVersion } from '../versions/constraints.ts';
-
-/** Where each program finds a provider whose source names no host. */
-export const DEFAULT_HOST: Record<Tool, string> = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
 
 export interface LockedProvider {
   /** `HOST/NAMESPACE/TYPE`, in lower case. */
@@ -64,11 +62,6 @@ function readBlock(block: Block, file: string): ProviderBlock {
 export function emptyLockFile(writer: Tool): LockFile {
   const text = `# This file is maintained automatically by "${writer} init".\n# Manual edits may be lost in future updates.\n`;
   return { text, providers: [], writer };
-}
-
-/** Its address as people write it. */
-export function shortName({ address }: Pick<LockedProvider, 'address'>): string {
-  return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
 }
 
 /** Each `h1:` hash is that of one platform, though nothing tells which. */

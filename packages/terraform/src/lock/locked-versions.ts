@@ -1,10 +1,11 @@
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { nameOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
+import { nameOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
+import { shortName } from '../addresses/providers.ts';
 import { LOCK_FILE } from '../files/kinds.ts';
-import { parseLockFile, shortName, type LockedProvider } from './lock-file.ts';
+import { parseLockFile, type LockedProvider } from './lock-file.ts';
 
 /** Takes a provider's short name: the two public registries serve the same releases. */
 export type LockedVersions = (provider: string) => Promise<string[]>;

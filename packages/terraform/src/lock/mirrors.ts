@@ -3,11 +3,10 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { readText } from '#core/files';
 import type { Environment } from '#core/process';
-import { HclSyntaxError } from '../hcl/grammar.ts';
-import { parseHcl } from '../hcl/parse.ts';
-import { attributeOf, blocksOf, childrenOf, stringOf, type Block } from '../hcl/syntax.ts';
+import { DEFAULT_HOST } from '../addresses/providers.ts';
+import { parseHcl } from '../hcl/parser.ts';
+import { attributeOf, blocksOf, childrenOf, HclSyntaxError, stringOf, type Block } from '../hcl/syntax.ts';
 import type { Toolchain } from '../run/scratch.ts';
-import { DEFAULT_HOST } from './lock-file.ts';
 
 /**
  * `providers lock` ignores the mirrors that `init` uses, unless they are named to it. These are the options that name

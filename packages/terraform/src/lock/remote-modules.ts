@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { memoized } from '#core/memoized';
+import { folderTree } from '#core/tree';
 import { moduleLoader } from '../modules/load.ts';
-import { runTool, scratchModule, type ScratchContext, type Toolchain } from '../run/scratch.ts';
-import { folderTree } from './copies.ts';
+import { calledModules, walkCalls, type CallSite } from '../modules/walk.ts';
+import { runInScratch, scratchModule, type ScratchContext, type Toolchain } from '../run/scratch.ts';
 import { requirementsOf, type RemoteModule, type Requirement } from './requirements.ts';
 
 /** What a remote module and all that it calls require. Undefined when some of them could not be fetched. */
@@ -24,19 +25,17 @@ async function fetchRequirements(
   const folder = scratchModule(context, toolchain, { module: { remote } });
   // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
   // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
-  const { stdout } = await runTool(context, { toolchain, folder, args: ['get'] });
+  const { stdout } = await runInScratch(context, { toolchain, folder, args: ['get'] });
   const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
   const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
 
-  const loader = moduleLoader(folderTree(path.join(folder, '.terraform', 'modules')), toolchain.tool);
-  const requirements: Requirement[] = [];
-  const keys = ['remote'];
-  for (const key of keys) {
-    const directory = directories.get(key);
-    const module = directory === undefined ? undefined : await loader.module(directory);
-    if (!module?.files.length) return undefined;
-    requirements.push(...requirementsOf(module));
-    keys.push(...module.calls.map(({ name }) => `${key}.${name}`));
-  }
-  return requirements;
+  const load = moduleLoader(folderTree(path.join(folder, '.terraform', 'modules')), toolchain.tool);
+  const directoryOf = (way: readonly CallSite[]): string | undefined =>
+    directories.get(['remote', ...way.map(({ call }) => call.name)].join('.'));
+  const directory = directoryOf([]);
+  if (directory === undefined) return undefined;
+  const root = await load(directory);
+  const calls = await walkCalls(root, load, { directoryOf });
+  const isWhole = [root, ...calls.map(({ called }) => called)].every((module) => module?.files.length);
+  return isWhole ? [root, ...calledModules(calls)].flatMap(requirementsOf) : undefined;
 }

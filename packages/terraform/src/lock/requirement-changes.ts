@@ -1,16 +1,16 @@
 import type { Change } from '#core/change';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { parentOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
+import { parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
+import { shortName } from '../addresses/providers.ts';
+import { fileHiddenBy, fileKind } from '../files/kinds.ts';
+import { parseFile } from '../hcl/parser.ts';
 import { attributeOf, blocksOf } from '../hcl/syntax.ts';
 import { moduleLoader } from '../modules/load.ts';
-import { parseFile } from '../modules/parse-file.ts';
 import type { AffectedState } from '../states/state.ts';
-import { terraformFileKind } from '../versions/file-kinds.ts';
 import { generatedRequirements } from './generated.ts';
-import { shortName } from './lock-file.ts';
 import { constraintsByAddress, requirementsIn, type Requirement } from './requirements.ts';
 
 /** What a change does to the requirements of some states, as far as its diff shows. */
@@ -30,12 +30,12 @@ interface Side {
 
 /** The result takes the states that share one lock file. */
 export function requirementChanges(change: Change): (states: readonly AffectedState[]) => Promise<RequirementChange> {
-  const changed = change.files.map(({ path }) => path).filter((file) => terraformFileKind(file) === 'module');
+  const changed = change.files.map(({ path }) => path).filter((file) => fileKind(file) === 'module');
   const [readBefore, readAfter] = [sideReader(change.before, changed), sideReader(change.after, changed)];
   return async (states) => {
     const files = unique(states.flatMap(({ changedFiles }) => changedFiles));
-    const kinds = files.map(terraformFileKind);
-    const moduleFiles = files.filter((file) => terraformFileKind(file) === 'module');
+    const kinds = files.map(fileKind);
+    const moduleFiles = files.filter((file) => fileKind(file) === 'module');
     const units = kinds.includes('terragrunt')
       ? states.flatMap(({ path, terragrunt }) => (terragrunt ? path : []))
       : [];
@@ -63,7 +63,7 @@ function sideReader(tree: Tree, changed: string[]): (files: string[], units: str
     const body = await parseFile(text, path);
     // A `provider` block has only a local name, whose source another file may declare.
     const module = blocksOf(body, 'provider').some((block) => attributeOf(block, 'version'))
-      ? await moduleLoader(tree, /\.tofu(\.json)?$/.test(path) ? 'tofu' : 'terraform').module(parentOf(path))
+      ? await moduleLoader(tree, fileHiddenBy(path) ? 'tofu' : 'terraform')(parentOf(path))
       : undefined;
     const files = [{ path, body }];
     return {

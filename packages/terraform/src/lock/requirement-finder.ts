@@ -1,19 +1,22 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { childOf, FileIndex } from '#core/file-index';
+import { unless } from '#core/errors';
+import { FileIndex } from '#core/file-index';
 import { readText } from '#core/files';
 import type { Git } from '#core/git';
-import { memoized } from '#core/memoized';
-import type { Tree } from '#core/tree';
-import { LOCK_FILE } from '../files/kinds.ts';
-import { HclSyntaxError } from '../hcl/grammar.ts';
+import { memoized, once } from '#core/memoized';
+import { childOf } from '#core/paths';
+import { folderTree, type Tree } from '#core/tree';
+import { DEFAULT_HOST } from '../addresses/providers.ts';
+import { isTestFile, LOCK_FILE } from '../files/kinds.ts';
+import { HclSyntaxError } from '../hcl/syntax.ts';
 import { moduleLoader } from '../modules/load.ts';
-import { copyError, runTool, type ScratchContext, type Toolchain } from '../run/scratch.ts';
+import { copyTree } from '../run/copy.ts';
+import { copyError, runInScratch, scratchFolder, type ScratchContext, type Toolchain } from '../run/scratch.ts';
 import type { Tool } from '../run/tool.ts';
 import { Toolchains } from '../run/toolchains.ts';
-import { copyOfTree, folderTree } from './copies.ts';
-import { DEFAULT_HOST, parseLockFile } from './lock-file.ts';
+import { parseLockFile } from './lock-file.ts';
 import { remoteReader } from './remote-modules.ts';
 import { localRequirements, type Requirement } from './requirements.ts';
 import { assembleUnit, blankDependencyOutputs } from './terragrunt.ts';
@@ -31,12 +34,16 @@ export class RequirementFinder {
   readonly #tree: Tree;
   readonly #git: Git;
   readonly #toolchains: Toolchains;
-  readonly #loader = memoized((tree: Tree) => memoized((tool: Tool) => moduleLoader(tree, tool)));
+
   readonly #remote = memoized((toolchain: Toolchain) => remoteReader(this.#context, toolchain));
   // Programs that run in the copy may reach into each other's directories.
   readonly #inTurn = pLimit(1);
   readonly #prepareForTerragrunt = memoized(blankDependencyOutputs);
-  #copy: Promise<string> | undefined;
+  readonly #copy = once(async () => {
+    const copy = scratchFolder(this.#context);
+    await copyTree(this.#git.withEnvironment({ GIT_LFS_SKIP_SMUDGE: '1' }), this.#tree, copy);
+    return copy;
+  });
 
   constructor(context: ScratchContext, tree: Tree, git: Git) {
     this.#context = context;
@@ -46,27 +53,27 @@ export class RequirementFinder {
   }
 
   async toolchainOf({ path: directory, tool }: LockedRoot): Promise<Toolchain> {
-    const module = await unlessUnreadable(this.#loader(this.#tree)(tool).module(directory));
+    const module = await unless(HclSyntaxError, moduleLoader(this.#tree, tool)(directory));
     return this.#toolchains.of(tool, module ?? { directory, files: [] });
   }
 
   async requirementsOf(root: LockedRoot): Promise<Requirement[]> {
     if (!root.terragrunt) {
-      const read = await unlessUnreadable(this.#read(root, this.#tree, root.path));
+      const read = await unless(HclSyntaxError, this.#read(root, this.#tree, root.path));
       return read ?? this.#inCopy((copy) => this.#askTerraform(root, copy, root.path));
     }
     return this.#inCopy(async (copy) => {
       this.#context.log.info(`Assembling ${root.path} with Terragrunt`);
       await this.#prepareForTerragrunt(copy);
       const { base, directory } = await assembleUnit(this.#context, copy, root.path, root.tool);
-      const read = await unlessUnreadable(this.#read(root, folderTree(base), directory));
+      const read = await unless(HclSyntaxError, this.#read(root, folderTree(base), directory));
       return read ?? this.#askTerraform(root, base, directory);
     });
   }
 
-  /** Undefined when the files alone leave doubt. */
+  /** Undefined when the files alone leave doubt. Terraform is also the judge of a file that our parser rejects. */
   async #read(root: LockedRoot, tree: Tree, directory: string): Promise<Requirement[] | undefined> {
-    const local = await localRequirements(this.#loader(tree)(root.tool), directory);
+    const local = await localRequirements(moduleLoader(tree, root.tool), directory);
     if (!local.complete || (await testsMayRequireMore(tree, directory))) return undefined;
     const { requirements } = local;
     for (const module of local.remoteModules) {
@@ -78,7 +85,7 @@ export class RequirementFinder {
   }
 
   #inCopy<Result>(work: (copy: string) => Promise<Result>): Promise<Result> {
-    return this.#inTurn(async () => work(await (this.#copy ??= copyOfTree(this.#context, this.#tree, this.#git))));
+    return this.#inTurn(async () => work(await this.#copy()));
   }
 
   /** A lock file made from nothing lists each provider with its constraints. It costs their downloads. */
@@ -88,7 +95,7 @@ export class RequirementFinder {
     const lockFile = path.join(folder, LOCK_FILE);
     rmSync(lockFile, { force: true });
     const [toolchain, args] = [await this.toolchainOf(root), ['init', '-backend=false']];
-    const result = await runTool(this.#context, { toolchain, folder, args });
+    const result = await runInScratch(this.#context, { toolchain, folder, args });
     rmSync(path.join(folder, '.terraform'), { recursive: true, force: true });
     if (result.exitCode !== 0) throw copyError(`${root.tool} init -backend=false`, result, base, directory);
     const { providers } = await parseLockFile(readText(lockFile) ?? '', LOCK_FILE);
@@ -99,21 +106,11 @@ export class RequirementFinder {
   }
 }
 
-/** Terraform is the judge of a file that our parser rejects. */
-async function unlessUnreadable<Result>(reading: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (error instanceof HclSyntaxError) return undefined;
-    throw error;
-  }
-}
-
 /** `init` also locks the providers of modules that a root's tests run. */
 async function testsMayRequireMore(tree: Tree, directory: string): Promise<boolean> {
   const index = await FileIndex.of(tree);
   const files = [directory, childOf(directory, 'tests')].flatMap((folder) => index.filesIn(folder));
-  const tests = files.filter((file) => /\.(tf|tofu)test\.(hcl|json)$/.test(file));
+  const tests = files.filter(isTestFile);
   const texts = await tree.read(tests.flatMap((file) => index.realFile(file) ?? []));
   return [...texts.values()].some((text) => /\bsource"?\s*[=:]/.test(text));
 }

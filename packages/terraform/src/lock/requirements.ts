@@ -1,11 +1,12 @@
 import { groupBy } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
-import { isLocalSource } from '../files/kinds.ts';
+import { BUILT_IN, DEFAULT_HOST, impliedSource } from '../addresses/providers.ts';
 import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
 import type { ModuleFile, ModuleLoader } from '../modules/load.ts';
+import { isLocalSource } from '../modules/sources.ts';
+import { calledModules, walkCalls } from '../modules/walk.ts';
 import type { Tool } from '../run/tool.ts';
 import { isConstraint, joinConstraints } from '../versions/constraints.ts';
-import { DEFAULT_HOST } from './lock-file.ts';
 
 /** What one place in a configuration asks of a provider. */
 export interface Requirement {
@@ -31,18 +32,17 @@ export interface LocalRequirements {
   complete: boolean;
 }
 
-export async function localRequirements(loader: ModuleLoader, root: string): Promise<LocalRequirements> {
-  const modules = await loader.withLocalModules(root);
-  const elsewhere = modules.flatMap(({ calls }) => calls).filter(({ directory }) => directory === undefined);
-  const remoteModules = elsewhere.flatMap(({ source, version }) =>
-    source === undefined || isLocalSource(source) ? [] : { source, version },
+export async function localRequirements(load: ModuleLoader, directory: string): Promise<LocalRequirements> {
+  const root = await load(directory);
+  const calls = await walkCalls(root, load);
+  const elsewhere = calls.filter(({ called }) => !called).map(({ call }) => call);
+  const remoteModules = elsewhere.flatMap(({ source, version, hasComputedVersion }) =>
+    source === undefined || isLocalSource(source) || hasComputedVersion ? [] : { source, version },
   );
-  const hasComputedVersion = elsewhere.some(({ block, version }) => !version && attributeOf(block, 'version'));
-  const hasFiles = modules.slice(1).every(({ files }) => files.length > 0);
   return {
-    requirements: modules.flatMap(requirementsOf),
+    requirements: [root, ...calledModules(calls)].flatMap(requirementsOf),
     remoteModules,
-    complete: hasFiles && !hasComputedVersion && remoteModules.length === elsewhere.length,
+    complete: calledModules(calls).every(({ files }) => files.length > 0) && remoteModules.length === elsewhere.length,
   };
 }
 
@@ -53,8 +53,6 @@ export function constraintsByAddress(requirements: readonly Requirement[], write
   );
   return new Map([...groups].map(([address, all]) => [address, joinConstraints(all.map((one) => one.constraint))]));
 }
-
-const BUILT_IN = 'terraform.io/builtin/terraform';
 const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
 
 /** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
@@ -113,10 +111,6 @@ function namedProvider(resource: Block): string | undefined {
   let reference = attributeOf(resource, 'provider');
   while (reference?.kind === 'access') reference = reference.of;
   return reference?.kind === 'reference' ? reference.path[0] : stringOf(reference)?.replace(/[.[].*/, '');
-}
-
-function impliedSource(name: string): string {
-  return name === 'terraform' ? BUILT_IN : `hashicorp/${name.toLowerCase()}`;
 }
 
 function readSource(expression: Expression, location: Location): string {

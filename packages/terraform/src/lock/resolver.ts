@@ -6,7 +6,7 @@ import { readText, writeAtomically } from '#core/files';
 import { memoized } from '#core/memoized';
 import { LOCK_FILE } from '../files/kinds.ts';
 import {
-  runTool,
+  runInScratch,
   scratchError,
   scratchFolder,
   scratchModule,
@@ -66,7 +66,7 @@ export class ProviderResolver {
     this.#context.log.info(`Resolving ${wanted}`);
     const folder = this.#moduleRequiring(constraint);
     const args = ['init', '-upgrade', '-backend=false'];
-    const result = await runTool(this.#context, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
+    const result = await runInScratch(this.#context, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
     if (result.exitCode !== 0) throw scratchError(`${wanted} could not be installed.`, result);
     const selected = await this.#lockedIn(folder);
     const first = this.#installed.get(selected.version) ?? selected;
@@ -82,7 +82,7 @@ export class ProviderResolver {
     let error = new UserError(`${problem} The CLI config names no registry, filesystem mirror or network mirror.`);
     for (const source of await sourceOptions(this.#address, toolchain, this.#context.env)) {
       const args = ['providers', 'lock', `-platform=${platform}`, ...source];
-      const result = await runTool(this.#context, { toolchain, folder, args });
+      const result = await runInScratch(this.#context, { toolchain, folder, args });
       if (result.exitCode === 0) return (await this.#lockedIn(folder)).hashes;
       error = scratchError(problem, result);
     }

@@ -1,9 +1,10 @@
 import { by, groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { childOf, FileIndex } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
+import { childOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { isModuleFile, LOCK_FILE } from '../files/kinds.ts';
-import type { Tool } from '../run/tool.ts';
+import { toolOf, type Tool } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
 import type { LockedRoot } from './requirement-finder.ts';
 
@@ -35,11 +36,7 @@ export async function targetsOf(
     return real;
   });
   const texts = await tree.read([...groups.keys()]);
-  const rootOf = ({ path, terragrunt, settings }: State): LockedRoot => ({
-    path,
-    terragrunt,
-    tool: settings.tool ?? defaults.tool,
-  });
+  const rootOf = (state: State): LockedRoot => ({ ...state, tool: toolOf(state, defaults.tool) });
   const targets = [...groups].map(([file, [first, ...others]]): LockTarget => ({
     file,
     text: texts.get(file),

@@ -1,14 +1,16 @@
 import path from 'node:path';
 import { applyEdits } from '#core/edits';
-import { UserError } from '#core/errors';
-import { nameOf, parentOf } from '#core/file-index';
+import { unless, UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
-import { runProcess } from '#core/process';
-import { parseHcl } from '../hcl/parse.ts';
-import { attributeOf, blocksOf, withDescendants, type Expression } from '../hcl/syntax.ts';
+import { nameOf, parentOf } from '#core/paths';
+import { folderTree } from '#core/tree';
+import { isTerragruntFile } from '../files/kinds.ts';
+import { parseHcl } from '../hcl/parser.ts';
+import { attributeOf, blocksOf, HclSyntaxError, withDescendants, type Expression } from '../hcl/syntax.ts';
+import { runTool } from '../run/commands.ts';
+import { unattendedTerragrunt } from '../run/environment.ts';
 import { copyError, scratchEnvironment, type ScratchContext } from '../run/scratch.ts';
-import { unattendedTerragrunt, type Tool } from '../run/tool.ts';
-import { folderTree } from './copies.ts';
+import type { Tool } from '../run/tool.ts';
 
 const MANIFEST = '.terragrunt-module-manifest';
 
@@ -33,7 +35,7 @@ export async function assembleUnit(
   };
   // The one command that does both without reading the outputs of dependencies, which needs their backends.
   const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
-  const result = await runProcess('terragrunt', args, { cwd, env, signal: context.signal });
+  const result = await runTool({ program: 'terragrunt', cwd, env, signal: context.signal }, args);
   // Variables may be set at plan time, and have no bearing on providers.
   if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
     throw copyError('terragrunt hcl validate --inputs', result, copy, unit);
@@ -55,11 +57,11 @@ export async function assembleUnit(
  */
 export async function blankDependencyOutputs(copy: string): Promise<void> {
   const tree = folderTree(copy);
-  const files = [...(await tree.files()).keys()].filter((file) => /(?<!\.lock)\.hcl$/.test(file));
+  const files = [...(await tree.files()).keys()].filter(isTerragruntFile);
   for (const [file, text] of await tree.read(files)) {
     if (!text.includes('generate') || !text.includes('dependency.')) continue;
     // Terragrunt reports a broken file itself, if the unit reads it.
-    const body = await parseHcl(text, file).catch(() => undefined);
+    const body = await unless(HclSyntaxError, parseHcl(text, file));
     const contents = (body ? blocksOf(body, 'generate') : []).map((block) => attributeOf(block, 'contents'));
     const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
     const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));

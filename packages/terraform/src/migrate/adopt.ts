@@ -1,6 +1,5 @@
 import type { Violation } from '#core/job';
-import { escapeHcl, typeOf, within } from '../addresses/resources.ts';
-import { withoutInstanceKeys } from '../plan/resources.ts';
+import { escapeHcl, typeOf, within, withoutInstanceKeys } from '../addresses/resources.ts';
 import { hasInput, inputAtRoot, keysOfInput } from './call-inputs.ts';
 import type { HeldResource } from './inventory.ts';
 import type { Adoption, Recipe } from './recipes/recipe.ts';

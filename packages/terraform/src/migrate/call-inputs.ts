@@ -1,8 +1,10 @@
 import { MAX_NESTING } from '#core/limits';
 import { escapeHcl, keysOnTheWay } from '../addresses/resources.ts';
+import { localDefinition } from '../hcl/locals.ts';
 import { attributeOf, blocksOf, stringOf, withDescendants, type Body, type Expression } from '../hcl/syntax.ts';
 import type { ModuleFile } from '../modules/load.ts';
-import type { CallSite, RemoteCall } from './recipes/calls.ts';
+import type { CallSite } from '../modules/walk.ts';
+import type { RemoteCall } from './recipes/calls.ts';
 import type { Instance } from './steps.ts';
 
 /** An expression, and the calls that lead to it. It stands in the module that makes the last of them. */
@@ -65,13 +67,14 @@ function definitionOf(placed: Placed, depth = 0): Placed {
 function referentOf({ expression, way }: Placed): Placed | undefined {
   if (expression.kind !== 'reference' || expression.path.length !== 2) return undefined;
   const [scope, name = ''] = expression.path;
-  const blocks = (type: string, label?: string): { block: Body; file: ModuleFile }[] =>
-    (way.at(-1)?.module.files ?? []).flatMap((file) =>
-      blocksOf(file.body, type).flatMap((block) => (block.labels[0] === label ? { block, file } : [])),
-    );
-  if (scope === 'local') return lastValue(blocks('locals'), name, way);
+  const files = way.at(-1)?.module.files ?? [];
+  const local = scope === 'local' && localDefinition(name, files);
+  if (local) return { ...local, way };
   if (scope !== 'var' || way.length === 1) return undefined;
-  return inputOf(way.slice(0, -1), name) ?? lastValue(blocks('variable', name), 'default', way);
+  const declarations = files.flatMap((file) =>
+    blocksOf(file.body, 'variable').flatMap((block) => (block.labels[0] === name ? { block, file } : [])),
+  );
+  return inputOf(way.slice(0, -1), name) ?? lastValue(declarations, 'default', way);
 }
 
 function inputOf(way: readonly CallSite[], name: string): Placed | undefined {

@@ -1,8 +1,8 @@
 import { groupBy, unique } from '#core/collections';
 import type { FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
-import { childOf } from '#core/file-index';
 import { withoutBom } from '#core/files';
+import { childOf } from '#core/paths';
 import { escapeHcl } from '../addresses/resources.ts';
 import { attributeOf, stringOf } from '../hcl/syntax.ts';
 import type { Module } from '../modules/load.ts';

@@ -3,23 +3,25 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '#core/errors';
 import type { Planner } from '../plan/planner.ts';
-import { runProgram } from '../run/commands.ts';
-import { programOf, unattended } from '../run/tool.ts';
+import { runInState } from '../run/commands.ts';
+import { unattended } from '../run/environment.ts';
+import { toolOf } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
+import { satisfies } from '../versions/constraints.ts';
 import type { Formatter } from './rename-inputs.ts';
 
 /** For commands that need no init. They run in the state's directory, where a version manager picks its version. */
-function runUninitialised({ options }: Planner, state: State, args: [string, ...string[]]): Promise<string> {
+function runUninitialised({ options }: Planner, state: State, args: string[]): Promise<string> {
   const { git, env, signal } = options;
-  const tool = state.settings.tool ?? options.tool;
+  const tool = toolOf(state, options.tool);
   const invocation = { root: git.root, state, tool, env: unattended(env), signal };
-  return runProgram(invocation, args[0], programOf(tool, env), args);
+  return runInState(invocation, args, { program: tool });
 }
 
 export async function requireRemovedBlocks(planner: Planner, state: State): Promise<void> {
   const printed = await runUninitialised(planner, state, ['version']);
-  const [found = 'a program that names no version', major, minor] = /^\w+ v(\d+)\.(\d+)\S*/m.exec(printed) ?? [];
-  if (Number(major) > 1 || (Number(major) === 1 && Number(minor) >= 7)) return;
+  const [found = 'a program that names no version', version = ''] = /^\w+ v(\d\S*)/m.exec(printed) ?? [];
+  if (satisfies(version, '>= 1.7', 'tool')) return;
   throw new UserError(`migrate needs Terraform or OpenTofu 1.7 or later, for "removed" blocks. This is ${found}.`);
 }
 

@@ -1,10 +1,13 @@
-import { mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import path from 'node:path';
-import { readText, withoutBom } from '#core/files';
+import { readText, withoutBom, writeAtomically } from '#core/files';
+import { parentOf } from '#core/paths';
 import { isModuleFile, LOCK_FILE } from '../files/kinds.ts';
 import type { Module, ModuleFile } from '../modules/load.ts';
 import type { Planner } from '../plan/planner.ts';
+import { linkMissing } from '../run/copy.ts';
 import { StateError } from '../run/diagnostics.ts';
+import { toolOf } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
 import { readInventory, type HeldResource } from './inventory.ts';
 
@@ -27,24 +30,14 @@ export async function readState(planner: Planner, state: State, root: Module): P
 /** Made of links, so that relative paths and inherited version files lead where they did. */
 function backendView({ options, scratch }: Planner, state: State, root: Module): string {
   const view = mkdtempSync(path.join(scratch, 'view-'));
-  let [real, copy] = [options.git.root, view];
-  for (const folder of state.path === '.' ? [] : state.path.split('/')) {
-    linkEntries(real, copy, (name) => name !== folder);
-    [real, copy] = [path.join(real, folder), path.join(copy, folder)];
-    mkdirSync(copy);
-  }
-  linkEntries(real, copy, (name) => !isModuleFile(name) && name !== LOCK_FILE);
-  const lock = readText(path.join(real, LOCK_FILE));
-  if (lock !== undefined) writeFileSync(path.join(copy, LOCK_FILE), lock);
-
+  const { root: checkout } = options.git;
   // OpenTofu's backend and encryption can refer to variables and locals.
-  const kept = (state.settings.tool ?? options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
-  for (const file of root.files) writeFileSync(path.join(copy, path.basename(file.path)), withOnly(kept, file));
+  const kept = toolOf(state, options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
+  for (const file of root.files) writeAtomically(path.join(view, file.path), withOnly(kept, file));
+  const lock = readText(path.join(checkout, state.path, LOCK_FILE));
+  if (lock !== undefined) writeAtomically(path.join(view, state.path, LOCK_FILE), lock);
+  linkMissing(checkout, view, '.', (file) => parentOf(file) === state.path && isModuleFile(file));
   return view;
-}
-
-function linkEntries(from: string, to: string, isWanted: (name: string) => boolean): void {
-  for (const name of readdirSync(from).filter(isWanted)) symlinkSync(path.join(from, name), path.join(to, name));
 }
 
 function withOnly(types: readonly string[], { path: file, text, body }: ModuleFile): string {

@@ -1,4 +1,6 @@
-import { attributeNamed, attributesIn, blocksNamed, type Outline, type OutlineAttribute } from '../hcl/outline.ts';
+import { localsIn } from '../hcl/locals.ts';
+import type { HclParser } from '../hcl/parser.ts';
+import { attributeNamed, attributesIn, blocksOf, type Attribute, type Body } from '../hcl/syntax.ts';
 import { HINT_ARGUMENTS, PATH_ARGUMENTS } from './path-uses.ts';
 
 /** The little of a module's file that bears on which states there are and what they read. */
@@ -6,10 +8,10 @@ export interface FileFacts {
   /** Its `backend` or `cloud` block. Only a `backend` can be `empty`. */
   backend?: 'empty' | 'configured';
   /** The `source` of each `module` block, also of one in a test's `run`. */
-  sources: OutlineAttribute[];
-  locals: OutlineAttribute[];
+  sources: Attribute[];
+  locals: Attribute[];
   /** Attributes that may name a file. */
-  paths: OutlineAttribute[];
+  paths: Attribute[];
 }
 
 /** A file with none of these has no facts. */
@@ -19,17 +21,16 @@ const MAY_NAME_A_FILE =
   /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)|"\.\.?\/|\$\{local\.[\w.-]+\}\//;
 
 /** A module may hand an argument such as "policy.json", or `code_dir = "src"`, to `file()` and its kin. */
-function isPathForModule({ name, source }: OutlineAttribute): boolean {
+function isPathForModule({ name, source }: Attribute): boolean {
   return /^"[\w ./-]+"$/.test(source) && (/\.[A-Za-z]\w*"$/.test(source) || /(dir|directory|folder|path)$/.test(name));
 }
 
-export function factsOf(outline: Outline): FileFacts {
-  const facts: FileFacts = { backend: undefined, sources: [], locals: [], paths: [] };
-  for (const block of outline.blocks) {
-    if (block.type === 'locals') facts.locals = facts.locals.concat(block.attributes);
+export function factsOf(body: Body): FileFacts {
+  const facts: FileFacts = { backend: undefined, sources: [], locals: localsIn(body), paths: [] };
+  for (const block of body.blocks) {
     if (block.type === 'terraform') facts.backend ??= backendIn(block);
     if (block.type === 'run') {
-      facts.sources.push(...blocksNamed(block, 'module').flatMap((call) => attributeNamed(call, 'source') ?? []));
+      facts.sources.push(...blocksOf(block, 'module').flatMap((call) => attributeNamed(call, 'source') ?? []));
     }
     const isModule = block.type === 'module';
     for (const attribute of attributesIn(block)) {
@@ -40,11 +41,11 @@ export function factsOf(outline: Outline): FileFacts {
   return facts;
 }
 
-function mayNameAFile({ name, source }: OutlineAttribute): boolean {
+function mayNameAFile({ name, source }: Attribute): boolean {
   return MAY_NAME_A_FILE.test(source) || PATH_ARGUMENTS.includes(name) || HINT_ARGUMENTS.includes(name);
 }
 
-function backendIn(terraform: Outline): FileFacts['backend'] {
+function backendIn(terraform: Body): FileFacts['backend'] {
   const block = terraform.blocks.find(({ type }) => type === 'backend' || type === 'cloud');
   return block && (block.type === 'backend' && attributesIn(block).length === 0 ? 'empty' : 'configured');
 }
@@ -54,11 +55,13 @@ export function hasFacts({ backend, sources, locals, paths }: FileFacts): boolea
 }
 
 /** A file that does not parse still shows whether its directory is a state, and most of what it reads. */
-export function guessFacts(text: string): FileFacts {
-  const attributes = (name: string, pattern: RegExp): OutlineAttribute[] =>
+export function guessFacts(text: string, parser: HclParser): FileFacts {
+  const attributes = (name: string, pattern: RegExp, spell = (found: string): string => found): Attribute[] =>
     text.split('\n').flatMap((content, index) => {
-      const source = pattern.exec(content)?.[1];
-      return source === undefined ? [] : { name, line: index + 1, source };
+      const found = pattern.exec(content)?.[1];
+      if (found === undefined) return [];
+      const attribute = { name, source: spell(found), start: 0, end: spell(found).length, line: index + 1 };
+      return { ...attribute, value: parser.valueOf(attribute) };
     });
   // Without its zero bytes, UTF-16 is legible enough for this.
   const backend = /^[^#\n]*\b(?:backend"?[ \t:{]*"|cloud"?[ \t:]*\{)/m.test(text.replaceAll('\0', ''));
@@ -66,9 +69,12 @@ export function guessFacts(text: string): FileFacts {
     backend: backend ? 'configured' : undefined,
     sources: attributes('source', /\bsource"?\s*[=:]\s*("[^"]*"|\S+)/),
     locals: [],
-    paths: attributes('path', /\b(?:template)?file\w*\(\s*("[^"]*")/).map((found) => ({
-      ...found,
-      source: `file(${found.source})`,
-    })),
+    paths: attributes('path', /\b(?:template)?file\w*\(\s*("[^"]*")/, (path) => `file(${path})`),
   };
+}
+
+/** The files of one directory that have facts. */
+export interface ModuleFacts {
+  directory: string;
+  files: { file: string; facts: FileFacts }[];
 }

@@ -1,22 +1,19 @@
-import { childOf, isWithin, upwardsFrom } from '#core/file-index';
 import { memoized } from '#core/memoized';
-import { isModuleFile, isTestFile, isUnitFile } from '../files/kinds.ts';
-import { evaluateAttribute, stringsOf } from '../hcl/evaluate.ts';
-import { plainString } from '../hcl/outline.ts';
+import { childOf, isWithin, upwardsFrom } from '#core/paths';
+import { isDownloaded, isModuleFile, isTestFile, isUnitFile } from '../files/kinds.ts';
+import { evaluateStrings } from '../hcl/evaluate.ts';
 import { ModuleContext } from './eval-context.ts';
-import type { FileFacts } from './file-facts.ts';
+import type { FileFacts, ModuleFacts } from './file-facts.ts';
 import { readsIn } from './module-reads.ts';
 import type { Reads } from './reads.ts';
-import { isDownloaded, type Scan } from './scan.ts';
+import type { Scan } from './scan.ts';
 import { targetOf, type Call } from './sources.ts';
 
 /** A directory of module files, as discovery sees it. Both tools' files count, since either may run it. */
-export interface ModuleNode {
-  directory: string;
+export interface ModuleNode extends ModuleFacts {
   backend: FileFacts['backend'];
   /** `usesRoot` marks a source that is built on `path` or `abspath`. */
   calls: (Call & { usesRoot: boolean })[];
-  files: { file: string; facts: FileFacts }[];
 }
 
 /** Which directory calls which, and what each reads. */
@@ -32,11 +29,11 @@ export class ModuleGraph {
   }
 
   /** What a module's expressions read when Terraform runs in `root`, where relative paths start. */
-  async readsOf(node: ModuleNode, root: string): Promise<Reads> {
+  readsOf(node: ModuleNode, root: string): Reads {
     const shared = node.directory === root ? undefined : this.#sharedReads.get(node.directory);
     if (shared) return shared;
     const context = new ModuleContext(node, root);
-    const found = await readsIn(context, this.#scan.index);
+    const found = readsIn(context, this.#scan.index);
     if (node.directory !== root && !context.usedRoot) this.#sharedReads.set(node.directory, found);
     return found;
   }
@@ -69,19 +66,18 @@ export class ModuleGraph {
   }
 
   /** The module that the files of these directories make when they are laid over the first. */
-  async merged(directories: readonly string[]): Promise<ModuleNode> {
+  merged(directories: readonly string[]): ModuleNode {
     const [directory = '.'] = directories;
     const files = directories.flatMap((layer) => this.#filesIn(layer, isModuleFile));
     const node: ModuleNode = { directory, backend: undefined, calls: [], files };
     for (const { file, facts } of files) {
       if (node.backend !== 'configured') node.backend = facts.backend ?? node.backend;
       for (const attribute of facts.sources) {
-        const plain = plainString(attribute);
-        const context = plain === undefined ? new ModuleContext(node, directory) : undefined;
-        for (const source of context ? stringsOf(await evaluateAttribute(attribute, context)) : [plain ?? '']) {
+        const context = new ModuleContext(node, directory);
+        for (const source of evaluateStrings(attribute.value, context)) {
           const target = targetOf(source);
           if (target === undefined) continue;
-          node.calls.push({ file, line: attribute.line, target, usesRoot: context?.usedPaths ?? false });
+          node.calls.push({ file, line: attribute.line, target, usesRoot: context.usedPaths });
         }
       }
     }

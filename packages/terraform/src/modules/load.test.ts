@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { memoryTree } from '#test/rig/memory-tree';
 import { moduleLoader } from './load.ts';
+import { calledModules, walkCalls } from './walk.ts';
 
 const tree = memoryTree({
   'root/main.tf':
@@ -17,7 +18,9 @@ const tree = memoryTree({
 
 describe('moduleLoader', () => {
   test('follows overrides and symlinks, and visits each module once', async () => {
-    const modules = await moduleLoader(tree, 'terraform').withLocalModules('root');
+    const load = moduleLoader(tree, 'terraform');
+    const root = await load('root');
+    const modules = [root, ...calledModules(await walkCalls(root, load))];
     expect(modules.map(({ directory }) => directory)).toEqual(['root', 'modules/a', 'modules/b']);
     expect(modules[0]?.calls).toMatchObject([
       { name: 'a', source: '../link', directory: 'modules/a', file: { path: 'root/main.tf' } },
@@ -29,10 +32,10 @@ describe('moduleLoader', () => {
     ['terraform', ['root/main.tf', 'shared/pins.tf', 'root/a_override.tf.json']],
     ['tofu', ['root/main.tf', 'root/pins.tofu', 'root/a_override.tf.json']],
   ] as const)('loads the files that %s does', async (tool, expected) => {
-    expect((await moduleLoader(tree, tool).module('root')).files.map(({ realPath }) => realPath)).toEqual(expected);
+    expect((await moduleLoader(tree, tool)('root')).files.map(({ realPath }) => realPath)).toEqual(expected);
   });
 
   test('names the line of bad JSON', async () => {
-    await expect(moduleLoader(tree, 'tofu').module('broken')).rejects.toThrow('broken/main.tf.json:2: Not valid JSON');
+    await expect(moduleLoader(tree, 'tofu')('broken')).rejects.toThrow('broken/main.tf.json:2: Not valid JSON');
   });
 });

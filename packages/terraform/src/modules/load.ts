@@ -1,12 +1,12 @@
-import { posix } from 'node:path';
 import { groupBy } from '#core/collections';
 import { FileIndex } from '#core/file-index';
-import { memoized } from '#core/memoized';
+import { memoized, memoizedWeakly } from '#core/memoized';
 import type { Tree } from '#core/tree';
-import { isLocalSource, isOverrideFile, loadedBy } from '../files/kinds.ts';
+import { isOverrideFile, loadedBy } from '../files/kinds.ts';
+import { parseFile } from '../hcl/parser.ts';
 import { attributeOf, blocksOf, stringOf, type Block, type Expression, type HclFile } from '../hcl/syntax.ts';
 import type { Tool } from '../run/tool.ts';
-import { parseFile } from './parse-file.ts';
+import { isLocalSource, localSourcePath } from './sources.ts';
 
 export interface ModuleFile {
   /** In the module's directory. */
@@ -24,6 +24,8 @@ export interface ModuleCall {
   /** With overrides applied. Absent when it is computed. */
   source?: string;
   version?: string;
+  /** It has a `version` that is an expression. */
+  hasComputedVersion: boolean;
   /** Where a local source leads, through symlinks. Absent for a remote one, and for one outside the repository. */
   directory?: string;
   /** The block that declares the call, and its file. */
@@ -40,28 +42,16 @@ export interface Module {
   calls: ModuleCall[];
 }
 
-/** Each directory is parsed once, however many roots call it. A file that does not parse rejects with `HclSyntaxError`. */
-export interface ModuleLoader {
-  module(directory: string): Promise<Module>;
-  /** The root first, then its local modules at any depth, each once. */
-  withLocalModules(root: string): Promise<Module[]>;
-}
+/** Takes a directory. A file that does not parse rejects with `HclSyntaxError`. */
+export type ModuleLoader = (directory: string) => Promise<Module>;
 
+const loaders = memoizedWeakly((tree: Tree) =>
+  memoized((tool: Tool) => memoized((directory: string) => loadModule(tree, tool, directory))),
+);
+
+/** Each directory of a tree is parsed once, however many roots call it. */
 export function moduleLoader(tree: Tree, tool: Tool): ModuleLoader {
-  const module = memoized((directory: string) => loadModule(tree, tool, directory));
-  return {
-    module,
-    async withLocalModules(root) {
-      const modules: Module[] = [];
-      const directories = new Set([root]);
-      for (const directory of directories) {
-        const loaded = await module(directory);
-        modules.push(loaded);
-        for (const call of loaded.calls) if (call.directory !== undefined) directories.add(call.directory);
-      }
-      return modules;
-    },
-  };
+  return loaders(tree)(tool);
 }
 
 async function loadModule(tree: Tree, tool: Tool, directory: string): Promise<Module> {
@@ -90,14 +80,10 @@ function callsIn(files: ModuleFile[], directory: string, index: FileIndex): Modu
       name,
       source,
       version: stringOf(last('version')),
+      hasComputedVersion: last('version') !== undefined && stringOf(last('version')) === undefined,
       directory: local ? index.resolve(localSourcePath(directory, source)).path : undefined,
       ...declaration,
       overrides,
     };
   });
-}
-
-/** Terraform joins the two as text, before it follows any symlink. */
-export function localSourcePath(caller: string, source: string): string {
-  return posix.join(caller, source.replaceAll('\\', '/'));
 }

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { formatLocation, type Location } from '#core/errors';
-import { childOf, isWithin, parentOf, type FileIndex, type ResolvedPath } from '#core/file-index';
+import type { FileIndex, ResolvedPath } from '#core/file-index';
 import { globMatcher, type PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
+import { childOf, isWithin, parentOf } from '#core/paths';
 import { isCodeFile } from '../files/kinds.ts';
 import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
 

@@ -1,10 +1,9 @@
 import { FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { readMany, type Tree } from '#core/tree';
-import { isModuleFile, isTestFile } from '../files/kinds.ts';
-import { HclSyntaxError } from '../hcl/grammar.ts';
-import { readOutline, type Outline } from '../hcl/outline.ts';
-import { skim } from '../hcl/skim.ts';
+import { isDownloaded, isModuleFile, isTestFile } from '../files/kinds.ts';
+import { HclParser } from '../hcl/parser.ts';
+import { HclSyntaxError, type Body } from '../hcl/syntax.ts';
 import { factsOf, guessFacts, hasFacts, MAY_HAVE_FACTS, type FileFacts } from './file-facts.ts';
 
 /** What a quick reading of a tree's module and test files found. Keys are real paths: symlinks are resolved. */
@@ -33,14 +32,15 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
   // The other side read a file of another name only if a symlink led to it there.
   const unread = other ? files.filter((file) => changed?.has(file) || !isModuleFile(file)) : files;
   for (let start = 0; start < unread.length; start += FILES_AT_ONCE) {
+    const parser = await HclParser.load();
     for (const [file, text] of await readMany(tree, unread.slice(start, start + FILES_AT_ONCE))) {
       const thorough = !other && changed?.has(file);
       if (changed && !thorough && !MAY_HAVE_FACTS.test(text) && hasPairedBraces(text)) continue;
-      const skimmed = file.endsWith('.json') ? undefined : skim(text, file);
-      const outline = skimmed && !thorough ? skimmed : await outlineOrProblem(text, file, true);
-      if ('message' in outline) scan.unreadable.set(file, outline);
-      const usable = 'message' in outline ? skimmed : outline;
-      const facts = usable ? factsOf(usable) : guessFacts(text);
+      const skimmed = parser.skim(text, file);
+      const body = skimmed && !thorough ? skimmed : bodyOrProblem(parser, text, file);
+      if ('message' in body) scan.unreadable.set(file, body);
+      const usable = 'message' in body ? skimmed : body;
+      const facts = usable ? factsOf(usable) : guessFacts(text, parser);
       if (hasFacts(facts)) scan.facts.set(file, facts);
     }
   }
@@ -70,14 +70,9 @@ async function moduleFiles(tree: Tree, index: FileIndex): Promise<string[]> {
   return files.concat([...otherTargets]);
 }
 
-/** Some repositories have committed these by mistake. */
-export function isDownloaded(path: string): boolean {
-  return /(?:^|\/)\.(?:terraform|terragrunt-cache)(?:\/|$)/.test(path);
-}
-
-export async function outlineOrProblem(text: string, file: string, thorough?: boolean): Promise<Outline | Violation> {
+export function bodyOrProblem(parser: HclParser, text: string, file: string): Body | Violation {
   try {
-    return await readOutline(text, file, thorough);
+    return parser.parse(text, file);
   } catch (error) {
     if (!(error instanceof HclSyntaxError)) throw error;
     const message = `${error.problem} Until it parses, name the files that it reads under "watch" in steadystate.json5.`;

@@ -1,9 +1,13 @@
 import { posix } from 'node:path';
+import type { TextEdit } from '#core/edits';
 import type { Location } from '#core/errors';
-import { isLocalSource } from '../files/kinds.ts';
+import type { FileIndex } from '#core/file-index';
+import { isOutside } from '#core/paths';
+import { PUBLIC_REGISTRY } from '../addresses/providers.ts';
 import { UNKNOWN } from '../hcl/evaluate.ts';
-import { localSourcePath } from './load.ts';
 import { pathInCheckout } from './reads.ts';
+
+// Every form of a module's `source` is known here, and nowhere else.
 
 /** A source that leads to a directory on this machine, or may. */
 export interface Call extends Required<Location> {
@@ -26,7 +30,7 @@ export function targetOf(source: string): string | undefined {
 export function pathOf(target: string, from: string): string | undefined {
   const written = target.startsWith('/') ? pathInCheckout(target) : localSourcePath(from, target);
   const path = written === undefined ? '..' : posix.normalize(written).replace(/\/$/, '');
-  return path === '..' || path.startsWith('../') ? undefined : path;
+  return isOutside(path) ? undefined : path;
 }
 
 /** The folder that the known start of a computed target names. */
@@ -34,4 +38,52 @@ export function folderOf(target: string, from: string): string | undefined {
   const unknownAt = target.indexOf(UNKNOWN);
   if (unknownAt <= 0) return undefined;
   return pathOf(target.slice(0, target.lastIndexOf('/', unknownAt) + 1), from);
+}
+
+/** Only these are paths to Terraform: `modules/a` would be a registry address. */
+export function isLocalSource(source: string): boolean {
+  return /^\.\.?([/\\]|$)/.test(source);
+}
+
+/** What follows the `//` that ends a package's address. */
+export function subdirectoryOf(source: string): string {
+  return /^[^?]*?[^:/]\/\/([^?]*)/.exec(source)?.[1] ?? '';
+}
+
+/** The tag, branch, commit or version in a remote source, and where it is. */
+export function refOf(source: string): TextEdit | undefined {
+  // It has no `//`, `..` or `&`, which would pick another folder or add an option.
+  const ref = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|$)/.exec(source);
+  if (!ref || /^\.{0,2}[/\\]/.test(source)) return undefined;
+  return { start: ref.index, end: ref.index + ref[0].length, text: ref[0] };
+}
+
+/** Terraform joins the two as text, before it follows any symlink. */
+export function localSourcePath(caller: string, source: string): string {
+  return posix.join(caller, source.replaceAll('\\', '/'));
+}
+
+/** Unlike Terraform, Terragrunt takes anything that is no address for a path. */
+export function unitTargetOf(value: string, directory: string, index: FileIndex): string | undefined {
+  const [start = ''] = value.split(UNKNOWN);
+  const path = value.replace(/\?.*/s, '');
+  if (/^(\w+::|[\w+]+:\/\/|[\w.-]+@[\w.-]+:)/.test(start)) return targetOf(value);
+  const host = /^[\w-]+(\.[\w-]+)+(?=\/)/.exec(start)?.[0];
+  return host === undefined || index.isDirectory(posix.join(directory, host)) ? path : undefined;
+}
+
+/** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
+export function sameModule(one: string, other: string): boolean {
+  return identityOf(one) === identityOf(other);
+}
+
+function identityOf(source: string): string {
+  return source
+    .toLowerCase()
+    .replace(/\?.*/, '')
+    .replace(/^(\w+::)?(\w+:\/\/+)?([\w.-]+@)?/, '')
+    .replace(PUBLIC_REGISTRY, '')
+    .replace(':', '/')
+    .replace(/\.git(?=$|\/)/, '')
+    .replace(/\/+\.?$/, '');
 }

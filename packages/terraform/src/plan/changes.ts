@@ -1,7 +1,8 @@
 import { by, groupBy, unique } from '#core/collections';
+import { withoutInstanceKeys } from '../addresses/resources.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import type { Cause, PlannedChange } from './report.ts';
-import { configuredResources, withoutInstanceKeys } from './resources.ts';
+import { configuredResources } from './resources.ts';
 import { changedAttributes, holdsUnknownFromNothing, isUnknownFromNothing, reallyDiffer } from './values.ts';
 
 type Action = PlannedChange['action'];

@@ -1,8 +1,5 @@
 import * as v from 'valibot';
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isObject } from '#core/collections';
 
 /** For names that users choose. `v.record` would silently drop an output called `prototype` or `constructor`. */
 export function dictionary<Value>(

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { change } from '#test/rig/triage';
-import { addressMatcher, withoutIgnoredDrift } from './ignore-drift.ts';
+import { addressMatcher } from '../addresses/patterns.ts';
+import { withoutIgnoredDrift } from './ignore-drift.ts';
 
 test.each([
   ['aws_instance.web[0]', 'aws_instance.web[0]', true],

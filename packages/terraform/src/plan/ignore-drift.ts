@@ -1,12 +1,5 @@
-import { escapeRegExp } from '#core/globs';
-import { piecesInOrder } from '#core/wildcards';
+import { addressMatcher } from '../addresses/patterns.ts';
 import type { PlannedChange } from './report.ts';
-
-/** Matches whole addresses. `*` matches anything, dots too. Every other character, brackets too, is itself. */
-export function addressMatcher(patterns: readonly string[]): (address: string) => boolean {
-  const expressions = patterns.map((pattern) => piecesInOrder(pattern.split('*').map(escapeRegExp)));
-  return (address) => expressions.some((expression) => expression.test(address));
-}
 
 /**
  * The changes that `ignoreDrift` leaves. A pattern names an address, or an attribute as `ADDRESS.NAME`.

@@ -5,7 +5,9 @@ import * as v from 'valibot';
 import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { readText } from '#core/files';
+import { relativePath } from '#core/paths';
 import { someOf } from '#core/words';
+import { subdirectoryOf } from '../modules/sources.ts';
 import type { Invocation } from '../run/commands.ts';
 
 const manifestSchema = v.pipe(v.string(), v.parseJson(), v.object({ Modules: v.array(v.object({ Dir: v.string() })) }));
@@ -19,7 +21,7 @@ export function loadedModules({ root, state }: Invocation, data: string, source:
   const found = state.terragrunt
     ? loadedByUnit(directory, data, source ?? '.')
     : recordedIn(data).map((module) => path.resolve(directory, module));
-  return unique(found.filter(existsSync).map((each) => path.relative(realpathSync(root), realpathSync(each)) || '.'));
+  return unique(found.filter(existsSync).map((each) => relativePath(realpathSync(root), realpathSync(each))));
 }
 
 export function missedModulesProblem(directories: readonly string[]): string {
@@ -32,11 +34,11 @@ export function missedModulesProblem(directories: readonly string[]): string {
 /** Terragrunt runs in a copy of the source, with the unit's files laid over it. A module may come from either. */
 function loadedByUnit(unit: string, downloads: string, source: string): string[] {
   const address = source.replace(/^file:\/\//, '').replace(/\?.*/, '');
-  const [, subdirectory = ''] = /(?<!:\/?)\/\/(.*)/.exec(address) ?? [];
+
   // Beside it are the copies of the unit's dependencies.
   const copies = path.join(downloads, createHash('sha1').update(unit).digest('base64url'));
   return (existsSync(copies) ? readdirSync(copies) : []).flatMap((name) => {
-    const copy = path.join(copies, name, subdirectory);
+    const copy = path.join(copies, name, subdirectoryOf(source));
     return ['.', ...recordedIn(path.join(copy, '.terraform'))].flatMap((module) => [
       // An absolute source is a symlink there, back into the repository.
       path.resolve(copy, module),

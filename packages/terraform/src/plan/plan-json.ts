@@ -1,8 +1,9 @@
 import * as v from 'valibot';
+import { isObject } from '#core/collections';
 import { UserError } from '#core/errors';
 import { readText, withoutBom } from '#core/files';
 import { checkJsonNesting, PLAN_SIZE } from '#core/limits';
-import { dictionary, isObject } from './dictionary.ts';
+import { dictionary } from './dictionary.ts';
 
 const changeSchema = v.object({
   actions: v.pipe(v.array(v.picklist(['no-op', 'create', 'read', 'update', 'delete', 'forget', 'open'])), v.nonEmpty()),

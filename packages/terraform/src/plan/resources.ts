@@ -1,10 +1,5 @@
 import type { ConfiguredModule, Plan, StateModule } from './plan-json.ts';
 
-/** `module.a["x"].aws_vpc.b[0]` becomes `module.a.aws_vpc.b`. */
-export function withoutInstanceKeys(address: string): string {
-  return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
-}
-
 /** The expressions of each resource in the configuration, by its address without instance keys. */
 export function configuredResources(plan: Plan): Map<string, Record<string, unknown>> {
   const resources = new Map<string, Record<string, unknown>>();

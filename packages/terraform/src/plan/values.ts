@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unique } from '#core/collections';
-import { isObject } from './dictionary.ts';
+import { isObject, unique } from '#core/collections';
 import type { ValueChange } from './plan-json.ts';
 
 function member(value: unknown, name: string): unknown {

@@ -1,7 +1,8 @@
+import { withoutInstanceKeys } from '../addresses/resources.ts';
 import { changesOf } from './changes.ts';
 import type { Plan } from './plan-json.ts';
 import type { PlanError, PlannedChange, Verdict } from './report.ts';
-import { configuredResources, priorAddresses, withoutInstanceKeys } from './resources.ts';
+import { configuredResources, priorAddresses } from './resources.ts';
 
 /** What one plan says, with its values left behind. */
 export interface Judgement {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { runTool, type Invocation } from '../run/commands.ts';
+import { runInState, type Invocation } from '../run/commands.ts';
 import { StateError } from '../run/diagnostics.ts';
 
 // Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
@@ -22,7 +22,7 @@ export async function listWorkspaces(invocation: Invocation): Promise<string[] |
   const own = invocation.state.workspace ?? 'default';
   let output: string;
   try {
-    output = await runTool(invocation, ['workspace', 'list']);
+    output = await runInState(invocation, ['workspace', 'list']);
   } catch (error) {
     if (!(error instanceof StateError)) throw error;
     return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
@@ -40,7 +40,7 @@ export async function listWorkspaces(invocation: Invocation): Promise<string[] |
 async function defaultIsEmpty(invocation: Invocation): Promise<boolean> {
   try {
     const env = { ...invocation.env, TF_WORKSPACE: 'default' };
-    const state = await runTool({ ...invocation, env }, ['state', 'pull']);
+    const state = await runInState({ ...invocation, env }, ['state', 'pull']);
     return state.trim() === '' || v.safeParse(emptyState, state).success;
   } catch (error) {
     if (error instanceof StateError) return false;

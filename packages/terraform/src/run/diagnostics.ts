@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '#core/errors';
+import { isOutside, relativePath } from '#core/paths';
 import type { PlanError } from '../plan/report.ts';
 import { FIXED_SUMMARIES, RECOGNISED, SYMPTOMS, type KnownError } from './known-errors.ts';
 
@@ -61,6 +62,6 @@ function firstFixed(errors: readonly string[]): Diagnosis | undefined {
 function locationOf(error: string, root: string, directory: string): Pick<PlanError, 'file' | 'line'> {
   const [, name, line] = /(?:^|ERRO\S*)[ │]+on (.+?) line (\d+)[,:]/m.exec(error) ?? [];
   if (name === undefined) return {};
-  const file = path.relative(root, path.resolve(root, directory, name)).replaceAll(path.sep, '/');
-  return !file.startsWith('../') && existsSync(path.join(root, file)) ? { file, line: Number(line) } : {};
+  const file = relativePath(root, path.resolve(root, directory, name));
+  return !isOutside(file) && existsSync(path.join(root, file)) ? { file, line: Number(line) } : {};
 }

@@ -5,9 +5,10 @@ import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
 import type { Environment } from '#core/process';
+import { shortName } from '../addresses/providers.ts';
 import { LOCK_FILE } from '../files/kinds.ts';
-import { parseLockFile, shortName, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
-import { usingPluginCache } from './tool.ts';
+import { parseLockFile, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
+import { usingPluginCache } from './environment.ts';
 
 // Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
 const LONGEST_TURN_MILLISECONDS = 120_000;

@@ -1,11 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
 import type { Log } from '#core/log';
-import { runProcess, withoutVariables, type Environment, type ProcessResult } from '#core/process';
+import { withoutVariables, type Environment, type ProcessResult } from '#core/process';
+import { runTool } from './commands.ts';
 import { diagnose } from './diagnostics.ts';
-import { programOf, unattended, usingPluginCache, type Tool } from './tool.ts';
+import { unattended, usingPluginCache } from './environment.ts';
+import type { Tool } from './tool.ts';
 
 /** Where Terraform is run for lock files: always in scratch folders, never in the user's. */
 export interface ScratchContext {
@@ -49,19 +51,16 @@ export interface ToolRun {
   cache?: string;
 }
 
-export function runTool(context: ScratchContext, { toolchain, folder, args, cache }: ToolRun): Promise<ProcessResult> {
+export function runInScratch(
+  context: ScratchContext,
+  { toolchain, folder, args, cache }: ToolRun,
+): Promise<ProcessResult> {
   // The user's cache is never used: runs that share one silently record wrong hashes.
   const pluginCache = cache ?? path.join(folder, '.terraform', 'plugin-cache');
   mkdirSync(pluginCache, { recursive: true });
   const env = { ...unattended(scratchEnvironment(context)), ...usingPluginCache(pluginCache) };
-  const cwd = realpathSync(toolchain.home);
-  // Relative, since tfenv appends it to the current directory.
-  const chdir = `-chdir=${path.relative(cwd, realpathSync(folder))}`;
-  return runProcess(programOf(toolchain.tool, env), [chdir, ...args, '-no-color'], {
-    cwd,
-    env,
-    signal: context.signal,
-  });
+  const launch = { program: toolchain.tool, cwd: toolchain.home, chdir: folder, env, signal: context.signal };
+  return runTool(launch, [...args, '-no-color']);
 }
 
 /** Our sentence, then the program's own words on one line. Only for scratch modules, which hold no values. */

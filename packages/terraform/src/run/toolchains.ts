@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
-import { nameOf, upwardsFrom } from '#core/file-index';
+import { nameOf, upwardsFrom } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { attributeOf, blocksOf, stringOf } from '../hcl/syntax.ts';
 import type { Module } from '../modules/load.ts';
 import { isConstraint, satisfies } from '../versions/constraints.ts';
 import { readPins } from '../versions/tool-pins.ts';
-import { runTool, scratchError, scratchFolder, type ScratchContext, type Toolchain } from './scratch.ts';
+import { runInScratch, scratchError, scratchFolder, type ScratchContext, type Toolchain } from './scratch.ts';
 import type { Tool } from './tool.ts';
 
 const versionSchema = v.pipe(v.string(), v.parseJson(), v.object({ terraform_version: v.string() }));
@@ -40,8 +40,7 @@ export class Toolchains {
     const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [nameOf(file), version])]);
     if (!this.#versions.has(key)) this.#versions.set(key, this.#askVersion(toolchain));
     const version = (await this.#versions.get(key)) ?? '';
-    // Looser than for providers: here a prerelease counts as its release, and `~> 1` allows any later version.
-    if (!satisfies(version.replace(/-.*/, ''), required.replace(/~>(?=\s*\d+\s*(,|$))/g, '>='))) {
+    if (!satisfies(version, required, 'tool')) {
       throw new UserError(
         `It needs ${tool} "${required}", but ${version} runs there. ` +
           'Install that version, or a version manager such as tfenv, tenv or mise.',
@@ -54,7 +53,7 @@ export class Toolchains {
 
   async #askVersion(toolchain: Toolchain): Promise<string> {
     const folder = scratchFolder(this.#context, toolchain.files);
-    const result = await runTool(this.#context, { toolchain, folder, args: ['version', '-json'] });
+    const result = await runInScratch(this.#context, { toolchain, folder, args: ['version', '-json'] });
     // A version manager may first say that it is installing the program.
     const answer = v.safeParse(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
     if (answer.success) return answer.output.terraform_version;
@@ -68,5 +67,5 @@ function requiredVersion({ files }: Pick<Module, 'files'>): string {
     const own = blocksOf(body, 'terraform').flatMap((block) => stringOf(attributeOf(block, 'required_version')) ?? []);
     constraints = override && own.length > 0 ? own : [...constraints, ...own];
   }
-  return constraints.filter((constraint) => constraint.trim() && isConstraint(constraint)).join(', ');
+  return constraints.filter((constraint) => constraint.trim() && isConstraint(constraint, 'tool')).join(', ');
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '#core/collections';
-import { isWithin, parentOf, upwardsFrom } from '#core/file-index';
 import type { PathMatcher } from '#core/globs';
 import { memoized } from '#core/memoized';
+import { isWithin, parentOf, upwardsFrom } from '#core/paths';
 import { isCodeFile } from '../files/kinds.ts';
 import type { Read } from '../modules/reads.ts';
 import type { Layout } from './layout.ts';

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { by, unique } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Settings } from '#core/config';
 import { UserError } from '#core/errors';
-import { nameOf } from '#core/file-index';
 import { memoized } from '#core/memoized';
+import { nameOf } from '#core/paths';
 import type { CommitTree } from '#core/tree';
 import { LOCK_FILE } from '../files/kinds.ts';
 import { parseLockFile } from '../lock/lock-file.ts';
@@ -61,7 +61,7 @@ async function openTree(tree: CommitTree): Promise<Omit<TreeInputs, 'tree'>> {
       const path = directoryOf(id);
       const state = stateIn(path, workspaceOf(id), layout.units.has(path), given ?? settingsOf(path));
       const inputs = new Map([[RULES, rulesOf(state.settings)]]);
-      for (const loaded of await loadedDirectories(state, layout)) {
+      for (const loaded of loadedDirectories(state, layout)) {
         for (const { file } of changedReads.at(loaded)) inputs.set(file, await contentOf(file));
       }
       return inputs;

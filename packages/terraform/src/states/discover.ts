@@ -3,8 +3,8 @@ import type { Change } from '#core/change';
 import { by } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Config } from '#core/config';
 import { UserError } from '#core/errors';
-import { nameOf, parentOf } from '#core/file-index';
 import type { Violation } from '#core/job';
+import { nameOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
 import type { Found } from '#kustomize/argocd/follow';
@@ -30,7 +30,7 @@ const MOST_REASONS = 10;
 /** Every state, each with the reason why it is one. */
 export async function allStates(tree: Tree, config: Config): Promise<Discovery<State & { reasons: string[] }>> {
   const layout = await readLayout(tree, config);
-  const { unresolved } = await follow(layout, new Set());
+  const { unresolved } = follow(layout, new Set());
   const reasonsOf = ({ path }: State): string[] => [layout.roots.get(path) ?? ''];
   return { states: layout.states.map((state) => ({ ...state, reasons: reasonsOf(state) })), unresolved };
 }
@@ -43,8 +43,8 @@ export async function affectedStates(change: Change, config: Config): Promise<Di
   const before = (await keepsLayout(change, after.scan))
     ? after
     : await readLayout(change.before, earlierConfig ?? config, { changed, other: after.scan });
-  const now = await follow(after, changed);
-  const then = before === after ? now : await follow(before, changed);
+  const now = follow(after, changed);
+  const then = before === after ? now : follow(before, changed);
 
   const rulesDiffer = ruleComparison(earlierConfig, config);
   const [current, earlier] = [byId(after), byId(before)];
@@ -90,16 +90,16 @@ async function configBefore({ before }: Change): Promise<Config | undefined> {
   }
 }
 
-async function follow(
+function follow(
   layout: Layout,
   changed: ReadonlySet<string>,
-): Promise<{ byState: Map<string, ReasonByFile>; unresolved: Violation[] }> {
+): { byState: Map<string, ReasonByFile>; unresolved: Violation[] } {
   const changedReads = new ChangedReads(layout, changed);
   const byState = new Map<string, ReasonByFile>();
   const unresolved = new Set(treeProblems(layout));
   for (const state of layout.states) {
     const howRead: ReasonByFile = new Map();
-    for (const loaded of await loadedDirectories(state, layout)) {
+    for (const loaded of loadedDirectories(state, layout)) {
       for (const { file, how } of changedReads.at(loaded)) if (!howRead.has(file)) howRead.set(file, how);
       for (const problem of loaded.unresolved) unresolved.add(problem);
     }

@@ -1,7 +1,7 @@
 import type { Change, ChangedFile } from '#core/change';
-import { nameOf } from '#core/file-index';
+import { nameOf } from '#core/paths';
 import { isModuleFile, LOCK_FILE } from '../files/kinds.ts';
-import { skim } from '../hcl/skim.ts';
+import { HclParser } from '../hcl/parser.ts';
 import { factsOf, hasFacts, type FileFacts } from '../modules/file-facts.ts';
 import type { Scan } from '../modules/scan.ts';
 
@@ -12,10 +12,11 @@ import type { Scan } from '../modules/scan.ts';
 export async function keepsLayout({ files, before }: Change, after: Scan): Promise<boolean> {
   if (!files.every(isEditInPlace)) return false;
   const texts = await before.read(files.map(({ path }) => path).filter(isModuleFile));
-  return [...texts].every(([file, text]) => {
-    const outline = skim(text, file);
-    return outline !== undefined && summary(factsOf(outline)) === summary(after.facts.get(file));
-  });
+  for (const [file, text] of texts) {
+    const body = (await HclParser.load()).skim(text, file);
+    if (!body || summary(factsOf(body)) !== summary(after.facts.get(file))) return false;
+  }
+  return true;
 }
 
 function isEditInPlace({ path, before, after }: ChangedFile): boolean {

@@ -1,13 +1,12 @@
 import { by } from '#core/collections';
-import { CONFIG_FILE, settingsLookup, type Config, type Settings } from '#core/config';
-import { parentOf, upwardsFrom } from '#core/file-index';
-import { anyNameMatcher } from '#core/globs';
+import { CONFIG_FILE, exclusionOf, settingsLookup, type Config, type Settings } from '#core/config';
 import { LimitError, MAX_STATES } from '#core/limits';
+import { parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
+import { isDownloaded, isUnitFile } from '../files/kinds.ts';
 import { ModuleGraph } from '../modules/graph.ts';
 import { scanTree, type Scan, type ScanOptions } from '../modules/scan.ts';
-import { terragruntFiles } from '../terragrunt/files.ts';
 import { readUnit, type Unit } from '../terragrunt/unit.ts';
 import { readPins, type PinLookup } from '../versions/tool-pins.ts';
 import { findRoots } from './roots.ts';
@@ -31,10 +30,7 @@ export async function readLayout(tree: Tree, config: Config, options?: ScanOptio
   const scan = await scanTree(tree, options);
   const graph = new ModuleGraph(scan);
   const units = await readUnits(tree, scan);
-  const excluded = anyNameMatcher(config.exclude);
-  // `.` is the root at the top, not all below it.
-  const isExcluded = (directory: string): boolean =>
-    config.exclude.length > 0 && excluded(directory === '.' ? ['.'] : upwardsFrom(directory).slice(0, -1));
+  const isExcluded = exclusionOf(config);
 
   const { roots, unmarked } = await findRoots({ tree, index: scan.index, graph, units }, config);
   for (const directory of roots.keys()) if (isExcluded(directory)) roots.delete(directory);
@@ -63,7 +59,9 @@ function statesIn(directories: string[], units: ReadonlyMap<string, Unit>, confi
 
 /** A `terragrunt.hcl` that others include is their parent, not a unit. */
 async function readUnits(tree: Tree, { index }: Scan): Promise<Map<string, Unit>> {
-  const { unitFiles } = await terragruntFiles(tree);
+  const unitFiles = [...(await tree.files()).keys()].filter(
+    (file) => isUnitFile(file) && !isDownloaded(file) && index.realFile(file),
+  );
   const units = new Map<string, Unit>();
   for (const file of unitFiles) units.set(parentOf(file), await readUnit(tree, parentOf(file)));
   const included = new Set([...units.values()].flatMap((unit) => unit.includes));

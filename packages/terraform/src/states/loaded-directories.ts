@@ -1,14 +1,14 @@
 import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { formatLocation } from '#core/errors';
-import { isWithin } from '#core/file-index';
 import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
-import { isModuleFile, loadedByRoot } from '../files/kinds.ts';
+import { isWithin } from '#core/paths';
+import { fileKind, isModuleFile, loadedByRoot } from '../files/kinds.ts';
 import type { ModuleGraph, ModuleNode } from '../modules/graph.ts';
 import { locate, type Read, type Reads } from '../modules/reads.ts';
 import type { Layout } from './layout.ts';
-import { CallWalk, type Visit } from './possible-calls.ts';
+import { PossibleCalls, type Visit } from './possible-calls.ts';
 import type { State } from './state.ts';
 import { followUnknownCalls } from './unknown-calls.ts';
 import { watchMatcher } from './watch.ts';
@@ -27,13 +27,13 @@ export interface LoadedDirectory {
 }
 
 /** With no `varFiles` to say otherwise, a var file beside a root may be passed to it. */
-const maybeLoadedByRoot = (file: string): boolean => loadedByRoot(file) || /\.(tfvars(\.json)?|tfbackend)$/.test(file);
+const maybeLoadedByRoot = (file: string): boolean => loadedByRoot(file) || fileKind(file) === 'variables';
 
 /** The state's own directory, then every local module that it calls, nearest first, then what it only may call. */
-export async function loadedDirectories(state: State, layout: Layout): Promise<LoadedDirectory[]> {
+export function loadedDirectories(state: State, layout: Layout): LoadedDirectory[] {
   const unit = layout.units.get(state.path);
-  const walk = await CallWalk.of(layout.scan.index, layout.graph, state.path, unit);
-  const unknown = walk.unknown.length > 0 ? await followUnknownCalls(walk, state, layout) : undefined;
+  const walk = PossibleCalls.of(layout.scan.index, layout.graph, state.path, unit);
+  const unknown = walk.unknown.length > 0 ? followUnknownCalls(walk, state, layout) : undefined;
 
   // Terragrunt runs in a copy of the source with the unit's files laid over it.
   const copied = (unit?.sources ?? []).flatMap((source) =>
@@ -43,16 +43,16 @@ export async function loadedDirectories(state: State, layout: Layout): Promise<L
   for (const visit of walk.visits.values()) {
     const loaded = visit.callers ? moduleDirectory(visit) : ownDirectory(state, layout);
     if (visit.links.length > 0) loaded.reads.push({ links: visit.links, how: 'leads to a module that is called' });
-    const node = await layout.graph.module(loaded.directory);
+    const node = layout.graph.module(loaded.directory);
     if (node.files.some(({ facts }) => facts.paths.length > 0)) {
       const found: Reads[] = [];
       for (const root of visit.isSource ? unique([...copied, node.directory]) : copied) {
-        if (root !== state.path) found.push(await layout.graph.readsOf(node, root));
+        if (root !== state.path) found.push(layout.graph.readsOf(node, root));
       }
       const readsFromState = visit.isSource
         ? readsInOverlay(node, state.path, layout.graph)
         : layout.graph.readsOf(node, state.path);
-      found.push(await readsFromState);
+      found.push(readsFromState);
       for (const { reads, unresolved } of found) {
         if (reads.length > 0) loaded.reads = loaded.reads.concat(reads);
         if (unresolved.length > 0) loaded.unresolved = loaded.unresolved.concat(unresolved);
@@ -79,8 +79,8 @@ function moduleDirectory({ directory, callers, isSource, guess }: Visit): Loaded
 }
 
 /** The files of a unit that its source finds beside its own. */
-async function readsInOverlay(source: ModuleNode, unit: string, graph: ModuleGraph): Promise<Reads> {
-  const { reads } = await graph.readsOf({ ...source, directory: unit }, unit);
+function readsInOverlay(source: ModuleNode, unit: string, graph: ModuleGraph): Reads {
+  const { reads } = graph.readsOf({ ...source, directory: unit }, unit);
   const isInUnit = ({ path, links }: Read): boolean => [path, ...links].some((found) => found && isWithin(found, unit));
   return { reads: reads.filter(isInUnit), unresolved: [] };
 }

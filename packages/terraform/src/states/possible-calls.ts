@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Location } from '#core/errors';
-import { isWithin, parentOf, type FileIndex } from '#core/file-index';
+import type { FileIndex } from '#core/file-index';
+import { isWithin, parentOf } from '#core/paths';
 import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
-import { plainString } from '../hcl/outline.ts';
+import { stringOf } from '../hcl/syntax.ts';
 import type { ModuleGraph } from '../modules/graph.ts';
 import { folderOf, pathOf, targetOf, type Call } from '../modules/sources.ts';
 import type { Unit } from '../terragrunt/unit.ts';
@@ -51,8 +52,11 @@ interface Pending extends Omit<Origin, 'caller'> {
   directories: string[];
 }
 
-/** Follows a root's calls as `init` does, nearest first. */
-export class CallWalk {
+/**
+ * Discovery's fast path over skimmed files, nearest call first. It finds at least the directories that `walkCalls` does
+ * for either tool, and adds what only a run could settle: computed sources, tests, and Terragrunt's copies.
+ */
+export class PossibleCalls {
   readonly visits = new Map<string, Visit>();
   readonly unknown: UnknownCall[] = [];
   readonly #index: FileIndex;
@@ -71,22 +75,22 @@ export class CallWalk {
     this.visits.set(root, this.#root);
   }
 
-  static async of(index: FileIndex, graph: ModuleGraph, root: string, unit?: Unit): Promise<CallWalk> {
-    const walk = new CallWalk(index, graph, root, unit);
+  static of(index: FileIndex, graph: ModuleGraph, root: string, unit?: Unit): PossibleCalls {
+    const walk = new PossibleCalls(index, graph, root, unit);
     walk.#start();
-    await walk.#finish();
+    walk.#finish();
     return walk;
   }
 
   /** Goes on as if the call led to each of these directories. More unknown calls may come of that. */
-  async assume(call: UnknownCall, directories: readonly string[]): Promise<void> {
+  assume(call: UnknownCall, directories: readonly string[]): void {
     const origin = this.#origins.get(call);
     if (!origin) return;
     for (const directory of directories) {
       if (call.kind !== 'module') this.#enterSource({ unit: this.#root.directory, at: directory }, call);
       else this.#enter(directory, { ...origin, guess: origin.guess ?? call });
     }
-    await this.#finish();
+    this.#finish();
   }
 
   #start(): void {
@@ -136,7 +140,7 @@ export class CallWalk {
     for (const layer of layersAt(origin.position, origin.copy)) {
       for (const { file, facts } of this.#graph.testsOf(this.#index.resolve(layer).path ?? layer)) {
         for (const source of facts.sources) {
-          const target = targetOf(plainString(source) ?? UNKNOWN);
+          const target = targetOf(stringOf(source.value) ?? UNKNOWN);
           const { path = file, links } = this.#index.resolve(file);
           this.#root.links.push(path, ...links);
           if (target !== undefined) this.#follow({ file, line: source.line, target }, origin);
@@ -145,12 +149,10 @@ export class CallWalk {
     }
   }
 
-  async #finish(): Promise<void> {
+  #finish(): void {
     for (const { directories, position, copy, guess } of this.#pending) {
       const [only] = directories;
-      const { calls } = await (only && directories.length === 1
-        ? this.#graph.module(only)
-        : this.#graph.merged(directories));
+      const { calls } = only && directories.length === 1 ? this.#graph.module(only) : this.#graph.merged(directories);
       for (const call of calls) {
         const caller = this.visits.get(parentOf(call.file)) ?? this.#root;
         const origin = { caller, position, copy, guess };

@@ -1,6 +1,7 @@
 import { CONFIG_FILE, type Config } from '#core/config';
-import { childOf, parentOf, type FileIndex } from '#core/file-index';
+import type { FileIndex } from '#core/file-index';
 import { globMatcher } from '#core/globs';
+import { childOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { isCodeFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import { isKnown } from '../hcl/evaluate.ts';
@@ -25,11 +26,11 @@ interface Roots {
 export async function findRoots({ tree, index, graph, units }: Code, config: Config): Promise<Roots> {
   const roots = new Map<string, string>();
   const usedByUnits = new Set([...units.values()].flatMap(directoriesUsedBy));
-  const called = await calledDirectories({ index, graph, units });
+  const called = calledDirectories({ index, graph, units });
   const shared = await sharedFolders(tree, index);
   const directories = graph.modulesWithin('.');
   for (const directory of directories) {
-    const { backend } = await graph.module(directory);
+    const { backend } = graph.module(directory);
     // Terragrunt's `remote_state` needs an empty block to fill in.
     const isOwnBackend = backend === 'configured' || (backend === 'empty' && !usedByUnits.has(directory));
     if (isOwnBackend && !shared.has(directory)) roots.set(directory, 'It has a backend or cloud block.');
@@ -46,10 +47,10 @@ export async function findRoots({ tree, index, graph, units }: Code, config: Con
 }
 
 /** The directories that another is seen to use. */
-export async function calledDirectories({ index, graph, units }: Omit<Code, 'tree'>): Promise<Set<string>> {
+export function calledDirectories({ index, graph, units }: Omit<Code, 'tree'>): Set<string> {
   const called = new Set([...units.values()].flatMap(directoriesUsedBy));
   for (const directory of graph.modulesWithin('.')) {
-    for (const { target } of (await graph.module(directory)).calls) {
+    for (const { target } of graph.module(directory).calls) {
       const written = isKnown(target) ? pathOf(target, directory) : undefined;
       const path = written === undefined ? undefined : index.resolve(written).path;
       if (path !== undefined && path !== directory) called.add(path);

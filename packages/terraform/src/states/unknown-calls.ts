@@ -1,15 +1,15 @@
 import { unique } from '#core/collections';
 import { CONFIG_FILE } from '#core/config';
 import { formatLocation } from '#core/errors';
-import { parentOf } from '#core/file-index';
 import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { memoized } from '#core/memoized';
+import { parentOf } from '#core/paths';
 import { isModuleFile, isTerragruntFile, loadedByRoot } from '../files/kinds.ts';
 import { isKnown } from '../hcl/evaluate.ts';
 import { addReads, type Read, type Reads } from '../modules/reads.ts';
 import type { Layout } from './layout.ts';
-import type { CallWalk, UnknownCall } from './possible-calls.ts';
+import type { PossibleCalls, UnknownCall } from './possible-calls.ts';
 import { calledDirectories } from './roots.ts';
 import type { State } from './state.ts';
 import { watchMatcher } from './watch.ts';
@@ -27,13 +27,13 @@ interface AnyCode {
 /** The directories in which `watch` names modules, and those in which it names Terragrunt files. */
 type Watched = Record<'modules' | 'includes', string[]>;
 
-const opened = new WeakMap<Layout, { any?: Promise<AnyCode>; watched: (matches: PathMatcher) => Watched }>();
+const opened = new WeakMap<Layout, { any?: AnyCode; watched: (matches: PathMatcher) => Watched }>();
 
 /**
  * Leads a state's unknown calls to the modules in their known folders and to those under `watch`.
  * Returns what else they may read: any module, until `watch` says which.
  */
-export async function followUnknownCalls(walk: CallWalk, { path, settings }: State, layout: Layout): Promise<Reads> {
+export function followUnknownCalls(walk: PossibleCalls, { path, settings }: State, layout: Layout): Reads {
   const shared = opened.get(layout) ?? { watched: memoized((matches: PathMatcher) => findWatched(layout, matches)) };
   opened.set(layout, shared);
   const { watch } = settings;
@@ -51,7 +51,7 @@ export async function followUnknownCalls(walk: CallWalk, { path, settings }: Sta
     const key = [kind, file, line, target].join('\n');
     if (seen.has(key)) continue;
     seen.add(key);
-    await walk.assume(call, folder === undefined ? modules : [...layout.graph.modulesWithin(folder), ...modules]);
+    walk.assume(call, folder === undefined ? modules : [...layout.graph.modulesWithin(folder), ...modules]);
     // What decides a computed source is often kept beside it.
     const site = { what: 'source', file, line, from, fallback: from };
     if (!isKnown(target) && !call.writer)
@@ -62,7 +62,7 @@ export async function followUnknownCalls(walk: CallWalk, { path, settings }: Sta
   }
 
   for (const call of open.values()) {
-    const { loads, links, reads } = await (shared.any ??= findAnyCode(layout));
+    const { loads, links, reads } = (shared.any ??= findAnyCode(layout));
     const since = `since the ${nameFor(call)} at ${formatLocation(call)} cannot be worked out`;
     found.reads = [
       { path: '.', links, only: loads[call.kind], how: `may be loaded by this state, ${since}` },
@@ -80,8 +80,8 @@ function findWatched({ scan: { index } }: Layout, matches: PathMatcher): Watched
 }
 
 /** A root is left out unless it is seen to be called. Otherwise no update would touch one state alone. */
-async function findAnyCode({ scan: { index }, graph, units, roots }: Layout): Promise<AnyCode> {
-  const called = await calledDirectories({ index, graph, units });
+function findAnyCode({ scan: { index }, graph, units, roots }: Layout): AnyCode {
+  const called = calledDirectories({ index, graph, units });
   const isShared = (directory: string): boolean => !roots.has(directory) || called.has(directory);
   const modules = new Set(graph.modulesWithin('.').filter(isShared));
   const leadsToModule = (link: string): boolean => {
@@ -89,7 +89,7 @@ async function findAnyCode({ scan: { index }, graph, units, roots }: Layout): Pr
     return path !== undefined && graph.modulesWithin(path).some(isShared);
   };
   const reads: Read[][] = [];
-  for (const directory of modules) reads.push((await graph.readsOf(await graph.module(directory), directory)).reads);
+  for (const directory of modules) reads.push(graph.readsOf(graph.module(directory), directory).reads);
   const source = (file: string): boolean => modules.has(parentOf(file)) && loadedByRoot(file);
   return {
     loads: {

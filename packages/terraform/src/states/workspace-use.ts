@@ -1,10 +1,9 @@
-import type { Location } from '#core/errors';
+import { unless, type Location } from '#core/errors';
 import { FileIndex } from '#core/file-index';
 import type { Tree } from '#core/tree';
-import { isModuleFile } from '../files/kinds.ts';
-import { HclSyntaxError } from '../hcl/grammar.ts';
-import { expressionsIn, type Span } from '../hcl/syntax.ts';
-import { parseFile } from '../modules/parse-file.ts';
+import { isModuleFile, isNativeModuleFile, isTerragruntFile } from '../files/kinds.ts';
+import { parseFile } from '../hcl/parser.ts';
+import { attributesIn, HclSyntaxError, withDescendants, type Span } from '../hcl/syntax.ts';
 
 // A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.
 const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?:tags|prefix)"?\s*[=:]/g;
@@ -12,7 +11,7 @@ const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?
 /** The first place at which these files show that their root may have several workspaces. */
 export async function findWorkspaceUse(tree: Tree, files: readonly string[]): Promise<Location | undefined> {
   const index = await FileIndex.of(tree);
-  const code = files.filter((file) => isModuleFile(file) || /\.hcl(\.json)?$/.test(file)).sort();
+  const code = files.filter((file) => isModuleFile(file) || isTerragruntFile(file)).sort();
   const texts = await tree.read(code.flatMap((file) => index.realFile(file) ?? []));
   for (const file of code) {
     const text = texts.get(index.realFile(file) ?? file) ?? '';
@@ -26,12 +25,8 @@ export async function findWorkspaceUse(tree: Tree, files: readonly string[]): Pr
 
 /** In JSON and in Terragrunt's `generate` blocks, a string can be code. */
 async function proseIn(text: string, file: string): Promise<Span[]> {
-  try {
-    const body = await parseFile(text, file);
-    const strings = /\.(tf|tofu)$/.test(file) ? [...expressionsIn(body)].filter(({ kind }) => kind === 'literal') : [];
-    return [...body.comments, ...strings];
-  } catch (error) {
-    if (error instanceof HclSyntaxError) return [];
-    throw error;
-  }
+  const body = await unless(HclSyntaxError, parseFile(text, file));
+  if (!body) return [];
+  const values = isNativeModuleFile(file) ? attributesIn(body).flatMap(({ value }) => [...withDescendants(value)]) : [];
+  return [...body.comments, ...values.filter(({ kind }) => kind === 'literal')];
 }

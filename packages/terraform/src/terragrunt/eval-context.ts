@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
-import { childOf, parentOf, upwardsFrom } from '#core/file-index';
+import { childOf, parentOf, upwardsFrom } from '#core/paths';
 import {
   collectionOf,
-  constant,
   isKnown,
+  localValues,
   UNKNOWN,
   type Collection,
   type EvalContext,
   type Lazy,
   type Values,
 } from '../hcl/evaluate.ts';
-import { blocksNamed, type Outline } from '../hcl/outline.ts';
+import { localsIn } from '../hcl/locals.ts';
+import { blocksOf, type Body } from '../hcl/syntax.ts';
 import { absolute, locate, toAbsolute } from '../modules/reads.ts';
 import { unitFileIn, type TerragruntFiles } from './files.ts';
 
@@ -27,29 +28,28 @@ export interface Position {
 /** One Terragrunt file, as one unit sees it. Functions that would run a command or ask a cloud give no answer. */
 export class ConfigContext implements EvalContext {
   readonly file: string;
-  readonly outline: Outline;
+  readonly body: Body;
   readonly position: Position;
   /** By label. The reader fills it in, since their paths are worked out in this scope. */
   readonly includes = new Map<string, ConfigContext>();
-  readonly #files: TerragruntFiles;
-  #locals: Collection | undefined;
+  readonly files: TerragruntFiles;
+  readonly locals = localValues(() => localsIn(this.body), this);
 
-  constructor(files: TerragruntFiles, file: string, outline: Outline, position: Position) {
-    this.#files = files;
+  constructor(files: TerragruntFiles, file: string, body: Body, position: Position) {
+    this.files = files;
     this.file = file;
-    this.outline = outline;
+    this.body = body;
     this.position = position;
   }
 
   variable(name: string): Values | undefined {
-    if (name === 'local') return [this.#localValues()];
     if (name !== 'include') return undefined;
-    const labelled = new Map([...this.includes].map(([label, context]) => [label, constant(context.#exported())]));
+    const labelled = new Map([...this.includes].map(([label, context]) => [label, () => [context.#exported()]]));
     const bare = this.includes.get('');
     return [bare ? bare.#exported() : labelled];
   }
 
-  call(name: string, args: readonly string[]): Values | Promise<Values> | undefined {
+  call(name: string, args: readonly string[]): Values | undefined {
     const { unit, directory } = this.position;
     const [first = UNKNOWN, ...fallback] = args;
     switch (name) {
@@ -86,7 +86,7 @@ export class ConfigContext implements EvalContext {
 
   /** The files that `read_terragrunt_config` may mean by a path. A unit's directory stands for its file. */
   configsAt(value: string): string[] {
-    const { index } = this.#files;
+    const { index } = this.files;
     return this.startingPoints().flatMap((from) => {
       const { path } = isKnown(value) ? locate(index, value, from) : {};
       if (path === undefined) return [];
@@ -98,8 +98,8 @@ export class ConfigContext implements EvalContext {
   async textsAt(value: string): Promise<string[]> {
     const texts: string[] = [];
     for (const from of isKnown(value) ? this.startingPoints() : []) {
-      const { path } = locate(this.#files.index, value, from);
-      const text = path === undefined ? undefined : await this.#files.text(path);
+      const { path } = locate(this.files.index, value, from);
+      const text = path === undefined ? undefined : await this.files.text(path);
       if (text !== undefined) texts.push(text);
     }
     return texts.length > 0 ? texts : [UNKNOWN];
@@ -117,21 +117,16 @@ export class ConfigContext implements EvalContext {
     return readBy.includes(file) ? undefined : { unit: this.position.unit, directory: parentOf(file), readBy };
   }
 
-  #localValues(): Collection {
-    const attributes = blocksNamed(this.outline, 'locals').flatMap((block) => block.attributes);
-    return (this.#locals ??= collectionOf(attributes, this));
-  }
-
   #exported(): Collection {
-    const generated = blocksNamed(this.outline, 'generate').map(
-      ({ labels: [name = ''], attributes }) => [name, constant(collectionOf(attributes, this))] as const,
+    const generated = blocksOf(this.body, 'generate').map(
+      ({ labels: [name = ''], attributes }) => [name, (): Values => [collectionOf(attributes, this)]] as const,
     );
     // Its includes may generate more.
-    const isAll = blocksNamed(this.outline, 'include').length === 0;
+    const isAll = blocksOf(this.body, 'include').length === 0;
     return new Map<string, Lazy>([
-      ['generate', constant(isAll ? new Map(generated) : UNKNOWN)],
-      ...collectionOf(this.outline.attributes, this),
-      ['locals', constant(this.#localValues())],
+      ['generate', () => [isAll ? new Map(generated) : UNKNOWN]],
+      ...collectionOf(this.body.attributes, this),
+      ['locals', () => [this.locals()]],
     ]);
   }
 
@@ -142,7 +137,7 @@ export class ConfigContext implements EvalContext {
   }
 
   #findAbove(name: string, fallback: string[]): Values {
-    const { index } = this.#files;
+    const { index } = this.files;
     if (!isKnown(name)) return [`${absolute('.')}/${name}`];
     for (const directory of upwardsFrom(this.position.directory).slice(1)) {
       const candidate = childOf(directory, name);
@@ -152,12 +147,12 @@ export class ConfigContext implements EvalContext {
     return fallback.length > 0 ? fallback : [UNKNOWN];
   }
 
-  async #readConfig(value: string): Promise<Values> {
+  #readConfig(value: string): Values {
     const configs: Collection[] = [];
     for (const file of this.configsAt(value)) {
-      const [outline, position] = [await this.#files.outline(file), this.positionOf(file)];
-      if (!outline || 'message' in outline || !position) continue;
-      configs.push(new ConfigContext(this.#files, file, outline, position).#exported());
+      const [body, position] = [this.files.body(file), this.positionOf(file)];
+      if (!body || 'message' in body || !position) continue;
+      configs.push(new ConfigContext(this.files, file, body, position).#exported());
     }
     return configs.length > 0 ? configs : [UNKNOWN];
   }

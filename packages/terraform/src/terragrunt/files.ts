@@ -1,59 +1,53 @@
-import { childOf, FileIndex } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
-import { memoized } from '#core/memoized';
+import { memoized, memoizedWeakly } from '#core/memoized';
+import { childOf } from '#core/paths';
 import { readMany, readOne, type Tree } from '#core/tree';
-import { isTerragruntFile, isUnitFile } from '../files/kinds.ts';
-import type { Outline } from '../hcl/outline.ts';
-import { isDownloaded, outlineOrProblem } from '../modules/scan.ts';
+import { isDownloaded, isTerragruntFile } from '../files/kinds.ts';
+import { HclParser } from '../hcl/parser.ts';
+import type { Body } from '../hcl/syntax.ts';
+import { bodyOrProblem } from '../modules/scan.ts';
 
 // Of the two, Terragrunt takes the first.
 const UNIT_FILES = ['terragrunt.hcl.json', 'terragrunt.hcl'];
 
-/** A tree's Terragrunt files, each outlined once however many units include it. */
+/** A tree's Terragrunt files, each parsed once however many units include it. */
 export interface TerragruntFiles {
   index: FileIndex;
-  /** Every `terragrunt.hcl`: units, and parents that are only included. */
-  unitFiles: string[];
-  /** Undefined for a file that is missing. */
-  outline(file: string): Promise<Outline | Violation | undefined>;
+  parser: HclParser;
   /** Undefined for a file that is missing. */
   text(file: string): Promise<string | undefined>;
+  /** Undefined for a file that is missing. One that is not named as Terragrunt's are needs `text` first. */
+  body(file: string): Body | Violation | undefined;
 }
 
-const opened = new WeakMap<Tree, Promise<TerragruntFiles>>();
-
-export function terragruntFiles(tree: Tree): Promise<TerragruntFiles> {
-  const files = opened.get(tree) ?? open(tree);
-  opened.set(tree, files);
-  return files;
-}
+export const terragruntFiles = memoizedWeakly(async (tree: Tree): Promise<TerragruntFiles> => {
+  const [index, parser] = [await FileIndex.of(tree), await HclParser.load()];
+  const files = [...(await tree.files()).keys()].filter((file) => isTerragruntFile(file) && !isDownloaded(file));
+  // One batch: reading from a commit starts git each time.
+  const texts = await readMany(
+    tree,
+    files.flatMap((file) => index.realFile(file) ?? []),
+  );
+  const parse = memoized((file: string) => {
+    const text = texts.get(file) ?? '';
+    return parser.skim(text, file) ?? bodyOrProblem(parser, text, file);
+  });
+  return {
+    index,
+    parser,
+    async text(file) {
+      const real = index.realFile(file);
+      if (real !== undefined && !texts.has(real)) texts.set(real, (await readOne(tree, real)) ?? '');
+      return real && texts.get(real);
+    },
+    body(file) {
+      const real = index.realFile(file);
+      return real !== undefined && texts.has(real) ? parse(real) : undefined;
+    },
+  };
+});
 
 export function unitFileIn(index: FileIndex, directory: string): string | undefined {
   return UNIT_FILES.map((name) => childOf(directory, name)).find((file) => index.realFile(file));
-}
-
-async function open(tree: Tree): Promise<TerragruntFiles> {
-  const index = await FileIndex.of(tree);
-  const hclFiles = [...(await tree.files()).keys()].filter(
-    (file) => isTerragruntFile(file) && !isDownloaded(file) && index.realFile(file),
-  );
-  const unitFiles = hclFiles.filter(isUnitFile);
-  // One batch: reading from a commit starts git each time.
-  const texts = await readMany(tree, unitFiles.length > 0 ? hclFiles : []);
-  const textOfReal = memoized(async (file: string) => texts.get(file) ?? (await readOne(tree, file)) ?? '');
-  const outlineOfReal = memoized(async (file: string) =>
-    outlineOrProblem(texts.get(file) ?? (await textOfReal(file)), file),
-  );
-  return {
-    index,
-    unitFiles,
-    outline(file) {
-      const real = index.realFile(file);
-      return real === undefined ? Promise.resolve(undefined) : outlineOfReal(real);
-    },
-    text(file) {
-      const real = index.realFile(file);
-      return real === undefined ? Promise.resolve(undefined) : textOfReal(real);
-    },
-  };
 }

@@ -1,24 +1,7 @@
 import { posix } from 'node:path';
 import { isModuleFile } from '../files/kinds.ts';
-import {
-  evaluate,
-  evaluateAttribute,
-  isKnown,
-  itemsOf,
-  stringsOf,
-  UNKNOWN,
-  type EvalContext,
-} from '../hcl/evaluate.ts';
-import {
-  attributeNamed,
-  blocksNamed,
-  plainString,
-  valueOf,
-  type Outline,
-  type OutlineAttribute,
-} from '../hcl/outline.ts';
-import { skim } from '../hcl/skim.ts';
-import type { Expression } from '../hcl/syntax.ts';
+import { evaluate, evaluateStrings, isKnown, itemsOf, stringsOf, UNKNOWN, type EvalContext } from '../hcl/evaluate.ts';
+import { attributeNamed, attributeOf, blocksOf, stringOf, type Body, type Expression } from '../hcl/syntax.ts';
 import { targetOf, type Call } from '../modules/sources.ts';
 import type { ConfigContext } from './eval-context.ts';
 
@@ -30,37 +13,36 @@ export interface GeneratedCall extends Call {
 // The start of a `module` block, in either syntax.
 const MODULE_BLOCK = /^[ \t]*module\b(?![ \t]*=)|"module"\s*:/m;
 
-export function generates({ blocks, attributes }: Outline): boolean {
+export function generates({ blocks, attributes }: Body): boolean {
   return blocks.some(({ type }) => type === 'generate') || attributes.some(({ name }) => name === 'generate');
 }
 
 /** The local and unknown sources of the `module` blocks that one Terragrunt file generates. */
 export async function generatedCalls(context: ConfigContext): Promise<GeneratedCall[]> {
   const calls: GeneratedCall[] = [];
-  const add = async (line: number, paths: string[], contents: () => Promise<string[]>): Promise<void> => {
+  const add = async (line: number, paths: string[], contents: () => string[] | Promise<string[]>): Promise<void> => {
     for (const path of paths.filter((path) => path.endsWith(UNKNOWN) || isModuleFile(path))) {
       const folder = isKnown(path) ? posix.dirname(path) : '.';
-      const targets = (await contents()).flatMap(sourcesIn).flatMap((source) => targetOf(source) ?? []);
+      const targets = (await contents())
+        .flatMap((text) => sourcesIn(text, context))
+        .flatMap((source) => targetOf(source) ?? []);
       for (const target of targets) calls.push({ file: context.file, line, target, folder, writer: 'generate block' });
     }
   };
-  for (const block of blocksNamed(context.outline, 'generate')) {
+  for (const block of blocksOf(context.body, 'generate')) {
     const [path, contents] = [attributeNamed(block, 'path'), attributeNamed(block, 'contents')];
     if (!path || !contents) continue;
-    await add(contents.line, stringsOf(await evaluateAttribute(path, context)), () => contentsOf(contents, context));
+    await add(contents.line, evaluateStrings(path.value, context), () =>
+      textsOf(contents.source.startsWith('<<') ? templateOf(contents.source, context) : contents.value, context),
+    );
   }
-  const attribute = attributeNamed(context.outline, 'generate');
+  const attribute = attributeNamed(context.body, 'generate');
   if (!attribute) return calls;
-  for (const entry of await itemsOf(await evaluateAttribute(attribute, context))) {
-    const item = async (name: string): Promise<string[]> => stringsOf(await itemsOf([entry], [name]));
-    await add(attribute.line, await item('path'), () => item('contents'));
+  for (const entry of itemsOf(evaluate(attribute.value, context))) {
+    const item = (name: string): string[] => stringsOf(itemsOf([entry], [name]));
+    await add(attribute.line, item('path'), () => item('contents'));
   }
   return calls;
-}
-
-async function contentsOf(attribute: OutlineAttribute, context: ConfigContext): Promise<string[]> {
-  const value = await (attribute.source.startsWith('<<') ? templateOf(attribute.source) : valueOf(attribute));
-  return value ? textsOf(value, context) : [UNKNOWN];
 }
 
 /** Unlike `evaluate`, this reads files. */
@@ -71,9 +53,9 @@ async function textsOf(expression: Expression, context: ConfigContext): Promise<
   const [first, second] = expression.kind === 'call' ? expression.args : [];
   const name = expression.kind === 'call' ? expression.name : '';
   if (!first || !['file', 'templatefile', 'jsonencode'].includes(name)) {
-    return stringsOf(await evaluate(expression, context));
+    return evaluateStrings(expression, context);
   }
-  const values = await evaluate(first, context);
+  const values = evaluate(first, context);
   if (name === 'jsonencode') {
     return values.some((value) => typeof value === 'string' || value.has('module') || value.has(UNKNOWN))
       ? [UNKNOWN]
@@ -82,36 +64,39 @@ async function textsOf(expression: Expression, context: ConfigContext): Promise<
   const texts: string[] = [];
   for (const path of stringsOf(values)) {
     for (const text of await context.textsAt(path)) {
-      texts.push(...(second ? await rendered(text, second, context) : [text]));
+      texts.push(...(second ? rendered(text, second, context) : [text]));
     }
   }
   return texts;
 }
 
-async function rendered(text: string, variables: Expression, context: ConfigContext): Promise<string[]> {
-  const template = isKnown(text) ? await templateOf(`<<END_OF_TEMPLATE\n${text}\nEND_OF_TEMPLATE`) : undefined;
-  if (!template) return [UNKNOWN];
-  const given = await evaluate(variables, context);
+function rendered(text: string, variables: Expression, context: ConfigContext): string[] {
+  if (!isKnown(text)) return [UNKNOWN];
+  const given = evaluate(variables, context);
   const inner: EvalContext = {
     variable: (name) => itemsOf(given, [name]),
     call: (name, args) => context.call(name, args),
   };
-  return stringsOf(await evaluate(template, inner));
+  return evaluateStrings(templateOf(`<<END_OF_TEMPLATE\n${text}\nEND_OF_TEMPLATE`, context), inner);
 }
 
 /** A directive on a line of its own is dropped, so that the blocks inside it count. */
-function templateOf(heredoc: string): Promise<Expression | undefined> {
-  return valueOf({ name: 'contents', line: 1, source: heredoc.replace(/^[ \t]*%\{[^}\n]*\}[ \t]*\r?\n/gm, '') });
+function templateOf(heredoc: string, { files }: ConfigContext): Expression {
+  return files.parser.valueOf({
+    end: heredoc.length,
+    line: 1,
+    source: heredoc.replace(/^[ \t]*%\{[^}\n]*\}[ \t]*\r?\n/gm, ''),
+  });
 }
 
 /** Unknown text may hold a module, unless it is inside another block. */
-function sourcesIn(text: string): string[] {
+function sourcesIn(text: string, { files }: ConfigContext): string[] {
   if (!MODULE_BLOCK.test(text)) return isKnown(text) || isKnown(outsideBlocks(text)) ? [] : [UNKNOWN];
-  const outline = skim(text, 'a generated file');
-  if (!outline) return [UNKNOWN];
-  return blocksNamed(outline, 'module')
-    .flatMap((block) => block.attributes.filter(({ name }) => name === 'source'))
-    .map((source) => plainString(source) ?? UNKNOWN);
+  const body = files.parser.skim(text, 'a generated file');
+  if (!body) return [UNKNOWN];
+  return blocksOf(body, 'module')
+    .flatMap((block) => attributeOf(block, 'source') ?? [])
+    .map((source) => stringOf(source) ?? UNKNOWN);
 }
 
 function outsideBlocks(text: string): string {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { evaluateAttribute, isKnown, itemsOf, stringsOf } from '../hcl/evaluate.ts';
-import { attributeNamed, blocksNamed, type OutlineBlock } from '../hcl/outline.ts';
+import { evaluate, isKnown, itemsOf, stringsOf } from '../hcl/evaluate.ts';
+import { attributeOf, blocksOf, type Block } from '../hcl/syntax.ts';
 import type { ConfigContext } from './eval-context.ts';
 
 /** A hook that may put code where Terraform runs, before the plan is made. */
@@ -17,22 +17,22 @@ const EARLY_COMMANDS = new Map([
 ]);
 const WRITES_NO_CODE = ['echo', 'printf', 'mkdir', 'rm', 'terraform', 'tofu', 'tflint', 'tfsec', 'trivy', 'checkov'];
 
-export async function writingHooks(context: ConfigContext): Promise<WritingHook[]> {
+export function writingHooks(context: ConfigContext): WritingHook[] {
   const hooks: WritingHook[] = [];
-  for (const block of blocksNamed(context.outline, 'terraform').flatMap(({ blocks }) => blocks)) {
+  for (const block of blocksOf(context.body, 'terraform').flatMap(({ blocks }) => blocks)) {
     const early = EARLY_COMMANDS.get(block.type);
     if (!early) continue;
-    const commands = await itemsIn(block, 'commands', context);
+    const commands = itemsIn(block, 'commands', context);
     if (!commands.some((command) => !isKnown(command) || early.includes(command))) continue;
-    const programs = await itemsIn(block, 'execute', context, ['0']);
+    const programs = itemsIn(block, 'execute', context, ['0']);
     if (programs.every((program) => WRITES_NO_CODE.includes(posix.basename(program)))) continue;
-    const words = (await itemsIn(block, 'execute', context)).flatMap((item) => item.split(/[\s"';&|<>]+/));
+    const words = itemsIn(block, 'execute', context).flatMap((item) => item.split(/[\s"';&|<>]+/));
     hooks.push({ line: block.line, paths: words.filter((word) => isKnown(word) && word.includes('/')) });
   }
   return hooks;
 }
 
-async function itemsIn(block: OutlineBlock, name: string, context: ConfigContext, keys?: string[]): Promise<string[]> {
-  const attribute = attributeNamed(block, name);
-  return attribute ? stringsOf(await itemsOf(await evaluateAttribute(attribute, context), keys)) : [];
+function itemsIn(block: Block, name: string, context: ConfigContext, keys?: string[]): string[] {
+  const list = attributeOf(block, name);
+  return list ? stringsOf(itemsOf(evaluate(list, context), keys)) : [];
 }

@@ -1,16 +1,16 @@
 import type { Location } from '#core/errors';
 import { isUnitFile } from '../files/kinds.ts';
-import { evaluate, evaluateAttribute, isKnown, itemsOf, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
+import { evaluate, evaluateStrings, isKnown, itemsOf, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
+import { localsIn } from '../hcl/locals.ts';
 import {
-  attributeNamed,
+  attributeOf,
   attributesIn,
-  blocksNamed,
-  lineOf,
-  plainString,
-  valueOf,
-  type OutlineAttribute,
-} from '../hcl/outline.ts';
-import { withDescendants, type Expression } from '../hcl/syntax.ts';
+  blocksOf,
+  stringOf,
+  withDescendants,
+  type Attribute,
+  type Expression,
+} from '../hcl/syntax.ts';
 import { FILE_FUNCTION, pathUsesIn } from '../modules/path-uses.ts';
 import { absolute, addReads, hintedReads, locate, unreadableValue, type Reads } from '../modules/reads.ts';
 import { ConfigContext, type Position } from './eval-context.ts';
@@ -42,19 +42,20 @@ export class UnitReader {
     const visit = `${position.directory}\n${file}`;
     if (this.#visited.has(visit)) return [];
     this.#visited.add(visit);
-    const outline = await this.#files.outline(file);
-    if (!outline) return [];
-    if ('message' in outline) {
-      this.found.unresolved.push(outline);
-      if (position.readBy.length === 0) this.unknownIncludes.push({ file: outline.file, line: outline.line });
+    await this.#files.text(file);
+    const body = this.#files.body(file);
+    if (!body) return [];
+    if ('message' in body) {
+      this.found.unresolved.push(body);
+      if (position.readBy.length === 0) this.unknownIncludes.push({ file: body.file, line: body.line });
       return [];
     }
-    const context = new ConfigContext(this.#files, file, outline, position);
+    const context = new ConfigContext(this.#files, file, body, position);
     const contexts = [context, ...(await this.#visitIncludes(context))];
-    for (const attribute of attributesIn(outline)) {
+    for (const attribute of attributesIn(body)) {
       if (MAY_READ.test(attribute.source)) await this.#visitCalls(attribute, context);
-      if (MAY_HINT.test(attribute.source)) await this.#visitHints(attribute, context);
-      if (VAR_FILE_LISTS.includes(attribute.name)) await this.#visitVarFiles(attribute, context);
+      if (MAY_HINT.test(attribute.source)) this.#visitHints(attribute, context);
+      if (VAR_FILE_LISTS.includes(attribute.name)) this.#visitVarFiles(attribute, context);
     }
     return contexts;
   }
@@ -63,15 +64,13 @@ export class UnitReader {
     const contexts: ConfigContext[] = [];
     const { directory, readBy } = context.position;
     const isOwn = readBy.length === 0;
-    for (const block of blocksNamed(context.outline, 'include')) {
-      const attribute = attributeNamed(block, 'path');
-      const values = attribute ? stringsOf(await evaluateAttribute(attribute, context)) : [];
+    for (const block of blocksOf(context.body, 'include')) {
+      const values = evaluateStrings(attributeOf(block, 'path'), context);
       // One that the unit's settings come from is reported as an unknown call instead.
       const into = isOwn ? { reads: this.found.reads, unresolved: [] } : this.found;
       const site = { what: 'include', file: context.file, line: block.line, from: directory, fallback: directory };
       addReads(into, this.#files.index, values, site);
-      const strategy = attributeNamed(block, 'merge_strategy');
-      const isMerged = !strategy || plainString(strategy) !== 'no_merge';
+      const isMerged = stringOf(attributeOf(block, 'merge_strategy')) !== 'no_merge';
       for (const value of values) {
         const { path } = isKnown(value) ? locate(this.#files.index, value, directory) : {};
         const isMissing = path === undefined || !this.#files.index.realFile(path);
@@ -86,19 +85,19 @@ export class UnitReader {
     return contexts;
   }
 
-  async #visitCalls(attribute: OutlineAttribute, context: ConfigContext): Promise<void> {
-    const value = await valueOf(attribute);
-    if (!value) return void this.found.unresolved.push(unreadableValue({ file: context.file, line: attribute.line }));
-    const strings = async (part: Expression): Promise<string[]> => stringsOf(await evaluate(part, context));
+  async #visitCalls(attribute: Attribute, context: ConfigContext): Promise<void> {
+    const { value, line } = attribute;
+    if (value.kind === 'invalid') this.found.unresolved.push(unreadableValue({ file: context.file, line }));
+    const strings = (part: Expression): string[] => evaluateStrings(part, context);
 
     for (const part of withDescendants(value)) {
       if (part.kind !== 'call' || part.name !== 'find_in_parent_folders') continue;
-      this.add((await strings(part)).filter(isKnown), `${part.name}()`, lineOf(attribute, part), context, []);
+      this.add(strings(part).filter(isKnown), `${part.name}()`, part.line, context, []);
     }
     for (const { what, at, path, glob, hint } of pathUsesIn(value, attribute.name, READING_FUNCTION)) {
       if (hint) continue;
-      const [paths, line] = [await strings(path), lineOf(attribute, at)];
-      for (const pattern of glob ? await strings(glob) : [undefined]) {
+      const [paths, line] = [strings(path), at.line];
+      for (const pattern of glob ? strings(glob) : [undefined]) {
         this.add(paths, what, line, context, context.startingPoints(), pattern);
       }
       if (what === 'read_terragrunt_config()') await this.#visitConfigs(paths, what, line, context);
@@ -115,21 +114,21 @@ export class UnitReader {
   }
 
   /** Paths that the module is given to read. A folder in `locals` is more likely the base of sources. */
-  async #visitHints(attribute: OutlineAttribute, context: ConfigContext): Promise<void> {
-    const isLocal = blocksNamed(context.outline, 'locals').some(({ attributes }) => attributes.includes(attribute));
-    const value = isLocal || attribute.name === 'inputs' ? await valueOf(attribute) : undefined;
+  #visitHints(attribute: Attribute, context: ConfigContext): void {
+    const isLocal = localsIn(context.body).includes(attribute);
+    if (!isLocal && attribute.name !== 'inputs') return;
     const { index } = this.#files;
     const { unit } = context.position;
-    for (const { what, at, path, hint } of value ? pathUsesIn(value, attribute.name, READING_FUNCTION) : []) {
+    for (const { what, at, path, hint } of pathUsesIn(attribute.value, attribute.name, READING_FUNCTION)) {
       if (!hint) continue;
-      const site = { what, file: context.file, line: lineOf(attribute, at), from: unit, fallback: unit };
-      const reads = hintedReads(index, stringsOf(await evaluate(path, context)), site);
+      const site = { what, file: context.file, line: at.line, from: unit, fallback: unit };
+      const reads = hintedReads(index, evaluateStrings(path, context), site);
       this.found.reads.push(...reads.filter((read) => !isLocal || !index.isDirectory(read.path ?? '.')));
     }
   }
 
-  async #visitVarFiles(attribute: OutlineAttribute, context: ConfigContext): Promise<void> {
-    const items = stringsOf(await itemsOf(await evaluateAttribute(attribute, context)));
+  #visitVarFiles(attribute: Attribute, context: ConfigContext): void {
+    const items = stringsOf(itemsOf(evaluate(attribute.value, context)));
     const fromArgument = (item: string, index: number): string | never[] =>
       /^-var-file=(.+)/.exec(item)?.[1] ?? (items[index - 1] === '-var-file' ? item : []);
     const paths = attribute.name === 'arguments' ? items.flatMap(fromArgument) : items;

@@ -1,11 +1,11 @@
-import { posix } from 'node:path';
 import type { Location } from '#core/errors';
-import { childOf, nameOf, type FileIndex } from '#core/file-index';
+import type { FileIndex } from '#core/file-index';
+import { childOf, nameOf } from '#core/paths';
 import type { Tree } from '#core/tree';
-import { evaluateAttribute, isKnown, stringsOf, UNKNOWN } from '../hcl/evaluate.ts';
-import { attributeNamed, blocksNamed, type OutlineAttribute } from '../hcl/outline.ts';
+import { evaluateStrings, isKnown, UNKNOWN } from '../hcl/evaluate.ts';
+import { attributeNamed, attributeOf, blocksOf, type Attribute, type Expression } from '../hcl/syntax.ts';
 import { mentionsCheckout, type Reads } from '../modules/reads.ts';
-import { pathOf, targetOf, type Call } from '../modules/sources.ts';
+import { pathOf, subdirectoryOf, unitTargetOf, type Call } from '../modules/sources.ts';
 import type { ConfigContext } from './eval-context.ts';
 import { terragruntFiles, unitFileIn } from './files.ts';
 import { generatedCalls, generates, type GeneratedCall } from './generated-calls.ts';
@@ -58,15 +58,15 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
     ...found,
   };
   for (const context of contexts) {
-    if (generates(context.outline)) unit.generatedCalls.push(...(await generatedCalls(context)));
-    for (const { line, paths } of await writingHooks(context)) {
+    if (generates(context.body)) unit.generatedCalls.push(...(await generatedCalls(context)));
+    for (const { line, paths } of writingHooks(context)) {
       reader.add(paths, 'the hook', line, context, [directory]);
       unit.generatedCalls.push({ file: context.file, line, target: UNKNOWN, folder: '.', writer: 'hook' });
     }
   }
   if (contexts.length === 0) unit.sources.push({ kind: 'unknown' });
   for (const { attribute, context } of writtenSources(contexts)) {
-    for (const value of stringsOf(await evaluateAttribute(attribute, context))) {
+    for (const value of evaluateStrings(attribute.value, context)) {
       const target = unitTargetOf(value, directory, index);
       unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
       if (target !== undefined) unit.sourceCalls.push({ file: context.file, line: attribute.line, target });
@@ -76,9 +76,9 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
 }
 
 /** Each `source` that may be the one in force. A null gives way, and Terragrunt before 1.1 skips an autoinclude. */
-function writtenSources(contexts: readonly ConfigContext[]): { attribute: OutlineAttribute; context: ConfigContext }[] {
+function writtenSources(contexts: readonly ConfigContext[]): { attribute: Attribute; context: ConfigContext }[] {
   const written = contexts.flatMap((context) =>
-    blocksNamed(context.outline, 'terraform').flatMap((block) => {
+    blocksOf(context.body, 'terraform').flatMap((block) => {
       const attribute = attributeNamed(block, 'source');
       return attribute ? { attribute, context } : [];
     }),
@@ -93,11 +93,11 @@ function writtenSources(contexts: readonly ConfigContext[]): { attribute: Outlin
 export async function generatedFiles(tree: Tree, directory: string): Promise<GeneratedFile[]> {
   const generated = new Map<string, GeneratedFile>();
   for (const context of (await openUnit(tree, directory)).contexts) {
-    for (const block of blocksNamed(context.outline, 'generate')) {
+    for (const block of blocksOf(context.body, 'generate')) {
       const [name = ''] = block.labels;
       if (generated.has(name)) continue;
-      const path = await constantOf(attributeNamed(block, 'path'), context);
-      const contents = await constantOf(attributeNamed(block, 'contents'), context);
+      const path = constantOf(attributeOf(block, 'path'), context);
+      const contents = constantOf(attributeOf(block, 'contents'), context);
       generated.set(name, { name, path, contents, file: context.file, line: block.line });
     }
   }
@@ -120,26 +120,13 @@ async function openUnit(
   return { reader, contexts, index: files.index };
 }
 
-async function constantOf(
-  attribute: OutlineAttribute | undefined,
-  context: ConfigContext,
-): Promise<string | undefined> {
-  const [value, ...others] = attribute ? stringsOf(await evaluateAttribute(attribute, context)) : [];
+function constantOf(expression: Expression | undefined, context: ConfigContext): string | undefined {
+  const [value, ...others] = evaluateStrings(expression, context);
   return value !== undefined && others.length === 0 && isKnown(value) && !mentionsCheckout(value) ? value : undefined;
 }
 
-/** Unlike Terraform, Terragrunt takes anything that is no address for a path. */
-function unitTargetOf(value: string, directory: string, index: FileIndex): string | undefined {
-  const [start = ''] = value.split(UNKNOWN);
-  const path = value.replace(/\?.*/s, '');
-  if (/^(\w+::|[\w+]+:\/\/|[\w.-]+@[\w.-]+:)/.test(start)) return targetOf(value);
-  const host = /^[\w-]+(\.[\w-]+)+(?=\/)/.exec(start)?.[0];
-  return host === undefined || index.isDirectory(posix.join(directory, host)) ? path : undefined;
-}
-
 function remoteSource(value: string): UnitSource {
-  const subdirectory = /^[^?]*?[^:/]\/\/([^?]*)/.exec(value)?.[1] ?? '';
-  return { kind: 'remote', address: isKnown(value) ? value : undefined, subdirectory };
+  return { kind: 'remote', address: isKnown(value) ? value : undefined, subdirectory: subdirectoryOf(value) };
 }
 
 function localSource(target: string, directory: string, index: FileIndex): UnitSource {

@@ -14,19 +14,26 @@ interface Term {
   boundary: Version;
 }
 
+/** Modules and `required_version` are read by another library than providers: it takes `v1`, and `~> 1` as `>= 1`. */
+export type Constrained = 'provider' | 'module' | 'tool';
+
 const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
 
 export function isVersion(text: string): boolean {
   return VERSION.test(text);
 }
 
-export function isConstraint(text: string): boolean {
-  return parseTerms(text) !== undefined;
+export function isConstraint(text: string, of: Constrained = 'provider'): boolean {
+  return parseTerms(text, of) !== undefined;
 }
 
-/** Whether Terraform would accept this version of a provider. What it could not read is never accepted. */
-export function satisfies(version: string, constraint: string): boolean {
-  const [candidate, terms] = [parseVersion(version), parseTerms(constraint)];
+/** Whether Terraform would accept this version. What it could not read is never accepted. */
+export function satisfies(version: string, constraint: string, of: Constrained = 'provider'): boolean {
+  // A prerelease of Terraform itself counts as its release.
+  const [candidate, terms] = [
+    parseVersion(of === 'tool' ? version.replace(/-.*/, '') : version),
+    parseTerms(constraint, of),
+  ];
   if (!candidate || !terms) return false;
   // Only an exact pin selects a prerelease.
   if (candidate.prerelease && !terms.some(({ operator }) => operator === '=')) return false;
@@ -48,21 +55,68 @@ export function joinConstraints(constraints: readonly string[]): string {
   return unique(terms.sort((a, b) => compare(a.boundary, b.boundary) || rank(a) - rank(b)).map(formatTerm)).join(', ');
 }
 
+/** The major versions that a module's constraint admits. `highest` is infinite where it has no upper end. */
+export function majorsOf(constraint: string): { lowest: number; highest: number } | undefined {
+  const terms = parseTerms(constraint, 'module');
+  if (!terms?.length) return undefined;
+  const highest = ({
+    operator,
+    boundary: {
+      numbers: [major, minor, patch],
+      prerelease,
+    },
+  }: Term): number => {
+    if (operator.startsWith('>') || operator === '!=') return Infinity;
+    // Only an exact pin selects a prerelease.
+    const isBelowMajor = minor + patch === 0 && (operator === '<' || (operator === '<=' && prerelease !== ''));
+    return isBelowMajor ? major - 1 : major;
+  };
+  const lower = terms.filter(({ operator }) => !/^[<!]/.test(operator)).map(({ boundary }) => boundary.numbers[0]);
+  return { lowest: Math.max(0, ...lower), highest: Math.min(...terms.map(highest)) };
+}
+
+/** How little a pin leaves to whatever is released next. Less than before is unpinning. */
+const [OPEN, BOUNDED, EXACT] = [0, 1, 2];
+
+export function tightnessOf(constraint: string | undefined, of: Constrained): number {
+  const operators = (parseTerms(constraint ?? '', of) ?? []).map(({ operator }) => operator);
+  if (operators.includes('=')) return EXACT;
+  return operators.some((operator) => /^[<~]/.test(operator)) ? BOUNDED : OPEN;
+}
+
+/** Only the remote knows a tag from a branch. One with no digit, such as `main`, is taken for a branch. */
+export function tightnessOfRef(ref: string): number {
+  return /\d/.test(ref) ? EXACT : OPEN;
+}
+
+/** Version managers take `1.9` for its newest patch, and words such as `latest` for more. */
+export function tightnessOfTool(pin = ''): number {
+  if (/^\d+\.\d+\.\d/.test(pin)) return EXACT;
+  return /^\d/.test(pin) ? BOUNDED : OPEN;
+}
+
+/** Whether a version manager may run this version for that pin. */
+export function fitsToolPin(version: string, pin: string): boolean {
+  return `${version}.`.startsWith(`${pin}.`);
+}
+
 function parseVersion(text: string): Version | undefined {
   const [, major, minor = 0, patch = 0, prerelease = '', metadata = ''] = VERSION.exec(text) ?? [];
   if (major === undefined) return undefined;
   return { numbers: [Number(major), Number(minor), Number(patch)], prerelease, metadata };
 }
 
-function parseTerms(constraint: string): Term[] | undefined {
+function parseTerms(constraint: string, of: Constrained = 'provider'): Term[] | undefined {
   if (constraint.trim() === '') return [];
-  const terms = constraint.split(',').map(parseTerm);
+  const terms = constraint.split(',').map((term) => parseTerm(term, of));
   return terms.every((term) => term !== undefined) ? terms : undefined;
 }
 
-function parseTerm(text: string): Term | undefined {
-  const [, sign = '=', version = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
-  const name = sign === '~>' ? `~>${/^\d+\.\d+\.\d/.test(version) ? 'patch' : 'minor'}` : sign;
+function parseTerm(text: string, of: Constrained): Term | undefined {
+  const [, sign = '=', written = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
+  const version = of === 'provider' ? written : written.replace(/^v/, '');
+  const isOpen = of !== 'provider' && !/^\d+\./.test(version);
+  const name = sign !== '~>' ? sign : isOpen ? '>=' : /^\d+\.\d+\.\d/.test(version) ? '~>patch' : '~>minor';
   const [operator, boundary] = [OPERATORS.find((known) => known === name), parseVersion(version)];
   return operator && boundary && { operator, boundary };
 }

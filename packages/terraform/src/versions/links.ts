@@ -3,8 +3,8 @@ import { readConfig } from '#core/config';
 import { FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
 import type { Tree } from '#core/tree';
+import { fileKind } from '../files/kinds.ts';
 import { affectedStates } from '../states/discover.ts';
-import { terraformFileKind } from './file-kinds.ts';
 import { linkViolation } from './version-diff.ts';
 
 /** Of changed files whose names say nothing of Terraform, those through which code reaches it all the same. */
@@ -23,7 +23,7 @@ export async function codeBehindLinks(change: Change, files: readonly ChangedFil
 async function terraformNames(tree: Tree): Promise<Map<string | undefined, string>> {
   const index = await FileIndex.of(tree);
   const names = new Map<string | undefined, string>();
-  for (const link of [...index.symlinks()].filter(terraformFileKind)) {
+  for (const link of [...index.symlinks()].filter(fileKind)) {
     const { path, links } = index.resolve(link);
     for (const step of [...links, path]) names.set(step, link);
   }

@@ -1,17 +1,17 @@
 import type { Change, ChangedFile } from '#core/change';
-import { parentOf } from '#core/file-index';
 import type { Violation } from '#core/job';
+import { parentOf } from '#core/paths';
 import { readOne, type Tree } from '#core/tree';
+import { fileKind } from '../files/kinds.ts';
 import { parseLockFile, type ProviderBlock } from '../lock/lock-file.ts';
 import { constraintsByAddress, localRequirements } from '../lock/requirements.ts';
 import { moduleLoader } from '../modules/load.ts';
-import { terraformFileKind } from './file-kinds.ts';
 import { violationsOrFailure } from './version-diff.ts';
 
 /** The providers that lock files gain, though no module in the repository requires them of that root. */
 export async function unrequiredProviders(change: Change, files: readonly ChangedFile[]): Promise<Violation[]> {
   const violations: Violation[] = [];
-  for (const { path: file } of files.filter(({ path }) => terraformFileKind(path) === 'lock')) {
+  for (const { path: file } of files.filter(({ path }) => fileKind(path) === 'lock')) {
     violations.push(...(await violationsOrFailure(file, () => gainsOf(change, file))));
   }
   return violations;

@@ -1,3 +1,6 @@
+import { refOf } from '../modules/sources.ts';
+import { majorsOf } from './constraints.ts';
+
 /** What a call asks for, as written. */
 export interface ModuleRelease {
   source: string;
@@ -6,60 +9,14 @@ export interface ModuleRelease {
   computed?: boolean;
 }
 
-/** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
-export function sameModule(one: string, other: string): boolean {
-  return identityOf(one) === identityOf(other);
-}
-
-function identityOf(source: string): string {
-  return source
-    .toLowerCase()
-    .replace(/\?.*/, '')
-    .replace(/^(\w+::)?(\w+:\/\/+)?([\w.-]+@)?/, '')
-    .replace(/^registry\.(terraform\.io|opentofu\.org)\//, '')
-    .replace(':', '/')
-    .replace(/\.git(?=$|\/)/, '')
-    .replace(/\/+\.?$/, '');
-}
-
-/** The majors that a call admits. `highest` is infinite for a constraint with no upper end. */
-interface Majors {
-  lowest: number;
-  highest: number;
-}
-
-/** Undefined for a branch, a commit, an expression or no version at all. */
-function majorsOf({ source, version }: ModuleRelease): Majors | undefined {
-  const tag = /[?&](?:ref|version)=v?(\d{1,6})(?:\.[^&]*)?(?:&|$)/.exec(source)?.[1];
-  const terms = (version ?? tag ?? '').split(',').flatMap((term) => majorsOfTerm(term) ?? []);
-  if (terms.length === 0) return undefined;
-  return {
-    lowest: Math.max(...terms.map(({ lowest }) => lowest)),
-    highest: Math.min(...terms.map(({ highest }) => highest)),
-  };
-}
-
-function majorsOfTerm(term: string): Majors | undefined {
-  const [, operator = '=', digits, rest = ''] = /^\s*([<>!]?=|[<>]|~>)?\s*v?(\d{1,6})(?!\d)(\S*)\s*$/.exec(term) ?? [];
-  if (digits === undefined) return undefined;
-  if (operator === '!=') return { lowest: 0, highest: Infinity };
-  const major = Number(digits);
-  if (operator.startsWith('<')) {
-    // Only an exact pin selects a prerelease.
-    const isBelowMajor = /^(\.0)*-/.test(rest) || (operator === '<' && /^(\.0)*($|\+)/.test(rest));
-    return { lowest: 0, highest: isBelowMajor ? major - 1 : major };
-  }
-  // A module's `~> 17` is `>= 17`, though a provider's stays within 17.
-  const isOpen = operator.startsWith('>') || (operator === '~>' && !rest.startsWith('.'));
-  return { lowest: major, highest: isOpen ? Infinity : major };
-}
-
 /**
  * The major version that a call installs. Undefined for a branch or a commit.
  * A constraint with no upper end installs the newest, which only a caller who names a `published` major can tell.
  */
-export function majorOf(release: ModuleRelease, published?: number): number | undefined {
-  const majors = majorsOf(release);
+export function majorOf({ source, version }: ModuleRelease, published?: number): number | undefined {
+  // A commit's id can be all digits too.
+  const tag = /^v?(\d{1,6})(?:\.|$)/.exec(refOf(source)?.text ?? '')?.[1];
+  const majors = majorsOf(version ?? tag ?? '');
   if (majors?.highest !== Infinity) return majors?.highest;
   return published === undefined ? undefined : Math.max(majors.lowest, published);
 }

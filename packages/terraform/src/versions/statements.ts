@@ -1,8 +1,12 @@
-import { isOverrideFile } from '../files/kinds.ts';
-import { terraformFileKind } from './file-kinds.ts';
-import { headerOf, isBlock, meaningOf, outlineOf, quotedText, type Item } from './outline.ts';
-import { tightnessOf, tightnessOfRef } from './tightness.ts';
-import { tokensOf } from './tokens.ts';
+import { applyEdits, type TextEdit } from '#core/edits';
+import { impliedSource } from '../addresses/providers.ts';
+import { fileKind, isOverrideFile } from '../files/kinds.ts';
+import { HclParser } from '../hcl/parser.ts';
+import { attributeNamed, attributesIn, stringOf, type Attribute, type Block } from '../hcl/syntax.ts';
+import { spell, type Token } from '../hcl/tokens.ts';
+import { refOf } from '../modules/sources.ts';
+import { tightnessOf, tightnessOfRef } from './constraints.ts';
+import { headerOf, isBlock, itemsIn, meaningOf, type Item } from './meaning.ts';
 
 /** One thing that a file says, with its version pins taken out. */
 export interface Statement {
@@ -17,94 +21,107 @@ export interface Statement {
 
 /** This is the allow-list: whatever is not taken out here must stay as it is. */
 export async function statementsOf(text: string, file: string): Promise<Statement[]> {
-  const items = await outlineOf(text, file);
-  const kind = terraformFileKind(file);
-  if (kind === 'variables' && file.endsWith('.json')) {
-    // The outline would take a variable called `action` or `module` for a block, and drop its value.
-    const value = (await tokensOf(text, file)).map((token) => token.text).join(' ');
-    return [statement({ name: 'A set of variables', labels: [], line: 1, value })];
+  const parser = await HclParser.load();
+  const [body, tokens, kind] = [parser.parse(text, file), parser.tokens(text, file), fileKind(file)];
+  for (const attribute of attributesIn(body)) {
+    attribute.source = spell(tokens, { start: attribute.end - attribute.source.length, end: attribute.end });
   }
-  const statements = items.flatMap((item) => {
-    if (kind === 'module') return moduleStatements(item);
+  const statements = itemsIn(body).flatMap((item) => {
+    if (kind === 'module') return moduleStatements(item, tokens);
     if (kind === 'terragrunt') return terragruntStatements(item);
     return kind === 'lock' && isLockedProvider(item) ? [] : [statement(item)];
   });
   return isOverrideFile(file) ? numbered(statements) : statements;
 }
 
-function moduleStatements(item: Item): Statement[] {
-  if (!isBlock(item)) return [statement(item)];
-  if (isBare(item, 'terraform')) return withoutPin(item.items, 'required_version').flatMap(settingStatements);
-  if (item.name !== 'provider' && item.name !== 'module') return [statement(item)];
-  const others = withoutPin(item.items, 'version');
-  const items = item.name === 'module' ? others.map(withoutRef) : others;
-  return [{ ...statement({ ...item, items }), pin: pinOf(item.name, item) }];
+function moduleStatements(item: Item, tokens: readonly Token[]): Statement[] {
+  if (isBare(item, 'terraform')) {
+    return itemsIn(withoutPin(item, 'required_version')).flatMap((setting) =>
+      isBare(setting, 'required_providers')
+        ? itemsIn(setting).map((entry) => requirementStatement(entry, tokens))
+        : statement(setting, 'terraform'),
+    );
+  }
+  if (!isBlock(item) || (item.type !== 'provider' && item.type !== 'module')) return [statement(item)];
+  const others = withoutPin(item, 'version');
+  return [{ ...statement(item.type === 'module' ? withoutRef(others) : others), pin: pinOf(item.type, item) }];
 }
 
 function terragruntStatements(item: Item): Statement[] {
   if (isPin(item, 'terraform_version_constraint') || isPin(item, 'terragrunt_version_constraint')) return [];
-  if (!isBare(item, 'terraform')) return [statement(item)];
-  return [{ ...statement({ ...item, items: item.items?.map(withoutRef) }), pin: pinOf('module', item) }];
+  return [isBare(item, 'terraform') ? { ...statement(withoutRef(item)), pin: pinOf('module', item) } : statement(item)];
 }
 
-function settingStatements(setting: Item): Statement[] {
-  if (!isBare(setting, 'required_providers')) return [statement(setting, 'terraform')];
-  return (setting.items ?? []).map((entry) => {
-    const { name, line } = entry;
-    // The old form, `aws = "~> 5.0"`, is a version alone.
-    const settings = isPin(entry, name) ? [] : entry.items && !isBlock(entry) && withoutPin(entry.items, 'version');
-    if (!settings) return statement(entry, 'required_providers');
+function requirementStatement(entry: Item, tokens: readonly Token[]): Statement {
+  const settings = isBlock(entry) ? undefined : settingsOf(entry, tokens);
+  if (isBlock(entry) || !settings) return statement(entry, 'required_providers');
+  const { name, start, end, line } = entry;
+  const block = { start, end, line, type: 'provider requirement', labels: [name], attributes: settings, blocks: [] };
+  const given = attributeNamed(block, 'source');
+  const source = given ? quotedText(given)?.toLowerCase() : impliedSource(name);
+  const others = withoutPin(block, 'version').attributes.filter((inner) => source === undefined || inner !== given);
+  const normal = source === undefined ? [] : [{ ...(given ?? entry), name: 'source', source: `"${source}"` }];
+  const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
+  return { ...statement({ ...block, attributes: [...normal, ...others] }), provider, pin: pinOf('provider', block) };
+}
 
-    const given = settings.find((inner) => inner.name === 'source');
-    const source = given ? quotedText(given)?.toLowerCase() : defaultSourceOf(name);
-    const others = settings.filter((inner) => source === undefined || inner !== given);
-    const normal =
-      source === undefined ? [] : [{ name: 'source', labels: [], line: given?.line ?? line, value: `"${source}"` }];
-    const item = { name: 'provider requirement', labels: [name], line, items: [...normal, ...others] };
-    const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
-    return { ...statement(item), provider, pin: pinOf('provider', entry) };
+/** An entry of `required_providers` as attributes. The old form, `aws = "~> 5.0"`, is a version alone. */
+function settingsOf(entry: Attribute, tokens: readonly Token[]): Attribute[] | undefined {
+  if (entry.value.kind !== 'object') return isPin(entry, entry.name) ? [{ ...entry, name: 'version' }] : undefined;
+  return entry.value.entries.map(({ key, value }) => {
+    const name = stringOf(key) ?? `(${spell(tokens, key)})`;
+    return { start: key.start, end: value.end, line: key.line, name, source: spell(tokens, value), value };
   });
-}
-
-/** Where Terraform looks for a provider that names no source. */
-export function defaultSourceOf(name: string): string {
-  return `hashicorp/${name.toLowerCase()}`;
 }
 
 function statement(item: Item, within = ''): Statement {
   return { item, meaning: within + meaningOf(item) };
 }
 
-function isBare(item: Item, type: string): boolean {
-  return isBlock(item) && item.name === type && item.labels.length === 0;
+function isBare(item: Item, type: string): item is Block & { labels: [] } {
+  return isBlock(item) && item.type === type && item.labels.length === 0;
+}
+
+/** The text between the quotes, if the value is one quoted string. Escapes and `${…}` stay as written. */
+function quotedText(attribute: Attribute | undefined): string | undefined {
+  return /^"([^"]*)"$/.exec(attribute?.source ?? '')?.[1];
 }
 
 /** Only a plain quoted constraint is a pin. An expression could be anything. */
 function isPin(item: Item, name: string): boolean {
-  return item.name === name && /^[\w .,<>=!~+-]*$/.test(quotedText(item) ?? '"');
+  return !isBlock(item) && item.name === name && /^[\w .,<>=!~+-]*$/.test(quotedText(item) ?? '"');
 }
 
-function withoutPin(items: Item[] | undefined, name: string): Item[] {
-  return (items ?? []).filter((item) => !isPin(item, name));
+function withoutPin(block: Block, name: string): Block {
+  return { ...block, attributes: block.attributes.filter((attribute) => !isPin(attribute, name)) };
 }
 
-// A ref has no `//`, `..` or `&`, which would pick another folder or add an option.
-const REF = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|"$)/;
-
-function withoutRef(item: Item): Item {
-  const isRemoteSource = item.name === 'source' && /^"(?!\.{0,2}[/\\])/.test(item.value ?? '');
-  return isRemoteSource ? { ...item, value: item.value?.replace(REF, '\0') } : item;
+function withoutRef(block: Block): Block {
+  const attributes = block.attributes.map((attribute) => {
+    const ref = attribute.name === 'source' ? refIn(attribute) : undefined;
+    return ref ? { ...attribute, source: applyEdits(attribute.source, [{ ...ref, text: '\0' }]) } : attribute;
+  });
+  return { ...block, attributes };
 }
 
-function pinOf(of: 'provider' | 'module', item: Item): Statement['pin'] {
-  const setting = (name: string): Item | undefined => item.items?.find((inner) => inner.name === name);
-  const ref = REF.exec(setting('source')?.value ?? '')?.[0];
-  return { of, tightness: ref ? tightnessOfRef(ref) : tightnessOf(quotedText(setting('version') ?? item)) };
+function pinOf(of: 'provider' | 'module', block: Block): Statement['pin'] {
+  const ref = refIn(attributeNamed(block, 'source'));
+  return {
+    of,
+    tightness: ref ? tightnessOfRef(ref.text) : tightnessOf(quotedText(attributeNamed(block, 'version')), of),
+  };
+}
+
+/** In a source that is a string, with or without interpolations. */
+function refIn(attribute: Attribute | undefined): TextEdit | undefined {
+  const { source = '' } = attribute ?? {};
+  const ref = source.startsWith('"') ? refOf(source.slice(1).replace(/"$/, '')) : undefined;
+  return ref && { ...ref, start: ref.start + 1, end: ref.end + 1 };
 }
 
 function isLockedProvider(item: Item): boolean {
-  const isLockSetting = (inner: Item): boolean => ['version', 'constraints', 'hashes'].includes(inner.name);
-  return isBlock(item) && item.name === 'provider' && item.labels.length === 1 && !!item.items?.every(isLockSetting);
+  if (!isBlock(item) || item.type !== 'provider' || item.labels.length !== 1 || item.blocks.length > 0) return false;
+  return item.attributes.every(({ name }) => ['version', 'constraints', 'hashes'].includes(name));
 }
 
 /** Of two overrides of one block, the later wins, so their order is part of their meaning. */

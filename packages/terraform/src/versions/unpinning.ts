@@ -1,18 +1,20 @@
 import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { readConfig } from '#core/config';
-import { childOf, FileIndex, nameOf, parentOf } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
 import { memoized } from '#core/memoized';
+import { childOf, nameOf, parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
-import { isModuleFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
+import { shortName } from '../addresses/providers.ts';
+import { definesRoot, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import { generatedRequirements } from '../lock/generated.ts';
-import { parseLockFile, shortName } from '../lock/lock-file.ts';
+import { parseLockFile } from '../lock/lock-file.ts';
 import { readableBlocks } from '../lock/locked-versions.ts';
 import { constraintsByAddress, localRequirements, type Requirement } from '../lock/requirements.ts';
 import { moduleLoader } from '../modules/load.ts';
 import { affectedStates } from '../states/discover.ts';
 import { readUnit } from '../terragrunt/unit.ts';
-import { tightnessOf, tightnessOfTool } from './tightness.ts';
+import { tightnessOf, tightnessOfTool } from './constraints.ts';
 import { readPins, type Pin } from './tool-pins.ts';
 
 /** Each gives a sentence for each pin that the change to a file takes from code that stays. */
@@ -83,7 +85,10 @@ async function freedProviders({ before, after }: Change, file: string, roots: re
     const [old, now] = [await requiredBy(before, [root]), await requiredBy(after, [root])];
     const freed = unlocked
       .filter((name) => now.constraints.has(name) || !now.complete)
-      .filter((name) => tightnessOf(now.constraints.get(name)) < tightnessOf(old.constraints.get(name)));
+      .filter(
+        (name) =>
+          tightnessOf(now.constraints.get(name), 'provider') < tightnessOf(old.constraints.get(name), 'provider'),
+      );
     if (freed.length > 0)
       return freed.map((name) => `${name} is pinned less tightly than it was, and ${root} does not lock it.`);
   }
@@ -134,5 +139,5 @@ async function lostToolPins({ before, after, files }: Change): Promise<Map<strin
 }
 
 function holdsCode(index: FileIndex, directory: string): boolean {
-  return index.filesIn(directory).some((file) => isModuleFile(file) || isUnitFile(file));
+  return index.filesIn(directory).some(definesRoot);
 }

@@ -152,7 +152,7 @@ describe('other kinds of file', () => {
     ['.config/mise/config.toml', MISE, '1.9.0', '1.10.0', []],
     ['.tool-versions', 'tofu 1.9.0\n', '1.9.0', '1.10.0', []],
     ['mise.toml', "[env]\nA = '''\n# a\n'''\n", '# a', '# {{ exec() }}', ['3: More changes here']],
-    ['a.tfvars.json', '{"action": "deny"}', 'deny', 'allow', ['variables is changed']],
+    ['a.tfvars.json', '{"action": "deny"}', 'deny', 'allow', ['action is changed']],
     ['a.tfvars.json', '{"action": "deny"}', ' ', '\n', []],
     ['a.tfbackend', 'bucket = "a"\n', '"a"', '"b"', ['bucket is changed']],
     ['mise.toml', MISE, '22', '24', ['3: More changes here']],

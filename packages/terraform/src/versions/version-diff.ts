@@ -1,15 +1,16 @@
 import type { Change, ChangedFile } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { FileIndex, nameOf, parentOf } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
 import { memoized } from '#core/memoized';
+import { nameOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
-import { isModuleFile, isOverrideFile, loadedBy } from '../files/kinds.ts';
-import { fileHiddenBy, terraformFileKind } from './file-kinds.ts';
-import { headerOf, isBlock, meaningOf, type Item } from './outline.ts';
-import { defaultSourceOf, statementsOf, type Statement } from './statements.ts';
+import { impliedSource } from '../addresses/providers.ts';
+import { fileHiddenBy, fileKind, isModuleFile, isOverrideFile, loadedBy } from '../files/kinds.ts';
+import { headerOf, isBlock, itemsIn, meaningOf, type Item } from './meaning.ts';
+import { statementsOf, type Statement } from './statements.ts';
 import { unpinningIn, type Unpinning } from './unpinning.ts';
 import { lineBeyondToolVersions } from './version-files.ts';
 
@@ -32,7 +33,7 @@ interface Side {
  * This is an allow-list: a file that it cannot read, or does not know, is a violation.
  */
 export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Edit[]> {
-  const judged = files.map((file) => file.path).filter(terraformFileKind);
+  const judged = files.map((file) => file.path).filter(fileKind);
   const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
   const unpinning = unpinningIn(change);
   const edits: Edit[] = [];
@@ -85,7 +86,7 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
 
   const { path: file, ...kinds } = changed;
   const at = (line: number, message: string): Violation => ({ file, line, message });
-  const kind = terraformFileKind(file);
+  const kind = fileKind(file);
   if (!kind) return [at(1, 'This is not a file of Terraform versions.')];
   if (kind === 'tool-version') {
     const line = lineBeyondToolVersions(file, before.textOf(file) ?? '', after.textOf(file) ?? '');
@@ -114,7 +115,7 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
       const earlier = replaced(statement, removed)?.item;
       if (!earlier) return at(item.line, `${headerOf(item)} is added.${hintFor(item)}`);
       const inner = firstDifference(earlier, item);
-      const what = inner ? `${inner.name} of ${headerOf(item)}` : headerOf(item);
+      const what = inner ? `${isBlock(inner) ? inner.type : inner.name} of ${headerOf(item)}` : headerOf(item);
       return at((inner ?? item).line, `${what} is changed.${hintFor(inner ?? item)}`);
     }),
     ...removed
@@ -127,7 +128,7 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
 async function lostPins(file: string, before: Side, after: Side, unpinning: Unpinning): Promise<Edit[]> {
   const at = (message: string, line = 1): Edit => ({ file, line, message, unpins: true });
   const all = async (messages: Promise<string[]>): Promise<Edit[]> => (await messages).map((message) => at(message));
-  const kind = terraformFileKind(file);
+  const kind = fileKind(file);
   if (kind === 'lock') return all(unpinning.ofLockFile(file, before.textOf(file), after.textOf(file)));
   if (kind === 'tool-version') return all(unpinning.ofToolVersion(file));
 
@@ -160,7 +161,7 @@ async function unexcused(
   otherSide: Side,
   { isWholeFile, mayMove }: { isWholeFile: boolean; mayMove: boolean },
 ): Promise<Statement[]> {
-  if (statements.length === 0 || terraformFileKind(file) !== 'module') return statements;
+  if (statements.length === 0 || fileKind(file) !== 'module') return statements;
   const moduleFiles = otherSide.moduleFiles.get(parentOf(file)) ?? [];
   // Terraform would not see a block that moved to a .tofu file, nor OpenTofu one in a file that it hides.
   const seenByBoth = loadedBy('terraform', loadedBy('tofu', moduleFiles));
@@ -177,17 +178,17 @@ async function unexcused(
     const rivals = declared.filter(({ item }) => headerOf(item) === `provider requirement "${provider.name}"`);
     if (rivals.length > 0) return rivals.some((rival) => rival.provider?.source !== provider.source);
     const moduleIsGone = mayMove && moduleFiles.length === 0;
-    return !moduleIsGone && !(isWholeFile && provider.source === defaultSourceOf(provider.name));
+    return !moduleIsGone && !(isWholeFile && provider.source === impliedSource(provider.name));
   });
 }
 
 function firstDifference(before: Item, after: Item): Item | undefined {
-  const known = new Set(before.items?.map(meaningOf));
-  return isBlock(after) ? after.items?.find((item) => !known.has(meaningOf(item))) : undefined;
+  const known = new Set(isBlock(before) ? itemsIn(before).map(meaningOf) : []);
+  return isBlock(after) ? itemsIn(after).find((item) => !known.has(meaningOf(item))) : undefined;
 }
 
-function hintFor({ name }: Item): string {
-  return /(^|_)version$/.test(name)
+function hintFor(item: Item): string {
+  return /(^|_)version$/.test(headerOf(item))
     ? ' Only a plain constraint on Terraform, a provider or a module counts as a version.'
     : '';
 }

@@ -1,12 +1,14 @@
 import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
-import { childOf, FileIndex } from '#core/file-index';
+import { FileIndex } from '#core/file-index';
 import type { Git } from '#core/git';
 import { memoized } from '#core/memoized';
+import { childOf } from '#core/paths';
 import { commitTree, readOne, type Tree } from '#core/tree';
 import { someOf } from '#core/words';
+import { shortName } from '#terraform/addresses/providers';
 import { LOCK_FILE } from '#terraform/files/kinds';
-import { releaseOf, shortName, type LockedProvider } from '#terraform/lock/lock-file';
+import { releaseOf, type LockedProvider } from '#terraform/lock/lock-file';
 import { lockedVersions, readableBlocks } from '#terraform/lock/locked-versions';
 import { requirementChanges, type RequirementChange } from '#terraform/lock/requirement-changes';
 import type { Report } from '#terraform/plan/report';

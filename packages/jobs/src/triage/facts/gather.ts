@@ -1,15 +1,16 @@
-import path from 'node:path';
 import { pullRequestChange, type Change } from '#core/change';
 import { readConfig, settingsLookup, type Config } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Git } from '#core/git';
 import { mergeBase, resolveCommit } from '#core/history';
 import type { JobContext } from '#core/job';
+import { parentOf } from '#core/paths';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { shortSha } from '#core/words';
 import type { GitHub } from '#github/client';
 import { readCodeowners } from '#github/codeowners';
 import { branchTip } from '#github/merge-settings';
+import { definesRoot } from '#terraform/files/kinds';
 import type { Report } from '#terraform/plan/report';
 import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
 import { affectedStates } from '#terraform/states/discover';
@@ -23,8 +24,6 @@ import { stateOwners } from '../../selection/state-owners.ts';
 import { migrationHints } from '../migration-hints.ts';
 import type { Options, OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
 import { changedSince, outdatedReports } from './outdated.ts';
-
-const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
 
 export async function gatherPullRequest(
   { github, pullRequest, head }: PullRequestRun,
@@ -65,7 +64,7 @@ async function alsoReported(
   if (others.size === 0) return { known: [], unseen: [] };
 
   const layout = await readLayout(base, config);
-  const touched = new Set(change.files.map((file) => path.posix.dirname(file.path)));
+  const touched = new Set(change.files.map((file) => parentOf(file.path)));
   const reached = new Set([...touched, ...affected.map((state) => state.path)]);
   // Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks.
   const bears = ({ state, verdict }: Report): boolean =>
@@ -156,8 +155,8 @@ async function doubtfulDirectories(
   found: readonly State[],
   others: readonly State[],
 ): Promise<SweepFacts['doubtful']> {
-  const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
-  const directories = new Set(files.map((file) => path.posix.dirname(file)));
+  const files = [...(await tree.files()).keys()].filter(definesRoot);
+  const directories = new Set(files.map(parentOf));
   // As in the checkout of another repository, or where a pipeline names its states in its own way.
   if (found.length === 0 || others.some((state) => !directories.has(state.path))) return 'all';
   const listed = new Set(found.filter(({ workspace }) => workspace).map((state) => state.path));

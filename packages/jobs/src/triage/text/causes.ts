@@ -1,5 +1,6 @@
 import { code, codeBlock, paragraph, shellWord, strong, type Block, type Inline } from '#core/document';
 import type { Cause, PlannedChange } from '#terraform/plan/report';
+import { toolOf, type Tool } from '#terraform/run/tool';
 import type { State } from '#terraform/states/state';
 
 interface Explanation {
@@ -52,7 +53,7 @@ export function causesOf(changes: readonly PlannedChange[]): Cause[] {
   return (Object.keys(CAUSES) as Cause[]).filter((cause) => present.has(cause));
 }
 
-export function remedyFor(cause: Cause, state: State, tool: string): Block[] {
+export function remedyFor(cause: Cause, state: State, tool: Tool): Block[] {
   const { name, advice, steps } = CAUSES[cause];
   return [
     paragraph(strong(`Likely cause: ${name}`), ' (', code(cause), '). ', advice),
@@ -61,9 +62,9 @@ export function remedyFor(cause: Cause, state: State, tool: string): Block[] {
 }
 
 /** Commands to paste at the repository's root, with the state's own workspace, backend settings and var files. */
-export function commandsFor(state: State, tool: string, steps: Explanation['steps']): Block {
+export function commandsFor(state: State, tool: Tool, steps: Explanation['steps']): Block {
   const { path, workspace, terragrunt, settings } = state;
-  const program = terragrunt ? 'terragrunt' : (settings.tool ?? tool);
+  const program = terragrunt ? 'terragrunt' : toolOf(state, tool);
   const flags = (name: string, values: string[] = []): string =>
     values.map((value) => ` ${shellWord(`-${name}=${value}`)}`).join('');
   const lines = [

@@ -19,6 +19,7 @@ import { count, shortSha, someOf } from '#core/words';
 import { MAX_TITLE_LENGTH } from '#github/issues';
 import { withMarker } from '#github/markers';
 import type { PlanError, PlannedChange } from '#terraform/plan/report';
+import type { Tool } from '#terraform/run/tool';
 import type { Drift, Failure, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { dateOf, ISSUE_MARKER, shortened, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
@@ -134,7 +135,7 @@ export function changeCells(change: PlannedChange): Inline[] {
   ];
 }
 
-function describeFailure({ state, error }: Failure, tool: string): Sections {
+function describeFailure({ state, error }: Failure, tool: Tool): Sections {
   return [
     paragraph(code(state.id), ' cannot be planned, so nobody knows whether it has drifted.'),
     paragraph(errorText(error)),
@@ -144,7 +145,7 @@ function describeFailure({ state, error }: Failure, tool: string): Sections {
   ];
 }
 
-function describeOutage(failures: [Failure, ...Failure[]], tool: string): Sections {
+function describeOutage(failures: [Failure, ...Failure[]], tool: Tool): Sections {
   return [
     paragraph(`${count(failures.length, 'state')} cannot be planned, so nobody knows whether they have drifted.`),
     heading('How to fix it'),

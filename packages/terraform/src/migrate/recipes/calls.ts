@@ -1,22 +1,16 @@
 import type { Change } from '#core/change';
 import { unique } from '#core/collections';
-import { memoized } from '#core/memoized';
 import type { Tree } from '#core/tree';
 import { within } from '../../addresses/resources.ts';
-import { attributeOf } from '../../hcl/syntax.ts';
-import { moduleLoader, type Module, type ModuleCall, type ModuleLoader } from '../../modules/load.ts';
+import { moduleLoader, type Module } from '../../modules/load.ts';
+import { sameModule } from '../../modules/sources.ts';
+import { walkCalls, type ReachedCall } from '../../modules/walk.ts';
 import type { ConfiguredModule } from '../../plan/plan-json.ts';
-import type { Tool } from '../../run/tool.ts';
+import { toolOf, type Tool } from '../../run/tool.ts';
 import type { State } from '../../states/state.ts';
 import { readUnit } from '../../terragrunt/unit.ts';
-import { mayCross, sameModule, type ModuleRelease } from '../../versions/module-versions.ts';
+import { mayCross, type ModuleRelease } from '../../versions/module-versions.ts';
 import type { Recipe } from './recipe.ts';
-
-export interface CallSite {
-  call: ModuleCall;
-  /** The module that makes the call. */
-  module: Module;
-}
 
 export interface PlacedRelease extends ModuleRelease {
   /** Of the call, without keys, such as `module.platform.module.eks`. */
@@ -24,10 +18,7 @@ export interface PlacedRelease extends ModuleRelease {
 }
 
 /** A call of a remote module, by one way from a root. */
-export interface RemoteCall extends CallSite, PlacedRelease {
-  /** The calls of local modules that lead to it, from the root. */
-  through: CallSite[];
-}
+export type RemoteCall = ReachedCall & PlacedRelease;
 
 export interface StateCalls {
   /** For a Terragrunt unit, its own files together with those of its local source. */
@@ -41,37 +32,23 @@ export type CallFinder = (state: State) => Promise<StateCalls>;
 
 /** `tool` is for states whose settings name none. */
 export function callFinder(tree: Tree, tool: Tool): CallFinder {
-  const loaderFor = memoized((program: Tool) => moduleLoader(tree, program));
   return async ({ path, settings, terragrunt }) => {
-    const loader = loaderFor(settings.tool ?? tool);
-    let root = await loader.module(path);
+    const load = moduleLoader(tree, toolOf({ settings }, tool));
+    let root = await load(path);
     const unitSources: PlacedRelease[] = [];
     for (const source of terragrunt ? (await readUnit(tree, path)).sources : []) {
       if (source.kind === 'remote' && source.address) unitSources.push({ address: '', source: source.address });
       if (source.kind !== 'local' || source.directory === path) continue;
-      const { files, calls } = await loader.module(source.directory);
+      const { files, calls } = await load(source.directory);
       root = { ...root, files: [...files, ...root.files], calls: [...calls, ...root.calls] };
     }
-    const calls = await remoteCalls(loader, root, []);
+    const calls = (await walkCalls(root, load, { everyWay: true })).flatMap((site) => {
+      const { source, version, hasComputedVersion: computed } = site.call;
+      const address = [...site.through, site].map(({ call }) => `module.${call.name}`).join('.');
+      return site.called || source === undefined ? [] : { ...site, source, version, computed, address };
+    });
     return { root, calls, releases: [...calls, ...unitSources] };
   };
-}
-
-async function remoteCalls(loader: ModuleLoader, module: Module, through: CallSite[]): Promise<RemoteCall[]> {
-  if (through.some((site) => site.module.directory === module.directory)) return [];
-  const found: RemoteCall[] = [];
-  for (const call of module.calls) {
-    const way = [...through, { call, module }];
-    const { source, version } = call;
-    if (call.directory !== undefined)
-      found.push(...(await remoteCalls(loader, await loader.module(call.directory), way)));
-    else if (source !== undefined) {
-      const address = way.reduce((outer, site) => within(outer, `module.${site.call.name}`), '');
-      const computed = version === undefined && attributeOf(call.block, 'version') !== undefined;
-      found.push({ call, module, source, version, computed, address, through });
-    }
-  }
-  return found;
 }
 
 /** The calls of a plan's own configuration, at any depth. */

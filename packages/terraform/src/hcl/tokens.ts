@@ -1,18 +1,21 @@
 import type { Node } from 'web-tree-sitter';
-import { withSyntaxTree } from '../hcl/grammar.ts';
+import type { Span } from './syntax.ts';
 
 export interface Token {
   start: number;
   text: string;
 }
 
-/** What is left of a file that parses, once its comments and layout are gone. */
-export async function tokensOf(text: string, file: string): Promise<Token[]> {
-  return file.endsWith('.json') ? jsonTokens(text) : withSyntaxTree(text, file, (root) => nativeTokens(root, text));
+/** Spells a stretch of a file the same however it was laid out. */
+export function spell(tokens: readonly Token[], { start, end }: Pick<Span, 'start' | 'end'>): string {
+  return tokens
+    .slice(firstFrom(tokens, start), firstFrom(tokens, end))
+    .map(({ text }) => text)
+    .join(' ');
 }
 
 /** The index of the first token that starts at or after a position. */
-export function firstFrom(tokens: readonly Token[], position: number): number {
+function firstFrom(tokens: readonly Token[], position: number): number {
   let [low, high] = [0, tokens.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -25,7 +28,7 @@ export function firstFrom(tokens: readonly Token[], position: number): number {
 const STRINGS = new Set(['string_lit', 'quoted_template', 'heredoc_template']);
 
 /** A string is one token, as written. Commas go where a line break, or nothing, would do as well. */
-function nativeTokens(root: Node, text: string): Token[] {
+export function nativeTokens(root: Node, text: string): Token[] {
   const tokens: Token[] = [];
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -43,7 +46,7 @@ function nativeTokens(root: Node, text: string): Token[] {
 }
 
 /** Strings are spelled anew, since programs that write JSON escape `>` and `<` as they like. */
-function jsonTokens(text: string): Token[] {
+export function jsonTokens(text: string): Token[] {
   return [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\S/g)].map(({ 0: token, index }) => ({
     start: index,
     text: token.startsWith('"') ? JSON.stringify(JSON.parse(token)) : token,

@@ -1,12 +1,12 @@
-import type { Node } from 'web-tree-sitter';
+import type { Node, Parser } from 'web-tree-sitter';
 import { checkNesting } from '#core/limits';
-import { readExpression, readString, spanOf, type SourceText } from './expressions.ts';
-import { HclSyntaxError, withSyntaxTree } from './grammar.ts';
-import { stringOf, type Block, type Body, type HclFile } from './syntax.ts';
+import { readExpression, readString, spanOf } from './expressions.ts';
+import { withSyntaxTree } from './grammar.ts';
+import { HclSyntaxError, stringOf, type Block, type Body, type HclFile, type SourceText } from './syntax.ts';
 
 /** Reads native syntax into plain data. This is no validator: Terraform rejects some files that pass here. */
-export function parseHcl(text: string, file: string): Promise<HclFile> {
-  return withSyntaxTree(text, file, (root) => {
+export function parseNative(parser: Parser, text: string, file: string): HclFile {
+  return withSyntaxTree(parser, { text, file }, (root) => {
     if (root.children.some((child) => child.type === 'object')) {
       throw new HclSyntaxError('This is JSON, so its name must end in .json.', { file, line: 1 });
     }
@@ -24,7 +24,13 @@ function readBody(siblings: Node[], source: SourceText, depth: number): Body {
     if (node.type !== 'attribute') continue;
     const [name, value] = node.namedChildren.filter((child) => child.type !== 'comment');
     if (!name || !value) continue;
-    body.attributes.push({ ...spanOf(node), name: name.text, value: readExpression(value, source, depth) });
+    const written = source.text.slice(value.startIndex, value.endIndex);
+    body.attributes.push({
+      ...spanOf(node),
+      name: name.text,
+      source: written,
+      value: readExpression(value, source, depth),
+    });
   }
   return body;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { parseHcl } from './parse.ts';
-import { attributeOf, expressionsIn } from './syntax.ts';
+import { parseHcl } from './parser.ts';
+import { attributeOf, attributesIn, withDescendants } from './syntax.ts';
 
 const valueOf = async (source: string) => attributeOf(await parseHcl(`a = ${source}\n`, 'main.tf'), 'a');
 
@@ -43,9 +43,9 @@ describe('parseHcl', () => {
       a = [for f in one() : -two(/* why */ f)[three()].name if !four()]
       b = five() ? "%{ if six() }\${seven()}%{ endif }" : eight()[*].id[nine()] + ten()
     }`;
-    const calls = [...expressionsIn(await parseHcl(source, 'main.tf'))].flatMap((e) =>
-      e.kind === 'call' ? e.name : [],
-    );
+    const calls = attributesIn(await parseHcl(source, 'main.tf'))
+      .flatMap(({ value }) => [...withDescendants(value)])
+      .flatMap((e) => (e.kind === 'call' ? e.name : []));
     expect(calls).toEqual(['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten']);
   });
 

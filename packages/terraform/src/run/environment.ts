@@ -1,0 +1,34 @@
+import { withoutVariables, type Environment } from '#core/process';
+import type { State } from '../states/state.ts';
+import { programOf, type Tool } from './tool.ts';
+
+// These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
+const REDIRECTS =
+  /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
+
+/** The environment for a run that nobody answers, and that only its caller aims. */
+export function unattended(env: Environment): Environment {
+  return { ...withoutVariables(env, REDIRECTS), TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+}
+
+/** The same for Terragrunt, which is to run `tool`. */
+export function unattendedTerragrunt(env: Environment, tool: Tool): Environment {
+  return { ...unattended(env), TG_TF_PATH: programOf(tool, env), TG_NON_INTERACTIVE: 'true', TG_NO_COLOR: 'true' };
+}
+
+/** Makes init use this plugin cache, also for a provider that is not locked. No other run may use it meanwhile. */
+export function usingPluginCache(folder: string): Environment {
+  return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
+}
+
+/** `dataFolder` takes all that init downloads and records. */
+export function stateEnvironment(outer: Environment, state: State, tool: Tool, dataFolder: string): Environment {
+  if (!state.terragrunt) return { ...unattended(outer), TF_DATA_DIR: dataFolder };
+  return {
+    ...unattendedTerragrunt(outer, tool),
+    // Not TF_DATA_DIR: a unit's dependencies would share it, and with it their backends.
+    TG_DOWNLOAD_DIR: dataFolder,
+    TG_TF_FORWARD_STDOUT: 'true',
+    TG_NO_AUTO_PROVIDER_CACHE_DIR: 'true',
+  };
+}
