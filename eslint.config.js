@@ -1,20 +1,39 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
+import { noImportCycle } from './scripts/no-import-cycle.js';
 
 const TESTS = ['**/*.test.ts', 'test/**'];
 const OCTOKIT = ['@actions/github', '@octokit/*'];
+const SHARED_BY_JOBS = ['planning', 'pull-request', 'selection'];
 
-/** Imports run one way: actions, cli → jobs → terraform, github → core. */
-function layer(files, { mayImport, libraries = [] }) {
-  const others = ['core', 'github', 'terraform', 'jobs', 'test'].filter((name) => !mayImport.includes(name));
-  const message = 'Imports run one way: actions, cli → jobs → terraform, github → core.';
+/** What each package may import. */
+const LAYERS = {
+  core: [],
+  github: ['core'],
+  terraform: ['core'],
+  bots: ['core', 'github'],
+  kustomize: ['core', 'github'],
+  eks: ['core', 'terraform', 'bots'],
+  jobs: ['core', 'github', 'terraform', 'bots', 'kustomize', 'eks'],
+  cli: ['core', 'jobs'],
+};
+
+function layer(name, files = [`packages/${name}/**`], more = []) {
   const patterns = [
-    { regex: `^#(${others.join('|')})/`, message },
+    { regex: `^#(?!(${LAYERS[name].join('|')})/)`, message: 'Imports run one way: see docs/architecture.md.' },
     { regex: '^\\.\\./.*\\b(src|test)/', message: 'Reach another package by its #name.' },
-    ...libraries.map((name) => ({ group: [name], message: 'Only packages/github talks to GitHub.' })),
+    ...(name === 'github' ? [] : [{ group: OCTOKIT, message: 'Only packages/github talks to GitHub.' }]),
+    ...more,
   ];
   return { files, ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+/** From a file this many folders below `jobs/src`, a path up to there may lead only into a shared folder. */
+function jobFiles(depth) {
+  const regex = `^(\\.\\./){${depth}}(?!(${SHARED_BY_JOBS.join('|')})/)`;
+  const message = `Jobs do not import one another. What they share is in ${SHARED_BY_JOBS.join(', ')}.`;
+  return layer('jobs', [`packages/jobs/src/${'*/'.repeat(depth)}*.ts`], [{ regex, message }]);
 }
 
 export default defineConfig(
@@ -40,9 +59,12 @@ export default defineConfig(
     languageOptions: { sourceType: 'commonjs' },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
-  layer(['packages/core/**'], { mayImport: [], libraries: OCTOKIT }),
-  layer(['packages/terraform/**'], { mayImport: ['core'], libraries: OCTOKIT }),
-  layer(['packages/github/**'], { mayImport: ['core'] }),
-  layer(['packages/jobs/**'], { mayImport: ['core', 'terraform', 'github'], libraries: OCTOKIT }),
-  layer(['packages/cli/**', 'actions/**'], { mayImport: ['core', 'jobs'], libraries: OCTOKIT }),
+  ...Object.keys(LAYERS).map((name) => layer(name)),
+  layer('cli', ['actions/**']),
+  ...[1, 2].map(jobFiles),
+  {
+    files: ['packages/**/*.ts'],
+    plugins: { project: { rules: { 'no-import-cycle': noImportCycle } } },
+    rules: { 'project/no-import-cycle': 'error' },
+  },
 );

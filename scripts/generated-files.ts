@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
+import { dump } from 'js-yaml';
 import { format, resolveConfig } from 'prettier';
-import { stringify } from 'yaml';
 import { configSchema } from '#core/config';
 import type { Input } from '#core/inputs';
 import type { JobSpec } from '#core/job';
@@ -45,7 +45,7 @@ function actionYaml(spec: JobSpec, action: string): string {
     outputs: Object.fromEntries(outputs),
     runs: { using: 'node24', main: `../../dist/${action}/index.js` },
   };
-  return `# Made by \`npm run generate\` from the job's spec.ts.\n${stringify(metadata, { lineWidth: 0 })}`;
+  return `# Made by \`npm run generate\` from the job's spec.ts.\n${dump(metadata, { lineWidth: -1, skipInvalid: true })}`;
 }
 
 /** Fills the README between `<!-- inputs -->` and `<!-- /inputs -->`, and likewise for outputs. */

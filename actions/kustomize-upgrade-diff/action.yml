@@ -21,7 +21,7 @@ inputs:
   parallelism:
     description: Builds at a time. By default one per core, or one in all with `--enable-helm`.
   timeout:
-    description: The time allowed for each build.
+    description: How long one build may take, such as `90s` or `10m`. `0` sets no limit.
     default: 5m
   authors:
     description: The logins whose pull requests `set-version` commits to. Any pull request is compared.
@@ -32,7 +32,7 @@ inputs:
     description: The pull request's number. By default the event's.
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
-    default: .
+    default: '.'
   github-token:
     description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
     default: ${{ github.token }}

@@ -15,7 +15,7 @@ inputs:
     description: 'Split the states into this many matrix entries: fewer if there are fewer states, more if their `matrix` values or versions demand it.'
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
-    default: .
+    default: '.'
   github-token:
     description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
     default: ${{ github.token }}

@@ -24,7 +24,7 @@ inputs:
     description: The commit that reports must be for. By default the pull request's head, or else the checkout's.
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
-    default: .
+    default: '.'
   github-token:
     description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
     default: ${{ github.token }}

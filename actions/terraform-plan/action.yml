@@ -28,7 +28,7 @@ inputs:
     description: The version of Terragrunt that made `plan-json`. An update of Terragrunt merges only with it.
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
-    default: .
+    default: '.'
   github-token:
     description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
     default: ${{ github.token }}

@@ -10,7 +10,7 @@ inputs:
     description: Globs for Terraform files to guard even if they have an owner.
   working-directory:
     description: A directory in the repository. State ids and printed paths stay relative to the repository's root.
-    default: .
+    default: '.'
   github-token:
     description: The token for calls to GitHub, and for fetching what a shallow checkout lacks.
     default: ${{ github.token }}

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { wasSuperseded } from '#jobs/pull-request/superseded';
 import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
 import { succeeded } from '#test/rig/process';
 import { startRegistry, type Registry } from '#test/rig/registry/registry';

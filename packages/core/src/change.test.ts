@@ -3,7 +3,7 @@ import { ISOLATED_GIT, TOOL_PATH } from '#test/rig/environment';
 import { writeFiles } from '#test/rig/files';
 import { Repo } from '#test/rig/repo';
 import { tempDir } from '#test/rig/temp';
-import { changeSince, pullRequestChange, type Change } from './change.ts';
+import { changeSince, type Change } from './change.ts';
 import { Git } from './git.ts';
 import { resolveCommit } from './history.ts';
 import { commitTree, readMany, workTree } from './tree.ts';
@@ -53,22 +53,14 @@ describe('a shallow checkout', () => {
   const origin = Repo.create({ start: '' });
   const fork = origin.sha();
   origin.branch('change');
-  const head = origin.commit({ ours: '' });
+  origin.commit({ ours: '' });
   origin.checkout('main');
   for (let count = 0; count < 55; count++) origin.git('commit', '--allow-empty', '-m', 'Later');
   const base = origin.commit({ theirs: '' });
-  origin.branch('merge');
-  origin.git('merge', '--no-ff', '-m', 'Merge', 'change');
 
   test.each(['main', 'origin/main', base])('is deepened to the merge base with %s', async (name) => {
     const change = await changeSince(await open(origin.clone('--depth=1', '--branch=change')), name);
     expect([change.base, paths(change)]).toEqual([fork, ['ours']]);
-  });
-
-  test('of a test merge is compared with its first parent, however stale the event', async () => {
-    const git = await open(origin.clone('--depth=1', '--branch=merge'));
-    const change = await pullRequestChange(git, { base: fork, head });
-    expect([change.base, paths(change)]).toEqual([base, ['ours']]);
   });
 
   test('is deepened for HEAD~1', async () => {

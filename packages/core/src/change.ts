@@ -1,5 +1,5 @@
 import type { Git } from './git.ts';
-import { mergeBase, parentsOf, resolveCommit } from './history.ts';
+import { mergeBase, resolveCommit } from './history.ts';
 import { commitTree, kindOfMode, workTree, type FileKind, type Tree } from './tree.ts';
 
 /** A rename is a deletion and an addition, so that both sides count. */
@@ -19,34 +19,11 @@ export interface Change {
   after: Tree;
 }
 
-/** The two ends of a pull request. `base` may be any commit of the base branch, or its name. */
-export interface PullRequestRange {
-  base: string;
-  head: string;
-}
-
-/** What is checked out, as seen from a pull request. */
-export type Checkout = { kind: 'test-merge'; commit: string; base: string } | { kind: 'head' } | { kind: 'other' };
-
 /** What `head` adds to `base`, as `git diff base...head` shows. With no `head`, the work tree as it is now. */
 export async function changeSince(git: Git, base: string, head?: string): Promise<Change> {
   const tip = await resolveCommit(git, head ?? 'HEAD');
   const start = await mergeBase(git, await resolveCommit(git, base), tip);
   return changeBetween(git, start, head === undefined ? undefined : tip);
-}
-
-/** What merging would do: the test merge where that is checked out, and otherwise the head alone. */
-export async function pullRequestChange(git: Git, { base, head }: PullRequestRange): Promise<Change> {
-  const checkout = await checkoutOf(git, head);
-  if (checkout.kind !== 'test-merge') return changeSince(git, base, head);
-  return changeBetween(git, await resolveCommit(git, checkout.base), checkout.commit);
-}
-
-export async function checkoutOf(git: Git, head: string): Promise<Checkout> {
-  const commit = await resolveCommit(git, 'HEAD');
-  if (commit === head) return { kind: 'head' };
-  const [base, merged] = await parentsOf(git, commit);
-  return base && merged === head ? { kind: 'test-merge', commit, base } : { kind: 'other' };
 }
 
 /** Compares two commits that are here, or one with the work tree. */

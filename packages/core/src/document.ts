@@ -1,3 +1,5 @@
+import { formatLocation, type Location } from './errors.ts';
+
 /**
  * What we tell people, as data. It is rendered as Markdown for GitHub and as plain text for a terminal.
  * A string is always text: only these constructors make markup, so users' text cannot.
@@ -51,4 +53,14 @@ export function isEmpty(block: Block): boolean {
 /** One argument of a shell command that we suggest. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Blocks under a heading, or nothing if the last of them is empty. */
+export function section(title: string, ...blocks: Block[]): Block[] {
+  return blocks.slice(-1).every(isEmpty) ? [] : [heading(title), ...blocks];
+}
+
+/** A message after the file and line that it is about. */
+export function located({ file, line, message }: Partial<Location> & { message: string }): Inline {
+  return file === undefined ? message : [code(formatLocation({ file, line })), ': ', message];
 }

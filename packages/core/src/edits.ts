@@ -22,3 +22,16 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   }
   return result + text.slice(position);
 }
+
+export function insertAt(position: number, text: string): TextEdit {
+  return { start: position, end: position, text };
+}
+
+export function endOfLine(text: string, position: number): number {
+  return position + text.slice(position).search(/\r?\n|$/);
+}
+
+/** The line end that a file uses. */
+export function lineBreakOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n';
+}

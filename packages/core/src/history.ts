@@ -1,5 +1,6 @@
 import { UserError } from './errors.ts';
 import type { Git } from './git.ts';
+import { commitTree, type CommitTree } from './tree.ts';
 import { shortSha } from './words.ts';
 
 /** The commit that a revision names, fetched if this checkout lacks it. */
@@ -73,4 +74,14 @@ async function deepenUntil<Answer>(
 
 async function isShallow(git: Git): Promise<boolean> {
   return (await git.text(['rev-parse', '--is-shallow-repository'])) === 'true';
+}
+
+/** The files of a revision, fetched if this checkout lacks it. */
+export async function treeAt(git: Git, revision: string): Promise<CommitTree> {
+  return commitTree(git, await resolveCommit(git, revision));
+}
+
+/** Whether this is a commit's whole id, as opposed to a name that git must look up. */
+export function isCommitId(revision: string): boolean {
+  return /^([\da-f]{40}|[\da-f]{64})$/i.test(revision);
 }

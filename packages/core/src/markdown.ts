@@ -1,5 +1,6 @@
 import { isEmpty, isInlineList, type Block, type Inline } from './document.ts';
 import { printable } from './log.ts';
+import { figure } from './words.ts';
 
 const CUT_NOTE = '_Cut short to fit GitHub’s size limit._';
 const WORD_JOINER = '\u2060';
@@ -32,7 +33,7 @@ function rowCount(block: Block): number {
 
 function renderBlock(block: Block, maxRows: number): string {
   const left = rowCount(block) - maxRows;
-  const more = left > 0 ? `\n\n_…and ${left.toLocaleString('en-US')} more._` : '';
+  const more = left > 0 ? `\n\n_…and ${figure(left)} more._` : '';
   switch (block.kind) {
     case 'heading':
       return `${'#'.repeat(block.level)} ${renderInline(block.text).replace(/#(?=\s*$)/, '\\#')}`;

@@ -5,6 +5,7 @@ import { hasCode } from './errors.ts';
 import { readText } from './files.ts';
 import { Git } from './git.ts';
 import { SOURCE_SIZE, type SizeLimit } from './limits.ts';
+import { once } from './memoized.ts';
 
 export type FileKind = 'file' | 'symlink' | 'submodule';
 
@@ -78,9 +79,7 @@ export function commitTree(git: Git, commit: string): CommitTree {
 
 /** Tracked files that still exist, and untracked ones that git does not ignore. */
 export function workTree(git: Git): WorkTree {
-  let listing: Promise<Listing> | undefined;
-  const list = (): Promise<Listing> =>
-    (listing ??= git.isRepository ? listWorkTree(git) : Promise.resolve({ ...emptyListing(), kinds: walk(git.root) }));
+  const list = once(async () => (git.isRepository ? listWorkTree(git) : { ...emptyListing(), kinds: walk(git.root) }));
   const tree: WorkTree = {
     files: async () => (await list()).kinds,
     status: list,

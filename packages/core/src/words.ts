@@ -2,9 +2,12 @@ import { closest, distance } from 'fastest-levenshtein';
 
 /** "1 state", "2,000 states". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  // Loading a locale costs 20 ms, which the small numbers of most runs can spare.
-  const digits = amount < 1000 ? String(amount) : amount.toLocaleString('en-US');
-  return `${digits} ${amount === 1 ? singular : plural}`;
+  return `${figure(amount)} ${amount === 1 ? singular : plural}`;
+}
+
+/** "2,000". Loading a locale would cost 20 ms. */
+export function figure(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** "a, b, c and 7 more". */

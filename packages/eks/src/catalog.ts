@@ -8,7 +8,7 @@ import type { SizeLimit } from '#core/limits';
 import { download, withoutSecrets } from './download.ts';
 import { compareBuilds, parseMinor, type Minor } from './versions.ts';
 
-export interface AddonBuild {
+interface AddonBuild {
   build: string;
   clusters: Minor[];
   /** The clusters on which EKS installs it unless told otherwise. */

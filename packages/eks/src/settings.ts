@@ -1,5 +1,5 @@
 import { CONFIG_FILES, readRenovateConfig, type ConfigSearch, type Layer } from '#bots/renovate/config';
-import { groupBy } from '#core/collections';
+import { uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
 import { someOf } from '#core/words';
@@ -29,8 +29,10 @@ export async function readSettings(
     ...files.flatMap((file) => filtersInComments(file, environments)),
   ];
   // A file can be extended both whole and in part.
-  const places = groupBy(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`);
-  return { all: [...places.values()].map(([first]) => first), layers };
+  return {
+    all: uniqueBy(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`),
+    layers,
+  };
 }
 
 export function refuseEmpty({ all, layers }: RenovateSettings): void {

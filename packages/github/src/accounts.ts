@@ -21,3 +21,7 @@ export async function hasWriteAccess(github: GitHub, username: string): Promise<
   // `permission` folds the maintain role into write.
   return ['admin', 'write'].includes((await ifFound(request))?.data.permission ?? 'none');
 }
+
+export function isAmong(login: string, logins: readonly string[]): boolean {
+  return logins.some((other) => sameLogin(login, other));
+}

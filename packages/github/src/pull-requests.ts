@@ -25,7 +25,7 @@ export interface PullRequestCommit {
   /** Found from the commit's email, which its maker chooses freely. */
   author: string | undefined;
   committer: string | undefined;
-  authorEmail: string | undefined;
+
   /** Vouches for the committer. */
   verified: boolean;
 }
@@ -70,7 +70,7 @@ export async function listCommits(github: GitHub, number: number): Promise<PullR
     message: commit.message,
     author: author?.login,
     committer: committer?.login,
-    authorEmail: commit.author?.email,
+
     verified: commit.verification?.verified ?? false,
   }));
 }

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import * as v from 'valibot';
+import { isObject } from '#core/collections';
 import { UserError } from '#core/errors';
 import { readText } from '#core/files';
 import { LimitError, SOURCE_SIZE } from '#core/limits';
 import { entryAt, type Entry } from './paths.ts';
-import { isMapping, parseDocuments } from './yaml.ts';
+import { parseDocuments } from './yaml.ts';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -63,7 +64,7 @@ export function readKustomization(root: string, folder: string): Kustomization |
 
 /** kustomize takes `Resources` for `resources`. */
 function inLowerCase(document: unknown): unknown {
-  if (!isMapping(document)) return document;
+  if (!isObject(document)) return document;
   return Object.fromEntries(Object.entries(document).map(([key, value]) => [key.toLowerCase(), value]));
 }
 

@@ -1,11 +1,15 @@
 import {
   boolCoreTag,
+  COLLECTION_STYLE,
+  EVENT_ID,
   FAILSAFE_SCHEMA,
   floatCoreTag,
   intCoreTag,
   loadAll,
   mergeTag,
   nullCoreTag,
+  parseEvents,
+  SCALAR_STYLE,
   YAMLException,
   type LoadOptions,
 } from 'js-yaml';
@@ -13,10 +17,6 @@ import { UserError } from '#core/errors';
 import { checkNesting, MAX_NESTING } from '#core/limits';
 
 export type Mapping = Record<string, unknown>;
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
@@ -37,4 +37,39 @@ export function parseDocuments(text: string, file: string, options: LoadOptions 
     if (error.reason.includes('maxDepth')) checkNesting(Infinity, file, line);
     throw new UserError(`Not valid YAML: ${error.reason.replace(/:? *["!].*|: .*/s, '')}.`, { file, line });
   }
+}
+
+/** A node and where it is written. A scalar's span leaves out its quotes, and an empty one has none. */
+export interface YamlNode {
+  kind: 'mapping' | 'sequence' | 'scalar' | 'alias';
+  start: number;
+  end: number;
+  /** It is in braces or brackets, or in quotes. */
+  isEnclosed: boolean;
+  /** For a mapping, keys and values in turn. */
+  children: YamlNode[];
+}
+
+/** The root node of each document, for editing in place. The end of a mapping or a sequence is not known. */
+export function parseNodes(text: string): YamlNode[] {
+  const roots: YamlNode[] = [];
+  const open: YamlNode[][] = [];
+  for (const event of parseEvents(text, { maxDepth: MAX_NESTING })) {
+    const add = (kind: YamlNode['kind'], start: number, end: number, isEnclosed = false): YamlNode[] => {
+      const children: YamlNode[] = [];
+      open.at(-1)?.push({ kind, start, end, isEnclosed, children });
+      return children;
+    };
+    if (event.type === EVENT_ID.DOCUMENT) open.push(roots);
+    else if (event.type === EVENT_ID.POP) open.pop();
+    else if (event.type === EVENT_ID.ALIAS) add('alias', event.anchorStart - 1, event.anchorEnd);
+    else if (event.type === EVENT_ID.SCALAR) {
+      const isQuoted = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED;
+      add('scalar', event.valueStart, event.valueEnd, isQuoted);
+    } else {
+      const kind = event.type === EVENT_ID.MAPPING ? 'mapping' : 'sequence';
+      open.push(add(kind, event.start, event.start, event.style === COLLECTION_STYLE.FLOW));
+    }
+  }
+  return roots;
 }

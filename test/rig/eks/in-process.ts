@@ -2,7 +2,7 @@ import { Git } from '#core/git';
 import { parseInputs } from '#core/inputs';
 import type { JobContext } from '#core/job';
 import { workTree, type Tree } from '#core/tree';
-import { makeEdits } from '#eks/bump';
+import { makeEdits } from '#eks/edits';
 import { assessUpgrade } from '#jobs/eks/decide';
 import { spec } from '#jobs/eks/spec';
 import { writeFiles, type Files } from '../files.ts';

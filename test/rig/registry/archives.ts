@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { Zip, type ZipInputFile, type Zippable, zipSync } from 'fflate';
+import { Zip, zipSync, type ZipInputFile, type Zippable } from 'fflate';
 import { cachedFile, TOOLS } from '../tools.ts';
 import { chunksOf, type Content } from './content.ts';
 
 /** The platform on which a real provider can run, as Terraform names it. */
-export const THIS_PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
+const THIS_PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
 const UNIX = 3;
 const EXECUTABLE = 0o100755 * 2 ** 16;

@@ -26,7 +26,7 @@ export interface ConfigFile {
 }
 
 /** A preset that we know only by its name. */
-export interface NamedPreset extends Location {
+interface NamedPreset extends Location {
   kind: 'built-in' | 'remote';
   name: string;
 }

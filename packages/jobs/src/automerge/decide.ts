@@ -1,3 +1,4 @@
+import { botOf } from '#bots/bots';
 import { formatLocation } from '#core/errors';
 import { count, shortSha, someOf } from '#core/words';
 import type { PullRequest } from '#github/pull-requests';
@@ -10,7 +11,7 @@ import { workspacesProblem, type UnplannedWorkspaces } from './facts/workspaces.
 import { failedPlan, reportProblem, type ReportProblem, type StateFacts } from './report-problems.ts';
 
 export interface Facts {
-  pullRequest: Pick<PullRequest, 'draft' | 'fromFork'>;
+  pullRequest: Pick<PullRequest, 'draft' | 'fromFork' | 'author' | 'head'>;
   head: string;
   now: number;
   /** This run began for another base branch, or for a commit that is no longer on it. */
@@ -26,7 +27,7 @@ export interface Facts {
 }
 
 /** What merging now would do. */
-export interface MergeFacts {
+interface MergeFacts {
   states: StateFacts[];
   /** One digest for the inputs of them all. */
   inputs: string;
@@ -56,20 +57,24 @@ export interface Refusal {
   unapproved?: true;
 }
 
-// Repeating a run would not do: it checks out the same commit again.
-export const REBASE = 'Have Renovate rebase the pull request.';
+/** Repeating a run would not do: it checks out the same commit again. */
+export function rebaseRemedy(pullRequest: Facts['pullRequest']): string {
+  return `Have ${botOf(pullRequest).name} rebase the pull request.`;
+}
 
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 export function refusalsOf(facts: Facts, policy: Policy): Refusal[] {
-  const gaps = reportProblems(facts, policy);
+  const problems = reportProblems(facts, policy);
   return [
-    ...gaps.flatMap(({ problem, remedy }): Refusal[] =>
+    ...problems.flatMap(({ problem, remedy }): Refusal[] =>
       remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }],
     ),
     ...(facts.merge?.workspaces ?? []).map((root): Refusal => ({ kind: 'unknown', reason: workspacesProblem(root) })),
     // After those, so that a new run is started only when it can help.
-    ...gaps.flatMap(({ problem, remedy }): Refusal[] =>
-      remedy === undefined ? [{ kind: 'unknown', reason: `${problem} ${REBASE}`, outdated: problem }] : [],
+    ...problems.flatMap(({ problem, remedy }): Refusal[] =>
+      remedy === undefined
+        ? [{ kind: 'unknown', reason: `${problem} ${rebaseRemedy(facts.pullRequest)}`, outdated: problem }]
+        : [],
     ),
     ...changesRefusal(facts, policy),
     ...reasonsForReview(facts, policy).map((reason): Refusal => ({ reason, kind: 'review' })),
@@ -85,12 +90,15 @@ export function otherReports({ reports, merge }: Facts): Report[] {
 function reportProblems(facts: Facts, { maxAge }: Policy): ReportProblem[] {
   const { hasOtherBase, merge, unreadableReports } = facts;
   return [
-    hasOtherBase && { problem: 'The base branch has changed since this run began.', remedy: REBASE },
-    !merge && { problem: 'The pull request conflicts with its base.', remedy: REBASE },
+    hasOtherBase && {
+      problem: 'The base branch has changed since this run began.',
+      remedy: rebaseRemedy(facts.pullRequest),
+    },
+    !merge && { problem: 'The pull request conflicts with its base.', remedy: rebaseRemedy(facts.pullRequest) },
     ...unreadableReports.map((message) => ({ problem: 'A report cannot be read.', remedy: message })),
     ...(merge?.states ?? []).map((state) => reportProblem(state, { ...facts, maxAge })),
     ...otherReports(facts).map(failedPlan),
-  ].filter((gap) => typeof gap === 'object');
+  ].filter((found) => typeof found === 'object');
 }
 
 function changesRefusal({ reports, head, approver }: Facts, { failOnChanges }: Policy): Refusal[] {
@@ -121,7 +129,7 @@ function reasonsForReview({ pullRequest, merge }: Facts, { maxStates }: Policy):
       `The pull request affects ${count(states.length, 'state')}, and "max-states" is ${maxStates}. ` +
         (states.every(({ id }) => directoryOf(id) === directoryOf(states[0]?.id ?? ''))
           ? 'They are workspaces of one root, so raise that input.'
-          : 'Have Renovate open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.'),
+          : `Have ${botOf(pullRequest).name} open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.`),
     unreadFiles.length > 0 &&
       `No planned state reads ${someOf(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
     ...otherEdits.map((edit) =>

@@ -20,7 +20,7 @@ export interface Evidence {
   factsAt(tip: string): Promise<Facts>;
 }
 
-export interface Decision {
+interface Decision {
   /** The commit of the base that it holds for. */
   tip: string;
   facts: Facts;

@@ -1,16 +1,15 @@
 import * as v from 'valibot';
-import { resolveCommit } from '#core/history';
+import { resolveCommit, treeAt } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
-import { commitTree } from '#core/tree';
 import { shortSha, someOf } from '#core/words';
+import { isAmong } from '#github/accounts';
 import { addComment, editComment, listComments, type Comment } from '#github/comments';
 import type { MergeGroup } from '#github/event';
 import { markerReader, withMarker, type Marked, type MarkerFormat } from '#github/markers';
 import type { MergeState } from '#github/merging';
-import { readPullRequest } from '#github/pull-requests';
 import { readInputs } from '#terraform/states/digest';
-import { connectToGitHub, isByAuthors, type PullRequestRun } from '../pull-request/open.ts';
-import { REBASE } from './decide.ts';
+import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
+import { rebaseRemedy } from './decide.ts';
 import { jointDigest, readMergeEffect } from './facts/merge-effect.ts';
 import type { spec } from './spec.ts';
 
@@ -45,8 +44,11 @@ export async function checkQueueEntry(
   context: JobContext,
 ): Promise<{ passes: boolean; reason: string }> {
   const { git } = context;
-  const run = await pullRequestOf(group, inputs, context);
-  if (run && !isByAuthors(run.pullRequest, inputs.authors)) {
+  const run =
+    group.pullRequest === undefined
+      ? undefined
+      : await openPullRequest({ ...inputs, 'pull-request': group.pullRequest }, context);
+  if (run && !isAmong(run.pullRequest.author, inputs.authors)) {
     return { passes: true, reason: `The pull request is by ${run.pullRequest.author}, so it is left to people.` };
   }
   const effect = await readMergeEffect(git, await resolveCommit(git, group.base), await resolveCommit(git, group.head));
@@ -58,22 +60,14 @@ export async function checkQueueEntry(
   const passed =
     marker?.data.head === run.head
       ? marker.data.inputs
-      : await jointDigest(readInputs(commitTree(git, await resolveCommit(git, run.head))), effect.states);
+      : await jointDigest(readInputs(await treeAt(git, run.head)), effect.states);
   const states = someOf(effect.states.map(({ id }) => id));
   return passed === (await jointDigest(effect.inputs, effect.states))
     ? { passes: true, reason: `The merge queue leaves ${states} as planned.` }
-    : { passes: false, reason: `The merge queue gives ${states} other inputs than were planned. ${REBASE}` };
-}
-
-async function pullRequestOf(
-  group: MergeGroup,
-  inputs: InputsOf<typeof spec>,
-  context: JobContext,
-): Promise<PullRequestRun | undefined> {
-  if (group.pullRequest === undefined) return undefined;
-  const github = await connectToGitHub(inputs, context);
-  const pullRequest = await readPullRequest(github, group.pullRequest);
-  return { github, pullRequest, head: pullRequest.head.commit };
+    : {
+        passes: false,
+        reason: `The merge queue gives ${states} other inputs than were planned. ${rebaseRemedy(run.pullRequest)}`,
+      };
 }
 
 async function latestMarker({ github, pullRequest }: PullRequestRun): Promise<Marked<Comment, Passed> | undefined> {

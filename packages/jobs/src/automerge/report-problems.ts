@@ -52,8 +52,8 @@ export function reportProblem(state: StateFacts, context: ProofContext): ReportP
     const problem = `The report of ${id} is for ${shortSha(report.commit)}, not for the head ${shortSha(context.head)}.`;
     return { problem, remedy: PLAN_AGAIN };
   }
-  const gap = failedPlan(report) ?? newPins.map((pin) => otherVersion(report, pin)).find(Boolean);
-  if (gap || report.verdict !== 'no-changes') return gap;
+  const found = failedPlan(report) ?? newPins.map((pin) => otherVersion(report, pin)).find(Boolean);
+  if (found || report.verdict !== 'no-changes') return found;
   const isOld = context.now - Date.parse(report.plannedAt) > context.maxAge;
   const tooOld = { problem: `The plan of ${id} dates from ${report.plannedAt}, which is past "max-age".` };
   return otherInputs(state, report) ?? (isOld ? { ...tooOld, remedy: PLAN_AGAIN } : undefined);

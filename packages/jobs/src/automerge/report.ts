@@ -1,4 +1,4 @@
-import { bullets, code, heading, table, type Block } from '#core/document';
+import { bullets, code, section, table, type Block } from '#core/document';
 import { count } from '#core/words';
 import type { Report } from '#terraform/plan/report';
 import { otherReports, type Facts, type Refusal } from './decide.ts';
@@ -15,8 +15,8 @@ export function detailsOf(facts: Facts, [, ...others]: readonly Refusal[]): Bloc
       .filter(({ verdict }) => verdict !== 'no-changes')
       .map((report) => [code(report.state), planOf(report, head)]),
   ];
-  const also = others.length > 0 ? [heading('Also in the way'), bullets(others.map(({ reason }) => reason))] : [];
-  return [table(['State', 'Plan'], rows), ...also];
+
+  return [table(['State', 'Plan'], rows), ...section('Also in the way', bullets(others.map(({ reason }) => reason)))];
 }
 
 function planOf(report: Report | undefined, head: string): string {

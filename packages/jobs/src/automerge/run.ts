@@ -1,19 +1,15 @@
+import { botOfBranch } from '#bots/bots';
 import { unique } from '#core/collections';
 import { messageOf, UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
-import { sameLogin } from '#github/accounts';
-import { readEvent, type MergeGroup } from '#github/event';
+import { isAmong } from '#github/accounts';
+import type { MergeGroup } from '#github/event';
 import { autoMergingAt } from '#github/merging';
 import { readReports, type ReportFolder } from '#terraform/plan/report-files';
 import { reportsFolder } from '../planning/reports-folder.ts';
-import {
-  connectToGitHub,
-  isByAuthors,
-  openPullRequest,
-  supersededBecause,
-  type PullRequestRun,
-} from '../pull-request/open.ts';
-import { wasSuperseded } from '../pull-request/superseded.ts';
+import { eventOf } from '../pull-request/context.ts';
+import { connectToGitHub, openPullRequest, supersededBecause, type PullRequestRun } from '../pull-request/open.ts';
+import { supersededHead } from '../pull-request/superseded.ts';
 import type { Facts } from './decide.ts';
 import { HEAD_MOVED } from './effects/merge.ts';
 import { gateStatus, type GateStatus } from './effects/status.ts';
@@ -32,7 +28,7 @@ const AUTO_MERGE_IS_ON =
 
 /** `gather` is replaced only where histories are simulated without git. */
 export async function run(inputs: Inputs, context: JobContext, gather = gatherFacts): Promise<Outcome> {
-  const { mergeGroup } = readEvent(context.env);
+  const { mergeGroup } = eventOf(context);
   if (mergeGroup) return runInQueue(mergeGroup, inputs, context);
 
   const location = reportsFolder(inputs.reports, context);
@@ -47,9 +43,9 @@ export async function run(inputs: Inputs, context: JobContext, gather = gatherFa
   const { pullRequest, head } = target;
   if (pullRequest.state === 'merged') return outcome('skipped', 'The pull request is merged.');
   const status = gateStatus({ ...target, fromFork: pullRequest.fromFork }, inputs, context);
-  if (!isByAuthors(pullRequest, inputs.authors)) return skipOtherAuthor(target, status, inputs.authors);
+  if (!isAmong(pullRequest.author, inputs.authors)) return skipOtherAuthor(target, status, inputs.authors);
   if (pullRequest.state === 'closed') return skipAndFail('The pull request is closed.', status);
-  const moved = supersededBecause(target) ?? (wasSuperseded(context.env, head) ? HEAD_MOVED.reason : undefined);
+  const moved = supersededBecause(target) ?? (supersededHead(context, head) ? HEAD_MOVED.reason : undefined);
   if (moved) return skipAndFail(moved, status);
 
   const factsAt = (tip: string): Promise<Facts> => gather(target, tip, folder, inputs, context);
@@ -103,14 +99,15 @@ async function skipOtherAuthor(
   authors: readonly string[],
 ): Promise<Outcome> {
   const { author, authorIsBot } = pullRequest;
-  if (authorIsBot && pullRequest.head.branch.startsWith('renovate/')) {
-    const reason = `${author} opened this on a Renovate branch, but is not in "authors". If that is your Renovate, add it there.`;
+  const bot = authorIsBot && botOfBranch(pullRequest.head.branch);
+  if (bot) {
+    const reason = `${author} opened this on a ${bot.name} branch, but is not in "authors". If that is your ${bot.name}, add it there.`;
     await status.post(false, reason);
     return { ...outcome('refused', reason), status: 'failed' };
   }
   // A pass here would count for every pull request with this head.
   const twins = await autoMergingAt(github, head);
-  const twin = twins.find((other) => authors.some((login) => sameLogin(login, other.author)));
+  const twin = twins.find((other) => isAmong(other.author, authors));
   if (twin) {
     const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
     return { ...outcome('refused', reason), status: 'failed' };

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import type { ValueNode } from '@humanwhocodes/momoa';
 import type { Layer, RenovateConfig } from '#bots/renovate/config';
-import { listItems, optionOf, textsOf } from '#bots/renovate/nodes';
+import { listItems, optionOf } from '#bots/renovate/nodes';
+import { branchTemplates, DEFAULT_LIMITS, limitIn } from '#bots/renovate/options';
 import { groupBy } from '#core/collections';
-import type { Location } from '#core/errors';
 import { count, someOf } from '#core/words';
 import { skipped, type CheckName, type CheckResult, type Finding } from './finding.ts';
 
@@ -32,20 +31,9 @@ function unlessRemote(finding: Finding, layers: readonly Layer[]): CheckResult[]
   return skipped([finding.check], `It may be set in a preset from another repository: ${someOf(remote)}.`);
 }
 
-const BRANCH_OPTIONS = [
-  'additionalBranchPrefix',
-  'branchTopic',
-  'branchName',
-  'branchPrefix',
-  'groupName',
-  'groupSlug',
-];
-
 function checkBranches({ path, layers }: RenovateConfig, directories: readonly string[]): CheckResult[] {
   if (directories.length < 2) return [];
-  const templates = layers
-    .flatMap((layer) => (layer.kind === 'file' ? terraformScopes(layer.root) : []))
-    .flatMap((scope) => textsOf(scope, ...BRANCH_OPTIONS));
+  const templates = branchTemplates(layers);
   const uses = (field: RegExp): boolean =>
     templates.some((template) => template.includes('{{') && field.test(template));
   if (uses(/\b(packageFileDir|packageFile|baseDir)\b/)) return [];
@@ -67,17 +55,6 @@ function checkBranches({ path, layers }: RenovateConfig, directories: readonly s
   return unlessRemote(finding, layers);
 }
 
-/** The parts of a config that can apply to updates of Terraform code. */
-function terraformScopes(root: ValueNode): ValueNode[] {
-  const rules = listItems(optionOf(root, 'packageRules')).filter((rule) =>
-    ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
-      const names = textsOf(rule, matcher).filter((name) => !name.startsWith('!'));
-      return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
-    }),
-  );
-  return [root, ...['terraform', 'terragrunt'].flatMap((manager) => optionOf(root, manager) ?? []), ...rules];
-}
-
 function checkIgnoredAuthors({ path, layers }: RenovateConfig): CheckResult[] {
   const last = layers.findLast((layer) => layer.kind === 'file' && optionOf(layer.root, 'gitIgnoredAuthors'));
   const list = last?.kind === 'file' ? optionOf(last.root, 'gitIgnoredAuthors') : undefined;
@@ -97,14 +74,11 @@ function layersAfter(layer: Layer | undefined, layers: readonly Layer[]): Layer[
   return layers.slice(layer ? layers.indexOf(layer) + 1 : 0);
 }
 
-/** Renovate's defaults. To it, 0 is no limit. */
-const LIMITS = { prHourlyLimit: 2, commitHourlyLimit: 0, prConcurrentLimit: 10, branchConcurrentLimit: 0 };
-
 function checkLimits({ path, layers }: RenovateConfig, states: number): CheckResult[] {
   if (states < 2) return [];
   // One release opens a pull request for each state. That should not fill the limit, nor take more than a day.
   const enough = Math.min(states + 1, Math.max(20, Math.ceil(states / 24)));
-  return Object.entries(LIMITS).flatMap(([option, byDefault]) => {
+  return Object.entries(DEFAULT_LIMITS).flatMap(([option, byDefault]) => {
     const last = layers.findLast((layer) => limitIn(layer, option));
     const { limit, ...location } = (last && limitIn(last, option)) ?? { limit: byDefault, file: path };
     if (limit === 0 || limit >= enough) return [];
@@ -116,18 +90,4 @@ function checkLimits({ path, layers }: RenovateConfig, states: number): CheckRes
     };
     return unlessRemote(finding, layersAfter(last, layers));
   });
-}
-
-function limitIn(layer: Layer, option: string): (Location & { limit: number }) | undefined {
-  if (layer.kind === 'file') {
-    const node = terraformScopes(layer.root)
-      .map((scope) => optionOf(scope, option))
-      .findLast((value) => value?.type === 'Number');
-    return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
-  }
-  // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
-  const preset = layer.name.replace(/^default:/, ':');
-  const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
-  const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
-  return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
 }

@@ -1,6 +1,16 @@
 import { groupBy } from '#core/collections';
-import { bullets, code, heading, joined, paragraph, strong, type Block, type Inline } from '#core/document';
-import { formatLocation } from '#core/errors';
+import {
+  bullets,
+  code,
+  heading,
+  joined,
+  located,
+  paragraph,
+  section,
+  strong,
+  type Block,
+  type Inline,
+} from '#core/document';
 import type { Finding, Skipped } from './finding.ts';
 
 // A habit repeated in 2,000 states should not bury the other findings.
@@ -17,12 +27,8 @@ export function report(findings: readonly Finding[], skipped: readonly Skipped[]
       bullets(capped(alike.map(located))),
       paragraph(strong('Fix:'), ` ${alike[0].fix}`),
     ]),
-    ...(reasons.length > 0 ? [heading('Not checked'), bullets(capped(reasons))] : []),
+    ...section('Not checked', bullets(capped(reasons))),
   ];
-}
-
-function located({ file, line, message }: Finding): Inline {
-  return file === undefined ? message : [code(formatLocation({ file, line })), `: ${message}`];
 }
 
 function capped(items: Inline[]): Inline[] {

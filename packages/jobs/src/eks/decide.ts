@@ -1,8 +1,8 @@
 import { unique } from '#core/collections';
 import type { InputsOf, JobContext, Violation } from '#core/job';
-import type { Search } from '#eks/bump';
+import { bumpsFor, inferredEnvironments, warningsFor, type Bump, type Target } from '#eks/bumps';
 import { readCatalog } from '#eks/catalog';
-import { bumpsFor, inferredEnvironments, warningsFor, type Bump, type Target } from '#eks/decide';
+import type { Search } from '#eks/edits';
 import { environmentsCalled, type ClusterEnvironment } from '#eks/environments';
 import { readEarlierFleet, readFleet } from '#eks/fleet';
 import { checkAddons, orderViolations, stepViolations, type OutdatedAddon, type Upgrade } from '#eks/safety';

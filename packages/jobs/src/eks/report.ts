@@ -1,8 +1,7 @@
 import { unique } from '#core/collections';
-import { bullets, code, heading, joined, paragraph, strong, table, type Block, type Inline } from '#core/document';
+import { bullets, code, heading, joined, located, paragraph, section, strong, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
-import type { Violation } from '#core/job';
-import { namesOf, type Bump } from '#eks/decide';
+import { namesOf, type Bump } from '#eks/bumps';
 import { earlierMinor, type OutdatedAddon } from '#eks/safety';
 import { dotted, lowest } from '#eks/versions';
 import type { Assessment } from './decide.ts';
@@ -12,19 +11,11 @@ export function report(assessment: Assessment): Block[] {
   return [
     bullets(violations.map(located)),
     fleetTable(assessment),
-    ...section('Add-ons that must follow', followers, followerTable),
-    ...section('Renovate', assessment.settings, () => settingsTable(assessment)),
-    ...section('Warnings', warnings, () => bullets(warnings.map(located))),
+    ...section('Add-ons that must follow', followerTable(followers)),
+    ...section('Renovate', settingsTable(assessment)),
+    ...section('Warnings', bullets(warnings.map(located))),
     ...(violations.length > 0 ? [] : nextStep(assessment)),
   ];
-}
-
-function section<Item>(title: string, items: Item[], render: (items: Item[]) => Block): Block[] {
-  return items.length > 0 ? [heading(title), render(items)] : [];
-}
-
-function located(violation: Violation): Inline {
-  return [code(formatLocation(violation)), ': ', violation.message];
 }
 
 function fleetTable({ upgrade, environments }: Assessment): Block {
@@ -90,7 +81,7 @@ function nextStep({ upgrade, environments, isOrdered, followers }: Assessment): 
     moving.length > 0 ? 'merge this change, and apply it' : 'merge the update when Renovate offers it, and apply it';
   return [
     heading('Next step'),
-    paragraph('Take ', code(namesOf(who)), ` to ${to}, in this order:`),
+    paragraph('Take ', code(namesOf(who)), ` to ${to}. In each cluster:`),
     bullets([
       [strong('Control plane'), `: ${start}.`],
       [strong('Nodes'), `: roll every node group to ${to}.`],

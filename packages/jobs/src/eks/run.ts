@@ -3,11 +3,11 @@ import { unique } from '#core/collections';
 import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
 import { fromRoot } from '#core/paths';
 import { count } from '#core/words';
-import { makeEdits, type Search } from '#eks/bump';
-import type { Bump } from '#eks/decide';
+import type { Bump } from '#eks/bumps';
+import { makeEdits, type Search } from '#eks/edits';
 import { dotted } from '#eks/versions';
-import { deliverEdits, whyNotCommit } from '../pull-request/deliver-edits.ts';
-import { supersededBecause } from '../pull-request/open.ts';
+import { deliverEdits } from '../pull-request/deliver-edits.ts';
+import { supersededBecause, whyLeaveAlone } from '../pull-request/open.ts';
 import { assessUpgrade, type Assessment } from './decide.ts';
 import { bumped, report } from './report.ts';
 import type { spec } from './spec.ts';
@@ -42,7 +42,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   }
 
   const pull = await trees.pullRequest?.open();
-  const refusal = pull && whyNotCommit(pull, inputs.authors);
+  const refusal = pull && whyLeaveAlone(pull, inputs.authors);
   if (pull && refusal) {
     if (!supersededBecause(pull)) context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
     return outcome(assessment, { headline: `${outOfStep} Nothing was committed. ${refusal}` });

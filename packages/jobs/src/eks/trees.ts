@@ -1,8 +1,8 @@
-import { changeSince, pullRequestChange, type PullRequestRange } from '#core/change';
-import { resolveCommit } from '#core/history';
+import { changeSince } from '#core/change';
+import { treeAt } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
-import { commitTree, workTree, type Tree } from '#core/tree';
-import { readEvent } from '#github/event';
+import { workTree, type Tree } from '#core/tree';
+import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
 import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
 import type { spec } from './spec.ts';
 
@@ -23,24 +23,22 @@ export interface Trees {
 
 export async function openTrees(inputs: InputsOf<typeof spec>, context: JobContext): Promise<Trees> {
   const { git } = context;
-  const event = context.host === 'action' ? readEvent(context.env) : {};
+  const event = context.host === 'action' ? eventOf(context) : {};
   const number = inputs['pull-request'];
   const named =
     number === undefined || number === event.pullRequest?.number ? undefined : await openPullRequest(inputs, context);
-  const range: PullRequestRange | undefined = named
-    ? { base: named.pullRequest.base.branch, head: named.head }
-    : event.pullRequest;
+  const range = named ?? event.pullRequest;
 
   if (!range) {
     const base = inputs.base ?? event.mergeGroup?.base ?? event.push?.base;
     return base === undefined ? { before: undefined, after: workTree(git) } : changeSince(git, base);
   }
-  const { before, after } = await pullRequestChange(git, range);
+  const { before, after } = await (await resolvePullRequest(range, context)).change();
   return {
     before: inputs.base === undefined ? before : (await changeSince(git, inputs.base, after.commit)).before,
     after,
     pullRequest: {
-      head: commitTree(git, await resolveCommit(git, range.head)),
+      head: await treeAt(git, range.head),
       open: async () => named ?? openPullRequest(inputs, context),
     },
   };

@@ -1,19 +1,19 @@
-import { changeBetween, changeSince, checkoutOf, type Change, type ChangedFile } from '#core/change';
+import { changeSince, type Change, type ChangedFile } from '#core/change';
 import { by } from '#core/collections';
 import { code, table } from '#core/document';
 import { formatLocation } from '#core/errors';
 import { globMatcher } from '#core/globs';
-import { resolveCommit } from '#core/history';
+import { resolveCommit, treeAt } from '#core/history';
 import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
-import { readEvent } from '#github/event';
 import { fileKind } from '#terraform/files/kinds';
 import { audit } from '#terraform/versions/audit';
 import { codeBehindLinks } from '#terraform/versions/links';
 import { unrequiredProviders } from '#terraform/versions/lock-gains';
 import { editsBeyondVersions, type Edit } from '#terraform/versions/version-diff';
+import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;
@@ -23,7 +23,7 @@ interface Comparison {
   base: Tree;
   /** The branch's own diff, from which GitHub works out whose review it needs. */
   own: Change;
-  /** What the test merge does, where that is checked out and can differ. */
+  /** What the merge commit does, where that is checked out and can differ. */
   merged?: Change;
 }
 
@@ -31,7 +31,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   const { git } = context;
   const compared = await comparison(inputs, context);
   if (!compared) {
-    const tree = inputs.head === undefined ? workTree(git) : commitTree(git, await resolveCommit(git, inputs.head));
+    const tree = inputs.head === undefined ? workTree(git) : await treeAt(git, inputs.head);
     const found = await audit(tree, await guardedFiles(tree, inputs, context));
     return outcome(found.map(withRemedy), 'The guarded files hold nothing but "terraform" blocks.', 'in guarded files');
   }
@@ -52,21 +52,16 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   return outcome(violations, passed, 'would skip review');
 }
 
-async function comparison(inputs: Inputs, { git, env }: JobContext): Promise<Comparison | undefined> {
-  const { pullRequest, mergeGroup } = readEvent(env);
-  const event = pullRequest ?? mergeGroup;
+async function comparison(inputs: Inputs, context: JobContext): Promise<Comparison | undefined> {
+  const { git } = context;
+  const event = eventOf(context).pullRequest ?? eventOf(context).mergeGroup;
+  const named = inputs.base ?? event?.base;
+  if (named === undefined) return undefined;
   const head = inputs.head === undefined ? event?.head : await resolveCommit(git, inputs.head);
-  const checkout = head === undefined ? undefined : await checkoutOf(git, head);
-  const testMerge = checkout?.kind === 'test-merge' ? checkout : undefined;
-  const baseName = inputs.base ?? (event && (testMerge?.base ?? event.base));
-  if (baseName === undefined) return undefined;
-
-  const base = await resolveCommit(git, baseName);
+  const pull = head === undefined ? undefined : await resolvePullRequest({ base: named, head }, context);
+  const base = await resolveCommit(git, inputs.base ?? pull?.base ?? named);
   const own = await changeSince(git, base, head);
-  const differs = testMerge && testMerge.base !== own.base;
-  const merged = differs
-    ? await changeBetween(git, await resolveCommit(git, testMerge.base), testMerge.commit)
-    : undefined;
+  const merged = pull?.mergeCommit && pull.base !== own.base ? await pull.change() : undefined;
   return { base: commitTree(git, base), own, merged };
 }
 

@@ -1,6 +1,6 @@
-import { bullets, code, codeBlock, heading, paragraph, table, type Block } from '#core/document';
+import { bullets, code, codeBlock, heading, paragraph, section, table, type Block } from '#core/document';
 import type { Host } from '#core/inputs';
-import { count } from '#core/words';
+import { count, figure } from '#core/words';
 import type { FolderResult } from '#kustomize/build/comparer';
 import type { BuildVerdict } from '#kustomize/build/verdict';
 import type { Skip } from '#kustomize/select';
@@ -27,12 +27,12 @@ export function headlineOf({ results, skipped, pinning }: ComparisonReport): str
   if (results.length === 0) return 'Nothing was compared: everything was skipped or excluded.';
   const tally = (verdict: BuildVerdict, words: string): string[] => {
     const amount = results.filter((result) => result.verdict === verdict).length;
-    return amount > 0 ? [`${amount.toLocaleString('en-US')} ${words}`] : [];
+    return amount > 0 ? [`${figure(amount)} ${words}`] : [];
   };
   const tallies = [...tally('error', 'failed'), ...tally('different', 'different'), ...tally('same', 'the same')];
   const sentences = [
     `Compared ${count(results.length, 'kustomization')}: ${tallies.join(', ')}.`,
-    skipped.length > 0 && `Skipped ${skipped.length.toLocaleString('en-US')}.`,
+    skipped.length > 0 && `Skipped ${figure(skipped.length)}.`,
     pinning?.sentence,
   ];
   return sentences.filter(Boolean).join(' ');
@@ -49,17 +49,18 @@ export function detailsOf({ results, skipped, flagged, unpinned, pinning }: Comp
     ),
     ...(pinning ? pins(pinning) : []),
     ...reasons('Compared in part', flagged),
-    ...section('No version pinned', unpinned, [
+    ...section(
+      'No version pinned',
       paragraph('An upgrade of Argo CD changes the kustomize of these Applications unannounced.'),
       bullets(unpinned.map(code)),
-    ]),
+    ),
     ...reasons('Skipped', skipped),
   ];
 }
 
 function findings(results: readonly FolderResult[], most: (typeof MOST_SHOWN)[Host]): Block[] {
   const rest = (amount: number): Block[] =>
-    amount > 0 ? [paragraph(`…and ${amount.toLocaleString('en-US')} more. The command shows them all.`)] : [];
+    amount > 0 ? [paragraph(`…and ${figure(amount)} more. The command shows them all.`)] : [];
   const blocks = results
     .slice(0, most.kustomizations)
     .flatMap(({ path, error, differences }) => [
@@ -77,17 +78,11 @@ function pins({ version, written, pinned, held }: Pinning): Block[] {
     source.version ? code(source.version) : 'none',
   ]);
   return [
-    ...section(`${written ? 'Set' : 'Would be set'} to ${version}`, rows, [
-      table(['Application', 'File', 'Before'], rows),
-    ]),
+    ...section(`${written ? 'Set' : 'Would be set'} to ${version}`, table(['Application', 'File', 'Before'], rows)),
     ...reasons(`Not set to ${version}`, held),
   ];
 }
 
 function reasons(title: string, skips: readonly Skip[]): Block[] {
-  return section(title, skips, [bullets(skips.map(({ name, reason }) => [code(name), ': ', reason]))]);
-}
-
-function section(title: string, items: readonly unknown[], blocks: Block[]): Block[] {
-  return items.length > 0 ? [heading(title), ...blocks] : [];
+  return section(title, bullets(skips.map(({ name, reason }) => [code(name), ': ', reason])));
 }

@@ -1,4 +1,4 @@
-import { by, unique } from '#core/collections';
+import { by, unique, uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { workTree } from '#core/tree';
@@ -67,7 +67,7 @@ function reportOf({ results, skipped, sources }: Findings, pinning: Pinning | un
   return {
     results: results.toSorted(by(({ path }) => path)),
     // An app of apps can lead to one object by several ways.
-    skipped: [...new Map(skipped.map((skip) => [skip.name + skip.reason, skip])).values()],
+    skipped: uniqueBy(skipped, ({ name, reason }) => name + reason),
     flagged: sources.flatMap(({ application, caveat }) => (caveat ? { name: application, reason: caveat } : [])),
     unpinned: unique(unpinned.map(({ application }) => application)).sort(),
     pinning,

@@ -1,13 +1,13 @@
-import { checkoutOf } from '#core/change';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { resolveCommit } from '#core/history';
+import { treeAt } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
-import { commitTree, workTree } from '#core/tree';
+import { workTree } from '#core/tree';
 import type { Findings } from '#kustomize/argocd/follow';
 import { planPins, type PinPlan } from '#kustomize/argocd/plan-pins';
-import { deliverEdits, whyNotCommit, type Delivered } from '../pull-request/deliver-edits.ts';
-import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
+import { resolvePullRequest } from '../pull-request/context.ts';
+import { deliverEdits, type Delivered } from '../pull-request/deliver-edits.ts';
+import { pullRequestToEdit, whyLeaveAlone, type PullRequestRun } from '../pull-request/open.ts';
 import type { spec } from './spec.ts';
 
 type Inputs = InputsOf<typeof spec>;
@@ -20,12 +20,11 @@ export interface Pinning extends PinPlan, Delivered {
 
 /** The pull request that edits go to, if any. It is asked for before the builds, so that a mistake costs no time. */
 export async function pullRequestToPin(inputs: Inputs, context: JobContext): Promise<PullRequestRun | undefined> {
-  if (context.host === 'command' && inputs['pull-request'] === undefined) return undefined;
-  const run = await openPullRequest(inputs, context);
-  if (run && (await checkoutOf(context.git, run.head)).kind === 'other') {
+  const run = await pullRequestToEdit(inputs, context);
+  if (run && !(await resolvePullRequest(run, context)).isCheckedOut) {
     throw new UserError(
       `The checkout is not of pull request ${run.pullRequest.number}, so a comparison would prove nothing about it. ` +
-        'Check out its head or its test merge.',
+        "Check out its head or GitHub's merge commit.",
     );
   }
   return run;
@@ -38,11 +37,11 @@ export async function setVersion(
   context: JobContext,
 ): Promise<Pinning> {
   const { git, log } = context;
-  const tree = run ? commitTree(git, await resolveCommit(git, run.head)) : workTree(git);
+  const tree = run ? await treeAt(git, run.head) : workTree(git);
   const texts = await tree.read(unique(findings.sources.flatMap(({ file }) => file ?? [])));
   const plan = planPins(findings, texts, version);
 
-  const refusal = run && plan.edits.length > 0 && whyNotCommit(run, inputs.authors);
+  const refusal = run && plan.edits.length > 0 && whyLeaveAlone(run, inputs.authors);
   if (refusal) {
     const sentence = `Nothing was committed. ${refusal}`;
     log.warning(sentence);

@@ -1,4 +1,4 @@
-import { code, heading, paragraph, table, type Block } from '#core/document';
+import { code, paragraph, section, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
 import { count, shortSha } from '#core/words';
 import type { StateList } from '../selection/list-states.ts';
@@ -45,8 +45,7 @@ export function detailsOf({ states, unresolved }: StateList, shards: readonly Sh
   return [
     table(['State', 'Why'], reasonRows),
     table(['Shard', 'States', 'Values'], shardRows),
-    ...(unresolved.length > 0 ? [heading('Unresolved')] : []),
-    table(['Where', 'Problem'], unresolvedRows),
+    ...section('Unresolved', table(['Where', 'Problem'], unresolvedRows)),
     ...(hidden > 0 ? [paragraph(code('steadystate states --json'), ` lists ${hidden} more.`)] : []),
   ];
 }

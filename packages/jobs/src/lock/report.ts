@@ -2,7 +2,7 @@ import { unique } from '#core/collections';
 import { code, paragraph, table, type Block, type Inline } from '#core/document';
 import { count, someOf } from '#core/words';
 import { shortName } from '#terraform/addresses/providers';
-import { platformCount, type LockedProvider } from '#terraform/lock/lock-file';
+import { platformCount, releaseOf, type LockedProvider } from '#terraform/lock/lock-file';
 import type { LockTarget } from '#terraform/lock/targets';
 import type { LockUpgrade } from '#terraform/lock/upgrade';
 
@@ -15,7 +15,7 @@ export function describe(upgrades: readonly LockUpgrade[], withoutLock: readonly
     ]),
   );
   const blocks = [table(['Lock file', 'Provider', 'Change'], rows)];
-  const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map((b) => `${shortName(b)} ${b.version}`));
+  const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map(releaseOf));
   if (unproposed.length > 0) {
     const why =
       '. The change does not ask for that version, and the base locks none that will do, so it may be younger than ';

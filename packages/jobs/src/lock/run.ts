@@ -1,8 +1,8 @@
 import type { Block } from '#core/document';
 import type { FileEdit } from '#core/edits';
-import { resolveCommit } from '#core/history';
+import { treeAt } from '#core/history';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
-import { commitTree, workTree } from '#core/tree';
+import { workTree } from '#core/tree';
 import { count } from '#core/words';
 import { SCOPE_TRAILER } from '#github/commits';
 import { branchTip } from '#github/merge-settings';
@@ -10,8 +10,8 @@ import { preferenceFor, type Preference } from '#terraform/lock/preference';
 import { targetsOf } from '#terraform/lock/targets';
 import { upgradeAll } from '#terraform/lock/upgrade';
 import type { State } from '#terraform/states/state';
-import { deliverEdits, whyNotCommit } from '../pull-request/deliver-edits.ts';
-import { openPullRequest, supersededBecause, type PullRequestRun } from '../pull-request/open.ts';
+import { deliverEdits } from '../pull-request/deliver-edits.ts';
+import { pullRequestToEdit, supersededBecause, whyLeaveAlone, type PullRequestRun } from '../pull-request/open.ts';
 import { markSuperseded } from '../pull-request/superseded.ts';
 import { listStates, type StateList } from '../selection/list-states.ts';
 import { selectStates } from '../selection/select-states.ts';
@@ -22,15 +22,14 @@ type Inputs = InputsOf<typeof spec>;
 type Outcome = OutcomeOf<typeof spec>;
 
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
-  const { git, host, env, log } = context;
-  // The command edits the work tree unless it is told a pull request, even in a workflow that has one.
-  const pull = host === 'action' || inputs['pull-request'] ? await openPullRequest(inputs, context) : undefined;
+  const { git, env, log } = context;
+  const pull = await pullRequestToEdit(inputs, context);
   if (pull && supersededBecause(pull)) markSuperseded(env, pull.head);
   const refusal = pull && whySkip(pull, inputs, context);
   if (refusal) return outcome(`${refusal} Lock files were left alone.`);
 
-  // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
-  const tree = pull ? commitTree(git, await resolveCommit(git, pull.head)) : workTree(git);
+  // The checkout may be the merge commit, whose files would carry the base branch's changes into the commit.
+  const tree = pull ? await treeAt(git, pull.head) : workTree(git);
   const { states, listing } = await statesToLock(inputs, pull, context);
   const targets = await targetsOf(states, tree, inputs);
   const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
@@ -61,8 +60,8 @@ async function statesToLock(
 ): Promise<{ states: State[]; listing?: StateList }> {
   const named = states && (await selectStates({ states, base }, context));
   if (named && !pull && !named.change) return { states: named.states };
-  // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
-  const range = pull ? { base: base ?? pull.pullRequest.base.commit, head: pull.head } : { base };
+  // Not the event's change, since the pull request may have been named. And the head's own, not the merge commit's.
+  const range = pull ? { base: base ?? pull.base, head: pull.head } : { base };
   const listing = await listStates(range, context);
   return { states: named?.states ?? listing.states.filter(({ deleted }) => !deleted), listing };
 }
@@ -77,7 +76,7 @@ function preference(
   // The base as it is now, which is what the gate goes by, and not as it was when the branch left it.
   return preferenceFor(change, states, async () => {
     const tip = base ?? (pull ? await branchTip(pull.github, pull.pullRequest.base.branch) : change.base);
-    return commitTree(git, await resolveCommit(git, tip));
+    return treeAt(git, tip);
   });
 }
 
@@ -87,7 +86,7 @@ function whySkip(pull: PullRequestRun, inputs: Inputs, { env }: JobContext): str
   if (inputs.labels.length > 0 && !labels.some(isWanted)) return 'The pull request has none of "labels".';
   // A check writes nothing, so it is for everyone's pull requests. But a fork's Terragrunt code must not meet secrets.
   const mayCheck = inputs.check && (!fromFork || env.GITHUB_EVENT_NAME === 'pull_request');
-  return mayCheck ? supersededBecause(pull) : whyNotCommit(pull, inputs.authors);
+  return mayCheck ? supersededBecause(pull) : whyLeaveAlone(pull, inputs.authors);
 }
 
 function outcome(headline: string, edits: FileEdit[] = [], details: Block[] = [], commit?: string): Outcome {

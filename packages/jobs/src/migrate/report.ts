@@ -1,8 +1,8 @@
-import { by, groupBy } from '#core/collections';
-import { bullets, code, codeBlock, heading, paragraph, table, type Block, type Inline } from '#core/document';
+import { by, uniqueBy } from '#core/collections';
+import { bullets, code, codeBlock, located, paragraph, section, table, type Block, type Inline } from '#core/document';
 import type { FileEdit } from '#core/edits';
 import { formatLocation } from '#core/errors';
-import type { Outcome, Violation } from '#core/job';
+import type { Outcome } from '#core/job';
 import { count } from '#core/words';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { MigratedState, RootResult } from './migrate-root.ts';
@@ -10,7 +10,12 @@ import type { MigratedState, RootResult } from './migrate-root.ts';
 export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun: boolean): Outcome<never> {
   const states = results.flatMap((result) => result.states).sort(by(({ state }) => state));
   const edits = results.flatMap((result) => result.edits).sort(by(({ path }) => path));
-  const tasks = distinct(results.flatMap((result) => result.tasks));
+  // States that share a call share its tasks.
+  const tasks = uniqueBy(
+    results.flatMap((result) => result.tasks),
+    (task) => formatLocation(task) + task.message,
+  );
+  const forgotten = states.flatMap(checklist);
   const having = (result: MigratedState['result']): MigratedState[] =>
     states.filter((state) => state.result === result);
   const underWay = having('failed').length + having('skipped').length < states.length;
@@ -20,22 +25,11 @@ export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun
     status: having('failed').length > 0 ? 'failed' : having('unsafe').length > 0 ? 'findings' : 'ok',
     headline: headlineOf(having, edits.length, dryRun),
     details: [
-      ...(dryRun
-        ? edits.flatMap(preview)
-        : section(
-            'Changed files',
-            edits.map(({ path }) => code(path)),
-          )),
-      ...section(
-        'To do in the configuration',
-        tasks.map((task) => [code(formatLocation(task)), ' ', task.message]),
-      ),
-      ...section('Before the apply', beforeApply),
-      ...section('After the apply', afterApply),
-      ...section(
-        'Forgotten by the apply: each keeps running, and is billed, until you delete it',
-        states.flatMap(checklist),
-      ),
+      ...(dryRun ? edits.flatMap(preview) : section('Changed files', bullets(edits.map(({ path }) => code(path))))),
+      ...section('To do in the configuration', bullets(tasks.map(located))),
+      ...section('Before the apply', bullets(beforeApply)),
+      ...section('After the apply', bullets(afterApply)),
+      ...section('Forgotten by the apply: each keeps running, and is billed, until you delete it', bullets(forgotten)),
       table(['State', 'Result', 'Why'], states.flatMap(rowsOf)),
     ],
     outputs: {},
@@ -59,15 +53,6 @@ function headlineOf(
     failed[0] && `${count(failed.length, 'state')} could not be migrated. ${failed[0].state}: ${failed[0].reason}`,
   ];
   return sentences.filter(Boolean).join(' ');
-}
-
-/** States that share a call share its tasks. */
-function distinct(tasks: readonly Violation[]): Violation[] {
-  return [...groupBy(tasks, (task) => formatLocation(task) + task.message).values()].map(([task]) => task);
-}
-
-function section(title: string, items: readonly Inline[]): Block[] {
-  return items.length > 0 ? [heading(title), bullets(items)] : [];
 }
 
 function preview({ path, text }: FileEdit): Block[] {

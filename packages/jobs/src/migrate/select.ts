@@ -1,5 +1,5 @@
-import { groupBy } from '#core/collections';
-import { UserError } from '#core/errors';
+import { groupBy, uniqueBy } from '#core/collections';
+import { unless, UserError } from '#core/errors';
 import type { InputsOf, JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
 import { workTree } from '#core/tree';
@@ -25,7 +25,7 @@ export interface MigrationRoot {
   calls: RemoteCall[];
 }
 
-export interface LeftOut {
+interface LeftOut {
   state: string;
   reason: string;
   /** It should have been migrated, and cannot be. */
@@ -48,7 +48,7 @@ export async function selectRoots(recipe: Recipe, inputs: Inputs, context: JobCo
   const selection: RootSelection = { roots: [], leftOut: [] };
   const others: State[] = [];
   for (const [path, listed] of directories) {
-    const [first, ...rest] = [...groupBy(listed, ({ id }) => id).values()].map(([state]) => state);
+    const [first, ...rest] = uniqueBy(listed, ({ id }) => id);
     if (!first) continue;
     if (!chosen.has(path)) others.push(first);
     else await consider([first, ...rest], selection, { recipe, inputs, callsIn });
@@ -107,10 +107,7 @@ async function sharingCalls(
   const places = new Set(roots.flatMap((root) => root.calls.filter((call) => isShared(call, root)).map(placeOf)));
   const leftOut: LeftOut[] = [];
   for (const state of places.size > 0 ? others : []) {
-    const { calls } = await callsIn(state).catch((error: unknown) => {
-      if (error instanceof HclSyntaxError) return { calls: [] };
-      throw error;
-    });
+    const { calls = [] } = (await unless(HclSyntaxError, callsIn(state))) ?? {};
     const place = calls.map(placeOf).find((one) => places.has(one));
     if (place)
       leftOut.push({ state: state.id, reason: `It shares the call at ${place}. Migrate it too.`, failed: false });

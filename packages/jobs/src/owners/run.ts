@@ -5,7 +5,7 @@ import { formatLocation, UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { nameOf, normalizePath, parentOf } from '#core/paths';
 import { workTree, type Tree } from '#core/tree';
-import { count } from '#core/words';
+import { count, figure } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { directoryOf } from '#terraform/states/ids';
 import { directoryRule } from '../selection/state-owners.ts';
@@ -32,7 +32,7 @@ export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContex
   return {
     status: 'ok',
     headline: file
-      ? `${file} gives owners to ${owned.toLocaleString('en-US')} of ${count(answers.length, 'path')}.`
+      ? `${file} gives owners to ${figure(owned)} of ${count(answers.length, 'path')}.`
       : 'There is no CODEOWNERS in .github/, at the root or in docs/.',
     details: [table(['Path', 'Owners', 'Rule'], rows)],
     outputs: {},

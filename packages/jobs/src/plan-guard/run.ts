@@ -2,12 +2,11 @@ import { code, paragraph, table, type Block } from '#core/document';
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { count } from '#core/words';
-import { readEvent } from '#github/event';
 import { lacksQuotes, looksLikeList } from '#terraform/addresses/patterns';
 import { guardPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
 import { loadRecipe } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
-import { wasSuperseded } from '../pull-request/superseded.ts';
+import { supersededHead } from '../pull-request/superseded.ts';
 import { scopeRecipes, type Scoped } from './recipe-calls.ts';
 import type { spec } from './spec.ts';
 import { gatherSubjects } from './subjects.ts';
@@ -21,8 +20,7 @@ export async function run(inputs: InputsOf<typeof spec>, context: JobContext): P
     throw new UserError('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
   }
   checkPatterns(protect, context);
-  const head = readEvent(context.env).pullRequest?.head;
-  if (head && wasSuperseded(context.env, head)) {
+  if (supersededHead(context)) {
     const headline = 'The head has moved. The run for the new head takes over.';
     return { status: 'ok', headline, outputs: { violations: [] } };
   }

@@ -2,11 +2,10 @@ import path from 'node:path';
 import type { Change } from '#core/change';
 import { CONFIG_FILE, readConfig } from '#core/config';
 import { UserError } from '#core/errors';
-import { resolveCommit } from '#core/history';
+import { isCommitId, resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { shortSha, someOf } from '#core/words';
-import { readEvent } from '#github/event';
 import { plannedCalls, type PlacedRelease } from '#terraform/migrate/recipes/calls';
 import type { GuardedPlan } from '#terraform/migrate/recipes/guard';
 import { readPlanFile } from '#terraform/plan/plan-json';
@@ -16,6 +15,7 @@ import { judgePlan } from '#terraform/plan/verdict';
 import { canonicalId, directoryOf, workspaceOf } from '#terraform/states/ids';
 import { readLayout } from '#terraform/states/layout';
 import { reportsFolder } from '../planning/reports-folder.ts';
+import { eventOf } from '../pull-request/context.ts';
 import { changeOf } from '../selection/list-states.ts';
 import { selectStates } from '../selection/select-states.ts';
 import type { spec } from './spec.ts';
@@ -131,8 +131,9 @@ function whyMissing(stale: Report | undefined, head: string | undefined): string
   return `The plan report is for ${shortSha(stale.commit)}, not for the head, ${shortSha(head)}. Plan again.`;
 }
 
-async function currentHead({ commit }: Inputs, { env, git }: JobContext): Promise<string | undefined> {
-  const named = commit ?? readEvent(env).pullRequest?.head;
-  if (!git.isRepository || /^[\da-f]{40,64}$/.test(named ?? '')) return named;
+async function currentHead({ commit }: Inputs, context: JobContext): Promise<string | undefined> {
+  const { git } = context;
+  const named = commit ?? eventOf(context).pullRequest?.head;
+  if (!git.isRepository || isCommitId(named ?? '')) return named;
   return resolveCommit(git, named ?? 'HEAD');
 }

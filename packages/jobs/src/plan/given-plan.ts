@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { checkoutOf } from '#core/change';
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext } from '#core/job';
 import { normalizePath } from '#core/paths';
@@ -9,6 +8,7 @@ import type { Report } from '#terraform/plan/report';
 import { removeReport, writeReport } from '#terraform/plan/report-files';
 import { judgePlan } from '#terraform/plan/verdict';
 import { readPlannedInputs } from '../planning/planned-inputs.ts';
+import { resolvePullRequest } from '../pull-request/context.ts';
 import type { Revisions } from './revisions.ts';
 import type { spec } from './spec.ts';
 
@@ -60,12 +60,14 @@ export async function reportOnGivenPlan(
   });
   const head = read(file, revisions.commit);
   // Any other checkout says nothing about what was planned.
-  const checkout = (await git.commitOf('HEAD')) === undefined ? 'other' : (await checkoutOf(git, head.commit)).kind;
-  const inputs = await readPlannedInputs(checkout === 'other' ? [] : [{ id: state, isInitialised: true }], context);
-  // The named commit may have been planned alone, without what the test merge takes from the base.
+  const pull = (await git.commitOf('HEAD'))
+    ? await resolvePullRequest({ base: revisions.base, head: head.commit }, context)
+    : undefined;
+  const inputs = await readPlannedInputs(pull?.isCheckedOut ? [{ id: state, isInitialised: true }] : [], context);
+  // The named commit may have been planned alone, without what the merge commit takes from the base.
   const described = {
     ...inputs.get(state)?.(),
-    ...(namesCommit && checkout === 'test-merge' && { inputs: undefined }),
+    ...(namesCommit && pull?.mergeCommit !== undefined && { inputs: undefined }),
   };
   const report = makeReport(
     state,

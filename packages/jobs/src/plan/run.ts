@@ -1,6 +1,5 @@
 import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
 import { shortSha } from '#core/words';
-import { readEvent, type WorkflowEvent } from '#github/event';
 import type { Report } from '#terraform/plan/report';
 import { planStates } from '../planning/plan-states.ts';
 import {
@@ -13,7 +12,8 @@ import {
   worstVerdict,
 } from '../planning/report.ts';
 import { reportsFolder } from '../planning/reports-folder.ts';
-import { wasSuperseded } from '../pull-request/superseded.ts';
+import { eventOf } from '../pull-request/context.ts';
+import { supersededHead } from '../pull-request/superseded.ts';
 import { selectStates } from '../selection/select-states.ts';
 import { givenPlan, reportOnGivenPlan } from './given-plan.ts';
 import { checkedOutRevisions, claimedRevisions } from './revisions.ts';
@@ -23,10 +23,10 @@ type Inputs = InputsOf<typeof spec>;
 
 export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
   const given = givenPlan(inputs);
-  const event = readEvent(context.env);
+
   const folder = reportsFolder(inputs.reports, context);
-  const head = event.pullRequest?.head;
-  if (head !== undefined && wasSuperseded(context.env, head)) {
+  const head = supersededHead(context);
+  if (head) {
     return outcome(
       [],
       folder,
@@ -35,8 +35,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
   }
 
   const reports = given
-    ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
-    : await planCheckout(inputs, event, folder, context);
+    ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, context), folder, context)]
+    : await planCheckout(inputs, folder, context);
   const hint = given || inputs['show-errors'] ? [] : howToSeeErrors(reports);
   const details = [overview(reports), ...problems(reports), ...hint, ...changeTables(reports)];
   return { ...outcome(reports, folder, headlineOf(reports)), details };
@@ -44,12 +44,13 @@ export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeO
 
 async function planCheckout(
   inputs: Inputs,
-  event: WorkflowEvent,
+
   folder: string | undefined,
   context: JobContext,
 ): Promise<Report[]> {
-  const { commit, base } = await checkedOutRevisions(inputs, event, context);
+  const { commit, base } = await checkedOutRevisions(inputs, context);
   const { states, deleted, tree } = await selectStates(inputs, context);
+  const event = eventOf(context);
   const shareEdits = event.pullRequest !== undefined;
   const onBase = base === undefined ? undefined : { commit: base, shareEdits };
   const mayMerge = event.name !== 'schedule';

@@ -1,8 +1,19 @@
 import { groupBy, unique } from '#core/collections';
-import { bullets, code, codeBlock, heading, joined, paragraph, shellWord, table, type Block } from '#core/document';
+import {
+  bullets,
+  code,
+  codeBlock,
+  heading,
+  joined,
+  paragraph,
+  section,
+  shellWord,
+  table,
+  type Block,
+} from '#core/document';
 import { formatLocation } from '#core/errors';
 import type { Outcome } from '#core/job';
-import { count, someOf } from '#core/words';
+import { count, figure, someOf } from '#core/words';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
 import type { PlanError, PlannedChange, Report, Verdict } from '#terraform/plan/report';
 
@@ -27,7 +38,7 @@ export function headlineOf(reports: readonly Report[]): string {
   const groups = groupBy(reports, ({ verdict }) => verdict);
   const tally = WORST_FIRST.flatMap((verdict) => {
     const amount = groups.get(verdict)?.length;
-    return amount ? `${amount.toLocaleString('en-US')} ${TALLY[verdict]}` : [];
+    return amount ? `${figure(amount)} ${TALLY[verdict]}` : [];
   });
   return `Planned ${count(reports.length, 'state')}: ${tally.join(', ')}.`;
 }
@@ -81,7 +92,7 @@ export function problems(reports: readonly Report[]): Block[] {
   const lines = [...groupBy(found, ({ text }) => text)].map(([text, alike]) =>
     joined([code(someOf(alike.map(({ state }) => state))), text], ': '),
   );
-  return lines.length > 0 ? [heading('Problems'), bullets(lines)] : [];
+  return section('Problems', bullets(lines));
 }
 
 function describe({ phase, summary, file, line }: PlanError): string {

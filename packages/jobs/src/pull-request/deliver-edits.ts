@@ -6,7 +6,7 @@ import { count, shortSha } from '#core/words';
 import { ownLogin, sameLogin, WORKFLOW_LOGIN } from '#github/accounts';
 import { commitFiles } from '#github/commits';
 import { refuseLoop } from './loop-guard.ts';
-import { isByAuthors, supersededBecause, type PullRequestRun } from './open.ts';
+import type { PullRequestRun } from './open.ts';
 import { markSuperseded } from './superseded.ts';
 
 export interface Delivery {
@@ -24,16 +24,6 @@ export interface Delivered {
   commit?: string;
   /** One sentence on what happened. */
   sentence: string;
-}
-
-/** Why we must not commit to this pull request, if we must not. */
-export function whyNotCommit(run: PullRequestRun, authors: readonly string[]): string | undefined {
-  const { pullRequest } = run;
-  if (pullRequest.state !== 'open') return `The pull request is ${pullRequest.state}.`;
-  if (!isByAuthors(pullRequest, authors))
-    return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
-  if (pullRequest.fromFork) return 'The pull request comes from a fork.';
-  return supersededBecause(run);
 }
 
 /** Commits edits to the pull request's branch or, with no pull request, writes them to the work tree. */

@@ -1,3 +1,4 @@
+import { BOTS } from '#bots/bots';
 import { custom, integer, list, type InputValues } from '#core/inputs';
 import { parseRepository, type Repository } from '#github/repository';
 
@@ -11,7 +12,7 @@ function repositoryName(name: string): Repository {
 export const pullRequestInputs = {
   authors: list({
     description: 'The logins whose pull requests are acted on. Self-hosted Renovate has its own.',
-    default: 'renovate[bot]',
+    default: BOTS.map(({ login }) => login).join(', '),
     placeholder: 'LOGIN',
   }),
   repository: custom(repositoryName, {

@@ -1,15 +1,15 @@
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { shortSha } from '#core/words';
-import { sameLogin } from '#github/accounts';
+import { isAmong } from '#github/accounts';
 import { connect, type GitHub } from '#github/client';
-import { readEvent } from '#github/event';
 import { readPullRequest, type PullRequest } from '#github/pull-requests';
 import { currentRepository, requireServerAddress } from '#github/repository';
+import { eventOf, type PullRequestRange } from './context.ts';
 import type { PullRequestInputs } from './inputs.ts';
 
 /** The pull request that a run is about. */
-export interface PullRequestRun {
+export interface PullRequestRun extends PullRequestRange {
   github: GitHub;
   /** As it is now. */
   pullRequest: PullRequest;
@@ -31,21 +31,42 @@ export async function openPullRequest(
   inputs: PullRequestInputs,
   context: JobContext,
 ): Promise<PullRequestRun | undefined> {
-  const event = readEvent(context.env).pullRequest;
+  const event = eventOf(context).pullRequest;
   const number = inputs['pull-request'] ?? event?.number;
   if (number === undefined) return undefined;
   const github = await connectToGitHub(inputs, context);
   const pullRequest = await readPullRequest(github, number);
-  return { github, pullRequest, head: event?.number === number ? event.head : pullRequest.head.commit };
+  const head = event?.number === number ? event.head : pullRequest.head.commit;
+  return { github, pullRequest, base: pullRequest.base.commit, head };
 }
 
-export function isByAuthors(pullRequest: PullRequest, authors: readonly string[]): boolean {
-  return authors.some((author) => sameLogin(author, pullRequest.author));
+/** Where a job's edits go. The command edits the work tree unless it is given a pull request, even in a workflow. */
+export async function pullRequestToEdit(
+  inputs: PullRequestInputs,
+  context: JobContext,
+): Promise<PullRequestRun | undefined> {
+  return context.host === 'action' || inputs['pull-request'] ? openPullRequest(inputs, context) : undefined;
 }
 
 /** Why this run must leave the pull request to a newer one, if it must. */
-export function supersededBecause({ pullRequest, head }: Omit<PullRequestRun, 'github'>): string | undefined {
+export function supersededBecause({
+  pullRequest,
+  head,
+}: Pick<PullRequestRun, 'pullRequest' | 'head'>): string | undefined {
   const now = pullRequest.head.commit;
   if (now === head) return undefined;
   return `The head has moved from ${shortSha(head)} to ${shortSha(now)}. The run for that commit takes over.`;
+}
+
+/** Why we must neither commit to this pull request nor close it, if we must not. */
+export function whyLeaveAlone(
+  run: Pick<PullRequestRun, 'pullRequest' | 'head'>,
+  authors: readonly string[],
+): string | undefined {
+  const { pullRequest } = run;
+  if (pullRequest.state !== 'open') return `The pull request is ${pullRequest.state}.`;
+  if (!isAmong(pullRequest.author, authors))
+    return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
+  if (pullRequest.fromFork) return 'The pull request comes from a fork.';
+  return supersededBecause(run);
 }

@@ -1,15 +1,15 @@
-import { changeBetween, changeSince, pullRequestChange, type Change } from '#core/change';
+import { changeBetween, changeSince, type Change } from '#core/change';
 import { readConfig, type Config } from '#core/config';
 import { UserError } from '#core/errors';
 import { anyNameMatcher } from '#core/globs';
-import { resolveCommit } from '#core/history';
+import { resolveCommit, treeAt } from '#core/history';
 import type { JobContext, Violation } from '#core/job';
 import { upwardsFrom } from '#core/paths';
-import { commitTree, workTree, type Tree } from '#core/tree';
+import { workTree, type Tree } from '#core/tree';
 import { shortSha } from '#core/words';
-import { readEvent } from '#github/event';
 import { affectedStates, allStates } from '#terraform/states/discover';
 import type { AffectedState, State } from '#terraform/states/state';
+import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
 
 /** Which states are meant. With neither `all` nor `base`, the workflow's event decides. */
 export interface StateQuery {
@@ -31,7 +31,7 @@ export interface StateList {
 export async function listStates(scope: StateQuery, context: JobContext): Promise<StateList> {
   const { git } = context;
   const change = await changeOf(scope, context);
-  const tree = change?.after ?? (scope.head ? commitTree(git, await resolveCommit(git, scope.head)) : workTree(git));
+  const tree = change?.after ?? (scope.head ? await treeAt(git, scope.head) : workTree(git));
   const config = await readConfig(tree);
   const { states, unresolved } = change ? await affectedStates(change, config) : await allStates(tree, config);
   const wanted = states.filter(stateMatcher(scope.paths ?? []));
@@ -48,11 +48,11 @@ export async function changeOf({ all, base, head }: StateQuery, context: JobCont
   const { git } = context;
   if (all) return undefined;
   if (base) return changeSince(git, base, head);
-  const { pullRequest, mergeGroup, push } = readEvent(context.env);
+  const { pullRequest, mergeGroup, push } = eventOf(context);
   const range = pullRequest ?? mergeGroup ?? push;
   if (!range?.base) return undefined;
   if (head) return changeSince(git, range.base, head);
-  if (pullRequest) return pullRequestChange(git, pullRequest);
+  if (pullRequest) return (await resolvePullRequest(pullRequest, context)).change();
 
   const tip = await resolveCommit(git, range.head);
   try {

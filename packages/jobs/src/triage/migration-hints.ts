@@ -1,5 +1,6 @@
 import type { Change } from '#core/change';
 import { code, codeBlock, heading, paragraph, shellWord, type Block } from '#core/document';
+import { unless } from '#core/errors';
 import { count } from '#core/words';
 import { HclSyntaxError } from '#terraform/hcl/syntax';
 import { crossingFinder, isCallOf } from '#terraform/migrate/recipes/calls';
@@ -26,7 +27,8 @@ export async function migrationHints(
   async function statesCrossing(among: readonly AffectedState[], recipe: Recipe): Promise<AffectedState[]> {
     const found: AffectedState[] = [];
     for (const state of among) {
-      const calls = await crossingCalls(state, recipe).catch(noneIfUnparsable);
+      // The state's plan reports a syntax error.
+      const calls = await unless(HclSyntaxError, crossingCalls(state, recipe));
       if (calls?.crossing.length) found.push(state);
     }
     return found;
@@ -43,12 +45,6 @@ export async function migrationHints(
     blocks.push(advice(recipe, ids, before.length + after.length > 0), command(recipe, ids, change.base, tool));
   }
   return blocks.length > 0 ? [heading('This update needs a migration'), ...blocks] : [];
-}
-
-/** The state's plan reports the syntax error. */
-function noneIfUnparsable(error: unknown): undefined {
-  if (error instanceof HclSyntaxError) return undefined;
-  throw error;
 }
 
 /** Renovate proposes the newest major, however many lie between. */

@@ -1,4 +1,4 @@
-import { bullets, code, heading, issueLink, joined, table, type Block } from '#core/document';
+import { bullets, code, issueLink, joined, section, table, type Block } from '#core/document';
 import type { OutcomeOf } from '#core/job';
 import { count } from '#core/words';
 import type { IssueAction, IssuePlan } from './decide/issue.ts';
@@ -52,12 +52,7 @@ export function outcomeOf(summary: TriageSummary): TriageOutcome {
   return {
     status: summary.failed || refusals.length > 0 ? 'failed' : 'ok',
     headline,
-    details: [
-      ...details,
-      bullets(refusals.map(code)),
-      planTable(done),
-      ...(deferred.length > 0 ? [heading('Deferred'), planTable(deferred)] : []),
-    ],
+    details: [...details, bullets(refusals.map(code)), planTable(done), ...section('Deferred', planTable(deferred))],
     outputs: { ...counts, 'pull-request': pullRequest, reason: headline },
   };
 }

@@ -1,12 +1,11 @@
 import { UserError } from '#core/errors';
 import type { InputsOf, JobContext } from '#core/job';
-import { readEvent } from '#github/event';
 import { defaultBranch } from '#github/merge-settings';
 import { readReports, type ReportFolder } from '#terraform/plan/report-files';
 import { reportsFolder } from '../planning/reports-folder.ts';
-import { connectToGitHub, openPullRequest } from '../pull-request/open.ts';
-import { wasSuperseded } from '../pull-request/superseded.ts';
-import { whyLeaveAlone } from './decide/pull-request.ts';
+import { eventOf } from '../pull-request/context.ts';
+import { connectToGitHub, openPullRequest, whyLeaveAlone } from '../pull-request/open.ts';
+import { supersededHead } from '../pull-request/superseded.ts';
 import { gatherPullRequest, gatherSweep } from './facts/gather.ts';
 import { isOfBranch } from './facts/swept-branch.ts';
 import type { TriageOutcome } from './report.ts';
@@ -17,8 +16,8 @@ import { triageSweep } from './triage-sweep.ts';
 type Inputs = InputsOf<typeof spec>;
 
 export async function run(inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
-  const { env, log } = context;
-  if (readEvent(env).mergeGroup && inputs['pull-request'] === undefined)
+  const { log } = context;
+  if (eventOf(context).mergeGroup && inputs['pull-request'] === undefined)
     return untouched('A merge queue is left alone.');
   const folder = reportsFolder(inputs.reports, context);
   if (!folder) throw new UserError('Input "reports" is required here: name the folder that the plans wrote to.');
@@ -28,7 +27,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<TriageOu
   const { github, pullRequest, head } = opened;
   const aside = whyLeaveAlone(opened, inputs.authors);
   if (aside) return untouched(aside);
-  if (wasSuperseded(env, head)) return untouched('An earlier step moved the head. The run for that commit takes over.');
+  if (supersededHead(context, head))
+    return untouched('An earlier step moved the head. The run for that commit takes over.');
 
   const facts = await gatherPullRequest(opened, readReports(folder), inputs.tool, context);
   const tracked = pullRequest.base.branch === (inputs.branch ?? (await defaultBranch(github)));

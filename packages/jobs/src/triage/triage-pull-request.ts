@@ -1,20 +1,21 @@
+import { botOf } from '#bots/bots';
 import { unique } from '#core/collections';
 import type { Block } from '#core/document';
 import { toMarkdown } from '#core/markdown';
 import { shortSha, someOf } from '#core/words';
-import { ownLogin, sameLogin } from '#github/accounts';
+import { isAmong, ownLogin } from '#github/accounts';
 import { addAssignees } from '#github/assignees';
 import { addComment, deleteComment, editComment, listComments } from '#github/comments';
 import { editPullRequest, hasOpenedIssue, reopenersOf } from '#github/issues';
 import { markerReader, withMarker } from '#github/markers';
 import { listCommits, readPullRequest } from '#github/pull-requests';
+import { whyLeaveAlone } from '../pull-request/open.ts';
 import {
   assess,
   decidePullRequest,
   manualActivity,
   observe,
   passedOver,
-  whyLeaveAlone,
   whyOpen,
   type PullRequestDecision,
   type StateAssessment,
@@ -162,15 +163,15 @@ async function assignAndComment(
   const owners = unique(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
   const audience = decision.needsOwners ? await writer.audienceOf(owners) : undefined;
   const called = comment?.data.assigned ?? [];
-  const fresh = audience?.assignees.filter((login) => !called.some((other) => sameLogin(other, login))) ?? [];
-  const missing = fresh.filter((login) => !assigned.some((other) => sameLogin(other, login)));
+  const fresh = audience?.assignees.filter((login) => !isAmong(login, called)) ?? [];
+  const missing = fresh.filter((login) => !isAmong(login, assigned));
   if (missing.length > 0) {
     writer.budget.spend();
     await addAssignees(github, number, missing);
   }
 
   const blocks = [
-    ...verdictOf(decision),
+    ...verdictOf(decision, botOf(facts.pullRequest)),
     ...(audience ? [...ownersLine(owners, audience.mentions), ...adviceFor(facts, assessments)] : []),
     ...(decision.close ? facts.hints : []),
     ...findings,

@@ -1,5 +1,6 @@
-import { bullets, code, heading, type Block } from '#core/document';
-import { count, shortSha, someOf } from '#core/words';
+import { unique } from '#core/collections';
+import { bullets, code, section } from '#core/document';
+import { count, figure, shortSha, someOf } from '#core/words';
 import { canonicalId } from '#terraform/states/ids';
 import { ranked } from './decide/issue.ts';
 import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type SweepResults } from './decide/sweep.ts';
@@ -56,7 +57,7 @@ function summaryOf({ facts, findings, missing, outages, single }: SweepResults, 
     .map(({ record }) => record.key);
   const waiting = new Set(open.map(canonicalId).filter((id) => facts.outdated?.has(id))).size;
   const lost = open.filter((id) => !ids.has(canonicalId(id)) && !isGone(id, facts));
-  const unknown = [...new Set([...missing, ...lost])];
+  const unknown = unique([...missing, ...lost]);
   const failing = [...outages.values()].flat().length;
   const drifted = findings.filter(({ drift }) => drift).length;
   const elsewhere = facts.reports.filter(({ commit }) => commit !== facts.commit).length;
@@ -74,16 +75,11 @@ function summaryOf({ facts, findings, missing, outages, single }: SweepResults, 
     elsewhere > 0 && `Passed over ${count(elsewhere, 'report')} not made for ${shortSha(facts.commit)}.`,
   ].filter((note) => note !== false);
   return {
-    sentences: [
-      `${drifted.toLocaleString('en-US')} of ${count(findings.length, 'state')} drifted.`,
-      ...faults,
-      ...notes,
-    ],
+    sentences: [`${figure(drifted)} of ${count(findings.length, 'state')} drifted.`, ...faults, ...notes],
     failed: faults.length > 0,
-    details: [...listed('Unknown', unknown), ...listed('Unreadable', facts.unreadable)],
+    details: [
+      ...section('Unknown', bullets(unknown.map(code))),
+      ...section('Unreadable', bullets(facts.unreadable.map(code))),
+    ],
   };
-}
-
-function listed(title: string, items: readonly string[]): Block[] {
-  return items.length > 0 ? [heading(title), bullets(items.map(code))] : [];
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { isObject } from '#core/collections';
 import { UserError } from '#core/errors';
-import { isList, isMapping, parseDocuments } from '../yaml.ts';
+import { isList, parseDocuments } from '../yaml.ts';
 
 const optionalText = v.nullish(v.string(), '');
 const anyMapping = v.nullish(v.record(v.string(), v.unknown()));
@@ -55,8 +56,8 @@ export function mayHoldApplications(text: string): boolean {
 export function readApplications(text: string, file: string): Manifests {
   const manifests: Manifests = { sources: [], skipped: [] };
   for (const [object, at] of parseDocuments(text, file).flatMap(objectsOf)) {
-    if (!isMapping(object) || !String(object.apiVersion).startsWith('argoproj.io/')) continue;
-    const name = isMapping(object.metadata) && typeof object.metadata.name === 'string' ? object.metadata.name : file;
+    if (!isObject(object) || !String(object.apiVersion).startsWith('argoproj.io/')) continue;
+    const name = isObject(object.metadata) && typeof object.metadata.name === 'string' ? object.metadata.name : file;
     const skip = (reason: string): void => void manifests.skipped.push({ name, reason });
     if (object.kind === 'ApplicationSet') {
       skip('It is an ApplicationSet, whose Applications exist only in the cluster. Compare its folders with "paths".');
@@ -70,7 +71,7 @@ export function readApplications(text: string, file: string): Manifests {
 }
 
 function objectsOf(document: unknown, number: number): [unknown, NodePath][] {
-  if (!isMapping(document) || !isList(document.items)) return [[document, [number]]];
+  if (!isObject(document) || !isList(document.items)) return [[document, [number]]];
   return document.items.map((item, index) => [item, [number, 'items', index]]);
 }
 

@@ -10,7 +10,7 @@ import { compareBuildOutput, type BuildComparison } from './verdict.ts';
 
 export type FolderResult = { path: string } & BuildComparison;
 
-export interface Comparison {
+interface Comparison {
   result: FolderResult;
   /** What an app of apps renders today. Other renderings are let go, since there may be thousands. */
   withApplications?: string;

@@ -1,5 +1,5 @@
-import { groupBy, unique } from '#core/collections';
-import { isList, isMapping } from '../yaml.ts';
+import { groupBy, isObject, unique } from '#core/collections';
+import { isList } from '../yaml.ts';
 import { compareFields } from './fields.ts';
 import { HASH_SUFFIX, idOf, isGenerated, labelOf, type KubernetesObject, type Rendering } from './rendering.ts';
 import { secretTest } from './secrets.ts';
@@ -72,6 +72,6 @@ function hashHider(objects: readonly KubernetesObject[]): (text: string) => stri
 function mapStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);
   if (isList(value)) return value.map((item) => mapStrings(item, change));
-  if (!isMapping(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unique } from '#core/collections';
-import { isList, isMapping, type Mapping } from '../yaml.ts';
+import { isObject, unique } from '#core/collections';
+import { isList, type Mapping } from '../yaml.ts';
 import { isSecretObject, type SecretTest } from './secrets.ts';
 import { describeChange, describeValue } from './values.ts';
 
@@ -23,7 +23,7 @@ export function compareFields(before: unknown, after: unknown, isSecret: SecretT
 
 /** `undefined` stands for absent. */
 function compare(before: unknown, after: unknown, place: Place): string[] {
-  if (isMapping(before) && isMapping(after)) return compareMappings(before, after, place);
+  if (isObject(before) && isObject(after)) return compareMappings(before, after, place);
   if (isList(before) && isList(after)) return compareLists(before, after, place);
   if (Object.is(before, after)) return [];
   if (before !== undefined && after !== undefined) {
@@ -57,7 +57,7 @@ function compareLists(before: unknown[], after: unknown[], place: Place): string
 function byName(list: unknown[], key: string): Map<string, unknown> | undefined {
   const items = new Map<string, unknown>();
   for (const item of list) {
-    const name = isMapping(item) ? item[key] : undefined;
+    const name = isObject(item) ? item[key] : undefined;
     if (typeof name === 'string' || typeof name === 'bigint') items.set(String(name), item);
   }
   return items.size === list.length ? items : undefined;

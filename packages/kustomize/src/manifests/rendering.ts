@@ -1,8 +1,9 @@
 import { boolYaml11Tag, CORE_SCHEMA, intCoreTag, NOT_RESOLVED, type ScalarTagDefinition } from 'js-yaml';
 import * as v from 'valibot';
+import { isObject } from '#core/collections';
 import { UserError } from '#core/errors';
 import { LimitError } from '#core/limits';
-import { isList, isMapping, parseDocuments, type Mapping } from '../yaml.ts';
+import { isList, parseDocuments, type Mapping } from '../yaml.ts';
 
 export interface KubernetesObject {
   group: string;
@@ -54,7 +55,7 @@ export function readRendering(text: string): Rendering | string {
   const objects = new Map<string, KubernetesObject>();
   for (const content of documents.flatMap(unwrapList)) {
     if (content === null) continue;
-    if (!isMapping(content) || !v.is(identitySchema, content)) return 'printed a document with no kind or no name.';
+    if (!isObject(content) || !v.is(identitySchema, content)) return 'printed a document with no kind or no name.';
     const { apiVersion, kind, metadata } = v.parse(identitySchema, content);
     const object = { group: apiVersion.replace(/\/?[^/]*$/, ''), kind, ...metadata, content };
     if (objects.has(idOf(object))) return `rendered ${labelOf(object)} twice.`;
@@ -64,7 +65,7 @@ export function readRendering(text: string): Rendering | string {
 }
 
 function unwrapList(document: unknown): unknown[] {
-  return isMapping(document) && document.kind === 'List' && isList(document.items) ? document.items : [document];
+  return isObject(document) && document.kind === 'List' && isList(document.items) ? document.items : [document];
 }
 
 export function idOf({ group, kind, namespace, name }: KubernetesObject): string {

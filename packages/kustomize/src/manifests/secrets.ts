@@ -1,5 +1,5 @@
-import { unique } from '#core/collections';
-import { isList, isMapping, type Mapping } from '../yaml.ts';
+import { isObject, unique } from '#core/collections';
+import { isList, type Mapping } from '../yaml.ts';
 import type { KubernetesObject } from './rendering.ts';
 
 /** Whether a value, as text, must not be shown. */
@@ -13,7 +13,7 @@ const LONG_WORD = /[\p{L}\p{N}_+-]{8,}/gu;
 
 /** Takes in SealedSecret, SopsSecret and the like too. */
 export function isSecretObject(value: unknown): value is Mapping {
-  return isMapping(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
+  return isObject(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
 }
 
 /** Spots a Secret's value outside its Secret, where `replacements` or `vars` copied it or a part of it. */
@@ -27,12 +27,12 @@ export function secretTest(objects: readonly KubernetesObject[]): SecretTest {
 
 function secretValues(value: unknown): string[] {
   if (isList(value)) return value.flatMap(secretValues);
-  if (!isSecretObject(value)) return isMapping(value) ? Object.values(value).flatMap(secretValues) : [];
+  if (!isSecretObject(value)) return isObject(value) ? Object.values(value).flatMap(secretValues) : [];
   const encoded = textsOf(value.data);
   const decoded = encoded.map((text) => Buffer.from(text, 'base64').toString());
   return [...encoded, ...decoded, ...textsOf(value.stringData)].map((text) => text.trim()).filter(Boolean);
 }
 
 function textsOf(data: unknown): string[] {
-  return isMapping(data) ? Object.values(data).map(String) : [];
+  return isObject(data) ? Object.values(data).map(String) : [];
 }

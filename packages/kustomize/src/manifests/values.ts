@@ -1,4 +1,5 @@
-import { isList, isMapping } from '../yaml.ts';
+import { isObject } from '#core/collections';
+import { isList } from '../yaml.ts';
 import type { SecretTest } from './secrets.ts';
 
 const LONGEST_SHOWN = 120;
@@ -31,6 +32,6 @@ function isScalar(value: unknown): value is string | number | bigint | boolean {
 function typeOf(value: unknown): string {
   if (value === null) return 'null';
   if (isList(value)) return 'a list';
-  if (isMapping(value)) return 'a mapping';
+  if (isObject(value)) return 'a mapping';
   return typeof value === 'bigint' ? 'an integer' : `a ${typeof value}`;
 }

@@ -1,6 +1,9 @@
-import { applyEdits, type TextEdit } from '#core/edits';
-import { UserError } from '#core/errors';
+import { applyEdits, endOfLine, insertAt, lineBreakOf, type TextEdit } from '#core/edits';
+import { unless, UserError } from '#core/errors';
+import type { FileIndex } from '#core/file-index';
+import { childOf } from '#core/paths';
 import { DEFAULT_HOST, shortName } from '../addresses/providers.ts';
+import { LOCK_FILE } from '../files/kinds.ts';
 import { parseHcl } from '../hcl/parser.ts';
 import { attributeOf, blocksOf, stringOf, type Block, type Span } from '../hcl/syntax.ts';
 import type { Tool } from '../run/tool.ts';
@@ -43,7 +46,7 @@ export async function parseLockFile(text: string, file: string): Promise<LockFil
 function readBlock(block: Block, file: string): ProviderBlock {
   const { start, end, line } = block;
   const refuse = (problem: string): never => {
-    throw new UserError(`This provider block ${problem}. Mend it, or remove it to have it locked anew.`, {
+    throw new UserError(`This provider block ${problem}. Correct it, or remove it to have it locked anew.`, {
       file,
       line,
     });
@@ -70,8 +73,11 @@ export function platformCount({ hashes }: LockedProvider): number {
 }
 
 /** Replaces or adds these providers' blocks, in the file's own line endings. The rest stays byte for byte. */
-export function withProviders({ text, providers }: LockFile, wanted: readonly LockedProvider[]): string {
-  const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+export function withProviders(
+  { text, providers }: Omit<LockFile, 'writer'>,
+  wanted: readonly LockedProvider[],
+): string {
+  const newline = lineBreakOf(text);
   const gap = newline + newline;
   const sorted = wanted.toSorted((a, b) => (comesBefore(a, b) ? -1 : 1));
   const edits = sorted.map((provider): TextEdit => {
@@ -79,23 +85,15 @@ export function withProviders({ text, providers }: LockFile, wanted: readonly Lo
     const old = providers.find(({ address }) => address === provider.address);
     if (old) return { ...old.span, text: block };
     const previous = providers.findLast((other) => comesBefore(other, provider));
-    if (previous) return insertion(endOfLine(text, previous.span.end), gap + block);
+    if (previous) return insertAt(endOfLine(text, previous.span.end), gap + block);
     const [first] = providers;
-    return first ? insertion(first.span.start, block + gap) : insertion(text.trimEnd().length, gap + block);
+    return first ? insertAt(first.span.start, block + gap) : insertAt(text.trimEnd().length, gap + block);
   });
   // An insertion goes before a replacement that starts at the same place.
   return applyEdits(
     text,
     edits.sort((a, b) => a.end - b.end),
   );
-}
-
-function insertion(position: number, text: string): TextEdit {
-  return { start: position, end: position, text };
-}
-
-function endOfLine(text: string, position: number): number {
-  return position + text.slice(position).search(/\r?\n|$/);
 }
 
 /** By host, then namespace, then type: `acme/x` comes before `acme-labs/x`. */
@@ -113,4 +111,14 @@ function blockLines({ address, version, constraints, hashes }: LockedProvider): 
 
 export function releaseOf(block: LockedProvider): string {
   return `${shortName(block)} ${block.version}`;
+}
+
+/** A lock file that is missing, or that Terraform would reject, locks nothing. */
+export async function readableBlocks(text: string | undefined): Promise<ProviderBlock[]> {
+  return (text ? (await unless(UserError, parseLockFile(text, LOCK_FILE)))?.providers : undefined) ?? [];
+}
+
+/** The file that holds a root's lock: several roots may link to one. */
+export function lockFileOf(index: FileIndex, root: string): string {
+  return index.realFile(childOf(root, LOCK_FILE)) ?? childOf(root, LOCK_FILE);
 }

@@ -1,7 +1,7 @@
 import type { Change } from '#core/change';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { memoized } from '#core/memoized';
+import { memoized, once } from '#core/memoized';
 import { parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
 import { shortName } from '../addresses/providers.ts';
@@ -56,9 +56,9 @@ export function requirementChanges(change: Change): (states: readonly AffectedSt
 }
 
 function sideReader(tree: Tree, changed: string[]): (files: string[], units: string[]) => Promise<Side> {
-  let texts: Promise<Map<string, string>> | undefined;
+  const texts = once(() => readMany(tree, changed));
   const readFile = memoized(async (path: string): Promise<Side> => {
-    const text = (await (texts ??= readMany(tree, changed))).get(path);
+    const text = (await texts()).get(path);
     if (text === undefined) return { requirements: [], calls: [] };
     const body = await parseFile(text, path);
     // A `provider` block has only a local name, whose source another file may declare.

@@ -1,4 +1,4 @@
-import { by, groupBy, unique } from '#core/collections';
+import { by, groupBy, unique, uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import { FileIndex } from '#core/file-index';
 import { childOf } from '#core/paths';
@@ -25,7 +25,7 @@ export async function targetsOf(
   defaults: { tool: Tool; platforms: string[] },
 ): Promise<LockTarget[]> {
   const index = await FileIndex.of(tree);
-  const directories = [...groupBy(states, ({ path }) => path).values()].map(([state]) => state);
+  const directories = uniqueBy(states, ({ path }) => path);
   const present = directories.filter(({ path, terragrunt }) =>
     index.filesIn(path).some((file) => (terragrunt ? !file.endsWith(LOCK_FILE) : isModuleFile(file))),
   );

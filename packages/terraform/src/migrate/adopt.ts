@@ -2,9 +2,9 @@ import type { Violation } from '#core/job';
 import { escapeHcl, typeOf, within, withoutInstanceKeys } from '../addresses/resources.ts';
 import { hasInput, inputAtRoot, keysOfInput } from './call-inputs.ts';
 import type { HeldResource } from './inventory.ts';
+import type { Instance, Migration, MigrationBlock } from './migration.ts';
 import type { Adoption, Recipe } from './recipes/recipe.ts';
 import { fill } from './recipes/templates.ts';
-import type { Instance, Migration, MigrationBlock } from './steps.ts';
 
 /** Moves in what the state holds outside the call, and imports what it does not hold. */
 export function adopt(recipe: Recipe, instance: Instance, inventory: readonly HeldResource[]): Migration[] {

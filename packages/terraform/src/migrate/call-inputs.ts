@@ -4,8 +4,8 @@ import { localDefinition } from '../hcl/locals.ts';
 import { attributeOf, blocksOf, stringOf, withDescendants, type Body, type Expression } from '../hcl/syntax.ts';
 import type { ModuleFile } from '../modules/load.ts';
 import type { CallSite } from '../modules/walk.ts';
+import type { Instance } from './migration.ts';
 import type { RemoteCall } from './recipes/calls.ts';
-import type { Instance } from './steps.ts';
 
 /** An expression, and the calls that lead to it. It stands in the module that makes the last of them. */
 interface Placed {

@@ -1,13 +1,13 @@
 import { groupBy, unique } from '#core/collections';
-import type { FileEdit } from '#core/edits';
+import { lineBreakOf, type FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
 import { withoutBom } from '#core/files';
 import { childOf } from '#core/paths';
 import { escapeHcl } from '../addresses/resources.ts';
 import { attributeOf, stringOf } from '../hcl/syntax.ts';
 import type { Module } from '../modules/load.ts';
+import type { MigrationBlock } from './migration.ts';
 import type { Recipe } from './recipes/recipe.ts';
-import type { MigrationBlock } from './steps.ts';
 
 const MARK = '# Written by steadystate migrate (format 1)';
 
@@ -42,7 +42,7 @@ export function migrationFile(
   }
   const start = existing?.trimEnd() ?? header(recipe);
   const addition = `\n\n${blocks.join('\n\n')}\n`;
-  return { path, text: start + (start.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition) };
+  return { path, text: start + addition.replaceAll('\n', lineBreakOf(start)) };
 }
 
 function header({ name }: Recipe): string {

@@ -1,4 +1,4 @@
-import { groupBy } from '#core/collections';
+import { groupBy, uniqueBy } from '#core/collections';
 import { applyEdits, type FileEdit, type TextEdit } from '#core/edits';
 import type { Violation } from '#core/job';
 import type { Attribute, Block } from '../hcl/syntax.ts';
@@ -58,7 +58,7 @@ async function renameInBlock(inputs: [CallInput, ...CallInput[]], format: Format
   const [{ block, file }] = inputs;
   const text = file.text.slice(block.start, block.end);
   // Several roots can reach one block, through a shared module or a symlink.
-  const edits = [...groupBy(inputs, ({ attribute }) => attribute.start).values()].map(([{ attribute, newName }]) => {
+  const edits = uniqueBy(inputs, ({ attribute }) => attribute.start).map(({ attribute, newName }) => {
     const start = text.indexOf(attribute.name, attribute.start - block.start);
     return { start, end: start + attribute.name.length, text: newName ?? attribute.name };
   });

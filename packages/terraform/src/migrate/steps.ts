@@ -5,28 +5,10 @@ import { resourceMatcher } from '../addresses/patterns.ts';
 import { placeInCall, within, withNameSuffix, withoutInstanceKeys } from '../addresses/resources.ts';
 import { adopt } from './adopt.ts';
 import type { HeldResource } from './inventory.ts';
+import type { Instance, Migration, MigrationBlock } from './migration.ts';
 import type { RemoteCall } from './recipes/calls.ts';
 import type { Recipe } from './recipes/recipe.ts';
 import { fill, matchTemplate } from './recipes/templates.ts';
-
-/** One block of a migration. `id` is an HCL expression. */
-export type MigrationBlock =
-  | { kind: 'moved'; from: string; to: string }
-  | { kind: 'removed'; from: string }
-  | { kind: 'import'; to: string; id: string };
-
-export interface Migration {
-  steps: MigrationBlock[];
-  /** What a person must do to the configuration. */
-  tasks: Violation[];
-}
-
-/** One instance of a call, and what the state holds in it. */
-export interface Instance {
-  call: RemoteCall;
-  address: string;
-  held: Map<string, HeldResource>;
-}
 
 /** Ends the name of the undeclared address by way of which a declared resource is forgotten. */
 const SET_ASIDE = '_forgotten';

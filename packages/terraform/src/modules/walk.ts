@@ -24,7 +24,7 @@ interface WalkOptions {
 
 /** The calls of a root and of its modules at any depth, each followed by those of the module that it calls. */
 export async function walkCalls(root: Module, load: ModuleLoader, options: WalkOptions = {}): Promise<ReachedCall[]> {
-  const { directoryOf = (way) => way.at(-1)?.call.directory, everyWay } = options;
+  const { directoryOf = (way: readonly CallSite[]) => way.at(-1)?.call.directory, everyWay } = options;
   const reached: ReachedCall[] = [];
   const entered = new Set<string>();
   async function enter(module: Module, through: CallSite[]): Promise<void> {

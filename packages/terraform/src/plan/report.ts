@@ -72,3 +72,5 @@ export function fingerprintOf(changes: readonly PlannedChange[]): string {
   );
   return createHash('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 32);
 }
+
+export const isDestructive = ({ action }: PlannedChange): boolean => action === 'delete' || action === 'replace';

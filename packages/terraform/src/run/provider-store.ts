@@ -2,12 +2,9 @@ import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'nod
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { unique } from '#core/collections';
-import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
 import type { Environment } from '#core/process';
-import { shortName } from '../addresses/providers.ts';
-import { LOCK_FILE } from '../files/kinds.ts';
-import { parseLockFile, withProviders, type LockedProvider, type LockFile } from '../lock/lock-file.ts';
+import { readableBlocks, releaseOf, withProviders, type LockedProvider } from '../lock/lock-file.ts';
 import { usingPluginCache } from './environment.ts';
 
 // Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
@@ -31,7 +28,7 @@ export class ProviderStore {
 
   /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
   async inTurn<Result>(lock: string | undefined, install: () => Promise<Result>): Promise<Result> {
-    const names = lock === undefined ? [ANYTHING] : (await readLock(lock)).providers.map(nameOf);
+    const names = lock === undefined ? [ANYTHING] : (await readableBlocks(lock)).map(packageOf);
     const missing = (): string[] => names.filter((name) => !this.#packages.has(name));
     const rivals = (): Promise<unknown>[] =>
       [...this.#turns]
@@ -51,11 +48,12 @@ export class ProviderStore {
 
   /** Fills `cache` for the init of one lock file, and returns the variables that make init use it. */
   async lend(cache: string, lockFile: string): Promise<Environment> {
-    const lock = await readLock(readText(lockFile));
+    const text = readText(lockFile) ?? '';
+    const lock = { text, providers: await readableBlocks(text) };
     const completed: LockedProvider[] = [];
     mkdirSync(cache, { recursive: true });
     for (const [name, hashes] of this.#packages) {
-      const locked = lock.providers.find((provider) => nameOf(provider) === name);
+      const locked = lock.providers.find((provider) => packageOf(provider) === name);
       if (locked && !hashes.some((hash) => locked.hashes.includes(hash))) continue;
       this.#link(name, cache);
       // A lock file from another platform knows our package only by its zip's hash, which a cache cannot check.
@@ -70,8 +68,8 @@ export class ProviderStore {
 
   /** Takes what a successful init added to `cache`, and leaves links in its place. */
   async collect(cache: string, lockFile: string): Promise<void> {
-    for (const provider of (await readLock(readText(lockFile))).providers) {
-      const name = nameOf(provider);
+    for (const provider of await readableBlocks(readText(lockFile))) {
+      const name = packageOf(provider);
       if (this.#packages.has(name) || !existsSync(path.join(cache, name))) continue;
       mkdirSync(path.dirname(path.join(this.#folder, name)), { recursive: true });
       renameSync(path.join(cache, name), path.join(this.#folder, name));
@@ -92,23 +90,13 @@ export class ProviderStore {
 /** What init added to a lock file, as `ADDRESS VERSION`. OpenTofu moves a block to its own host, and that adds nothing. */
 export async function newlyLocked(before: string | undefined, after: string | undefined): Promise<string[]> {
   if (before === after) return [];
-  const withoutHost = (provider: LockedProvider): string => nameOf(provider).replace(/^[^/]*/, '');
-  const known = (await readLock(before)).providers.map(withoutHost);
-  const added = (await readLock(after)).providers.filter((provider) => !known.includes(withoutHost(provider)));
-  return added.map((provider) => `${shortName(provider)} ${provider.version}`);
+  const withoutHost = (provider: LockedProvider): string => packageOf(provider).replace(/^[^/]*/, '');
+  const known = (await readableBlocks(before)).map(withoutHost);
+  const added = (await readableBlocks(after)).filter((provider) => !known.includes(withoutHost(provider)));
+  return added.map(releaseOf);
 }
 
 /** Also the package's folder in a plugin cache. */
-function nameOf({ address, version }: LockedProvider): string {
+function packageOf({ address, version }: LockedProvider): string {
   return `${address}/${version}`;
-}
-
-/** A lock file that is missing or broken names nothing. Init will say what is wrong with it. */
-async function readLock(text = ''): Promise<LockFile> {
-  const empty = { text, providers: [], writer: undefined };
-  if (text === '') return empty;
-  return parseLockFile(text, LOCK_FILE).catch((error: unknown) => {
-    if (error instanceof UserError) return empty;
-    throw error;
-  });
 }

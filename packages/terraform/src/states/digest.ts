@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { by, unique } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Settings } from '#core/config';
-import { UserError } from '#core/errors';
-import { memoized } from '#core/memoized';
+import { unless, UserError } from '#core/errors';
+import { memoized, once } from '#core/memoized';
 import { nameOf } from '#core/paths';
 import type { CommitTree } from '#core/tree';
 import { LOCK_FILE } from '../files/kinds.ts';
@@ -31,11 +31,11 @@ const RULES = `its rules in ${CONFIG_FILE}`;
 
 /** Reads nothing until it is asked. Ask for one state at a time. */
 export function readInputs(tree: CommitTree): TreeInputs {
-  let reader: Promise<Omit<TreeInputs, 'tree'>> | undefined;
+  const reader = once(() => openTree(tree));
   return {
     tree,
-    has: async (id) => (await (reader ??= openTree(tree))).has(id),
-    of: async (id, settings) => (await (reader ??= openTree(tree))).of(id, settings),
+    has: async (id) => (await reader()).has(id),
+    of: async (id, settings) => (await reader()).of(id, settings),
   };
 }
 
@@ -82,13 +82,8 @@ export function differingFiles(one: StateInputs, other: StateInputs): string[] {
 
 /** Init adds hashes to a lock file, which change no plan. One that does not parse counts whole. */
 async function selectedVersions(text: string, file: string): Promise<string> {
-  try {
-    const { providers } = await parseLockFile(text, file);
-    return JSON.stringify(providers.map(({ address, version }) => `${address} ${version}`).sort());
-  } catch (error) {
-    if (error instanceof UserError) return text;
-    throw error;
-  }
+  const lock = await unless(UserError, parseLockFile(text, file));
+  return lock ? JSON.stringify(lock.providers.map(({ address, version }) => `${address} ${version}`).sort()) : text;
 }
 
 /** Only those that bear on a plan, and the same in whatever order the rules gave them. */

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '#core/change';
-import { by } from '#core/collections';
+import { by, uniqueBy } from '#core/collections';
 import { CONFIG_FILE, planSettings, readConfig, settingsLookup, type Config } from '#core/config';
-import { UserError } from '#core/errors';
+import { unless, UserError } from '#core/errors';
 import type { Violation } from '#core/job';
 import { nameOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { count } from '#core/words';
-import type { Found } from '#kustomize/argocd/follow';
 import { ChangedReads } from './changed-reads.ts';
 import { canonicalId } from './ids.ts';
 import { keepsLayout } from './keeps-layout.ts';
@@ -15,9 +14,9 @@ import { readLayout, type Layout } from './layout.ts';
 import { loadedDirectories } from './loaded-directories.ts';
 import type { AffectedState, State } from './state.ts';
 
-export interface Discovery<Found> {
+export interface Discovery<Listed> {
   /** In order of id. */
-  states: Found[];
+  states: Listed[];
   /** Computed paths and files that do not parse, in the whole tree: any of them could hide a dependency. */
   unresolved: Violation[];
 }
@@ -39,7 +38,8 @@ export async function allStates(tree: Tree, config: Config): Promise<Discovery<S
 export async function affectedStates(change: Change, config: Config): Promise<Discovery<AffectedState>> {
   const changed = new Set(change.files.map(({ path }) => path));
   const after = await readLayout(change.after, config, { changed });
-  const earlierConfig = changed.has(CONFIG_FILE) ? await configBefore(change) : config;
+  // A change that repairs an invalid config must still be listed.
+  const earlierConfig = changed.has(CONFIG_FILE) ? await unless(UserError, readConfig(change.before)) : config;
   const before = (await keepsLayout(change, after.scan))
     ? after
     : await readLayout(change.before, earlierConfig ?? config, { changed, other: after.scan });
@@ -80,16 +80,6 @@ function byId({ states }: Layout): Map<string, State> {
   return new Map(states.map((state) => [canonicalId(state.id), state]));
 }
 
-/** Undefined when it was invalid: the change that mends it must still be listed. */
-async function configBefore({ before }: Change): Promise<Config | undefined> {
-  try {
-    return await readConfig(before);
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
-}
-
 function follow(
   layout: Layout,
   changed: ReadonlySet<string>,
@@ -117,12 +107,8 @@ function treeProblems({ scan, isExcluded }: Layout): Violation[] {
 }
 
 function oncePerLine(problems: Iterable<Violation>): Violation[] {
-  const byLine = new Map<string, Violation>();
-  for (const problem of problems) {
-    const key = `${problem.file}\0${String(problem.line).padStart(9)}`;
-    if (!byLine.has(key)) byLine.set(key, problem);
-  }
-  return [...byLine.keys()].sort().flatMap((key) => byLine.get(key) ?? []);
+  const place = ({ file, line }: Violation): string => `${file}\0${String(line).padStart(9)}`;
+  return uniqueBy(problems, place).sort(by(place));
 }
 
 function deletion({ path, workspace }: State, after: Layout): string {

@@ -15,7 +15,7 @@ import { UnitReader } from './unit-reader.ts';
 // Terragrunt lays it over the unit's own file, unasked.
 const AUTOINCLUDE = 'terragrunt.autoinclude.hcl';
 
-export type UnitSource =
+type UnitSource =
   | { kind: 'local'; directory: string }
   /** `address` is absent when part of it, such as the `?ref=`, is computed. `subdirectory` follows its `//`. */
   | { kind: 'remote'; address?: string; subdirectory: string }

@@ -3,13 +3,12 @@ import { groupBy, unique } from '#core/collections';
 import { readConfig } from '#core/config';
 import { FileIndex } from '#core/file-index';
 import { memoized } from '#core/memoized';
-import { childOf, nameOf, parentOf } from '#core/paths';
+import { nameOf, parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
 import { shortName } from '../addresses/providers.ts';
 import { definesRoot, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import { generatedRequirements } from '../lock/generated.ts';
-import { parseLockFile } from '../lock/lock-file.ts';
-import { readableBlocks } from '../lock/locked-versions.ts';
+import { lockFileOf, parseLockFile, readableBlocks } from '../lock/lock-file.ts';
 import { constraintsByAddress, localRequirements, type Requirement } from '../lock/requirements.ts';
 import { moduleLoader } from '../modules/load.ts';
 import { affectedStates } from '../states/discover.ts';
@@ -74,7 +73,7 @@ async function lostLocks(tree: Tree, file: string, before?: string, after?: stri
 /** A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly. */
 async function freedProviders({ before, after }: Change, file: string, roots: readonly string[]): Promise<string[]> {
   const index = await FileIndex.of(after);
-  const lockOf = (root: string): string => index.realFile(childOf(root, LOCK_FILE)) ?? childOf(root, LOCK_FILE);
+  const lockOf = (root: string): string => lockFileOf(index, root);
   const locks = await readMany(after, unique(roots.map(lockOf)));
   const lockedIn = memoized(async (text?: string) => (await readableBlocks(text)).map(shortName));
   const names = [...(await requiredBy(before, [parentOf(file)])).constraints.keys()];

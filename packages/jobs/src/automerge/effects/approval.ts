@@ -1,6 +1,6 @@
 import { UserError } from '#core/errors';
 import { shortSha } from '#core/words';
-import { hasWriteAccess, ownLogin, sameLogin } from '#github/accounts';
+import { hasWriteAccess, isAmong, ownLogin, sameLogin } from '#github/accounts';
 import type { GitHub } from '#github/client';
 import { GitHubError } from '#github/errors';
 import { readPullRequest } from '#github/pull-requests';
@@ -21,7 +21,7 @@ export async function personWhoApproved(
   if (approvals.length === 0) return undefined;
   const ours = [...authors, await ownLogin(github), ...(machine ? [await ownLogin(machine)] : [])];
   for (const { author } of approvals) {
-    if (!ours.some((login) => sameLogin(login, author)) && (await hasWriteAccess(github, author))) return author;
+    if (!isAmong(author, ours) && (await hasWriteAccess(github, author))) return author;
   }
   return undefined;
 }

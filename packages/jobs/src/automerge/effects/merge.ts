@@ -1,3 +1,4 @@
+import { botOf } from '#bots/bots';
 import { UserError } from '#core/errors';
 import { someOf } from '#core/words';
 import { listCheckRuns, listStatuses, type Check } from '#github/checks';
@@ -88,9 +89,10 @@ export async function mergeDirectly(
     const settled = settledResult(state, run);
     if (settled) return settled;
     if (state.autoMergeRequest) await disableAutoMerge(github, run);
-    if (state.mergeStateStatus === 'DIRTY') return refused('It conflicts with its base. Renovate will rebase it.');
+    if (state.mergeStateStatus === 'DIRTY')
+      return refused(`It conflicts with its base. ${botOf(pullRequest).name} will rebase it.`);
     if (state.mergeStateStatus === 'BEHIND')
-      return refused('It must be up to date with its base. Have Renovate rebase it.');
+      return refused(`It must be up to date with its base. Have ${botOf(pullRequest).name} rebase it.`);
 
     const reported = (await Promise.all([listCheckRuns(github, head), listStatuses(github, head)])).flat();
     const checks = otherChecks(options.gate, reported, route.requiredChecks);

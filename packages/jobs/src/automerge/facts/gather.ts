@@ -1,15 +1,14 @@
-import { checkoutOf } from '#core/change';
 import { unique } from '#core/collections';
 import { globMatcher } from '#core/globs';
 import { mergeBase, mergedTree, resolveCommit } from '#core/history';
 import type { InputsOf, JobContext } from '#core/job';
 import { commitTree } from '#core/tree';
-import { readEvent } from '#github/event';
 import type { Report } from '#terraform/plan/report';
 import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
 import { differingFiles, digestOf, readInputs, type TreeInputs } from '#terraform/states/digest';
 import { canonicalId } from '#terraform/states/ids';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
+import { eventOf, resolvePullRequest } from '../../pull-request/context.ts';
 import type { PullRequestRun } from '../../pull-request/open.ts';
 import type { Facts } from '../decide.ts';
 import type { StateFacts } from '../report-problems.ts';
@@ -29,32 +28,32 @@ export async function gatherFacts(
   tip: string,
   folder: ReportFolder,
   inputs: InputsOf<typeof spec>,
-  { git, env, clock }: JobContext,
+  context: JobContext,
 ): Promise<Facts> {
+  const { git, clock } = context;
   const { pullRequest, head } = run;
-  const checkout = await checkoutOf(git, head);
-  const testMerge = checkout.kind === 'test-merge' ? checkout : undefined;
+  const { base, mergeCommit } = await resolvePullRequest(run, context);
   await resolveCommit(git, tip);
   await resolveCommit(git, head);
 
-  const event = readEvent(env).pullRequest;
+  const event = eventOf(context).pullRequest;
   const startedOn = event?.number === pullRequest.number ? event.baseBranch : undefined;
   const hasOtherBase =
     (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
-    (!!testMerge && (await mergeBase(git, await resolveCommit(git, testMerge.base), tip)) !== testMerge.base);
+    (!!mergeCommit && (await mergeBase(git, await resolveCommit(git, base), tip)) !== base);
   const [headReports, anyReports] = [reportsOfHead(folder, head), latestReports(folder.reports)];
   const reports = [...headReports.values()];
   const unreadableReports = folder.unreadable.map(({ message }) => message);
   const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };
 
-  const merged = testMerge?.base === tip ? testMerge.commit : await mergedTree(git, tip, head);
+  const merged = mergeCommit && base === tip ? mergeCommit : await mergedTree(git, tip, head);
   if (merged === undefined) return facts;
   const effect = await readMergeEffect(git, tip, merged);
   const { change } = effect;
   const workspaces = await readWorkspaces(effect, reports);
   const newPinsOf = await newPins(change, inputs.tool);
   const atHead = readInputs(commitTree(git, head));
-  const checkedOut = testMerge ? readInputs(commitTree(git, testMerge.commit)) : atHead;
+  const checkedOut = mergeCommit ? readInputs(commitTree(git, mergeCommit)) : atHead;
 
   const states: StateFacts[] = [];
   for (const state of [...effect.states, ...workspaces.reported]) {
@@ -83,7 +82,7 @@ export async function gatherFacts(
   return { ...facts, merge };
 }
 
-/** A plan of this run saw the head alone or a test merge. What the merge holds beyond those came from the base. */
+/** A plan of this run saw the head alone or a merge commit. What the merge holds beyond those came from the base. */
 async function changesOnBase(
   id: string,
   { merged, atHead, checkedOut }: Record<'merged' | 'atHead' | 'checkedOut', TreeInputs>,

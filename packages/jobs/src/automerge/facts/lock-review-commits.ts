@@ -1,6 +1,6 @@
 import type { Git } from '#core/git';
 import { mergeBase, resolveCommit } from '#core/history';
-import { sameLogin } from '#github/accounts';
+import { isAmong } from '#github/accounts';
 import { authorOf, hasOurTrailer, hasScopeTrailer } from '#github/commits';
 import type { PullRequestRun } from '../../pull-request/open.ts';
 
@@ -23,7 +23,7 @@ export async function commitsThatChooseVersions(
   const leading: BranchCommit[] = [];
   for (const commit of commits) {
     const author = hasOurTrailer(commit.message) || wasRewritten(commit) ? undefined : await authorOf(github, commit);
-    if (author === undefined || !authors.some((login) => sameLogin(login, author))) break;
+    if (author === undefined || !isAmong(author, authors)) break;
     leading.push(commit);
   }
   return commits.filter((commit) => leading.includes(commit) || hasScopeTrailer(commit.message));

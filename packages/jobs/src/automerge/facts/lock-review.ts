@@ -2,20 +2,18 @@ import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { FileIndex } from '#core/file-index';
 import type { Git } from '#core/git';
-import { memoized } from '#core/memoized';
-import { childOf } from '#core/paths';
+import { memoized, once } from '#core/memoized';
 import { commitTree, readOne, type Tree } from '#core/tree';
 import { someOf } from '#core/words';
 import { shortName } from '#terraform/addresses/providers';
-import { LOCK_FILE } from '#terraform/files/kinds';
-import { releaseOf, type LockedProvider } from '#terraform/lock/lock-file';
-import { lockedVersions, readableBlocks } from '#terraform/lock/locked-versions';
+import { lockFileOf, readableBlocks, releaseOf, type LockedProvider } from '#terraform/lock/lock-file';
+import { lockedVersions } from '#terraform/lock/locked-versions';
 import { requirementChanges, type RequirementChange } from '#terraform/lock/requirement-changes';
 import type { Report } from '#terraform/plan/report';
 import { canonicalId } from '#terraform/states/ids';
 import type { AffectedState } from '#terraform/states/state';
 import type { PullRequestRun } from '../../pull-request/open.ts';
-import { commitsThatChooseVersions, type BranchCommit } from './lock-review-commits.ts';
+import { commitsThatChooseVersions } from './lock-review-commits.ts';
 
 export interface LockReviewInput {
   /** From the base branch's tip to the tree that merging would give. */
@@ -87,8 +85,7 @@ async function lockFiles(
   states: readonly AffectedState[],
 ): Promise<{ fileOf: (state: AffectedState) => string; textOf: (state: AffectedState) => string | undefined }> {
   const index = await FileIndex.of(tree);
-  const fileOf = ({ path }: AffectedState): string =>
-    index.realFile(childOf(path, LOCK_FILE)) ?? childOf(path, LOCK_FILE);
+  const fileOf = ({ path }: AffectedState): string => lockFileOf(index, path);
   const texts = await tree.read(unique(states.map(fileOf)));
   return { fileOf, textOf: (state) => texts.get(fileOf(state)) };
 }
@@ -101,12 +98,11 @@ async function unproposed(
   git: Git,
 ): Promise<LockedRelease[]> {
   const onBase = lockedVersions(() => change.before);
-  let commits: Promise<BranchCommit[]> | undefined;
+  const commits = once(() => commitsThatChooseVersions(run, { tip: change.base, authors }, git));
   const lockedAt = async (commit: string, file: string): Promise<string[]> =>
     (await readableBlocks(await readOne(commitTree(git, commit), file))).map(releaseOf);
   const wasChosen = async ({ release, file }: LockedRelease): Promise<boolean> => {
-    commits ??= commitsThatChooseVersions(run, { tip: change.base, authors }, git);
-    for (const { sha, parent } of await commits) {
+    for (const { sha, parent } of await commits()) {
       if ((await lockedAt(sha, file)).includes(release) && !(await lockedAt(parent, file)).includes(release))
         return true;
     }

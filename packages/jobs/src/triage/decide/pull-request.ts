@@ -1,10 +1,9 @@
 import { count, shortSha } from '#core/words';
-import { sameLogin } from '#github/accounts';
+import { isAmong, sameLogin } from '#github/accounts';
 import type { PullRequest, PullRequestCommit } from '#github/pull-requests';
 import type { PlanError, Report } from '#terraform/plan/report';
 import { latestReports } from '#terraform/plan/report-files';
 import { canonicalId } from '#terraform/states/ids';
-import { isByAuthors, supersededBecause } from '../../pull-request/open.ts';
 import type { Options, OwnedState, PullRequestFacts } from '../facts/facts.ts';
 import { holdFor } from '../issues/records.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
@@ -30,15 +29,6 @@ export interface PullRequestDecision {
   reason: string;
   observations: Observation[];
   plans: IssuePlan[];
-}
-
-/** Why triage has no business with this pull request, if it has none. */
-export function whyLeaveAlone(run: { pullRequest: PullRequest; head: string }, authors: string[]): string | undefined {
-  const { pullRequest } = run;
-  if (pullRequest.state !== 'open') return `The pull request is already ${pullRequest.state}.`;
-  if (!isByAuthors(pullRequest, authors)) return `${pullRequest.author} is not in "authors", so this is left alone.`;
-  if (pullRequest.fromFork) return 'The pull request comes from a fork, so it is left alone.';
-  return supersededBecause(run);
 }
 
 export function assess(
@@ -98,7 +88,7 @@ export interface History {
 /** Why closing would throw away a person's work or overrule them, if it would. */
 export function manualActivity(pullRequest: PullRequest, history: History, authors: string[]): string | undefined {
   const { commits, reopeners, ownLogin } = history;
-  const isMachine = (login = ''): boolean => login.endsWith('[bot]') || authors.some((name) => sameLogin(name, login));
+  const isMachine = (login = ''): boolean => login.endsWith('[bot]') || isAmong(login, authors);
   const isMachineMade = ({ author = '', committer, verified }: PullRequestCommit): boolean => {
     const byGitHub = committer === 'web-flow' && verified;
     // A personal token's owner may push work of their own too. Ours goes through the API.

@@ -1,12 +1,11 @@
 import { by } from '#core/collections';
 import { shortSha } from '#core/words';
-import type { PlanError, Report } from '#terraform/plan/report';
+import { isDestructive, type PlanError, type Report } from '#terraform/plan/report';
 import { latestReports } from '#terraform/plan/report-files';
 import { canonicalId, directoryOf } from '#terraform/states/ids';
 import type { OwnedState, SweepFacts } from '../facts/facts.ts';
 import { digest, isBefore, subjectKey, type TrackedIssue } from '../issues/records.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
-import { isDestructive } from '../text/issue.ts';
 import { signatureOf, sortFailures, type SortedFailures } from './failures.ts';
 import { decideIssue, hasWork, type IssuePlan } from './issue.ts';
 import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';

@@ -1,8 +1,8 @@
-import { pullRequestChange, type Change } from '#core/change';
+import type { Change } from '#core/change';
 import { readConfig, settingsLookup, type Config } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Git } from '#core/git';
-import { mergeBase, resolveCommit } from '#core/history';
+import { isCommitId, mergeBase, resolveCommit } from '#core/history';
 import type { JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
 import { commitTree, workTree, type Tree } from '#core/tree';
@@ -18,7 +18,7 @@ import { canonicalId, directoryOf } from '#terraform/states/ids';
 import { readLayout, type Layout } from '#terraform/states/layout';
 import type { State } from '#terraform/states/state';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
-import { baseBranchTree } from '../../pull-request/context.ts';
+import { resolvePullRequest } from '../../pull-request/context.ts';
 import type { PullRequestRun } from '../../pull-request/open.ts';
 import { stateOwners } from '../../selection/state-owners.ts';
 import { migrationHints } from '../migration-hints.ts';
@@ -26,16 +26,16 @@ import type { Options, OwnedState, PullRequestFacts, SweepFacts } from './facts.
 import { changedSince, outdatedReports } from './outdated.ts';
 
 export async function gatherPullRequest(
-  { github, pullRequest, head }: PullRequestRun,
+  run: PullRequestRun,
   { reports, unreadable }: ReportFolder,
   tool: Options['tool'],
   context: JobContext,
 ): Promise<Omit<PullRequestFacts, 'tracked'>> {
-  const { git } = context;
-  const range = { base: pullRequest.base.commit, head };
-  const change = await pullRequestChange(git, range);
+  const [{ git }, { github, pullRequest, head }] = [context, run];
+  const pull = await resolvePullRequest(run, context);
+  const change = await pull.change();
   // A pull request must not choose its own owners, nor what counts as drift.
-  const base = await baseBranchTree(git, range);
+  const base = await pull.baseTree();
   const config = await readConfig(base);
   const { states } = await affectedStates(change, config);
   const current = reports.filter(({ commit }) => commit === head);
@@ -117,7 +117,7 @@ async function sweptCommit(git: Git, reports: readonly Report[]): Promise<string
   const head = await resolveCommit(git, 'HEAD');
   if (!latest || reports.some(({ commit }) => commit === head)) return head;
   const { commit } = latest;
-  if (/^[\da-f]{40,64}$/.test(commit) && (await mergeBase(git, await resolveCommit(git, commit), head)) === commit) {
+  if (isCommitId(commit) && (await mergeBase(git, await resolveCommit(git, commit), head)) === commit) {
     return commit;
   }
   throw new UserError(

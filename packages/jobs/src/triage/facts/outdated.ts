@@ -1,14 +1,15 @@
-import { changeBetween, type PullRequestRange } from '#core/change';
+import { changeBetween } from '#core/change';
 import { groupBy } from '#core/collections';
 import { readConfig } from '#core/config';
-import { UserError } from '#core/errors';
+import { unless, UserError } from '#core/errors';
 import type { Git } from '#core/git';
-import { mergeBase, resolveCommit } from '#core/history';
+import { isCommitId, mergeBase, resolveCommit } from '#core/history';
 import type { Report } from '#terraform/plan/report';
 import { latestReports } from '#terraform/plan/report-files';
 import { affectedStates } from '#terraform/states/discover';
 import { canonicalId } from '#terraform/states/ids';
 import type { State } from '#terraform/states/state';
+import type { PullRequestRange } from '../../pull-request/context.ts';
 
 /**
  * By `canonicalId`, the states that differ between a commit and the branch's tip. A job that is run again makes a new
@@ -36,8 +37,9 @@ export async function outdatedReports(
 ): Promise<Set<string>> {
   const outdated = new Set<string>();
   for (const [named, group] of groupBy([...latestReports(reports)], ([, report]) => plannedBase(report))) {
-    const planned = await fetched(git, named);
-    // A report that names no base may be of the test merge or of the head alone, whatever is checked out here.
+    // A plan that was made elsewhere may name no commit, or one that GitHub lacks.
+    const planned = named && isCommitId(named) && (await unless(UserError, resolveCommit(git, named)));
+    // A report that names no base may be of the merge commit or of the head alone, whatever is checked out here.
     const candidates = planned
       ? [planned]
       : [base, await mergeBase(git, await resolveCommit(git, head), await resolveCommit(git, tip))];
@@ -52,13 +54,4 @@ export async function outdatedReports(
 /** An empty plan is judged alone, so a plan of the base beside it says nothing of the code that it saw. */
 function plannedBase({ verdict, base }: Report): string | undefined {
   return verdict === 'no-changes' ? undefined : base?.commit;
-}
-
-/** A plan that was made elsewhere may name no commit, or one that GitHub lacks. */
-async function fetched(git: Git, commit = ''): Promise<string | undefined> {
-  if (!/^[\da-f]{40,64}$/.test(commit)) return undefined;
-  return resolveCommit(git, commit).catch((error: unknown) => {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  });
 }

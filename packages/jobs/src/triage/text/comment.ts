@@ -1,3 +1,4 @@
+import type { Bot } from '#bots/bots';
 import { bullets, code, heading, issueLink, paragraph, strong, table, type Block, type Inline } from '#core/document';
 import { shortSha } from '#core/words';
 import { ranked } from '../decide/issue.ts';
@@ -18,13 +19,13 @@ const RESULTS: Record<StateAssessment['result'], string> = {
   missing: 'no plan',
 };
 
-export function verdictOf({ close, needsOwners, reason }: PullRequestDecision): Block[] {
+export function verdictOf({ close, needsOwners, reason }: PullRequestDecision, bot: Bot): Block[] {
   if (needsOwners) return [paragraph(strong('This update needs its owners.'), ` ${reason}`)];
   if (!close) return [paragraph(reason)];
   return [
     paragraph(strong('Closed for drift.'), ` ${reason}`),
     paragraph(
-      'Nothing needs doing here: once the issue below is closed, Renovate proposes the update again. ',
+      `Nothing needs doing here: once the issue below is closed, ${bot.name} proposes the update again. `,
       'Reopen this pull request to go on with it anyway.',
     ),
   ];

@@ -1,19 +1,20 @@
-import { by, groupBy } from '#core/collections';
+import { by, groupBy, unique } from '#core/collections';
 import {
   bullets,
   code,
   codeBlock,
-  heading,
   issueLink,
   joined,
   paragraph,
+  section,
   strong,
   table,
   type Block,
   type Inline,
 } from '#core/document';
 import { toMarkdown } from '#core/markdown';
-import { count } from '#core/words';
+import { count, figure } from '#core/words';
+import { withoutInstanceKeys } from '#terraform/addresses/resources';
 import type { Cause, PlannedChange } from '#terraform/plan/report';
 import { ranked } from '../decide/issue.ts';
 import type { Observation } from '../decide/observations.ts';
@@ -50,12 +51,12 @@ export function observeDashboard(results: SweepResults, at: string, issuesOf: Is
   ];
   const blocks = [
     ...overview(rows),
-    ...section('Drift by likely cause', drifted.length, chart(drifted)),
-    ...section('By owner', drifted.length, byOwner(rows)),
+    ...(drifted.length > 0 ? section('Drift by likely cause', chart(drifted)) : []),
+    ...section('By owner', byOwner(rows)),
     ...heldBack(rows),
     ...sharedChanges(drifted),
-    ...section('Plans that fail', failing.length, bullets(failing)),
-    ...section('Unknown: no report', results.missing.length, bullets(results.missing.map(code))),
+    ...section('Plans that fail', bullets(failing)),
+    ...section('Unknown: no report', bullets(results.missing.map(code))),
   ];
   const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
   const { committedAt } = results;
@@ -71,10 +72,7 @@ function rowOf({ state, report, drift, error }: StateResult, issuesOf: IssueLook
   const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
   return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
 }
-
-const section = (title: string, size: number, ...blocks: Block[]): Block[] =>
-  size > 0 ? [heading(title), ...blocks] : [];
-const figure = (items: readonly unknown[]): string => items.length.toLocaleString('en-US');
+const sizeOf = (items: readonly unknown[]): string => figure(items.length);
 
 function overview(rows: Row[]): Block[] {
   const having = (wanted: Row['status']): Row[] => rows.filter(({ status }) => status === wanted);
@@ -82,16 +80,16 @@ function overview(rows: Row[]): Block[] {
   const accepted = drifted.filter(({ issue }) => issue?.closed?.dismissed);
   const waiting = drifted.filter(({ issue }) => !issue);
   const notes = [
-    ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${figure(accepted)}.`] : []),
-    ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${figure(waiting)}.`] : []),
+    ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${sizeOf(accepted)}.`] : []),
+    ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${sizeOf(waiting)}.`] : []),
   ];
   // Rounded down, so that 100% means all.
   const share = Math.floor((100 * clean.length) / rows.length);
   return [
-    paragraph(strong(`${share}% clean`), `: ${figure(clean)} of ${count(rows.length, 'state')}.`),
+    paragraph(strong(`${share}% clean`), `: ${sizeOf(clean)} of ${count(rows.length, 'state')}.`),
     table(
       ['Clean', 'Drifted', 'Plan fails', 'Unknown'],
-      [[clean, drifted, having('failed'), having('unknown')].map(figure)],
+      [[clean, drifted, having('failed'), having('unknown')].map(sizeOf)],
     ),
     bullets(notes),
   ];
@@ -119,7 +117,7 @@ function byOwner(rows: Row[]): Block {
         .flatMap(({ row }) => (row.issue && !row.issue.closed ? [row.issue] : []))
         .sort((a, b) => Date.parse(a.record.since) - Date.parse(b.record.since));
       const since = oldest ? [dateOf(oldest.record.since), ' ', issueLink(oldest.number)] : '';
-      return [group[0].owner ? code(group[0].owner) : 'No owner', figure(drifted), figure(group), since];
+      return [group[0].owner ? code(group[0].owner) : 'No owner', sizeOf(drifted), sizeOf(group), since];
     });
   return table(['Owner', 'Drifted', 'States', 'Oldest open drift'], lines);
 }
@@ -131,12 +129,12 @@ function heldBack(rows: Row[]): Block[] {
       [code(state.id), issue ? [' ', issueLink(issue.number)] : []],
     ]),
   );
-  return section('Updates held back', lines.length, table(['Update', 'Held by'], lines));
+  return section('Updates held back', table(['Update', 'Held by'], lines));
 }
 
 /** A module's resource is the same change under any name for the call, and with any instance key. */
 function likeness({ address, action, attributes }: PlannedChange): PlannedChange {
-  const general = address.replace(/\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g, '').replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
+  const general = withoutInstanceKeys(address).replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
   return { address: general, action, attributes: attributes.toSorted() };
 }
 
@@ -144,17 +142,17 @@ function sharedChanges(drifted: Row[]): Block[] {
   const sightings = drifted.flatMap((row) => row.changes.map((change) => ({ row, change: likeness(change) })));
   const lines = [...groupBy(sightings, ({ change }) => JSON.stringify(change))]
     .sort(by(([key]) => key))
-    .map(([, group]) => ({ change: group[0].change, rows: [...new Set(group.map(({ row }) => row))] }))
+    .map(([, group]) => ({ change: group[0].change, rows: unique(group.map(({ row }) => row)) }))
     .filter(({ rows }) => rows.length >= SHARED_BY)
     .sort((a, b) => b.rows.length - a.rows.length)
     .slice(0, MOST_ROWS)
     .map(({ change, rows }) => {
       const examples = rows.slice(0, 3).map(({ state }) => code(state.id));
-      return [...changeCells(change), figure(rows), joined(examples)];
+      return [...changeCells(change), sizeOf(rows), joined(examples)];
     });
   return section(
     'Changes that many states share',
-    lines.length,
+
     paragraph('One fix, often in a module, may clear them all.'),
     table(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines),
   );

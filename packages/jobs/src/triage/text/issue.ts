@@ -18,7 +18,7 @@ import { toMarkdown } from '#core/markdown';
 import { count, shortSha, someOf } from '#core/words';
 import { MAX_TITLE_LENGTH } from '#github/issues';
 import { withMarker } from '#github/markers';
-import type { PlanError, PlannedChange } from '#terraform/plan/report';
+import { isDestructive, type PlanError, type PlannedChange } from '#terraform/plan/report';
 import type { Tool } from '#terraform/run/tool';
 import type { Drift, Failure, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
@@ -60,7 +60,7 @@ function statusOf({ kind, status, held, since, evidence, ending = '' }: IssueRec
   if (kind === 'dashboard' || status === 'duplicate') return [];
   const updates = [
     heading('Updates held back'),
-    paragraph('These were closed because of this drift. Renovate proposes them again once this issue is closed.'),
+    paragraph('These were closed because of this drift. They are proposed again once this issue is closed.'),
     bullets(held.map(({ number, title }) => [issueLink(number), ' ', code(title)])),
   ];
   const standing =
@@ -122,8 +122,6 @@ function describeDrift({ state, commit, changes }: Drift, { github, options }: T
     ...causesOf(changes).flatMap((cause) => remedyFor(cause, state, options.tool)),
   ];
 }
-
-export const isDestructive = ({ action }: PlannedChange): boolean => action === 'delete' || action === 'replace';
 
 export function changeCells(change: PlannedChange): Inline[] {
   const { address, action, attributes, replacedBy = [] } = change;

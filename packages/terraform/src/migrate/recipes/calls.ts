@@ -20,7 +20,7 @@ export interface PlacedRelease extends ModuleRelease {
 /** A call of a remote module, by one way from a root. */
 export type RemoteCall = ReachedCall & PlacedRelease;
 
-export interface StateCalls {
+interface StateCalls {
   /** For a Terragrunt unit, its own files together with those of its local source. */
   root: Module;
   calls: RemoteCall[];

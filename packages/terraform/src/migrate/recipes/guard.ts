@@ -1,8 +1,8 @@
-import { groupBy, unique } from '#core/collections';
+import { groupBy, unique, uniqueBy } from '#core/collections';
 import { formatLocation } from '#core/errors';
 import { resourceMatcher } from '../../addresses/patterns.ts';
 import { callsAround, placeInCall, typeOf, within } from '../../addresses/resources.ts';
-import type { PlannedChange, PlanResult } from '../../plan/report.ts';
+import { isDestructive, type PlannedChange, type PlanResult } from '../../plan/report.ts';
 import type { Recipe } from './recipe.ts';
 import { asPattern } from './templates.ts';
 
@@ -39,7 +39,7 @@ export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipe
     ...unmetExpectations(plan.changes, expect),
     ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
   ];
-  return [...groupBy(violations, ({ message }) => message).values()].map(([first]) => first);
+  return uniqueBy(violations, ({ message }) => message);
 }
 
 function unmetExpectations(changes: readonly PlannedChange[], expect: readonly string[]): PlanViolation[] {
@@ -127,7 +127,7 @@ function meets({ action, pattern }: Expectation): (change: PlannedChange) => boo
 
 function destroys(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
   const touches = byEitherAddress(matches);
-  return (change) => (change.action === 'delete' || change.action === 'replace') && touches(change);
+  return (change) => isDestructive(change) && touches(change);
 }
 
 /** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */

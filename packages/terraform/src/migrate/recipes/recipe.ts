@@ -76,7 +76,6 @@ export type Recipe = v.InferOutput<typeof recipeSchema> & {
   /** The file's name, without its extension. */
   name: string;
 };
-export type Move = Recipe['move'][number];
 export type Adoption = Recipe['adopt'][number];
 
 /** The schema, and the rules between fields that JSON Schema cannot state. */

@@ -3,7 +3,7 @@ import { groupBy } from '#core/collections';
 import { applyEdits, type FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
-import { bumpsFor, isCounterpart, type Bump, type Target } from './decide.ts';
+import { bumpsFor, isCounterpart, type Bump, type Target } from './bumps.ts';
 import { readPinnedFiles } from './fleet.ts';
 import { readSettings } from './settings.ts';
 import type { PinSearch } from './sources.ts';
@@ -14,7 +14,7 @@ export interface Search {
 }
 
 /**
- * Makes bumps in `tree`, though they were found in another. They come from a pull request's test merge, since two
+ * Makes bumps in `tree`, though they were found in another. They come from a pull request's merge commit, since two
  * environments that move in turn are both seen only there; the commit must hold nothing but the head's own text.
  */
 export async function makeEdits(

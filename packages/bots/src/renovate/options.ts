@@ -1,0 +1,53 @@
+import type { ValueNode } from '@humanwhocodes/momoa';
+import type { Location } from '#core/errors';
+import type { Layer } from './config.ts';
+import { listItems, optionOf, textsOf } from './nodes.ts';
+
+const BRANCH_OPTIONS = [
+  'additionalBranchPrefix',
+  'branchTopic',
+  'branchName',
+  'branchPrefix',
+  'groupName',
+  'groupSlug',
+];
+
+/** The parts of a config that can apply to updates of Terraform code. */
+function terraformSections(root: ValueNode): ValueNode[] {
+  const rules = listItems(optionOf(root, 'packageRules')).filter((rule) =>
+    ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
+      const names = textsOf(rule, matcher).filter((name) => !name.startsWith('!'));
+      return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
+    }),
+  );
+  return [root, ...['terraform', 'terragrunt'].flatMap((manager) => optionOf(root, manager) ?? []), ...rules];
+}
+
+/** Renovate's defaults. To it, 0 is no limit. */
+export const DEFAULT_LIMITS = {
+  prHourlyLimit: 2,
+  commitHourlyLimit: 0,
+  prConcurrentLimit: 10,
+  branchConcurrentLimit: 0,
+};
+
+export function limitIn(layer: Layer, option: string): (Location & { limit: number }) | undefined {
+  if (layer.kind === 'file') {
+    const node = terraformSections(layer.root)
+      .map((scope) => optionOf(scope, option))
+      .findLast((value) => value?.type === 'Number');
+    return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
+  }
+  // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
+  const preset = layer.name.replace(/^default:/, ':');
+  const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
+  const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
+  return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
+}
+
+/** What goes into the names of branches for updates of Terraform code. */
+export function branchTemplates(layers: readonly Layer[]): string[] {
+  return layers
+    .flatMap((layer) => (layer.kind === 'file' ? terraformSections(layer.root) : []))
+    .flatMap((section) => textsOf(section, ...BRANCH_OPTIONS));
+}
