@@ -15,7 +15,8 @@ function listOf(description: string, item: v.GenericSchema<string> = nonEmpty): 
 
 const fromRoot = v.pipe(v.string(), v.regex(/^(?!!?\.\.\/).*[^!\s]/, "must be a path from the repository's root."));
 const workspace = v.pipe(v.string(), v.regex(/^[^:/\s]+$/, 'must be a workspace name, with no colon, slash or space.'));
-const platform = v.pipe(v.string(), v.regex(/^[a-z\d]+_[a-z\d]+$/, 'must be a platform such as linux_amd64.'));
+export const PLATFORM = /^[a-z\d]+_[a-z\d]+$/;
+const platform = v.pipe(v.string(), v.regex(PLATFORM, 'must be a platform such as linux_amd64.'));
 
 const matrixKey = v.pipe(
   v.string(),

@@ -41,11 +41,20 @@ function hasProperty<Name extends string>(value: unknown, name: Name): value is 
 }
 
 /** Undefined in place of a failure of this kind. */
-export async function unless<Result>(kind: typeof UserError, work: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof kind) return undefined;
+type ErrorKind<Kind> = abstract new (...args: never[]) => Kind;
+
+/** For `catch`: handles one kind of error, and throws any other again. */
+export function handling<Kind extends Error, Result>(
+  kind: ErrorKind<Kind>,
+  handle: (error: Kind) => Result,
+): (error: unknown) => Result {
+  return (error) => {
+    if (error instanceof kind) return handle(error);
     throw error;
-  }
+  };
+}
+
+/** Undefined in place of an error of this kind. */
+export function unless<Result>(kind: ErrorKind<Error>, work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch(handling(kind, () => undefined));
 }

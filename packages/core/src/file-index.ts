@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unique } from './collections.ts';
 import { memoizedWeakly } from './memoized.ts';
 import { childOf, parentOf } from './paths.ts';
 import type { FileKind, Tree } from './tree.ts';
@@ -99,4 +100,12 @@ async function buildIndex(tree: Tree): Promise<FileIndex> {
   const symlinks: string[] = [];
   kinds.forEach((kind, file) => kind === 'symlink' && symlinks.push(file));
   return new FileIndex(kinds, await tree.read(symlinks));
+}
+
+/** Texts by the paths given, as a program that opens them would find them. One that leads to no file is left out. */
+export async function readThroughLinks(tree: Tree, paths: readonly string[]): Promise<Map<string, string>> {
+  const index = await FileIndex.of(tree);
+  const real = new Map(paths.map((path) => [path, index.realFile(path)]));
+  const texts = await tree.read(unique(real.values()).filter((path) => path !== undefined));
+  return new Map([...real].flatMap(([path, file]) => (file === undefined ? [] : [[path, texts.get(file) ?? '']])));
 }

@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { getExecOutput } from '@actions/exec';
 import { hasCode, UserError } from './errors.ts';
 import { childEnvironment, type Environment } from './process.ts';
 
@@ -88,15 +87,9 @@ export class Git {
     return exitCode === 0 ? stdout.toString().trim() : undefined;
   }
 
-  async fetch(options: readonly string[], refs: readonly string[]): Promise<GitResult> {
+  fetch(options: readonly string[], refs: readonly string[]): Promise<GitResult> {
     const args = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...options, '--', 'origin', ...refs];
-    const { exitCode, stdout, stderr } = await getExecOutput('git', args, {
-      cwd: this.root,
-      env: this.#environment(this.#credentials()),
-      silent: true,
-      ignoreReturnCode: true,
-    });
-    return { exitCode, stdout: Buffer.from(stdout), stderr };
+    return this.attempt(args, { env: this.#credentials() });
   }
 
   #environment(extra?: Environment): Record<string, string> {

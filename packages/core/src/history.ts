@@ -51,10 +51,24 @@ export async function mergedTree(git: Git, one: string, other: string): Promise<
   throw new UserError(`git merge-tree failed. It takes git 2.38 or later. ${stderr.trim()}`);
 }
 
-/** Read from the commit itself, since a shallow checkout hides them from `git log`. */
-export async function parentsOf(git: Git, commit: string): Promise<string[]> {
-  const [headers = ''] = (await git.text(['cat-file', 'commit', commit])).split('\n\n');
-  return headers.match(/(?<=^parent )\w+/gm) ?? [];
+export interface Commit {
+  parents: string[];
+  message: string;
+  authorEmail: string;
+  committerEmail: string;
+}
+
+/** From the object itself, since a shallow checkout hides parents from `git log`. */
+export async function readCommit(git: Git, commit: string): Promise<Commit> {
+  const [headers = '', ...paragraphs] = (await git.text(['cat-file', 'commit', commit])).split('\n\n');
+  const emailOf = (role: string): string => new RegExp(`^${role} .*<(.*)>`, 'm').exec(headers)?.[1] ?? '';
+  const parents = headers.match(/(?<=^parent )\w+/gm) ?? [];
+  return {
+    parents,
+    message: paragraphs.join('\n\n'),
+    authorEmail: emailOf('author'),
+    committerEmail: emailOf('committer'),
+  };
 }
 
 /** Fetches more and more history behind some commits until `find` has its answer. */

@@ -97,8 +97,8 @@ export function duration<Options extends InputOptions & { maxDays?: number }>(
 }
 
 /** Items apart by newlines or commas. A comma inside braces or brackets belongs to its pattern. */
-export function list(options: InputOptions): Input<string[]> {
-  return { kind: 'list', ...options, parse: splitList };
+export function list(options: InputOptions, parseItem = (item: string): string => item): Input<string[]> {
+  return { kind: 'list', ...options, parse: (value) => splitList(value).map(parseItem) };
 }
 
 /** Like `list`, and also takes JSON. Absent differs from `[]`, which `list-states` gives when nothing is affected. */

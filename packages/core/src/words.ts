@@ -26,3 +26,7 @@ export function didYouMean(typed: string, candidates: readonly string[]): string
   const nearest = closest(typed, candidates);
   return distance(typed, nearest) <= Math.max(2, typed.length / 3) ? ` Did you mean "${nearest}"?` : '';
 }
+
+export function shortened(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}

@@ -1,5 +1,5 @@
-import { escapeRegExp, globMatcher, type PathMatcher } from '#core/globs';
-import { nameOf, normalizePath, parentOf, upwardsFrom } from '#core/paths';
+import { escapeRegExp, globMatcher, splitNegated, withContents, type PathMatcher } from '#core/globs';
+import { nameOf, parentOf, upwardsFrom } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { fileKind, isConfiguration } from '#terraform/files/kinds';
 import { parseFile } from '#terraform/hcl/parser';
@@ -27,13 +27,11 @@ export interface Sources {
 const SIGNS_OF_EKS = ['eksbuild', 'eksAddonsFilter', 'amazon-eks', 'eks-distro'];
 
 export async function readSources(tree: Tree, search: PinSearch): Promise<Sources> {
-  // A pattern may name a folder.
-  const patterns = search.files.flatMap((pattern) => [pattern, `${normalizePath(pattern)}/**`]);
-  const wanted = patterns.filter((pattern) => !pattern.startsWith('!'));
-  const isKept = globMatcher(['**', ...patterns.filter((pattern) => pattern.startsWith('!'))]);
+  const { wanted, unwanted } = splitNegated(search.files.flatMap(withContents));
+  const isLeftOut = globMatcher(unwanted);
   const isVersionFile = globMatcher(wanted.length > 0 ? wanted : ['**']);
   const paths = [...(await tree.files())]
-    .filter(([path, kind]) => kind === 'file' && isConfiguration(path) && isKept(path))
+    .filter(([path, kind]) => kind === 'file' && isConfiguration(path) && !isLeftOut(path))
     .map(([path]) => path)
     .sort();
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { memoized } from '#core/memoized';
 import type { GitHub } from './client.ts';
 import { ifFound } from './errors.ts';
 
@@ -24,4 +25,10 @@ export async function hasWriteAccess(github: GitHub, username: string): Promise<
 
 export function isAmong(login: string, logins: readonly string[]): boolean {
   return logins.some((other) => sameLogin(login, other));
+}
+
+/** Remembers GitHub's answer about each login or team. Their names are the same in any case. */
+export function askedOnce<Answer>(ask: (name: string) => Promise<Answer>): (name: string) => Promise<Answer> {
+  const answerFor = memoized(ask);
+  return (name) => answerFor(name.toLowerCase());
 }

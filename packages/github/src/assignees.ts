@@ -1,8 +1,8 @@
-import { askedOnce } from './asked-once.ts';
+import { unique } from '#core/collections';
+import { askedOnce } from './accounts.ts';
 import type { GitHub } from './client.ts';
 import { repeatable } from './create-once.ts';
-import { GitHubError, ifFound } from './errors.ts';
-import { teamMembers } from './teams.ts';
+import { GitHubError, ifFound, ifVisible, unlessRefused } from './errors.ts';
 
 const MAX_ASSIGNEES = 10;
 
@@ -47,7 +47,7 @@ export function audienceFinder(
     const found = await reach(owners);
     if (found.assignees.length > 0) return found;
     const { assignees, mentions } = await reach(fallback);
-    return { assignees, mentions: [...new Set([...found.mentions, ...mentions])] };
+    return { assignees, mentions: unique([...found.mentions, ...mentions]) };
   };
 }
 
@@ -61,12 +61,16 @@ export function isRefusedAssignee(error: unknown): boolean {
 
 /** Adds to the assignees of an issue or a pull request. Nothing is lost if GitHub will not have them. */
 export async function addAssignees(github: GitHub, number: number, assignees: string[]): Promise<void> {
-  const { octokit, repository } = github;
-  try {
-    await repeatable(github, () =>
-      octokit.rest.issues.addAssignees({ ...repository, issue_number: number, assignees }),
-    );
-  } catch (error) {
-    if (!isRefusedAssignee(error)) throw error;
-  }
+  const request = { ...github.repository, issue_number: number, assignees };
+  await unlessRefused(
+    repeatable(github, () => github.octokit.rest.issues.addAssignees(request)),
+    isRefusedAssignee,
+  );
+}
+
+/** The logins in `@org/team`. Undefined where the token may not see them, as the workflow's own never may. */
+async function teamMembers({ octokit }: GitHub, team: string): Promise<string[] | undefined> {
+  const [org = '', slug = ''] = team.slice(1).split('/');
+  const members = octokit.paginate(octokit.rest.teams.listMembersInOrg, { org, team_slug: slug, per_page: 100 });
+  return (await ifVisible(members))?.map(({ login }) => login);
 }

@@ -1,3 +1,5 @@
+import { unless } from '#core/errors';
+import { shortened } from '#core/words';
 import type { GitHub } from './client.ts';
 import { repeatable } from './create-once.ts';
 import { GitHubError, needing } from './errors.ts';
@@ -46,13 +48,9 @@ export async function ensureStatus(github: GitHub, sha: string, status: CommitSt
 
 /** Undefined if the statuses cannot be read, which must not keep one from being set. */
 export async function showsStatus(github: GitHub, sha: string, status: CommitStatus): Promise<boolean | undefined> {
-  try {
-    const current = (await latestStatuses(github, sha)).find(({ context }) => context === status.context);
-    return current?.state === status.state && current.description === shorten(status.description);
-  } catch (error) {
-    if (error instanceof GitHubError) return undefined;
-    throw error;
-  }
+  const statuses = await unless(GitHubError, latestStatuses(github, sha));
+  const current = statuses?.find(({ context }) => context === status.context);
+  return statuses && current?.state === status.state && current.description === shorten(status.description);
 }
 
 async function latestStatuses(
@@ -71,6 +69,5 @@ function stateOf(conclusion: string): Check['state'] {
 
 /** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
 function shorten(description: string): string {
-  const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
-  return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
+  return shortened(description.replace(/[\u{10000}-\u{10ffff}]/gu, '?'), DESCRIPTION_LENGTH);
 }

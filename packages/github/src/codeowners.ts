@@ -1,3 +1,4 @@
+import { uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import { withoutBom } from '#core/files';
 import type { Violation } from '#core/job';
@@ -43,11 +44,12 @@ export function parseCodeowners(text: string, file = 'CODEOWNERS'): Codeowners {
   for (const [index, line] of withoutBom(text)
     .split(/\r\n?|\n/)
     .entries()) {
-    const [pattern, ...owners] = wordsOf(line);
+    const [pattern, ...words] = wordsOf(line);
+    const owners = uniqueBy(words, (owner) => owner.toLowerCase());
     if (pattern === undefined) continue;
     const problem = problemWith(pattern, owners);
     if (problem) skipped.push({ file, line: index + 1, message: `GitHub skips this line: ${problem}` });
-    else addPattern(patterns, pattern, rules.push({ line: index + 1, pattern, owners: distinct(owners) }) - 1);
+    else addPattern(patterns, pattern, rules.push({ line: index + 1, pattern, owners }) - 1);
   }
   const ruleFor = (path: string): OwnerRule | undefined => rules[lastMatch(patterns, path)];
   return { file, skipped, ruleFor, ownersOf: (path) => ruleFor(path)?.owners ?? [] };
@@ -66,9 +68,4 @@ function problemWith(pattern: string, owners: string[]): string | undefined {
   if (unescaped.includes('***')) return 'a pattern cannot hold "***".';
   const stranger = owners.find((owner) => !OWNER.test(owner));
   return stranger && `"${stranger}" is not @user, @org/team or an email address.`;
-}
-
-function distinct(owners: string[]): string[] {
-  const seen = new Set<string>();
-  return owners.filter((owner) => !seen.has(owner.toLowerCase()) && seen.add(owner.toLowerCase()));
 }

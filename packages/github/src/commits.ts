@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import type { FileEdit } from '#core/edits';
 import type { GitHub } from './client.ts';
 import { createOnce } from './create-once.ts';
-import { GitHubError, needing } from './errors.ts';
+import { needing, unlessRefused } from './errors.ts';
+import { queryPullRequest } from './pull-requests.ts';
 
 export interface NewCommit {
   /** The number of the pull request whose branch this is. */
@@ -58,7 +59,7 @@ const objectId = v.object({ oid: v.string() });
 const answerSchema = v.object({ createCommitOnBranch: v.object({ commit: objectId }) });
 
 /** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
-export async function commitFiles(github: GitHub, commit: NewCommit): Promise<string | undefined> {
+export function commitFiles(github: GitHub, commit: NewCommit): Promise<string | undefined> {
   const [headline, ...body] = commit.message.trim().split(/\r?\n/);
   const input = {
     branch: {
@@ -77,12 +78,8 @@ export async function commitFiles(github: GitHub, commit: NewCommit): Promise<st
     const commits = await recentCommits(github, commit.pullRequest);
     return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
   };
-  try {
-    return await needing('contents: write', createOnce(github, create, findCreated));
-  } catch (error) {
-    if (error instanceof GitHubError && error.mentions('expected branch to point to')) return undefined;
-    throw error;
-  }
+  const writing = needing('contents: write', createOnce(github, create, findCreated));
+  return unlessRefused(writing, (error) => error.mentions('expected branch to point to'));
 }
 
 /** Git reads trailers from the last paragraph only, so ours join those that the message has. */
@@ -120,12 +117,8 @@ export function discardedHeads(github: GitHub, number: number): Promise<PastComm
 }
 
 async function readCommits(github: GitHub, number: number, connection: string): Promise<PastCommit[]> {
-  const query = `query ($owner: String!, $repo: String!, $number: Int!) {
-    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
-  }`;
   // A commit is null once GitHub has collected it.
   const items = v.object({ nodes: v.array(v.object({ commit: v.nullable(commitSchema) })) });
-  const schema = v.object({ repository: v.object({ pullRequest: v.object({ items }) }) });
-  const { repository } = await github.query(query, { ...github.repository, number }, schema);
-  return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
+  const answer = await queryPullRequest(github, number, `items: ${connection}`, v.object({ items }));
+  return answer.items.nodes.flatMap(({ commit }) => commit ?? []);
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { messageOf, UserError } from '#core/errors';
+import { handling, messageOf, UserError } from '#core/errors';
 
 /** A request that GitHub refused or never answered, over REST or GraphQL. */
 export class GitHubError extends UserError {
@@ -71,12 +71,20 @@ export async function needing<Result>(permission: string, request: Promise<Resul
   }
 }
 
+/** Undefined in place of the refusals that `isExpected` picks. */
+export function unlessRefused<Result>(
+  request: Promise<Result>,
+  isExpected: (error: GitHubError) => boolean,
+): Promise<Result | undefined> {
+  return request.catch(handling(GitHubError, (error) => (isExpected(error) ? undefined : Promise.reject(error))));
+}
+
 /** Undefined in place of a 404. */
-export async function ifFound<Result>(request: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (error instanceof GitHubError && error.status === 404) return undefined;
-    throw error;
-  }
+export function ifFound<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  return unlessRefused(request, ({ status }) => status === 404);
+}
+
+/** Undefined also where the token may not see it. */
+export function ifVisible<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  return unlessRefused(request, ({ status, isForbidden }) => status === 404 || isForbidden);
 }

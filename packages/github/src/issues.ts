@@ -1,7 +1,7 @@
 import { UserError } from '#core/errors';
 import type { GitHub, Octokit } from './client.ts';
 import { createOnce } from './create-once.ts';
-import { GitHubError, needing } from './errors.ts';
+import { GitHubError, ifVisible, needing, unlessRefused } from './errors.ts';
 import { postOf, type Post } from './markers.ts';
 
 export interface Issue extends Post {
@@ -64,12 +64,8 @@ export function listIssues(github: GitHub, labels: string[], state: IssueState):
 /** Whether an account has opened an issue that bears the label. False if this token may not read issues. */
 export async function hasOpenedIssue(github: GitHub, creator: string, label: string): Promise<boolean> {
   const query = { ...github.repository, creator, labels: label, state: 'all', per_page: 100 } as const;
-  try {
-    return (await github.octokit.rest.issues.listForRepo(query)).data.some((issue) => !issue.pull_request);
-  } catch (error) {
-    if (error instanceof GitHubError && error.isForbidden) return false;
-    throw error;
-  }
+  const page = await ifVisible(github.octokit.rest.issues.listForRepo(query));
+  return page?.data.some((issue) => !issue.pull_request) ?? false;
 }
 
 /** Undefined once it has been deleted, or moved to another repository. */
@@ -77,14 +73,10 @@ export async function rereadIssue(
   { octokit, repository }: GitHub,
   { number, url }: Pick<Issue, 'number' | 'url'>,
 ): Promise<Issue | undefined> {
-  try {
-    const { data } = await octokit.rest.issues.get({ ...repository, issue_number: number });
-    // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
-    return data.html_url === url ? issueOf(data) : undefined;
-  } catch (error) {
-    if (error instanceof GitHubError && [404, 410].includes(error.status)) return undefined;
-    throw error;
-  }
+  const request = octokit.rest.issues.get({ ...repository, issue_number: number });
+  const { data } = (await unlessRefused(request, ({ status }) => status === 404 || status === 410)) ?? {};
+  // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
+  return data?.html_url === url ? issueOf(data) : undefined;
 }
 
 export async function createIssue(github: GitHub, wanted: NewIssue): Promise<Issue> {

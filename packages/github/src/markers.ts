@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
-import { hasWriteAccess, ownLogin, sameLogin, WORKFLOW_LOGIN } from './accounts.ts';
-import { askedOnce } from './asked-once.ts';
+import { once } from '#core/memoized';
+import type { Item } from '#terraform/versions/meaning';
+import { askedOnce, hasWriteAccess, ownLogin, sameLogin, WORKFLOW_LOGIN } from './accounts.ts';
 import type { GitHub } from './client.ts';
 
 /** Data hidden at the start of a body: `<!-- steadystate:NAME vN JSON -->`. */
@@ -71,11 +72,11 @@ export function markerReader<Data>(
 
 function authorCheck(github: GitHub, isOurBot: BotCheck): (post: Post) => Promise<boolean> {
   const [isKnownBot, canWrite] = [askedOnce(isOurBot), askedOnce((login) => hasWriteAccess(github, login))];
-  let own: Promise<string> | undefined;
+  const own = once(() => ownLogin(github));
   return async ({ author, authorIsBot }) =>
     author === WORKFLOW_LOGIN ||
     (await (authorIsBot ? isKnownBot(author) : canWrite(author))) ||
-    sameLogin(author, await (own ??= ownLogin(github)));
+    sameLogin(author, await own());
 }
 
 /** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */

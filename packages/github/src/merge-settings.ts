@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { GitHub } from './client.ts';
-import { GitHubError, needing } from './errors.ts';
+import { ifVisible, needing } from './errors.ts';
 
 const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 export type MergeMethod = (typeof MERGE_METHODS)[number];
@@ -78,12 +78,7 @@ export async function branchTip({ octokit, repository }: GitHub, branch: string)
 }
 
 async function readRules({ octokit, repository }: GitHub, branch: string): Promise<Rule[]> {
-  try {
-    const rules = await octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });
-    return v.parse(v.array(ruleSchema), rules);
-  } catch (error) {
-    // Older Enterprise Servers have no rulesets, and neither has a private repository on a free plan.
-    if (error instanceof GitHubError && (error.status === 404 || error.isForbidden)) return [];
-    throw error;
-  }
+  const rules = octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });
+  // Older Enterprise Servers have no rulesets, and neither has a private repository on a free plan.
+  return v.parse(v.array(ruleSchema), (await ifVisible(rules)) ?? []);
 }

@@ -3,21 +3,7 @@ import type { GitHub } from './client.ts';
 import { createOnce } from './create-once.ts';
 import { ifFound, needing } from './errors.ts';
 import type { MergeMethod } from './merge-settings.ts';
-import type { PullRequest } from './pull-requests.ts';
-
-const QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
-  repository(owner: $owner, name: $repo) {
-    pullRequest(number: $number) {
-      state
-      headRefOid
-      baseRefName
-      mergeStateStatus
-      isMergeQueueEnabled
-      isInMergeQueue
-      autoMergeRequest { enabledAt }
-    }
-  }
-}`;
+import { queryPullRequest, type PullRequest } from './pull-requests.ts';
 
 const stateSchema = v.object({
   state: v.picklist(['OPEN', 'CLOSED', 'MERGED']),
@@ -39,9 +25,10 @@ export interface MergeTarget {
   head: string;
 }
 
-export async function readMergeState(github: GitHub, number: number): Promise<MergeState> {
-  const schema = v.object({ repository: v.object({ pullRequest: stateSchema }) });
-  return (await github.query(QUERY, { ...github.repository, number }, schema)).repository.pullRequest;
+export function readMergeState(github: GitHub, number: number): Promise<MergeState> {
+  const fields =
+    'state headRefOid baseRefName mergeStateStatus isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }';
+  return queryPullRequest(github, number, fields, stateSchema);
 }
 
 /** The open pull requests that have this commit as their head, and auto-merge on. */

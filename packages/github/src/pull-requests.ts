@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import { UserError } from '#core/errors';
 import type { GitHub } from './client.ts';
 import { ifFound, needing } from './errors.ts';
@@ -73,4 +74,18 @@ export async function listCommits(github: GitHub, number: number): Promise<PullR
 
     verified: commit.verification?.verified ?? false,
   }));
+}
+
+/** Some fields of a pull request, through GraphQL. */
+export async function queryPullRequest<Fields>(
+  github: GitHub,
+  number: number,
+  fields: string,
+  pullRequest: v.GenericSchema<unknown, Fields>,
+): Promise<Fields> {
+  const query = `query ($owner: String!, $repo: String!, $number: Int!) {
+    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { ${fields} } }
+  }`;
+  const schema = v.object({ repository: v.object({ pullRequest }) });
+  return (await github.query(query, { ...github.repository, number }, schema)).repository.pullRequest;
 }

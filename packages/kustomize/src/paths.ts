@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '#core/errors';
-import { globMatcher, type PathMatcher } from '#core/globs';
+import { globMatcher, splitNegated, withContents, type PathMatcher } from '#core/globs';
 import type { JobContext } from '#core/job';
 import { relativePath } from '#core/paths';
 
@@ -24,14 +24,14 @@ export function entryAt(root: string, ...parts: string[]): Entry | undefined {
 
 /** Matches what a glob, typed in the working directory, names or has beneath it. */
 export function typedGlob(glob: string, { directory, git }: JobContext): PathMatcher {
-  const matches = globMatcher([path.posix.normalize(glob), path.posix.join(glob, '**')]);
+  const matches = globMatcher(withContents(glob));
   const start = entryAt(git.root, directory)?.path ?? '.';
   return (file) => matches(path.posix.relative(start, file));
 }
 
 /** Splits a list input into what it asks for, and what its `!` patterns take away. */
 export function splitExclusions(typed: readonly string[], context: JobContext): [string[], PathMatcher] {
-  const exclusions = typed.filter((item) => item.startsWith('!')).map((item) => typedGlob(item.slice(1), context));
-  const wanted = typed.filter((item) => !item.startsWith('!'));
+  const { wanted, unwanted } = splitNegated(typed);
+  const exclusions = unwanted.map((item) => typedGlob(item, context));
   return [wanted.length > 0 ? wanted : ['.'], (file) => exclusions.some((matches) => matches(file))];
 }

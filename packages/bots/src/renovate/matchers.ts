@@ -1,5 +1,5 @@
 import type { ValueNode } from '@humanwhocodes/momoa';
-import { escapeRegExp, globMatcher } from '#core/globs';
+import { escapeRegExp, globMatcher, splitNegated } from '#core/globs';
 import { textsOf } from './nodes.ts';
 
 // Renovate still migrates the older of these.
@@ -14,10 +14,7 @@ export function namePatterns(rule: ValueNode, key: string): { wanted: string[]; 
     if (key.endsWith('Prefixes')) return `/^${escapeRegExp(text)}/`;
     return key.endsWith('Patterns') && text !== '*' ? `/${text}/` : text;
   });
-  return {
-    wanted: patterns.filter((pattern) => !pattern.startsWith('!')),
-    unwanted: patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
-  };
+  return splitNegated(patterns);
 }
 
 export function matchesPattern(pattern: string): (name: string) => boolean {

@@ -1,8 +1,8 @@
-import { messageOf, UserError } from '#core/errors';
-import type { InputsOf, JobContext } from '#core/job';
+import { handling, messageOf, UserError } from '#core/errors';
+import type { JobContext } from '#core/job';
 import { connect } from '#github/client';
 import { branchTip } from '#github/merge-settings';
-import type { ReportFolder } from '#terraform/plan/report-files';
+import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
 import type { PullRequestRun } from '../pull-request/open.ts';
 import { refusalsOf, type Facts, type Refusal } from './decide.ts';
 import { personWhoApproved } from './effects/approval.ts';
@@ -10,10 +10,7 @@ import { blockMerge, withdrawPass } from './effects/block.ts';
 import { chooseRoute, type MergeResult } from './effects/merge.ts';
 import { passAndMerge, type GateOptions } from './effects/pass.ts';
 import { MAY_MERGE, type GateStatus } from './effects/status.ts';
-import { reportsOfHead } from './facts/gather.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs } from './spec.ts';
 
 export interface Evidence {
   folder: ReportFolder;
@@ -45,7 +42,7 @@ export async function runGate(
     decide(run, evidence, options, inputs, context, earlier);
   if (inputs['dry-run']) return dryRun(run, await decideAgain(), options);
 
-  const isEmpty = [...reportsOfHead(evidence.folder, run.head).values()].every(
+  const isEmpty = [...latestReports(evidence.folder.reports, run.head).values()].every(
     ({ verdict }) => verdict === 'no-changes',
   );
   if (!isEmpty) await withdrawPass(run, options);
@@ -80,10 +77,9 @@ async function decide(
   const tip = await branchTip(run.github, run.pullRequest.base.branch);
   if (earlier?.tip === tip) return earlier;
   const facts = await evidence.factsAt(tip);
-  const noApprover = (error: unknown): undefined => {
-    if (!(error instanceof UserError)) throw error;
+  const noApprover = handling(UserError, (error): undefined => {
     context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);
-  };
+  });
   const hasChanges = facts.reports.some(({ verdict }) => verdict === 'changes');
   const approver = hasChanges ? await personWhoApproved(run, machine, inputs.authors).catch(noApprover) : undefined;
   const policy = {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { resolveCommit, treeAt } from '#core/history';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { shortSha, someOf } from '#core/words';
 import { isAmong } from '#github/accounts';
 import { addComment, editComment, listComments, type Comment } from '#github/comments';
@@ -11,7 +11,7 @@ import { readInputs } from '#terraform/states/digest';
 import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
 import { rebaseRemedy } from './decide.ts';
 import { jointDigest, readMergeEffect } from './facts/merge-effect.ts';
-import type { spec } from './spec.ts';
+import type { Inputs } from './spec.ts';
 
 /** The head that the gate passed, and the joint digest of the states that it then changed. */
 interface Passed {
@@ -32,7 +32,7 @@ export async function recordInputs(run: PullRequestRun, state: MergeState, input
   if (!state.isMergeQueueEnabled || inputs === undefined || pullRequest.fromFork) return;
   const marker = await latestMarker(run);
   if (marker?.data.head === head && marker.data.inputs === inputs) return;
-  const text = `The gate passed ${shortSha(head)}. The merge queue checks that its states' inputs are still the same.`;
+  const text = `The merge check passed ${shortSha(head)}. The merge queue checks that its states' inputs are still the same.`;
   const body = withMarker(PASSED, { head, inputs }, text);
   await (marker ? editComment(github, marker.post.id, body) : addComment(github, pullRequest.number, body));
 }
@@ -40,7 +40,7 @@ export async function recordInputs(run: PullRequestRun, state: MergeState, input
 /** Whether an entry of the merge queue leaves its states as the gate saw them. */
 export async function checkQueueEntry(
   group: MergeGroup,
-  inputs: InputsOf<typeof spec>,
+  inputs: Inputs,
   context: JobContext,
 ): Promise<{ passes: boolean; reason: string }> {
   const { git } = context;

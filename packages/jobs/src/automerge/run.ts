@@ -1,7 +1,7 @@
 import { botOfBranch } from '#bots/bots';
 import { unique } from '#core/collections';
 import { messageOf, UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { isAmong } from '#github/accounts';
 import type { MergeGroup } from '#github/event';
 import { autoMergingAt } from '#github/merging';
@@ -17,14 +17,11 @@ import { gatherFacts } from './facts/gather.ts';
 import { runGate } from './gate.ts';
 import { checkQueueEntry } from './queue.ts';
 import { detailsOf } from './report.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
-type Outcome = OutcomeOf<typeof spec>;
+import type { Inputs, Outcome } from './spec.ts';
 
 const AUTO_MERGE_IS_ON =
   'Auto-merge is on, and a dry run leaves it on: GitHub may merge this pull request as soon as this check passes. ' +
-  'Turn it off, or run the gate without "dry-run".';
+  'Turn it off, or run this check without "dry-run".';
 
 /** `gather` is replaced only where histories are simulated without git. */
 export async function run(inputs: Inputs, context: JobContext, gather = gatherFacts): Promise<Outcome> {

@@ -1,5 +1,5 @@
 import { choice, duration, flag, integer, list, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 export const spec = defineJob({
@@ -51,6 +51,12 @@ export const spec = defineJob({
   },
   examples: [
     ['automerge --pull-request 42 --reports reports --dry-run', 'See whether a pull request would merge'],
-    ['automerge --pull-request 42 --reports reports --status-context steadystate', 'Be the gate in another CI'],
+    [
+      'automerge --pull-request 42 --reports reports --status-context steadystate',
+      'Be the required check in another CI',
+    ],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

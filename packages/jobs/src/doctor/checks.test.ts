@@ -93,8 +93,8 @@ test.each([
   ['provider "aws" {', ['addon-versions:skipped', 'provider-versions:skipped']],
 ])('the Terraform file %j gives %j', async (text, expected) => {
   const results = await checkTerraform(
-    treeOf({ 'main.tf': text, 'excluded.tf': text }),
-    (file) => file === 'excluded.tf',
+    treeOf({ 'main.tf': text, 'excluded/main.tf': text }),
+    (directory) => directory === 'excluded',
   );
   expect(results.map(({ check, line }) => `${check}:${line ?? 'skipped'}`)).toEqual(expected);
 });

@@ -11,7 +11,7 @@ export function checkOwners(codeowners: Codeowners, directories: readonly string
   const findings = codeowners.skipped.map((line): Finding => ({
     check: 'codeowners-syntax',
     ...line,
-    fix: 'Mend the line. Until then it gives nobody ownership.',
+    fix: 'Correct the line. Until then it gives nobody ownership.',
   }));
   const ownerless = directories.filter((directory) => stateOwners(codeowners, directory).length === 0);
   const [first] = ownerless;

@@ -2,7 +2,7 @@ import { configSearch, readRenovateConfig, type ConfigSearch } from '#bots/renov
 import { unique } from '#core/collections';
 import { exclusionOf, readConfig } from '#core/config';
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { LimitError } from '#core/limits';
 import { workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
@@ -13,10 +13,10 @@ import { checkGitHub } from './github.ts';
 import { checkGuard, checkOwners } from './owners.ts';
 import { checkRenovate, RENOVATE_CHECKS } from './renovate.ts';
 import { report } from './report.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 import { checkTerraform } from './terraform.ts';
 
-export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const tree = workTree(context.git);
   const config = await readConfig(tree);
   const { states } = await allStates(tree, config);
@@ -51,7 +51,7 @@ async function diagnoseRenovate(tree: Tree, search: ConfigSearch, directories: s
     return checkRenovate(await readRenovateConfig(tree, search), directories);
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof LimitError || !error.location) throw error;
-    const fix = 'Mend it: Renovate proposes nothing until then.';
+    const fix = 'Correct it: Renovate proposes nothing until then.';
     return [
       { check: 'renovate-config', message: error.problem, fix, ...error.location },
       ...skipped(RENOVATE_CHECKS, 'The Renovate config cannot be read.'),

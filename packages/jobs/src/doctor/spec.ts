@@ -1,5 +1,5 @@
 import { text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 export const spec = defineJob({
@@ -21,3 +21,6 @@ export const spec = defineJob({
     ['doctor --github-token "$(gh auth token)"', "Also check the repository's settings on GitHub"],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -1,5 +1,5 @@
 import { unique } from '#core/collections';
-import type { InputsOf, JobContext, Violation } from '#core/job';
+import type { JobContext, Violation } from '#core/job';
 import { bumpsFor, inferredEnvironments, warningsFor, type Bump, type Target } from '#eks/bumps';
 import { readCatalog } from '#eks/catalog';
 import type { Search } from '#eks/edits';
@@ -9,7 +9,7 @@ import { checkAddons, orderViolations, stepViolations, type OutdatedAddon, type 
 import type { Setting } from '#eks/setting';
 import { readSettings, refuseEmpty } from '#eks/settings';
 import { lowest } from '#eks/versions';
-import type { spec } from './spec.ts';
+import type { Inputs } from './spec.ts';
 import type { Trees } from './trees.ts';
 
 /** What a run finds, before it edits anything. */
@@ -27,7 +27,7 @@ export interface Assessment extends Target {
 export async function assessUpgrade(
   trees: Trees,
   search: Search,
-  inputs: InputsOf<typeof spec>,
+  inputs: Inputs,
   context: JobContext,
 ): Promise<Assessment> {
   const after = await readFleet(trees.after, search.pins);
@@ -58,7 +58,7 @@ export async function assessUpgrade(
   };
 }
 
-function targetOf(all: ClusterEnvironment[], inputs: InputsOf<typeof spec>): Target {
+function targetOf(all: ClusterEnvironment[], inputs: Inputs): Target {
   const ordered = inputs.order.flatMap((name) => environmentsCalled(name, 'order', all));
   const followed = inputs.environment === undefined ? all : environmentsCalled(inputs.environment, 'environment', all);
   return { environments: unique([...ordered, ...all]), current: lowest(followed), addonFilter: inputs['addon-filter'] };

@@ -1,6 +1,6 @@
 import { configSearch } from '#bots/renovate/config';
 import { unique } from '#core/collections';
-import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
+import type { JobContext, Violation } from '#core/job';
 import { fromRoot } from '#core/paths';
 import { count } from '#core/words';
 import type { Bump } from '#eks/bumps';
@@ -10,11 +10,8 @@ import { deliverEdits } from '../pull-request/deliver-edits.ts';
 import { supersededBecause, whyLeaveAlone } from '../pull-request/open.ts';
 import { assessUpgrade, type Assessment } from './decide.ts';
 import { bumped, report } from './report.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 import { openTrees } from './trees.ts';
-
-type Inputs = InputsOf<typeof spec>;
-type Outcome = OutcomeOf<typeof spec>;
 
 const REMEDY = 'Run `steadystate eks` with the same inputs, and commit the result.';
 

@@ -1,5 +1,5 @@
 import { choice, flag, list, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 export const spec = defineJob({
@@ -58,3 +58,6 @@ export const spec = defineJob({
     ['eks --base main --order review,staging,production', "Also check that your branch's upgrade is safe"],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -1,10 +1,10 @@
 import { changeSince } from '#core/change';
 import { treeAt } from '#core/history';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { workTree, type Tree } from '#core/tree';
 import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
 import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
-import type { spec } from './spec.ts';
+import type { Inputs } from './spec.ts';
 
 /** The versions of the repository that a run looks at. */
 export interface Trees {
@@ -21,7 +21,7 @@ export interface Trees {
   };
 }
 
-export async function openTrees(inputs: InputsOf<typeof spec>, context: JobContext): Promise<Trees> {
+export async function openTrees(inputs: Inputs, context: JobContext): Promise<Trees> {
   const { git } = context;
   const event = context.host === 'action' ? eventOf(context) : {};
   const number = inputs['pull-request'];

@@ -4,7 +4,7 @@ import { code, table } from '#core/document';
 import { formatLocation } from '#core/errors';
 import { globMatcher } from '#core/globs';
 import { resolveCommit, treeAt } from '#core/history';
-import type { InputsOf, JobContext, OutcomeOf, Violation } from '#core/job';
+import type { JobContext, Violation } from '#core/job';
 import { commitTree, workTree, type Tree } from '#core/tree';
 import { count } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
@@ -14,9 +14,7 @@ import { codeBehindLinks } from '#terraform/versions/links';
 import { unrequiredProviders } from '#terraform/versions/lock-gains';
 import { editsBeyondVersions, type Edit } from '#terraform/versions/version-diff';
 import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs, Outcome } from './spec.ts';
 
 interface Comparison {
   /** Where CODEOWNERS is read. Not the merge base: an author could pick one with laxer rules. */
@@ -27,7 +25,7 @@ interface Comparison {
   merged?: Change;
 }
 
-export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { git } = context;
   const compared = await comparison(inputs, context);
   if (!compared) {
@@ -90,7 +88,7 @@ function withRemedy({ unpins, ...violation }: Edit): Violation {
   return { ...violation, message: `${violation.message} ${remedy}` };
 }
 
-function outcome(found: Violation[], passed: string, where: string): OutcomeOf<typeof spec> {
+function outcome(found: Violation[], passed: string, where: string): Outcome {
   const violations = found.toSorted(by(({ file }) => file));
   const rows = violations.map((violation) => [code(formatLocation(violation)), violation.message]);
   return {

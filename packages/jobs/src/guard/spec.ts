@@ -1,5 +1,5 @@
 import { list, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 
 export const spec = defineJob({
   action: 'version-file-guard',
@@ -23,3 +23,6 @@ export const spec = defineJob({
     ["guard --files '**/versions.tf'", 'See what those files hold, before you take their owners away'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -1,6 +1,6 @@
 import { by, unique, uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { followApplications, type Findings } from '#kustomize/argocd/follow';
 import { comparer } from '#kustomize/build/comparer';
@@ -8,13 +8,11 @@ import { overallVerdict, type BuildVerdict } from '#kustomize/build/verdict';
 import { findKustomizations, selectKustomizations } from '#kustomize/select';
 import { detailsOf, headlineOf, type ComparisonReport } from './report.ts';
 import type { Pinning } from './set-version.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs, Outcome } from './spec.ts';
 
 const STATUSES = { same: 'ok', different: 'findings', error: 'failed' } as const;
 
-export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { applications, paths, output, 'set-version': version } = inputs;
   if (applications.length > 0 && paths.length > 0) throw new UserError('Give "paths" or "applications", not both.');
   if (version && applications.length === 0) {

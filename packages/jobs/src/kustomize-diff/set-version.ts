@@ -1,16 +1,14 @@
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import { treeAt } from '#core/history';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import type { Findings } from '#kustomize/argocd/follow';
 import { planPins, type PinPlan } from '#kustomize/argocd/plan-pins';
 import { resolvePullRequest } from '../pull-request/context.ts';
 import { deliverEdits, type Delivered } from '../pull-request/deliver-edits.ts';
 import { pullRequestToEdit, whyLeaveAlone, type PullRequestRun } from '../pull-request/open.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs } from './spec.ts';
 
 export interface Pinning extends PinPlan, Delivered {
   version: string;

@@ -1,5 +1,5 @@
 import { custom, duration, integer, list, required, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { parseCommandLine } from '#kustomize/build/command-line';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
@@ -77,3 +77,6 @@ export const spec = defineJob({
     ],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -1,17 +1,17 @@
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import type { Tool } from '#terraform/run/tool';
 import { listStates, type StateList, type StateQuery } from '../selection/list-states.ts';
 import { TOO_MANY_STATES } from '../selection/select-states.ts';
 import { formatShardName } from '../selection/shard-name.ts';
 import { allot, groupStates, MAX_SHARDS, split } from '../selection/shards.ts';
 import { detailsOf, headlineOf, type Shard } from './report.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 
 // GitHub allows a job 1 MB of outputs, counted in UTF-16.
 const OUTPUT_CHARACTERS = 490_000;
 
-export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { all, base, head, paths, tool, shards: wanted } = inputs;
   const listing = await listStates({ all, base, head, paths }, context);
   const { states, unresolved, change, tree } = listing;

@@ -1,5 +1,5 @@
 import { flag, integer, list, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 
 export const spec = defineJob({
   action: 'list-states',
@@ -42,3 +42,6 @@ export const spec = defineJob({
     ["states --paths 'services/**' --shards 8 --json", 'A matrix of eight jobs for the services'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

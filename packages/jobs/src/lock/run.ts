@@ -1,7 +1,7 @@
 import type { Block } from '#core/document';
 import type { FileEdit } from '#core/edits';
 import { treeAt } from '#core/history';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { count } from '#core/words';
 import { SCOPE_TRAILER } from '#github/commits';
@@ -16,10 +16,7 @@ import { markSuperseded } from '../pull-request/superseded.ts';
 import { listStates, type StateList } from '../selection/list-states.ts';
 import { selectStates } from '../selection/select-states.ts';
 import { describe, staleHeadline, warnings } from './report.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
-type Outcome = OutcomeOf<typeof spec>;
+import type { Inputs, Outcome } from './spec.ts';
 
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { git, env, log } = context;

@@ -1,15 +1,11 @@
-import { choice, flag, list, stateList, text, type Input } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { PLATFORM } from '#core/config';
+import { choice, flag, list, stateList, text } from '#core/inputs';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
-function platformList(input: Input<string[]>): Input<string[]> {
-  const parse = (typed: string): string[] => {
-    const platforms = input.parse(typed);
-    const wrong = platforms.find((platform) => !/^[a-z\d]+_[a-z\d]+$/.test(platform));
-    if (wrong) throw new Error(`must list platforms such as linux_amd64, not "${wrong}".`);
-    return platforms;
-  };
-  return { ...input, parse };
+function platform(name: string): string {
+  if (PLATFORM.test(name)) return name;
+  throw new Error(`must list platforms such as linux_amd64, not "${name}".`);
 }
 
 export const spec = defineJob({
@@ -23,11 +19,12 @@ export const spec = defineJob({
       placeholder: 'STATE',
     }),
     base: text({ description: 'Take the states affected since this revision.', placeholder: 'REF' }),
-    platforms: platformList(
-      list({
+    platforms: list(
+      {
         description: "Platforms to record hashes for besides this machine's, unless the config sets a state's own.",
         placeholder: 'OS_ARCH',
-      }),
+      },
+      platform,
     ),
     scope: choice(['stale', 'hashes', 'all'], {
       description:
@@ -58,3 +55,6 @@ export const spec = defineJob({
     ['lock --create services/api', 'Give a state its first lock file'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

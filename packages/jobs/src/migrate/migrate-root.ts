@@ -2,26 +2,25 @@ import path from 'node:path';
 import type { FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
 import { readText, writeAtomically } from '#core/files';
-import type { InputsOf, JobContext, Violation } from '#core/job';
+import type { JobContext, Violation } from '#core/job';
 import { resourceMatcher } from '#terraform/addresses/patterns';
 import type { MigrationBlock } from '#terraform/migrate/migration';
 import { migrationFile, migrationPath } from '#terraform/migrate/migration-file';
 import { readState } from '#terraform/migrate/read-state';
-import { guardPlan, type GuardedPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
+import { guardPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import { decideMigration } from '#terraform/migrate/steps';
-import { parsePlan } from '#terraform/plan/plan-json';
 import type { Planner } from '#terraform/plan/planner';
-import { failure, judgePlan } from '#terraform/plan/verdict';
 import { StateError } from '#terraform/run/diagnostics';
 import type { State } from '#terraform/states/state';
+import { planOne } from '../planning/plan-one.ts';
 import type { MigrationRoot } from './select.ts';
-import type { spec } from './spec.ts';
+import type { Inputs } from './spec.ts';
 
 export interface MigrationRun {
   recipe: Recipe;
   planner: Planner;
-  inputs: InputsOf<typeof spec>;
+  inputs: Inputs;
   context: JobContext;
 }
 
@@ -48,7 +47,8 @@ export function withoutResult(state: string, result: 'skipped' | 'failed', reaso
 /** A problem in one directory is its result, and stops no other. */
 export function failedRoot({ states }: MigrationRoot, error: unknown, { inputs, context }: MigrationRun): RootResult {
   if (!(error instanceof UserError)) throw error;
-  showPrivately(error, inputs['show-errors'], context);
+  if (inputs['show-errors'] && error instanceof StateError && error.privateText)
+    context.log.details(error.message, error.privateText);
   return { states: states.map(({ id }) => withoutResult(id, 'failed', error.message)), edits: [], tasks: [] };
 }
 
@@ -87,21 +87,9 @@ async function check(
 ): Promise<Omit<MigratedState, 'forgotten'>> {
   if (migration.inputs['dry-run']) return { state: state.id, result: 'unchecked', violations: [] };
   const recipes = [{ recipe: migration.recipe, calls: calls.map(({ address }) => address) }];
-  const violations = guardPlan(await planOf(state, migration), { recipes });
-  return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
-}
-
-async function planOf(state: State, { planner, inputs, context }: MigrationRun): Promise<GuardedPlan> {
+  const { planner, inputs, context } = migration;
   context.log.info(`Planning ${state.id}`);
-  try {
-    return judgePlan(parsePlan(await planner.open(state, (opened) => opened.planJson()), state.id));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    showPrivately(error, inputs['show-errors'], context);
-    return failure(error instanceof StateError ? error.published : { phase: 'plan', summary: error.message });
-  }
-}
-
-function showPrivately(error: UserError, wanted: boolean, { log }: JobContext): void {
-  if (wanted && error instanceof StateError && error.privateText) log.details(error.message, error.privateText);
+  const plan = await planOne(planner, { state, privateLog: inputs['show-errors'] ? context.log : undefined });
+  const violations = guardPlan(plan, { recipes });
+  return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
 }

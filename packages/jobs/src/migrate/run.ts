@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { formatter, requireRemovedBlocks } from '#terraform/migrate/programs';
 import { loadRecipe } from '#terraform/migrate/recipes/load';
 import { inputTasks, renameInputs } from '#terraform/migrate/rename-inputs';
@@ -7,9 +7,9 @@ import { withPlanner } from '#terraform/plan/planner';
 import { failedRoot, migrateRoot, withoutResult, write, type MigrationRun, type RootResult } from './migrate-root.ts';
 import { outcomeOf } from './report.ts';
 import { selectRoots, type MigrationRoot } from './select.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 
-export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const recipe = loadRecipe(inputs.recipe, context.directory, inputs.source);
   const { roots, leftOut } = await selectRoots(recipe, inputs, context);
   const { git, env, signal } = context;

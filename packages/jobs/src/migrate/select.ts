@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from '#core/collections';
 import { unless, UserError } from '#core/errors';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
 import { workTree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/syntax';
@@ -11,9 +11,7 @@ import { allStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
 import { majorOf } from '#terraform/versions/module-versions';
 import { selectStates } from '../selection/select-states.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs } from './spec.ts';
 
 const UNIT_SOURCE =
   "The module is this Terragrunt unit's own source, so there is no call to edit. Write its blocks by hand, and check them with plan-guard.";

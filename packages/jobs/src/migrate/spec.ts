@@ -1,5 +1,5 @@
 import { list, required, stateList, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { planningInputs } from '../planning/inputs.ts';
 
 const { parallelism, timeout, 'show-errors': showErrors } = planningInputs;
@@ -30,3 +30,6 @@ export const spec = defineJob({
     ['migrate --recipe recipes/network-2.json5 --dry-run prod/network', 'See the blocks for one state'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

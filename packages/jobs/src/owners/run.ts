@@ -2,16 +2,16 @@ import path from 'node:path';
 import { readConfig } from '#core/config';
 import { code, table } from '#core/document';
 import { formatLocation, UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { nameOf, normalizePath, parentOf } from '#core/paths';
 import { workTree, type Tree } from '#core/tree';
 import { count, figure } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
 import { directoryOf } from '#terraform/states/ids';
 import { directoryRule } from '../selection/state-owners.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 
-export async function run(inputs: InputsOf<typeof spec>, { git, log }: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, { git, log }: JobContext): Promise<Outcome> {
   const tree = workTree(git);
   const codeowners = await readCodeowners(tree);
   for (const line of codeowners.skipped) log.warning(line.message, line);

@@ -1,5 +1,5 @@
 import { stateList } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 
 export const spec = defineJob({
   command: 'owners',
@@ -17,3 +17,6 @@ export const spec = defineJob({
     ['owners --json', 'The owners of every state'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

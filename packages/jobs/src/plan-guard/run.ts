@@ -1,6 +1,6 @@
 import { code, paragraph, table, type Block } from '#core/document';
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { count } from '#core/words';
 import { lacksQuotes, looksLikeList } from '#terraform/addresses/patterns';
 import { guardPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
@@ -8,12 +8,12 @@ import { loadRecipe } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import { supersededHead } from '../pull-request/superseded.ts';
 import { scopeRecipes, type Scoped } from './recipe-calls.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 import { gatherSubjects } from './subjects.ts';
 
 type StateViolation = PlanViolation & { state?: string };
 
-export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { protect, expect } = inputs;
   const recipes = inputs.recipe.map((name) => loadRecipe(name, context.directory, inputs.source));
   if (protect.length + expect.length + recipes.length === 0) {

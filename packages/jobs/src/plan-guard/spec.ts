@@ -1,5 +1,5 @@
 import { list, stateList, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 
 export const spec = defineJob({
   action: 'plan-guard',
@@ -47,3 +47,6 @@ export const spec = defineJob({
     ['plan-guard --reports reports --base main --recipe terraform-aws-eks-18', "Check your branch's migration"],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -3,7 +3,7 @@ import type { Change } from '#core/change';
 import { CONFIG_FILE, readConfig } from '#core/config';
 import { UserError } from '#core/errors';
 import { isCommitId, resolveCommit } from '#core/history';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { workTree } from '#core/tree';
 import { shortSha, someOf } from '#core/words';
 import { plannedCalls, type PlacedRelease } from '#terraform/migrate/recipes/calls';
@@ -18,9 +18,7 @@ import { reportsFolder } from '../planning/reports-folder.ts';
 import { eventOf } from '../pull-request/context.ts';
 import { changeOf } from '../selection/list-states.ts';
 import { selectStates } from '../selection/select-states.ts';
-import type { spec } from './spec.ts';
-
-type Inputs = InputsOf<typeof spec>;
+import type { Inputs } from './spec.ts';
 
 /** A plan to judge, or why there is none. */
 export type Subject = {
@@ -62,7 +60,7 @@ async function fromReports(inputs: Inputs, context: JobContext): Promise<Subject
   if (unreadable[0]) throw unreadable[0];
 
   const head = await currentHead(inputs, context);
-  const current = latestReports(reports.filter(({ commit }) => head === undefined || commit === head));
+  const current = latestReports(reports, head);
   const { required, change } = await requiredStates(inputs, context);
   const any = latestReports(reports);
   const others = new Map(change || inputs.states ? current : any);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { normalizePath } from '#core/paths';
 import { makeReport, type CommitPlan } from '#terraform/plan/make-report';
 import { readPlanFile } from '#terraform/plan/plan-json';
@@ -10,7 +10,7 @@ import { judgePlan } from '#terraform/plan/verdict';
 import { readPlannedInputs } from '../planning/planned-inputs.ts';
 import { resolvePullRequest } from '../pull-request/context.ts';
 import type { Revisions } from './revisions.ts';
-import type { spec } from './spec.ts';
+import type { Inputs } from './spec.ts';
 
 export interface GivenPlan {
   state: string;
@@ -22,7 +22,7 @@ export interface GivenPlan {
 }
 
 /** The plan that the user brings, if the inputs name one. */
-export function givenPlan(inputs: InputsOf<typeof spec>): GivenPlan | undefined {
+export function givenPlan(inputs: Inputs): GivenPlan | undefined {
   const { 'plan-json': file, 'base-plan-json': baseFile, 'terragrunt-version': terragruntVersion, state } = inputs;
   if (file === undefined) {
     if (baseFile !== undefined) throw new UserError('Input "base-plan-json" needs "plan-json".');

@@ -1,4 +1,4 @@
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { shortSha } from '#core/words';
 import type { Report } from '#terraform/plan/report';
 import { planStates } from '../planning/plan-states.ts';
@@ -17,11 +17,9 @@ import { supersededHead } from '../pull-request/superseded.ts';
 import { selectStates } from '../selection/select-states.ts';
 import { givenPlan, reportOnGivenPlan } from './given-plan.ts';
 import { checkedOutRevisions, claimedRevisions } from './revisions.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 
-type Inputs = InputsOf<typeof spec>;
-
-export async function run(inputs: Inputs, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const given = givenPlan(inputs);
 
   const folder = reportsFolder(inputs.reports, context);
@@ -58,7 +56,7 @@ async function planCheckout(
 }
 
 /** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
-function outcome(reports: Report[], folder: string | undefined, headline: string): OutcomeOf<typeof spec> {
+function outcome(reports: Report[], folder: string | undefined, headline: string): Outcome {
   const outputs = { verdict: worstVerdict(reports) ?? 'skipped', reason: headline, reports: folder ?? '' };
   return { status: statusOf(reports), failsStep: false, headline, outputs, json: { reports } };
 }

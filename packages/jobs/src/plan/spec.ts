@@ -1,5 +1,5 @@
 import { custom, stateList, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { terragruntVersionIn } from '#terraform/run/tool';
 import { planningInputs } from '../planning/inputs.ts';
 
@@ -56,3 +56,6 @@ export const spec = defineJob({
     ['plan --plan-json plan.json --state services/api --reports reports', 'Make a report from your own plan'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

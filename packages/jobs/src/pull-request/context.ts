@@ -1,5 +1,5 @@
 import { changeBetween, changeSince, type Change } from '#core/change';
-import { parentsOf, resolveCommit, treeAt } from '#core/history';
+import { readCommit, resolveCommit, treeAt } from '#core/history';
 import type { JobContext } from '#core/job';
 import { memoizedWeakly } from '#core/memoized';
 import type { CommitTree } from '#core/tree';
@@ -28,7 +28,7 @@ export const eventOf = memoizedWeakly(({ env }: JobContext) => readEvent(env));
 
 const checkoutOf = memoizedWeakly(async ({ git }: JobContext) => {
   const commit = await resolveCommit(git, 'HEAD');
-  return { commit, parents: await parentsOf(git, commit) };
+  return { commit, ...(await readCommit(git, commit)) };
 });
 
 export async function resolvePullRequest(range: PullRequestRange, context: JobContext): Promise<PullRequestContext> {

@@ -1,5 +1,5 @@
 import { botOf } from '#bots/bots';
-import { UserError } from '#core/errors';
+import { handling, UserError } from '#core/errors';
 import type { Log } from '#core/log';
 import { discardedHeads, hasOurTrailer, recentCommits, type PastCommit } from '#github/commits';
 import { GitHubError } from '#github/errors';
@@ -13,11 +13,10 @@ const MOST_REPEATS = 3;
  * A rebase onto a newer base and a newer version both give other files, so neither counts.
  */
 export async function refuseLoop({ github, pullRequest, head }: PullRequestRun, log: Log): Promise<void> {
-  const orNothing = (error: unknown): PastCommit[] => {
-    if (!(error instanceof GitHubError)) throw error;
+  const orNothing = handling(GitHubError, (error): PastCommit[] => {
     log.warning(`The pull request's history could not be read, so a loop with the bot may go unseen. ${error.message}`);
     return [];
-  };
+  });
   const kept = await recentCommits(github, pullRequest.number).catch(orNothing);
   const tree = kept.find(({ sha }) => sha === head)?.tree;
   if (tree === undefined) return;

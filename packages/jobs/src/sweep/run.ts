@@ -1,5 +1,5 @@
 import { code, paragraph, table, type Inline } from '#core/document';
-import type { InputsOf, JobContext, OutcomeOf } from '#core/job';
+import type { JobContext } from '#core/job';
 import { readCodeowners } from '#github/codeowners';
 import { withoutIgnoredDrift } from '#terraform/plan/ignore-drift';
 import type { Report } from '#terraform/plan/report';
@@ -8,7 +8,7 @@ import { describeCauses, headlineOf, howToSeeErrors, problems, statusOf } from '
 import { reportsFolder } from '../planning/reports-folder.ts';
 import { selectStates } from '../selection/select-states.ts';
 import { stateOwners } from '../selection/state-owners.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 
 type SweptReport = Report & {
   owners: string[];
@@ -16,7 +16,7 @@ type SweptReport = Report & {
   ignored?: true;
 };
 
-export async function run(inputs: InputsOf<typeof spec>, context: JobContext): Promise<OutcomeOf<typeof spec>> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { git } = context;
   // A sweep is of the checkout, whatever event may have started it.
   const { states, tree } = await selectStates(inputs, {

@@ -1,5 +1,5 @@
 import { stateList, text } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { planningInputs } from '../planning/inputs.ts';
 
 export const spec = defineJob({
@@ -18,3 +18,6 @@ export const spec = defineJob({
     ['sweep --parallelism 8 --reports reports', 'Keep the reports, for triage'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -1,11 +1,8 @@
 import { bullets, code, issueLink, joined, section, table, type Block } from '#core/document';
-import type { OutcomeOf } from '#core/job';
 import { count } from '#core/words';
 import type { IssueAction, IssuePlan } from './decide/issue.ts';
 import type { Progress } from './issues/writer.ts';
-import type { spec } from './spec.ts';
-
-export type TriageOutcome = OutcomeOf<typeof spec>;
+import type { Outcome } from './spec.ts';
 
 const NO_PROGRESS: Progress = { done: [], deferred: [], refusals: [] };
 
@@ -28,7 +25,7 @@ const VERBS: Record<IssueAction, string> = {
 };
 const SUBJECTS = { drift: 'drift', failure: 'failed plan', outage: 'many failed plans', dashboard: 'dashboard' };
 
-export function outcomeOf(summary: TriageSummary): TriageOutcome {
+export function outcomeOf(summary: TriageSummary): Outcome {
   const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = summary;
   const { done, deferred, refusals, stoppedBy } = progress;
   const issues = (plans: IssuePlan[]): IssuePlan[] => plans.filter(({ record }) => record.kind !== 'dashboard');

@@ -1,5 +1,5 @@
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { defaultBranch } from '#github/merge-settings';
 import { readReports, type ReportFolder } from '#terraform/plan/report-files';
 import { reportsFolder } from '../planning/reports-folder.ts';
@@ -8,14 +8,11 @@ import { connectToGitHub, openPullRequest, whyLeaveAlone } from '../pull-request
 import { supersededHead } from '../pull-request/superseded.ts';
 import { gatherPullRequest, gatherSweep } from './facts/gather.ts';
 import { isOfBranch } from './facts/swept-branch.ts';
-import type { TriageOutcome } from './report.ts';
-import type { spec } from './spec.ts';
+import type { Inputs, Outcome } from './spec.ts';
 import { triagePullRequest, untouched } from './triage-pull-request.ts';
 import { triageSweep } from './triage-sweep.ts';
 
-type Inputs = InputsOf<typeof spec>;
-
-export async function run(inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
+export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { log } = context;
   if (eventOf(context).mergeGroup && inputs['pull-request'] === undefined)
     return untouched('A merge queue is left alone.');
@@ -35,7 +32,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<TriageOu
   return triagePullRequest({ ...facts, tracked }, { github, log, options: inputs });
 }
 
-async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext): Promise<TriageOutcome> {
+async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { log } = context;
   const github = await connectToGitHub(inputs, context);
   const tracked = inputs.branch ?? (await defaultBranch(github));

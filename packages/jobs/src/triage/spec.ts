@@ -1,5 +1,5 @@
-import { choice, custom, integer, list, text, type Input } from '#core/inputs';
-import { defineJob } from '#core/job';
+import { choice, custom, integer, list, text } from '#core/inputs';
+import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 // GitHub's 50 characters, less our longest suffix.
@@ -15,12 +15,9 @@ function webAddress(address: string): string {
   throw new Error(`must be a web address that starts with https://, not "${address}".`);
 }
 
-function handles(input: Input<string[]>): Input<string[]> {
-  const handle = (name: string): string => {
-    if (/^@?[\w-]+(\/[\w.-]+)?$/.test(name)) return name.replace(/^@?/, '@');
-    throw new Error(`must list logins or org/team names, not "${name}".`);
-  };
-  return { ...input, parse: (typed) => input.parse(typed).map(handle) };
+function handle(name: string): string {
+  if (/^@?[\w-]+(\/[\w.-]+)?$/.test(name)) return name.replace(/^@?/, '@');
+  throw new Error(`must list logins or org/team names, not "${name}".`);
 }
 
 export const spec = defineJob({
@@ -42,8 +39,9 @@ export const spec = defineJob({
       default: 'steadystate',
       placeholder: 'NAME',
     }),
-    'fallback-assignees': handles(
-      list({ description: 'Logins or `org/team` names to assign when no owner can be.', placeholder: 'LOGIN' }),
+    'fallback-assignees': list(
+      { description: 'Logins or `org/team` names to assign when no owner can be.', placeholder: 'LOGIN' },
+      handle,
     ),
     'runbook-url': custom(webAddress, {
       description: "Your team's page on fixing drift. Issues link to it.",
@@ -74,3 +72,6 @@ export const spec = defineJob({
     ['triage --reports reports --pull-request 12', 'Triage a pull request from another CI'],
   ],
 });
+
+export type Inputs = InputsOf<typeof spec>;
+export type Outcome = OutcomeOf<typeof spec>;

@@ -23,7 +23,8 @@ import {
 import type { PullRequestFacts, Triage } from './facts/facts.ts';
 import { COMMENT_MARKER } from './issues/records.ts';
 import { IssueWriter, limitReached } from './issues/writer.ts';
-import { outcomeOf, type TriageOutcome } from './report.ts';
+import { outcomeOf } from './report.ts';
+import type { Outcome } from './spec.ts';
 import { adviceFor, findingsOf, verdictOf } from './text/comment.ts';
 import { ownersLine, WHOLE_BODY_BYTES } from './text/issue.ts';
 
@@ -36,12 +37,12 @@ interface PullRequestTriage extends Triage {
   writer: IssueWriter;
 }
 
-export function untouched(reason: string): TriageOutcome {
+export function untouched(reason: string): Outcome {
   return outcomeOf({ sentences: [reason], pullRequest: 'untouched' });
 }
 
 /** Files the drift that a pull request's plans show, tells the pull request, and only then closes it. */
-export async function triagePullRequest(facts: PullRequestFacts, triage: Triage): Promise<TriageOutcome> {
+export async function triagePullRequest(facts: PullRequestFacts, triage: Triage): Promise<Outcome> {
   const { close, authors, 'dry-run': dryRun } = triage.options;
   const aside = whyLeaveAlone(facts, authors);
   if (aside) return untouched(aside);

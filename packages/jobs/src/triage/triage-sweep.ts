@@ -7,14 +7,15 @@ import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type Sweep
 import type { SweepFacts, Triage } from './facts/facts.ts';
 import { DASHBOARD, type TrackedIssue } from './issues/records.ts';
 import { IssueWriter, type Progress } from './issues/writer.ts';
-import { outcomeOf, type TriageOutcome, type TriageSummary } from './report.ts';
+import { outcomeOf, type TriageSummary } from './report.ts';
+import type { Outcome } from './spec.ts';
 import { observeDashboard } from './text/dashboard.ts';
 
 // Every workflow in the repository shares the hourly limit of the workflow's token.
 const SPARE_REQUESTS = 100;
 
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
-export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<TriageOutcome> {
+export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Outcome> {
   const results = sweepResults(facts);
   if (!results.span) {
     const sentence = `There is no plan report for ${shortSha(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;

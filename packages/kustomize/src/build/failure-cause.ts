@@ -1,4 +1,5 @@
 import { unique } from '#core/collections';
+import { shortened } from '#core/words';
 
 const LONGEST_CAUSE = 1000;
 const LONGEST_SEARCH = 20_000;
@@ -7,8 +8,7 @@ const LONGEST_SEARCH = 20_000;
 export function wholeCause(stderr: string): string {
   const [message = ''] = stderr.split(/^goroutine \d+/m, 1);
   const lines = message.split('\n').map((line) => line.trim().replace(/^error: | \[recovered\]$/gi, ''));
-  const cause = unique(lines.filter((line) => line && !/^(# )?warning\b/i.test(line))).join(' ');
-  return cause.length > LONGEST_CAUSE ? `${cause.slice(0, LONGEST_CAUSE)}…` : cause;
+  return shortened(unique(lines.filter((line) => line && !/^(# )?warning\b/i.test(line))).join(' '), LONGEST_CAUSE);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
 import { messageOf } from '#core/errors';
 import { keyOf } from '#core/json5';
-import { checkNesting } from '#core/limits';
+import { checkJsonNesting } from '#core/limits';
 import { fileKind } from '../files/kinds.ts';
 import {
   HclSyntaxError,
@@ -44,8 +44,8 @@ const BLOCKS = new Map([
 
 /** Reads HCL's JSON syntax into the same data as native syntax. What is inside a string has the string's span. */
 export function parseJson(text: string, file: string, parseValue: JsonFile['parseValue']): HclFile {
+  checkJsonNesting(text, file);
   const root = syntaxTree(text, file);
-  checkDepth(root, file, 1);
   if (root.type !== 'Object' && root.type !== 'Array') {
     throw new HclSyntaxError('The file must hold a JSON object.', { file, line: 1 });
   }
@@ -58,17 +58,10 @@ function syntaxTree(text: string, file: string): ValueNode {
   try {
     return parse(text.replace(/^\uFEFF/, ' '), { mode: 'json' }).body;
   } catch (error) {
-    if (error instanceof RangeError) checkNesting(Infinity, file);
     const [, problem = messageOf(error), line = 1] = /^(.*) \((\d+):\d+\)$/s.exec(messageOf(error)) ?? [];
     const cause = text.includes('\0') ? 'it is not saved as UTF-8.' : problem;
     throw new HclSyntaxError(`Not valid JSON: ${cause}`, { file, line: Number(line) });
   }
-}
-
-function checkDepth(node: ValueNode, file: string, depth: number): void {
-  checkNesting(depth, file, node.loc.start.line);
-  const children = node.type === 'Object' ? node.members : node.type === 'Array' ? node.elements : [];
-  for (const child of children) checkDepth(child.value, file, depth + 1);
 }
 
 function readBody(members: MemberNode[], parent: string, file: JsonFile): Body {

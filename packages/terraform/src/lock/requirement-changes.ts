@@ -4,14 +4,13 @@ import { UserError } from '#core/errors';
 import { memoized, once } from '#core/memoized';
 import { parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
-import { shortName } from '../addresses/providers.ts';
 import { fileHiddenBy, fileKind } from '../files/kinds.ts';
 import { parseFile } from '../hcl/parser.ts';
 import { attributeOf, blocksOf } from '../hcl/syntax.ts';
 import { moduleLoader } from '../modules/load.ts';
 import type { AffectedState } from '../states/state.ts';
-import { generatedRequirements } from './generated.ts';
-import { constraintsByAddress, requirementsIn, type Requirement } from './requirements.ts';
+import { generatedRequirements } from './declared.ts';
+import { constraintsByName, requirementsIn, type Requirement } from './requirements.ts';
 
 /** What a change does to the requirements of some states, as far as its diff shows. */
 export interface RequirementChange {
@@ -80,7 +79,6 @@ function sideReader(tree: Tree, changed: string[]): (files: string[], units: str
 }
 
 function differing(before: Requirement[], after: Requirement[]): Set<string> {
-  const [old, now] = [constraintsByAddress(before, 'terraform'), constraintsByAddress(after, 'terraform')];
-  const altered = [...old.keys(), ...now.keys()].filter((key) => (old.get(key) ?? '') !== (now.get(key) ?? ''));
-  return new Set(altered.map((address) => shortName({ address })));
+  const [old, now] = [constraintsByName(before), constraintsByName(after)];
+  return new Set([...old.keys(), ...now.keys()].filter((name) => (old.get(name) ?? '') !== (now.get(name) ?? '')));
 }

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { unless } from '#core/errors';
-import { FileIndex } from '#core/file-index';
+import { FileIndex, readThroughLinks } from '#core/file-index';
 import { readText } from '#core/files';
 import type { Git } from '#core/git';
 import { memoized, once } from '#core/memoized';
@@ -15,7 +15,7 @@ import { moduleLoader } from '../modules/load.ts';
 import { copyTree } from '../run/copy.ts';
 import { copyError, runInScratch, scratchFolder, type ScratchContext, type Toolchain } from '../run/scratch.ts';
 import type { Tool } from '../run/tool.ts';
-import { Toolchains } from '../run/toolchains.ts';
+import { toolchainFinder } from '../run/toolchains.ts';
 import { parseLockFile } from './lock-file.ts';
 import { remoteReader } from './remote-modules.ts';
 import { localRequirements, type Requirement } from './requirements.ts';
@@ -33,7 +33,7 @@ export class RequirementFinder {
   readonly #context: ScratchContext;
   readonly #tree: Tree;
   readonly #git: Git;
-  readonly #toolchains: Toolchains;
+  readonly #toolchainOf: ReturnType<typeof toolchainFinder>;
 
   readonly #remote = memoized((toolchain: Toolchain) => remoteReader(this.#context, toolchain));
   // Programs that run in the copy may reach into each other's directories.
@@ -49,12 +49,12 @@ export class RequirementFinder {
     this.#context = context;
     this.#tree = tree;
     this.#git = git;
-    this.#toolchains = new Toolchains(context, tree, git.root);
+    this.#toolchainOf = toolchainFinder(context, tree, git.root);
   }
 
   async toolchainOf({ path: directory, tool }: LockedRoot): Promise<Toolchain> {
     const module = await unless(HclSyntaxError, moduleLoader(this.#tree, tool)(directory));
-    return this.#toolchains.of(tool, module ?? { directory, files: [] });
+    return this.#toolchainOf(tool, module ?? { directory, files: [] });
   }
 
   async requirementsOf(root: LockedRoot): Promise<Requirement[]> {
@@ -110,7 +110,6 @@ export class RequirementFinder {
 async function testsMayRequireMore(tree: Tree, directory: string): Promise<boolean> {
   const index = await FileIndex.of(tree);
   const files = [directory, childOf(directory, 'tests')].flatMap((folder) => index.filesIn(folder));
-  const tests = files.filter(isTestFile);
-  const texts = await tree.read(tests.flatMap((file) => index.realFile(file) ?? []));
+  const texts = await readThroughLinks(tree, files.filter(isTestFile));
   return [...texts.values()].some((text) => /\bsource"?\s*[=:]/.test(text));
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
-import { BUILT_IN, DEFAULT_HOST, impliedSource } from '../addresses/providers.ts';
+import { BUILT_IN, DEFAULT_HOST, impliedSource, shortName } from '../addresses/providers.ts';
 import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
 import type { ModuleFile, ModuleLoader } from '../modules/load.ts';
 import { isLocalSource } from '../modules/sources.ts';
@@ -126,4 +126,11 @@ function readConstraint(expression: Expression | undefined, file: string): strin
   const text = expression.kind === 'literal' ? String(expression.value) : undefined;
   if (text !== undefined && isConstraint(text)) return text;
   throw new UserError('A provider\'s version must be a constraint such as "~> 5.1".', { file, line: expression.line });
+}
+
+/** The same by short name, for when the program does not matter. */
+export function constraintsByName(requirements: readonly Requirement[]): Map<string, string> {
+  return new Map(
+    [...constraintsByAddress(requirements, 'terraform')].map(([address, text]) => [shortName({ address }), text]),
+  );
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '#core/collections';
-import { FileIndex } from '#core/file-index';
+import { FileIndex, readThroughLinks } from '#core/file-index';
 import { memoized, memoizedWeakly } from '#core/memoized';
 import type { Tree } from '#core/tree';
 import { isOverrideFile, loadedBy } from '../files/kinds.ts';
@@ -56,14 +56,9 @@ export function moduleLoader(tree: Tree, tool: Tool): ModuleLoader {
 
 async function loadModule(tree: Tree, tool: Tool, directory: string): Promise<Module> {
   const index = await FileIndex.of(tree);
-  const paths = loadedBy(tool, index.filesIn(directory)).flatMap((path) => {
-    const realPath = index.realFile(path);
-    return realPath === undefined ? [] : { path, realPath };
-  });
-  const texts = await tree.read(paths.map(({ realPath }) => realPath));
   const files: ModuleFile[] = [];
-  for (const { path, realPath } of paths) {
-    const text = texts.get(realPath) ?? '';
+  for (const [path, text] of await readThroughLinks(tree, loadedBy(tool, index.filesIn(directory)))) {
+    const realPath = index.realFile(path) ?? path;
     files.push({ path, realPath, text, body: await parseFile(text, path), override: isOverrideFile(path) });
   }
   return { directory, files, calls: callsIn(files, directory, index) };

@@ -4,7 +4,7 @@ import type { Location } from '#core/errors';
 import type { FileIndex } from '#core/file-index';
 import { isOutside } from '#core/paths';
 import { PUBLIC_REGISTRY } from '../addresses/providers.ts';
-import { UNKNOWN } from '../hcl/evaluate.ts';
+import { isKnown, UNKNOWN } from '../hcl/evaluate.ts';
 import { pathInCheckout } from './reads.ts';
 
 // Every form of a module's `source` is known here, and nowhere else.
@@ -86,4 +86,10 @@ function identityOf(source: string): string {
     .replace(':', '/')
     .replace(/\.git(?=$|\/)/, '')
     .replace(/\/+\.?$/, '');
+}
+
+/** The directory in the tree that a target leads to, through symlinks. Undefined if that is not known. */
+export function resolveTarget(index: FileIndex, target: string, from: string): string | undefined {
+  const written = isKnown(target) ? pathOf(target, from) : undefined;
+  return written === undefined ? undefined : index.resolve(written).path;
 }

@@ -47,8 +47,9 @@ export function readReports(location: string): ReportFolder {
   return found;
 }
 
-/** The most recent report of each state, by its `canonicalId`. Of two made at once, the less reassuring counts. */
-export function latestReports(reports: readonly Report[]): Map<string, Report> {
+/** The most recent report of each state, or the most recent for one commit, by its `canonicalId`. Of two made at once, the less reassuring counts. */
+export function latestReports(all: readonly Report[], commit?: string): Map<string, Report> {
+  const reports = commit === undefined ? all : all.filter((report) => report.commit === commit);
   const isClean = (report: Report): number => Number(report.verdict === 'no-changes');
   const inOrder = reports.toSorted(
     (a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a),

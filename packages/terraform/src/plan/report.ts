@@ -6,14 +6,16 @@ export const REPORT_FORMAT = 1;
 /** In place of a digest that could not be made. Leaving it out would pass for a report from before there were any. */
 export const UNKNOWN_INPUTS = 'unknown';
 
+export const ACTIONS = ['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke'] as const;
+export const causeSchema = v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade']);
 const verdictSchema = v.picklist(['no-changes', 'changes', 'incomplete', 'error']);
 
 const changeSchema = v.object({
   address: v.string(),
-  action: v.picklist(['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke']),
+  action: v.picklist(ACTIONS),
   /** Top-level names only: deeper keys can be values. */
   attributes: v.array(v.string()),
-  cause: v.optional(v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade'])),
+  cause: v.optional(causeSchema),
   /** The attributes that force a replacement. */
   replacedBy: v.optional(v.array(v.string())),
   previousAddress: v.optional(v.string()),

@@ -1,19 +1,14 @@
 import { withoutInstanceKeys } from '../addresses/resources.ts';
 import { changesOf } from './changes.ts';
 import type { Plan } from './plan-json.ts';
-import type { PlanError, PlannedChange, Verdict } from './report.ts';
+import type { PlanError, Report } from './report.ts';
 import { configuredResources, priorAddresses } from './resources.ts';
 
 /** What one plan says, with its values left behind. */
-export interface Judgement {
-  verdict: Verdict;
-  changes: PlannedChange[];
-  partial?: true;
-  toolVersion?: string;
-  terragruntVersion?: string;
-  error?: PlanError;
-  unlocked?: string[];
-  workspaces?: string[];
+export interface Judgement extends Pick<
+  Report,
+  'verdict' | 'changes' | 'partial' | 'error' | 'toolVersion' | 'terragruntVersion' | 'unlocked' | 'workspaces'
+> {
   loadedModules?: string[];
   /** Whether the state held any resource. */
   hasResources?: boolean;

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { handling, unless } from '#core/errors';
 import { runInState, type Invocation } from '../run/commands.ts';
 import { StateError } from '../run/diagnostics.ts';
 
@@ -20,13 +21,9 @@ const emptyState = v.pipe(
  */
 export async function listWorkspaces(invocation: Invocation): Promise<string[] | undefined> {
   const own = invocation.state.workspace ?? 'default';
-  let output: string;
-  try {
-    output = await runInState(invocation, ['workspace', 'list']);
-  } catch (error) {
-    if (!(error instanceof StateError)) throw error;
-    return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
-  }
+  const output = await runInState(invocation, ['workspace', 'list']).catch(
+    handling(StateError, ({ privateText }) => (privateText?.includes('workspaces not supported') ? `* ${own}\n` : '')),
+  );
   const [list, selected] = LIST.exec(output) ?? [];
   const listed = list?.match(/[^\s*]\S*/g);
   if (!listed) return undefined;
@@ -38,12 +35,7 @@ export async function listWorkspaces(invocation: Invocation): Promise<string[] |
 }
 
 async function defaultIsEmpty(invocation: Invocation): Promise<boolean> {
-  try {
-    const env = { ...invocation.env, TF_WORKSPACE: 'default' };
-    const state = await runInState({ ...invocation, env }, ['state', 'pull']);
-    return state.trim() === '' || v.safeParse(emptyState, state).success;
-  } catch (error) {
-    if (error instanceof StateError) return false;
-    throw error;
-  }
+  const env = { ...invocation.env, TF_WORKSPACE: 'default' };
+  const state = await unless(StateError, runInState({ ...invocation, env }, ['state', 'pull']));
+  return state?.trim() === '' || v.safeParse(emptyState, state).success;
 }

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
-import type { Log } from '#core/log';
+import type { JobContext } from '#core/job';
 import { withoutVariables, type Environment, type ProcessResult } from '#core/process';
 import { runTool } from './commands.ts';
 import { diagnose } from './diagnostics.ts';
@@ -10,12 +10,9 @@ import { unattended, usingPluginCache } from './environment.ts';
 import type { Tool } from './tool.ts';
 
 /** Where Terraform is run for lock files: always in scratch folders, never in the user's. */
-export interface ScratchContext {
+export interface ScratchContext extends Pick<JobContext, 'env' | 'signal' | 'log'> {
   /** The caller removes it afterwards. */
   scratch: string;
-  env: Environment;
-  signal: AbortSignal;
-  log: Log;
 }
 
 /** All that makes a version manager start the same program for a scratch module as for a state. */

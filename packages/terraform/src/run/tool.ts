@@ -3,7 +3,9 @@ import path from 'node:path';
 import type { Settings } from '#core/config';
 import type { Environment } from '#core/process';
 
-export type Tool = 'terraform' | 'tofu';
+export const TOOLS = ['terraform', 'tofu'] as const;
+
+export type Tool = (typeof TOOLS)[number];
 
 /** The program that runs a state. `fallback` is the input "tool". */
 export function toolOf({ settings }: { settings: Pick<Settings, 'tool'> }, fallback: Tool): Tool {

@@ -13,52 +13,44 @@ import type { Tool } from './tool.ts';
 
 const versionSchema = v.pipe(v.string(), v.parseJson(), v.object({ terraform_version: v.string() }));
 
+type FindToolchain = (tool: Tool, root: Pick<Module, 'directory' | 'files'>) => Promise<Toolchain>;
+
 /** Gives one `Toolchain` object for each program and version, so that states which share them share their work. */
-export class Toolchains {
-  readonly #context: ScratchContext;
-  readonly #tree: Tree;
-  readonly #checkout: string;
-  readonly #versions = new Map<string, Promise<string>>();
-  readonly #byVersion = new Map<string, Toolchain>();
-
-  constructor(context: ScratchContext, tree: Tree, checkout: string) {
-    this.#context = context;
-    this.#tree = tree;
-    this.#checkout = checkout;
-  }
-
-  async of(tool: Tool, root: Pick<Module, 'directory' | 'files'>): Promise<Toolchain> {
-    const pins = (await readPins(this.#tree))(root.directory).filter(({ program }) => program === tool);
+export function toolchainFinder(context: ScratchContext, tree: Tree, checkout: string): FindToolchain {
+  const versions = new Map<string, Promise<string>>();
+  const byVersion = new Map<string, Toolchain>();
+  return async (tool, root) => {
+    const pins = (await readPins(tree))(root.directory).filter(({ program }) => program === tool);
     const required = requiredVersion(root);
     const files: Record<string, string> = {};
     for (const { file, version } of pins) if (file.endsWith('-version')) files[nameOf(file)] = `${version}\n`;
     if (required) files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
     // A pull request's head may have directories that the checkout lacks.
-    const homes = upwardsFrom(root.directory).map((directory) => path.join(this.#checkout, directory));
-    const toolchain = { tool, files, home: homes.find((home) => existsSync(home)) ?? this.#checkout };
+    const homes = upwardsFrom(root.directory).map((directory) => path.join(checkout, directory));
+    const toolchain = { tool, files, home: homes.find((home) => existsSync(home)) ?? checkout };
 
     const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [nameOf(file), version])]);
-    if (!this.#versions.has(key)) this.#versions.set(key, this.#askVersion(toolchain));
-    const version = (await this.#versions.get(key)) ?? '';
+    if (!versions.has(key)) versions.set(key, askVersion(context, toolchain));
+    const version = (await versions.get(key)) ?? '';
     if (!satisfies(version, required, 'tool')) {
       throw new UserError(
         `It needs ${tool} "${required}", but ${version} runs there. ` +
           'Install that version, or a version manager such as tfenv, tenv or mise.',
       );
     }
-    const shared = this.#byVersion.get(`${tool} ${version}`) ?? toolchain;
-    this.#byVersion.set(`${tool} ${version}`, shared);
+    const shared = byVersion.get(`${tool} ${version}`) ?? toolchain;
+    byVersion.set(`${tool} ${version}`, shared);
     return shared;
-  }
+  };
+}
 
-  async #askVersion(toolchain: Toolchain): Promise<string> {
-    const folder = scratchFolder(this.#context, toolchain.files);
-    const result = await runInScratch(this.#context, { toolchain, folder, args: ['version', '-json'] });
-    // A version manager may first say that it is installing the program.
-    const answer = v.safeParse(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
-    if (answer.success) return answer.output.terraform_version;
-    throw scratchError(`${toolchain.tool} does not start there.`, result);
-  }
+async function askVersion(context: ScratchContext, toolchain: Toolchain): Promise<string> {
+  const folder = scratchFolder(context, toolchain.files);
+  const result = await runInScratch(context, { toolchain, folder, args: ['version', '-json'] });
+  // A version manager may first say that it is installing the program.
+  const answer = v.safeParse(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
+  if (answer.success) return answer.output.terraform_version;
+  throw scratchError(`${toolchain.tool} does not start there.`, result);
 }
 
 function requiredVersion({ files }: Pick<Module, 'files'>): string {

@@ -7,6 +7,7 @@ import { isWithin } from '#core/paths';
 import { fileKind, isModuleFile, loadedByRoot } from '../files/kinds.ts';
 import type { ModuleGraph, ModuleNode } from '../modules/graph.ts';
 import { locate, type Read, type Reads } from '../modules/reads.ts';
+import { localSourcesOf } from '../terragrunt/unit.ts';
 import type { Layout } from './layout.ts';
 import { PossibleCalls, type Visit } from './possible-calls.ts';
 import type { State } from './state.ts';
@@ -36,9 +37,7 @@ export function loadedDirectories(state: State, layout: Layout): LoadedDirectory
   const unknown = walk.unknown.length > 0 ? followUnknownCalls(walk, state, layout) : undefined;
 
   // Terragrunt runs in a copy of the source with the unit's files laid over it.
-  const copied = (unit?.sources ?? []).flatMap((source) =>
-    source.kind === 'local' && source.directory !== state.path ? source.directory : [],
-  );
+  const copied = unit ? localSourcesOf(unit).filter((directory) => directory !== state.path) : [];
   const directories: LoadedDirectory[] = [];
   for (const visit of walk.visits.values()) {
     const loaded = visit.callers ? moduleDirectory(visit) : ownDirectory(state, layout);

@@ -4,10 +4,9 @@ import { globMatcher } from '#core/globs';
 import { childOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { isCodeFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
-import { isKnown } from '../hcl/evaluate.ts';
 import type { ModuleGraph } from '../modules/graph.ts';
-import { pathOf } from '../modules/sources.ts';
-import type { Unit } from '../terragrunt/unit.ts';
+import { resolveTarget } from '../modules/sources.ts';
+import { localSourcesOf, type Unit } from '../terragrunt/unit.ts';
 
 interface Code {
   tree: Tree;
@@ -51,8 +50,7 @@ export function calledDirectories({ index, graph, units }: Omit<Code, 'tree'>): 
   const called = new Set([...units.values()].flatMap(directoriesUsedBy));
   for (const directory of graph.modulesWithin('.')) {
     for (const { target } of graph.module(directory).calls) {
-      const written = isKnown(target) ? pathOf(target, directory) : undefined;
-      const path = written === undefined ? undefined : index.resolve(written).path;
+      const path = resolveTarget(index, target, directory);
       if (path !== undefined && path !== directory) called.add(path);
     }
   }
@@ -60,11 +58,8 @@ export function calledDirectories({ index, graph, units }: Omit<Code, 'tree'>): 
 }
 
 /** Those of its local sources, and of its parent `terragrunt.hcl`. */
-function directoriesUsedBy({ sources, includes }: Unit): string[] {
-  return [
-    ...sources.flatMap((source) => (source.kind === 'local' ? source.directory : [])),
-    ...includes.filter(isUnitFile).map(parentOf),
-  ];
+function directoriesUsedBy(unit: Unit): string[] {
+  return [...localSourcesOf(unit), ...unit.includes.filter(isUnitFile).map(parentOf)];
 }
 
 /** Folders whose code is all symlinked from elsewhere. One with something to plan may be a root that others copy. */

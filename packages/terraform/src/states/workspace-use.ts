@@ -1,5 +1,5 @@
 import { unless, type Location } from '#core/errors';
-import { FileIndex } from '#core/file-index';
+import { readThroughLinks } from '#core/file-index';
 import type { Tree } from '#core/tree';
 import { isModuleFile, isNativeModuleFile, isTerragruntFile } from '../files/kinds.ts';
 import { parseFile } from '../hcl/parser.ts';
@@ -10,11 +10,8 @@ const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?
 
 /** The first place at which these files show that their root may have several workspaces. */
 export async function findWorkspaceUse(tree: Tree, files: readonly string[]): Promise<Location | undefined> {
-  const index = await FileIndex.of(tree);
   const code = files.filter((file) => isModuleFile(file) || isTerragruntFile(file)).sort();
-  const texts = await tree.read(code.flatMap((file) => index.realFile(file) ?? []));
-  for (const file of code) {
-    const text = texts.get(index.realFile(file) ?? file) ?? '';
+  for (const [file, text] of await readThroughLinks(tree, code)) {
     const uses = [...text.matchAll(USE)].map((match) => match.index);
     const prose = uses.length > 0 ? await proseIn(text, file) : [];
     const use = uses.find((at) => !prose.some(({ start, end }) => start <= at && at < end));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isModuleFile } from '../files/kinds.ts';
 import { evaluate, evaluateStrings, isKnown, itemsOf, stringsOf, UNKNOWN, type EvalContext } from '../hcl/evaluate.ts';
-import { attributeNamed, attributeOf, blocksOf, stringOf, type Body, type Expression } from '../hcl/syntax.ts';
+import { attributeNamed, attributeOf, blocksOf, stringOf, type Expression } from '../hcl/syntax.ts';
 import { targetOf, type Call } from '../modules/sources.ts';
 import type { ConfigContext } from './eval-context.ts';
 
@@ -12,10 +12,6 @@ export interface GeneratedCall extends Call {
 
 // The start of a `module` block, in either syntax.
 const MODULE_BLOCK = /^[ \t]*module\b(?![ \t]*=)|"module"\s*:/m;
-
-export function generates({ blocks, attributes }: Body): boolean {
-  return blocks.some(({ type }) => type === 'generate') || attributes.some(({ name }) => name === 'generate');
-}
 
 /** The local and unknown sources of the `module` blocks that one Terragrunt file generates. */
 export async function generatedCalls(context: ConfigContext): Promise<GeneratedCall[]> {

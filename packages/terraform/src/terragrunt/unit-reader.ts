@@ -137,17 +137,11 @@ export class UnitReader {
 
   add(values: string[], what: string, line: number, context: ConfigContext, starts = ['.'], pattern?: string): void {
     const { file, position } = context;
+    const site = { what, file, line, fallback: position.directory };
     for (const value of values) {
       const isRelative = !value.startsWith('/') && !value.startsWith(UNKNOWN);
-      for (const from of isRelative ? starts : ['.']) {
-        addReads(
-          this.found,
-          this.#files.index,
-          [value],
-          { what, file, line, from, fallback: position.directory },
-          pattern,
-        );
-      }
+      for (const from of isRelative ? starts : ['.'])
+        addReads(this.found, this.#files.index, [value], { ...site, from }, pattern);
     }
   }
 }

@@ -121,7 +121,7 @@ describe('Terragrunt', () => {
     expect(rendered.terraform.source).toBe(`${dir}/modules//app`);
     expect((await readUnit(tree, APP)).sources).toMatchObject([{ kind: 'local', directory: 'modules/app' }]);
     expect(await generatedFiles(tree, APP)).toMatchObject([
-      { path: 'versions.tf', contents: rendered.generate.versions.contents },
+      { path: 'versions.tf', text: rendered.generate.versions.contents },
     ]);
   });
 

@@ -1,3 +1,5 @@
+import { uniqueBy } from '#core/collections';
+import type { FileEdit } from '#core/edits';
 import type { Location } from '#core/errors';
 import type { FileIndex } from '#core/file-index';
 import { childOf, nameOf } from '#core/paths';
@@ -5,10 +7,10 @@ import type { Tree } from '#core/tree';
 import { evaluateStrings, isKnown, UNKNOWN } from '../hcl/evaluate.ts';
 import { attributeNamed, attributeOf, blocksOf, type Attribute, type Expression } from '../hcl/syntax.ts';
 import { mentionsCheckout, type Reads } from '../modules/reads.ts';
-import { pathOf, subdirectoryOf, unitTargetOf, type Call } from '../modules/sources.ts';
+import { resolveTarget, subdirectoryOf, unitTargetOf, type Call } from '../modules/sources.ts';
 import type { ConfigContext } from './eval-context.ts';
 import { terragruntFiles, unitFileIn } from './files.ts';
-import { generatedCalls, generates, type GeneratedCall } from './generated-calls.ts';
+import { generatedCalls, type GeneratedCall } from './generated-calls.ts';
 import { writingHooks } from './hooks.ts';
 import { UnitReader } from './unit-reader.ts';
 
@@ -35,15 +37,6 @@ export interface Unit extends Reads {
   unknownIncludes: Required<Location>[];
 }
 
-/** A file that a `generate` block writes beside the module's own. `path` and `contents` are absent when computed. */
-export interface GeneratedFile {
-  name: string;
-  path?: string;
-  contents?: string;
-  file: string;
-  line: number;
-}
-
 /** Reads a unit's HCL and that of its includes. Nothing is executed. */
 export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
   const { reader, contexts, index } = await openUnit(tree, directory);
@@ -58,7 +51,7 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
     ...found,
   };
   for (const context of contexts) {
-    if (generates(context.body)) unit.generatedCalls.push(...(await generatedCalls(context)));
+    unit.generatedCalls.push(...(await generatedCalls(context)));
     for (const { line, paths } of writingHooks(context)) {
       reader.add(paths, 'the hook', line, context, [directory]);
       unit.generatedCalls.push({ file: context.file, line, target: UNKNOWN, folder: '.', writer: 'hook' });
@@ -68,8 +61,18 @@ export async function readUnit(tree: Tree, directory: string): Promise<Unit> {
   for (const { attribute, context } of writtenSources(contexts)) {
     for (const value of evaluateStrings(attribute.value, context)) {
       const target = unitTargetOf(value, directory, index);
-      unit.sources.push(target === undefined ? remoteSource(value) : localSource(target, directory, index));
-      if (target !== undefined) unit.sourceCalls.push({ file: context.file, line: attribute.line, target });
+      if (target === undefined) {
+        unit.sources.push({
+          kind: 'remote',
+          address: isKnown(value) ? value : undefined,
+          subdirectory: subdirectoryOf(value),
+        });
+        continue;
+      }
+      const local = resolveTarget(index, target, directory);
+      if (local !== undefined) unit.sources.push({ kind: 'local', directory: local });
+      else unit.sources.push({ kind: 'unknown' });
+      unit.sourceCalls.push({ file: context.file, line: attribute.line, target });
     }
   }
   return unit;
@@ -89,19 +92,14 @@ function writtenSources(contexts: readonly ConfigContext[]): { attribute: Attrib
   return last < 0 ? written : written.slice(0, last + 1);
 }
 
-/** The unit's `generate` blocks. Its own hide those of the same name in its includes. */
-export async function generatedFiles(tree: Tree, directory: string): Promise<GeneratedFile[]> {
-  const generated = new Map<string, GeneratedFile>();
-  for (const context of (await openUnit(tree, directory)).contexts) {
-    for (const block of blocksOf(context.body, 'generate')) {
-      const [name = ''] = block.labels;
-      if (generated.has(name)) continue;
-      const path = constantOf(attributeOf(block, 'path'), context);
-      const contents = constantOf(attributeOf(block, 'contents'), context);
-      generated.set(name, { name, path, contents, file: context.file, line: block.line });
-    }
-  }
-  return [...generated.values()];
+/** The files of the unit's `generate` blocks, where they can be worked out. Its own blocks hide those of its includes. */
+export async function generatedFiles(tree: Tree, directory: string): Promise<FileEdit[]> {
+  const { contexts } = await openUnit(tree, directory);
+  const blocks = contexts.flatMap((context) => blocksOf(context.body, 'generate').map((block) => ({ block, context })));
+  return uniqueBy(blocks, ({ block }) => block.labels[0]).flatMap(({ block, context }) => {
+    const [path, text] = ['path', 'contents'].map((name) => constantOf(attributeOf(block, name), context));
+    return path && text ? { path, text } : [];
+  });
 }
 
 async function openUnit(
@@ -125,12 +123,7 @@ function constantOf(expression: Expression | undefined, context: ConfigContext):
   return value !== undefined && others.length === 0 && isKnown(value) && !mentionsCheckout(value) ? value : undefined;
 }
 
-function remoteSource(value: string): UnitSource {
-  return { kind: 'remote', address: isKnown(value) ? value : undefined, subdirectory: subdirectoryOf(value) };
-}
-
-function localSource(target: string, directory: string, index: FileIndex): UnitSource {
-  const written = isKnown(target) ? pathOf(target, directory) : undefined;
-  const path = written === undefined ? undefined : index.resolve(written).path;
-  return path === undefined ? { kind: 'unknown' } : { kind: 'local', directory: path };
+/** The directories of the repository that a unit's source may be. */
+export function localSourcesOf({ sources }: Pick<Unit, 'sources'>): string[] {
+  return sources.flatMap((source) => (source.kind === 'local' ? source.directory : []));
 }

@@ -3,9 +3,10 @@ import type { Violation } from '#core/job';
 import { parentOf } from '#core/paths';
 import { readOne, type Tree } from '#core/tree';
 import { fileKind } from '../files/kinds.ts';
+import { declaredRequirements } from '../lock/declared.ts';
 import { parseLockFile, type ProviderBlock } from '../lock/lock-file.ts';
-import { constraintsByAddress, localRequirements } from '../lock/requirements.ts';
-import { moduleLoader } from '../modules/load.ts';
+import { constraintsByAddress } from '../lock/requirements.ts';
+import { TOOLS } from '../run/tool.ts';
 import { violationsOrFailure } from './version-diff.ts';
 
 /** The providers that lock files gain, though no module in the repository requires them of that root. */
@@ -22,11 +23,8 @@ async function gainsOf({ before, after }: Change, file: string): Promise<Violati
   const gained = (await lockedIn(after, file)).filter(({ address }) => !had.has(address));
   if (gained.length === 0) return [];
 
-  const required = new Set<string>();
-  for (const tool of ['terraform', 'tofu'] as const) {
-    const { requirements } = await localRequirements(moduleLoader(after, tool), parentOf(file));
-    for (const address of constraintsByAddress(requirements, tool).keys()) required.add(address);
-  }
+  const { requirements } = await declaredRequirements(after, [parentOf(file)]);
+  const required = new Set(TOOLS.flatMap((tool) => [...constraintsByAddress(requirements, tool).keys()]));
   return gained
     .filter(({ address }) => !required.has(address))
     .map(({ address, span }) => ({

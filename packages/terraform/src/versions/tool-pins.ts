@@ -1,5 +1,5 @@
 import { groupBy } from '#core/collections';
-import { FileIndex } from '#core/file-index';
+import { readThroughLinks } from '#core/file-index';
 import { withoutBom } from '#core/files';
 import { memoized, memoizedWeakly } from '#core/memoized';
 import { parentOf } from '#core/paths';
@@ -25,14 +25,13 @@ export async function pinnedVersion(tree: Tree, directory: string, tool: Tool): 
 }
 
 async function buildLookup(tree: Tree): Promise<PinLookup> {
-  const index = await FileIndex.of(tree);
   const files = [...(await tree.files()).keys()].filter((file) => VERSION_FILE.test(file));
-  const texts = await tree.read(files.flatMap((file) => index.realFile(file) ?? []));
+  const texts = await readThroughLinks(tree, files);
   const found = [...VERSION_FILES].flatMap(([name, format]) =>
     files
       .filter((file) => `/${file}`.endsWith(`/${name}`))
       .flatMap((file) => {
-        const text = withoutBom(texts.get(index.realFile(file) ?? file) ?? '');
+        const text = withoutBom(texts.get(file) ?? '');
         return (['terraform', 'tofu', 'terragrunt'] as const).flatMap((program) => {
           const version = format.versionOf(text, program)?.replace(/^v(?=\d)/, '');
           return version ? { program, version, name, file } : [];

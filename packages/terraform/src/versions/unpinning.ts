@@ -2,51 +2,23 @@ import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { readConfig } from '#core/config';
 import { FileIndex } from '#core/file-index';
-import { memoized } from '#core/memoized';
+import { memoized, memoizedWeakly } from '#core/memoized';
 import { nameOf, parentOf } from '#core/paths';
 import { readMany, type Tree } from '#core/tree';
 import { shortName } from '../addresses/providers.ts';
-import { definesRoot, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
-import { generatedRequirements } from '../lock/generated.ts';
+import { definesRoot, LOCK_FILE } from '../files/kinds.ts';
+import { declaredRequirements } from '../lock/declared.ts';
 import { lockFileOf, parseLockFile, readableBlocks } from '../lock/lock-file.ts';
-import { constraintsByAddress, localRequirements, type Requirement } from '../lock/requirements.ts';
-import { moduleLoader } from '../modules/load.ts';
+import { constraintsByName } from '../lock/requirements.ts';
 import { affectedStates } from '../states/discover.ts';
-import { readUnit } from '../terragrunt/unit.ts';
 import { tightnessOf, tightnessOfTool } from './constraints.ts';
 import { readPins, type Pin } from './tool-pins.ts';
 
-/** Each gives a sentence for each pin that the change to a file takes from code that stays. */
-export interface Unpinning {
-  /** With the file's text on each side, where it is. */
-  ofLockFile(file: string, before: string | undefined, after: string | undefined): Promise<string[]>;
-  ofToolVersion(file: string): Promise<string[]>;
-  /** For a file that may loosen a provider's constraint. This one is slow: it finds the states that read the file. */
-  ofProviders(file: string): Promise<string[]>;
-}
+// Each function gives a sentence for each pin that the change to a file takes from code that stays.
 
-/** What the repository's own code requires of some roots, under either tool. */
-interface Required {
-  /** By short name. */
-  constraints: Map<string, string>;
-  /** False when other code may require more. */
-  complete: boolean;
-}
+const affectedBy = memoizedWeakly(async (change: Change) => affectedStates(change, await readConfig(change.before)));
 
-export function unpinningIn(change: Change): Unpinning {
-  const lostPins = memoized(lostToolPins);
-  const affected = memoized(async () => (await affectedStates(change, await readConfig(change.before))).states);
-  return {
-    ofLockFile: (file, before, after) => lostLocks(change.after, file, before, after),
-    ofToolVersion: async (file) => (await lostPins(change)).get(file) ?? [],
-    ofProviders: async (file) => {
-      const readers = (await affected(change)).filter((state) => !state.deleted && state.changedFiles.includes(file));
-      return freedProviders(change, file, unique(readers.map(({ path }) => path)));
-    },
-  };
-}
-
-async function lostLocks(tree: Tree, file: string, before?: string, after?: string): Promise<string[]> {
+export async function lostLocks(tree: Tree, file: string, before?: string, after?: string): Promise<string[]> {
   const { providers: kept } = await parseLockFile(after ?? '', file);
   // By short name, so that a move from one public registry to the other drops nothing.
   const lost = (await readableBlocks(before)).flatMap((old) => {
@@ -60,7 +32,8 @@ async function lostLocks(tree: Tree, file: string, before?: string, after?: stri
   if (roots.length === 0) return [];
   if (after === undefined) return ['The lock file is deleted while its root stays, which unpins its providers.'];
 
-  const { constraints, complete } = await requiredBy(tree, roots);
+  const { requirements, complete } = await declaredRequirements(tree, roots);
+  const constraints = constraintsByName(requirements);
   // `init` leaves the header when it prunes the last block.
   if (kept.length === 0 && (!complete || after.trim() === ''))
     return ['The lock file is emptied, which unpins its providers.'];
@@ -70,55 +43,39 @@ async function lostLocks(tree: Tree, file: string, before?: string, after?: stri
   });
 }
 
-/** A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly. */
-async function freedProviders({ before, after }: Change, file: string, roots: readonly string[]): Promise<string[]> {
+/**
+ * A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly.
+ * This is slow: it finds the states that read the file.
+ */
+export async function freedProviders(change: Change, file: string): Promise<string[]> {
+  const { before, after } = change;
+  const readers = (await affectedBy(change)).states.filter(
+    (state) => !state.deleted && state.changedFiles.includes(file),
+  );
+  const roots = unique(readers.map(({ path }) => path));
   const index = await FileIndex.of(after);
   const lockOf = (root: string): string => lockFileOf(index, root);
   const locks = await readMany(after, unique(roots.map(lockOf)));
   const lockedIn = memoized(async (text?: string) => (await readableBlocks(text)).map(shortName));
-  const names = [...(await requiredBy(before, [parentOf(file)])).constraints.keys()];
+  const names = [...constraintsByName((await declaredRequirements(before, [parentOf(file)])).requirements).keys()];
   for (const root of roots) {
     const locked = await lockedIn(locks.get(lockOf(root)));
     const unlocked = names.filter((name) => !locked.includes(name));
     if (unlocked.length === 0) continue;
-    const [old, now] = [await requiredBy(before, [root]), await requiredBy(after, [root])];
+    const { requirements, complete } = await declaredRequirements(after, [root]);
+    const old = constraintsByName((await declaredRequirements(before, [root])).requirements);
+    const now = constraintsByName(requirements);
     const freed = unlocked
-      .filter((name) => now.constraints.has(name) || !now.complete)
-      .filter(
-        (name) =>
-          tightnessOf(now.constraints.get(name), 'provider') < tightnessOf(old.constraints.get(name), 'provider'),
-      );
+      .filter((name) => now.has(name) || !complete)
+      .filter((name) => tightnessOf(now.get(name), 'provider') < tightnessOf(old.get(name), 'provider'));
     if (freed.length > 0)
       return freed.map((name) => `${name} is pinned less tightly than it was, and ${root} does not lock it.`);
   }
   return [];
 }
 
-async function requiredBy(tree: Tree, roots: readonly string[]): Promise<Required> {
-  const index = await FileIndex.of(tree);
-  const units = roots.filter((root) => index.filesIn(root).some(isUnitFile));
-  const requirements: Requirement[] = [];
-  const directories = [...roots];
-  for (const unit of units) {
-    requirements.push(...(await generatedRequirements(tree, unit)));
-    for (const source of (await readUnit(tree, unit)).sources) {
-      if (source.kind === 'local') directories.push(source.directory);
-    }
-  }
-  let complete = units.length === 0;
-  for (const loader of [moduleLoader(tree, 'terraform'), moduleLoader(tree, 'tofu')]) {
-    for (const directory of directories) {
-      const local = await localRequirements(loader, directory);
-      requirements.push(...local.requirements);
-      complete &&= local.complete && local.remoteModules.length === 0;
-    }
-  }
-  const byAddress = [...constraintsByAddress(requirements, 'terraform')];
-  return { constraints: new Map(byAddress.map(([address, text]) => [shortName({ address }), text])), complete };
-}
-
 /** By the changed file: the one that held a directory's pin, or the one that holds it now. */
-async function lostToolPins({ before, after, files }: Change): Promise<Map<string, string[]>> {
+export const lostToolPins = memoizedWeakly(async ({ before, after, files }: Change) => {
   const [oldIndex, index] = await Promise.all([FileIndex.of(before), FileIndex.of(after)]);
   const [oldPins, pins] = await Promise.all([readPins(before), readPins(after)]);
   const changed = new Set(files.map(({ path }) => path));
@@ -135,7 +92,7 @@ async function lostToolPins({ before, after, files }: Change): Promise<Map<strin
       }),
     );
   return new Map([...groupBy(lost, ({ file }) => file)].map(([file, [{ message }]]) => [file, [message]]));
-}
+});
 
 function holdsCode(index: FileIndex, directory: string): boolean {
   return index.filesIn(directory).some(definesRoot);

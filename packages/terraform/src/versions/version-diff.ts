@@ -1,7 +1,7 @@
 import type { Change, ChangedFile } from '#core/change';
 import { groupBy, unique } from '#core/collections';
 import { UserError } from '#core/errors';
-import { FileIndex } from '#core/file-index';
+import { FileIndex, readThroughLinks } from '#core/file-index';
 import type { Violation } from '#core/job';
 import { LimitError } from '#core/limits';
 import { memoized } from '#core/memoized';
@@ -11,7 +11,7 @@ import { impliedSource } from '../addresses/providers.ts';
 import { fileHiddenBy, fileKind, isModuleFile, isOverrideFile, loadedBy } from '../files/kinds.ts';
 import { headerOf, isBlock, itemsIn, meaningOf, type Item } from './meaning.ts';
 import { statementsOf, type Statement } from './statements.ts';
-import { unpinningIn, type Unpinning } from './unpinning.ts';
+import { freedProviders, lostLocks, lostToolPins } from './unpinning.ts';
 import { lineBeyondToolVersions } from './version-files.ts';
 
 export interface Edit extends Violation {
@@ -21,9 +21,9 @@ export interface Edit extends Violation {
 
 /** One side of a change, as far as the judged files' directories go. */
 interface Side {
-  /** Through symlinks. Undefined for a file that is not there. */
-  textOf(file: string): string | undefined;
-  /** The `.tf` files and their kin, by directory. */
+  /** Through symlinks. */
+  texts: ReadonlyMap<string, string>;
+  /** The files of modules, by directory. */
   moduleFiles: Map<string, string[]>;
   statementsIn(file: string): Promise<Statement[]>;
 }
@@ -35,12 +35,12 @@ interface Side {
 export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Edit[]> {
   const judged = files.map((file) => file.path).filter(fileKind);
   const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
-  const unpinning = unpinningIn(change);
+
   const edits: Edit[] = [];
   for (const file of files) {
     const find = async (): Promise<Edit[]> => {
       const found = await judge(file, before, after);
-      return found.length > 0 ? found : lostPins(file.path, before, after, unpinning);
+      return found.length > 0 ? found : lostPins(change, file.path, before, after);
     };
     edits.push(...(await violationsOrFailure(file.path, find)));
   }
@@ -68,13 +68,12 @@ export function linkViolation({ path: file, before, after }: ChangedFile): Viola
 async function readSide(tree: Tree, judged: string[]): Promise<Side> {
   const index = await FileIndex.of(tree);
   const neighbours = unique(judged.map(parentOf)).flatMap((directory) => index.filesIn(directory).filter(isModuleFile));
-  const texts = await tree.read(unique([...judged, ...neighbours].flatMap((file) => index.realFile(file) ?? [])));
-  const textOf = (file: string): string | undefined => texts.get(index.realFile(file) ?? file);
+  const texts = await readThroughLinks(tree, [...judged, ...neighbours]);
   return {
-    textOf,
+    texts,
     moduleFiles: groupBy(neighbours, parentOf),
     statementsIn: memoized(async (file) => {
-      const text = textOf(file);
+      const text = texts.get(file);
       return text === undefined ? [] : statementsOf(text, file);
     }),
   };
@@ -89,7 +88,7 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
   const kind = fileKind(file);
   if (!kind) return [at(1, 'This is not a file of Terraform versions.')];
   if (kind === 'tool-version') {
-    const line = lineBeyondToolVersions(file, before.textOf(file) ?? '', after.textOf(file) ?? '');
+    const line = lineBeyondToolVersions(file, before.texts.get(file) ?? '', after.texts.get(file) ?? '');
     return line === undefined
       ? []
       : [at(line, 'More changes here than the version of Terraform, OpenTofu or Terragrunt.')];
@@ -125,12 +124,12 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
 }
 
 /** For a file in which only versions change. */
-async function lostPins(file: string, before: Side, after: Side, unpinning: Unpinning): Promise<Edit[]> {
+async function lostPins(change: Change, file: string, before: Side, after: Side): Promise<Edit[]> {
   const at = (message: string, line = 1): Edit => ({ file, line, message, unpins: true });
   const all = async (messages: Promise<string[]>): Promise<Edit[]> => (await messages).map((message) => at(message));
   const kind = fileKind(file);
-  if (kind === 'lock') return all(unpinning.ofLockFile(file, before.textOf(file), after.textOf(file)));
-  if (kind === 'tool-version') return all(unpinning.ofToolVersion(file));
+  if (kind === 'lock') return all(lostLocks(change.after, file, before.texts.get(file), after.texts.get(file)));
+  if (kind === 'tool-version') return ((await lostToolPins(change)).get(file) ?? []).map((message) => at(message));
 
   const now = groupBy(await after.statementsIn(file), ({ meaning }) => meaning);
   const loosened = (await before.statementsIn(file)).flatMap(({ meaning, pin }) => {
@@ -142,7 +141,7 @@ async function lostPins(file: string, before: Side, after: Side, unpinning: Unpi
     of === 'module' && item ? at(`${headerOf(item)} is pinned less tightly than it was.`, item.line) : [],
   );
   const mayFreeProvider = isOverrideFile(file) || loosened.some(({ of }) => of === 'provider');
-  return [...calls, ...(mayFreeProvider ? await all(unpinning.ofProviders(file)) : [])];
+  return [...calls, ...(mayFreeProvider ? await all(freedProviders(change, file)) : [])];
 }
 
 /** The statements that `others` lack, each repeat counted. */

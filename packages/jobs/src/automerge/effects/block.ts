@@ -1,4 +1,4 @@
-import { UserError } from '#core/errors';
+import { handling, UserError } from '#core/errors';
 import { ownLogin, WORKFLOW_LOGIN } from '#github/accounts';
 import { dequeue, disableAutoMerge, readMergeState, updateBranch } from '#github/merging';
 import type { PullRequestRun } from '../../pull-request/open.ts';
@@ -12,14 +12,8 @@ import type { GateOptions } from './pass.ts';
 class Attempts {
   readonly failures: string[] = [];
 
-  async try<Result>(step: Promise<Result>): Promise<Result | undefined> {
-    try {
-      return await step;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      this.failures.push(error.message);
-      return undefined;
-    }
+  try<Result>(step: Promise<Result>): Promise<Result | undefined> {
+    return step.catch(handling(UserError, ({ message }) => void this.failures.push(message)));
   }
 }
 

@@ -1,8 +1,8 @@
 import { UserError } from '#core/errors';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { ensureStatus, showsStatus } from '#github/checks';
 import type { GitHub } from '#github/client';
-import type { spec } from '../spec.ts';
+import type { Inputs } from '../spec.ts';
 
 export const MAY_MERGE = 'The plan is empty, and only versions change.';
 
@@ -15,7 +15,7 @@ export interface GateStatus {
 
 export function gateStatus(
   { github, head, fromFork }: { github: GitHub; head: string; fromFork?: boolean },
-  inputs: InputsOf<typeof spec>,
+  inputs: Inputs,
   { env, log }: JobContext,
 ): GateStatus {
   const context = inputs['dry-run'] ? undefined : inputs['status-context'];

@@ -1,9 +1,8 @@
 import { unique } from '#core/collections';
 import { globMatcher } from '#core/globs';
 import { mergeBase, mergedTree, resolveCommit } from '#core/history';
-import type { InputsOf, JobContext } from '#core/job';
+import type { JobContext } from '#core/job';
 import { commitTree } from '#core/tree';
-import type { Report } from '#terraform/plan/report';
 import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
 import { differingFiles, digestOf, readInputs, type TreeInputs } from '#terraform/states/digest';
 import { canonicalId } from '#terraform/states/ids';
@@ -12,22 +11,18 @@ import { eventOf, resolvePullRequest } from '../../pull-request/context.ts';
 import type { PullRequestRun } from '../../pull-request/open.ts';
 import type { Facts } from '../decide.ts';
 import type { StateFacts } from '../report-problems.ts';
-import type { spec } from '../spec.ts';
+import type { Inputs } from '../spec.ts';
 import { lockReviewReasons } from './lock-review.ts';
 import { jointDigest, readMergeEffect } from './merge-effect.ts';
 import { newPins } from './new-pins.ts';
 import { readWorkspaces } from './workspaces.ts';
-
-export function reportsOfHead({ reports }: ReportFolder, head: string): Map<string, Report> {
-  return latestReports(reports.filter(({ commit }) => commit === head));
-}
 
 /** Works out from git what merging into `tip` would do. Reports are trusted only for what their plans found. */
 export async function gatherFacts(
   run: PullRequestRun,
   tip: string,
   folder: ReportFolder,
-  inputs: InputsOf<typeof spec>,
+  inputs: Inputs,
   context: JobContext,
 ): Promise<Facts> {
   const { git, clock } = context;
@@ -41,7 +36,7 @@ export async function gatherFacts(
   const hasOtherBase =
     (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
     (!!mergeCommit && (await mergeBase(git, await resolveCommit(git, base), tip)) !== base);
-  const [headReports, anyReports] = [reportsOfHead(folder, head), latestReports(folder.reports)];
+  const [headReports, anyReports] = [latestReports(folder.reports, head), latestReports(folder.reports)];
   const reports = [...headReports.values()];
   const unreadableReports = folder.unreadable.map(({ message }) => message);
   const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };

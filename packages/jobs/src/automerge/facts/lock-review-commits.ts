@@ -1,16 +1,13 @@
 import type { Git } from '#core/git';
-import { mergeBase, resolveCommit } from '#core/history';
+import { mergeBase, readCommit, resolveCommit, type Commit } from '#core/history';
 import { isAmong } from '#github/accounts';
 import { authorOf, hasOurTrailer, hasScopeTrailer } from '#github/commits';
 import type { PullRequestRun } from '../../pull-request/open.ts';
 
-export interface BranchCommit {
+export interface BranchCommit extends Commit {
   sha: string;
   /** The first, so that a merge from the base leads on along the branch. */
   parent: string;
-  message: string;
-  authorEmail: string;
-  committerEmail: string;
 }
 
 /** The commits of a pull request that were meant to choose versions: the bot's leading ones, and those of `scope: all`. */
@@ -38,16 +35,9 @@ function wasRewritten({ authorEmail, committerEmail }: BranchCommit): boolean {
 async function branchCommits(git: Git, tip: string, head: string): Promise<BranchCommit[]> {
   const commits: BranchCommit[] = [];
   for (let sha = head; sha && (await mergeBase(git, tip, await resolveCommit(git, sha))) !== sha;) {
-    const [headers = '', ...paragraphs] = (await git.text(['cat-file', 'commit', sha])).split('\n\n');
-    const header = (pattern: RegExp): string => pattern.exec(headers)?.[1] ?? '';
-    const parent = header(/^parent (\w+)/m);
-    commits.unshift({
-      sha,
-      parent,
-      message: paragraphs.join('\n\n'),
-      authorEmail: header(/^author .*<(.*)>/m),
-      committerEmail: header(/^committer .*<(.*)>/m),
-    });
+    const commit = await readCommit(git, sha);
+    const [parent = ''] = commit.parents;
+    commits.unshift({ ...commit, sha, parent });
     sha = parent;
   }
   return commits.filter(({ parent }) => parent);

@@ -1,11 +1,13 @@
 import type { Change } from '#core/change';
 import { groupBy, unique } from '#core/collections';
-import { FileIndex } from '#core/file-index';
+import { FileIndex, readThroughLinks } from '#core/file-index';
 import type { Git } from '#core/git';
 import { memoized, once } from '#core/memoized';
-import { commitTree, readOne, type Tree } from '#core/tree';
+import { childOf } from '#core/paths';
+import { commitTree, readOne } from '#core/tree';
 import { someOf } from '#core/words';
 import { shortName } from '#terraform/addresses/providers';
+import { LOCK_FILE } from '#terraform/files/kinds';
 import { lockFileOf, readableBlocks, releaseOf, type LockedProvider } from '#terraform/lock/lock-file';
 import { lockedVersions } from '#terraform/lock/locked-versions';
 import { requirementChanges, type RequirementChange } from '#terraform/lock/requirement-changes';
@@ -67,27 +69,21 @@ export async function lockReviewReasons(run: PullRequestRun, input: LockReviewIn
 
 async function locksOf({ change, states }: LockReviewInput): Promise<Lock[]> {
   const present = states.filter(({ deleted }) => !deleted);
-  const [before, after] = await Promise.all([lockFiles(change.before, present), lockFiles(change.after, present)]);
-  const changeFor = requirementChanges(change);
-  const blocksOf = memoized(readableBlocks);
+  const fileOf = ({ path }: AffectedState): string => childOf(path, LOCK_FILE);
+  const before = await readThroughLinks(change.before, present.map(fileOf));
+  const after = await readThroughLinks(change.after, present.map(fileOf));
+  const [index, changeFor, blocksIn] = [
+    await FileIndex.of(change.after),
+    requirementChanges(change),
+    memoized(readableBlocks),
+  ];
   const locks: Lock[] = [];
-  const locked = present.filter((state) => before.textOf(state) !== undefined);
-  for (const [file, sharing] of groupBy(locked, after.fileOf)) {
-    const [old, now] = [await blocksOf(before.textOf(sharing[0])), await blocksOf(after.textOf(sharing[0]))];
+  const locked = present.filter((state) => before.has(fileOf(state)));
+  for (const [file, sharing] of groupBy(locked, ({ path }) => lockFileOf(index, path))) {
+    const [old, now] = [await blocksIn(before.get(fileOf(sharing[0]))), await blocksIn(after.get(fileOf(sharing[0])))];
     locks.push({ file, states: sharing, before: old, after: now, ...(await changeFor(sharing)) });
   }
   return locks;
-}
-
-/** Through symlinks, by which several states may share one. */
-async function lockFiles(
-  tree: Tree,
-  states: readonly AffectedState[],
-): Promise<{ fileOf: (state: AffectedState) => string; textOf: (state: AffectedState) => string | undefined }> {
-  const index = await FileIndex.of(tree);
-  const fileOf = ({ path }: AffectedState): string => lockFileOf(index, path);
-  const texts = await tree.read(unique(states.map(fileOf)));
-  return { fileOf, textOf: (state) => texts.get(fileOf(state)) };
 }
 
 /** The cheapest questions come first: a plain bump reads neither other lock files nor the branch's history. */

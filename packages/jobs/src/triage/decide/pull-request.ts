@@ -35,7 +35,7 @@ export function assess(
   { states, reports, head, outdated }: PullRequestFacts,
   close: Options['close'],
 ): StateAssessment[] {
-  const latest = latestReports(reports.filter(({ commit }) => commit === head));
+  const latest = latestReports(reports, head);
   return states.map((state) => {
     const id = canonicalId(state.id);
     const report = latest.get(id);
@@ -47,7 +47,7 @@ export function assess(
 
 /** The states that the pull request does not affect, and whose plans at its head are not empty. */
 export function passedOver({ states, reports, head }: PullRequestFacts): string[] {
-  const latest = latestReports(reports.filter(({ commit }) => commit === head));
+  const latest = latestReports(reports, head);
   for (const { id } of states) latest.delete(canonicalId(id));
   return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
 }
@@ -102,7 +102,7 @@ export function manualActivity(pullRequest: PullRequest, history: History, autho
 
 const REFUSALS: Record<HoldRefusal, string> = {
   accepted: 'The issue for this drift was closed as not planned.',
-  outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
+  outdated: 'The issue for this drift rests on a newer plan than this one. Run the plan again.',
   returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
   recreated:
     'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +

@@ -31,7 +31,7 @@ export interface SweepResults extends SortedFailures {
 }
 
 export function sweepResults(facts: SweepFacts): SweepResults {
-  const reports = latestReports(facts.reports.filter(({ commit }) => commit === facts.commit));
+  const reports = latestReports(facts.reports, facts.commit);
   const findings = facts.states.toSorted(by(({ id }) => id)).map((state): StateResult => {
     const report = reports.get(canonicalId(state.id));
     const error = report && errorIn(report, state);

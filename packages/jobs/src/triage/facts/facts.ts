@@ -1,14 +1,13 @@
 import type { Block } from '#core/document';
-import type { InputsOf } from '#core/job';
 import type { Log } from '#core/log';
 import type { GitHub } from '#github/client';
 import type { PullRequest } from '#github/pull-requests';
 import type { Report } from '#terraform/plan/report';
 import type { State } from '#terraform/states/state';
-import type { spec } from '../spec.ts';
+import type { Inputs } from '../spec.ts';
 
 export type Options = Pick<
-  InputsOf<typeof spec>,
+  Inputs,
   'close' | 'label' | 'fallback-assignees' | 'runbook-url' | 'max-writes' | 'authors' | 'dry-run' | 'tool'
 >;
 

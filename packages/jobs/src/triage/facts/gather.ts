@@ -15,7 +15,7 @@ import type { Report } from '#terraform/plan/report';
 import { latestReports, type ReportFolder } from '#terraform/plan/report-files';
 import { affectedStates } from '#terraform/states/discover';
 import { canonicalId, directoryOf } from '#terraform/states/ids';
-import { readLayout, type Layout } from '#terraform/states/layout';
+import { readLayout, stateIn, type Layout } from '#terraform/states/layout';
 import type { State } from '#terraform/states/state';
 import { editsBeyondVersions } from '#terraform/versions/version-diff';
 import { resolvePullRequest } from '../../pull-request/context.ts';
@@ -139,14 +139,9 @@ function undiscovered(reports: readonly Report[], { states, isExcluded }: Layout
     .filter(({ state }) => !isExcluded(directoryOf(state)))
     .map(({ state: id }) => {
       const directory = directoryOf(id);
-      const workspace = id.slice(directory.length + 1) || undefined;
-      return {
-        id,
-        path: directory,
-        workspace,
-        terragrunt: false,
-        settings: { ignoreDrift: settingsOf(directory).ignoreDrift },
-      };
+      return stateIn(directory, id.slice(directory.length + 1) || undefined, false, {
+        ignoreDrift: settingsOf(directory).ignoreDrift,
+      });
     });
 }
 

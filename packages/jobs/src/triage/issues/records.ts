@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
+import { shortened } from '#core/words';
 import type { Issue } from '#github/issues';
 import type { MarkerFormat } from '#github/markers';
+import { causeSchema } from '#terraform/plan/report';
 import { canonicalId } from '#terraform/states/ids';
 
 const timestamp = v.pipe(v.string(), v.isoTimestamp());
@@ -19,7 +21,7 @@ const recordSchema = v.object({
   key: v.string(),
   status: v.picklist(['active', 'resolved', 'duplicate']),
   fingerprint: v.string(),
-  cause: v.optional(v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade'])),
+  cause: v.optional(causeSchema),
   /** When the plan was made that last changed this issue. */
   evidence: timestamp,
   /** On the dashboard: when the commit that it shows was made. */
@@ -86,10 +88,6 @@ export function isSameUpdate(one: Hold, other: Hold): boolean {
   return (
     one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…'))
   );
-}
-
-export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
 export const isBefore = (one: string, other: string): boolean => Date.parse(one) < Date.parse(other);

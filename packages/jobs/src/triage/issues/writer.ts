@@ -1,3 +1,4 @@
+import { shortened } from '#core/words';
 import { addAssignees, audienceFinder, isRefusedAssignee, type Audience } from '#github/assignees';
 import { GitHubError, RateLimitError } from '#github/errors';
 import { createIssue, editIssue, editPullRequest, MAX_TITLE_LENGTH, type IssueEdit } from '#github/issues';
@@ -7,7 +8,7 @@ import type { Observation, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { bodyOf, describeProblem, descriptionOf, titleOf } from '../text/issue.ts';
 import { Budget, OutOfWrites } from './budget.ts';
-import { shortened, type Hold, type IssueRecord, type IssueSubject, type TrackedIssue } from './records.ts';
+import type { Hold, IssueRecord, IssueSubject, TrackedIssue } from './records.ts';
 import { Tracker } from './tracker.ts';
 
 const RELEASED = ' (released by steadystate)';

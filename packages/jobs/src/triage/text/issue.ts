@@ -15,14 +15,14 @@ import {
 import { formatLocation } from '#core/errors';
 import { printable } from '#core/log';
 import { toMarkdown } from '#core/markdown';
-import { count, shortSha, someOf } from '#core/words';
+import { count, shortened, shortSha, someOf } from '#core/words';
 import { MAX_TITLE_LENGTH } from '#github/issues';
 import { withMarker } from '#github/markers';
 import { isDestructive, type PlanError, type PlannedChange } from '#terraform/plan/report';
 import type { Tool } from '#terraform/run/tool';
 import type { Drift, Failure, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
-import { dateOf, ISSUE_MARKER, shortened, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
+import { dateOf, ISSUE_MARKER, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
 import { causeOf, CAUSES, causesOf, commandsFor, remedyFor } from './causes.ts';
 
 // GitHub takes 65,536 characters. A state's issue leaves room for its marker and its list of updates.

@@ -2,7 +2,7 @@ import { groupBy, unique, uniqueBy } from '#core/collections';
 import { formatLocation } from '#core/errors';
 import { resourceMatcher } from '../../addresses/patterns.ts';
 import { callsAround, placeInCall, typeOf, within } from '../../addresses/resources.ts';
-import { isDestructive, type PlannedChange, type PlanResult } from '../../plan/report.ts';
+import { ACTIONS, isDestructive, type PlannedChange, type PlanResult } from '../../plan/report.ts';
 import type { Recipe } from './recipe.ts';
 import { asPattern } from './templates.ts';
 
@@ -113,8 +113,7 @@ function originsOf(target: string, { move }: Recipe): string[] {
 }
 
 function parseExpectation(text: string): Expectation {
-  const [, action, pattern = text] =
-    /^(create|update|delete|replace|read|move|import|forget|invoke)[\s:]+(.+)$/.exec(text) ?? [];
+  const [, action, pattern = text] = new RegExp(`^(${ACTIONS.join('|')})[\\s:]+(.+)$`).exec(text) ?? [];
   return { action, pattern };
 }
 
