@@ -2,11 +2,12 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { cleanEnv } from '#test/rig/environment';
 import { writeFiles } from '#test/rig/files';
-import { type BenchRow, interleaved } from '#test/rig/measure';
+import { interleaved, type BenchRow } from '#test/rig/measure';
 import { run, succeeded } from '#test/rig/process';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
 import { PROJECT_ROOT } from '#test/rig/tools';
+import { peer } from './peers.ts';
 
 const COUNT = 200;
 // The quickest builder on both sides, since slow builds would hide our own work.
@@ -33,7 +34,7 @@ export default async function (): Promise<BenchRow[]> {
   const ratio = timings.compare.wall / timings.loop.wall;
   return [
     {
-      work: `Compare ${COUNT} kustomizations, against a shell loop that only builds them twice`,
+      work: `Compare ${COUNT} kustomizations, against a shell loop that only builds them twice with ${peer('kustomize')}`,
       measured: `${ratio.toFixed(2)}x (${timings.compare.wall.toFixed(1)} s against ${timings.loop.wall.toFixed(1)} s)`,
       target: 'under 1x',
       holds: ratio < 1,

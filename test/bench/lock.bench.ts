@@ -2,13 +2,14 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BACKEND, LOCK, lockInPlace, ownLock, requiring } from '#test/e2e/lock-fixtures';
-import { type Files, writeFiles } from '#test/rig/files';
-import { type BenchRow, timed } from '#test/rig/measure';
+import { writeFiles, type Files } from '#test/rig/files';
+import { timed, type BenchRow } from '#test/rig/measure';
 import { succeeded } from '#test/rig/process';
 import { startRegistry, THIS_PLATFORM } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
+import { peer } from './peers.ts';
 
 const STATES = 200;
 const PROVIDER_BYTES = 20_000_000;
@@ -57,7 +58,7 @@ export default async function measure(): Promise<BenchRow[]> {
   const row = (what: string, mine: number, theirs: number, unit: string): BenchRow => ({
     work: `${work}: ${what}`,
     measured: `${mine.toFixed(1)} ${unit} against ${theirs.toFixed(0)} ${unit}: ${(theirs / mine).toFixed(0)} times less`,
-    target: `at least ${TARGET} times less`,
+    target: `at least ${TARGET} times less than ${peer('terraform')}`,
     holds: theirs / mine >= TARGET,
   });
   return [

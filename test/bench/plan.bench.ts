@@ -9,6 +9,7 @@ import { startRegistry } from '#test/rig/registry/registry';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
 import { apply, terraform } from '#test/rig/terraform';
+import { peer } from './peers.ts';
 
 const STATES = 100;
 const MAIN = `terraform {
@@ -48,7 +49,7 @@ async function sweep(): Promise<BenchRow> {
   );
   const ratio = ours.wall / bare.wall;
   return {
-    work: `Sweep of ${STATES} states against bare init, plan and show`,
+    work: `Sweep of ${STATES} states against bare init, plan and show of ${peer('terraform')}`,
     measured: `${ratio.toFixed(2)} times (${ours.wall.toFixed(1)} s against ${bare.wall.toFixed(1)} s; CPU ${(ours.cpu / bare.cpu).toFixed(2)} times)`,
     target: 'at most 1.1 times',
     holds: ratio <= 1.1,
