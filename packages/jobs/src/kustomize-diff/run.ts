@@ -7,7 +7,7 @@ import { comparer } from '#kustomize/build/comparer';
 import { overallVerdict, type BuildVerdict } from '#kustomize/build/verdict';
 import { findKustomizations, selectKustomizations } from '#kustomize/select';
 import { detailsOf, headlineOf, type ComparisonReport } from './report.ts';
-import type { Pinning } from './set-version.ts';
+import { pullRequestToPin, setVersion, type Pinning } from './set-version.ts';
 import type { Inputs, Outcome } from './spec.ts';
 
 const STATUSES = { same: 'ok', different: 'findings', error: 'failed' } as const;
@@ -18,16 +18,12 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   if (version && applications.length === 0) {
     throw new UserError('Input "set-version" needs "applications": name the Applications to edit.');
   }
-  // Comparing alone needs neither Octokit nor the YAML editor, which are slow to load.
-  const editor = version ? await import(/* webpackMode: 'eager' */ './set-version.ts') : undefined;
-  const pullRequest = await editor?.pullRequestToPin(inputs, context);
+  const pullRequest = version ? await pullRequestToPin(inputs, context) : undefined;
   if (output) context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
 
   const revisions = pullRequest ? [...inputs.revisions, pullRequest.pullRequest.base.branch] : inputs.revisions;
   const findings = await compareAll({ ...inputs, revisions }, context);
-  const pinning = version
-    ? await editor?.setVersion(version, findings, { run: pullRequest, inputs }, context)
-    : undefined;
+  const pinning = version ? await setVersion(version, findings, { run: pullRequest, inputs }, context) : undefined;
   const report = reportOf(findings, pinning);
 
   const verdict = overallVerdict(report.results);

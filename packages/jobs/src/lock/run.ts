@@ -25,9 +25,10 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const refusal = pull && whySkip(pull, inputs, context);
   if (refusal) return outcome(`${refusal} Lock files were left alone.`);
 
-  // The checkout may be the merge commit, whose files would carry the base branch's changes into the commit.
-  const tree = pull ? await treeAt(git, pull.head) : workTree(git);
   const { states, listing } = await statesToLock(inputs, pull, context);
+  const onDisk = listing && !listing.tree.commit ? listing.tree : workTree(git);
+  // The checkout may be the merge commit, whose files would carry the base branch's changes into the commit.
+  const tree = pull ? await treeAt(git, pull.head) : onDisk;
   const targets = await targetsOf(states, tree, inputs);
   const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
   const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);

@@ -40,7 +40,8 @@ export async function planStates(request: PlanRequest, inputs: PlanningInputs, c
     // If this run is cut short, an earlier one's report must not speak for it.
     for (const { id } of states) removeReport(folder, id);
   }
-  if (states.length > 0) log.info(`Planning ${count(states.length, 'state')}.`);
+  if (states.length === 0) return [];
+  log.info(`Planning ${count(states.length, 'state')}.`);
 
   const plannedInputs = await readPlannedInputs(request.states, context);
   const reports = await withPlanner(

@@ -2,7 +2,7 @@ import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { shortSha } from '#core/words';
 import { isAmong } from '#github/accounts';
-import { connect, type GitHub } from '#github/client';
+import type { GitHub } from '#github/client';
 import { readPullRequest, type PullRequest } from '#github/pull-requests';
 import { currentRepository, requireServerAddress } from '#github/repository';
 import { eventOf, type PullRequestRange } from './context.ts';
@@ -23,6 +23,8 @@ export async function connectToGitHub(inputs: PullRequestInputs, context: JobCon
   const repository = inputs.repository ?? (await currentRepository(context.env, context.git));
   if (!repository) throw new UserError('Input "repository" is required here: name it as owner/name.');
   await requireServerAddress(context.env, context.git);
+  // Octokit is slow to load, and a job on the work tree never needs it.
+  const { connect } = await import(/* webpackMode: 'eager' */ '#github/client');
   return connect(repository, token, context);
 }
 
