@@ -37,7 +37,7 @@ function jobFiles(depth) {
 }
 
 export default defineConfig(
-  { ignores: ['dist/', '.tools/', '**/fixtures/'] },
+  { ignores: ['dist/', 'coverage/', '.tools/', '**/fixtures/'] },
   js.configs.recommended,
   ts.configs.strict,
   {

@@ -83,3 +83,17 @@ test("an Enterprise Server's token is not sent to github.com", async () => {
   const env = { GITHUB_TOKEN: 'token', GITHUB_API_URL: undefined };
   expect((await runCommand(['doctor'], { cwd: repo.dir, env })).stdout).toContain('so set GITHUB_API_URL');
 });
+
+test.each([
+  [['services'], []],
+  // The root at the top, as for discovery, and not all below it.
+  [['.'], ['services/web/old.tf']],
+  [['services', '!services/web'], ['services/web/old.tf']],
+])('"exclude": %j leaves the same folders out as it does states', async (exclude, files) => {
+  const cwd = monorepo({
+    'steadystate.json5': JSON.stringify({ exclude }),
+    'services/web/old.tf': 'provider "aws" {\n  version = "~> 3.0"\n}\n',
+  });
+  const { json } = await runCommand(['doctor', '--json'], { cwd });
+  expect(json.findings.filter(({ check }) => check === 'provider-versions').map(({ file }) => file)).toEqual(files);
+});

@@ -155,3 +155,16 @@ describe('the command', () => {
     expect(await violationsOf(repo, '--files', '**/versions.tf')).toEqual({ exitCode: 0, violations: [] });
   });
 });
+
+test("a unit's lock file may gain what its local source requires, as a root's may what its modules do", async () => {
+  const repo = Repo.create({
+    ...FILES,
+    'live/terragrunt.hcl': 'terraform {\n  source = "../api"\n}\n',
+    'live/.terraform.lock.hcl': locked('hashicorp/aws'),
+  });
+  const exitCodeWith = async (provider: string) => {
+    repo.write({ 'live/.terraform.lock.hcl': locked('hashicorp/aws', provider) });
+    return (await runCommand(['guard', '--base', 'main'], { cwd: repo.dir })).exitCode;
+  };
+  expect([await exitCodeWith('hashicorp/random'), await exitCodeWith('other/tool')]).toEqual([0, 2]);
+});

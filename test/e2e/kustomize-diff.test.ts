@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { type Files, writeFiles } from '#test/rig/files';
+import { writeFiles, type Files } from '#test/rig/files';
 import { runAction } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
@@ -111,6 +111,11 @@ test('a build that hangs is stopped', async () => {
   const cwd = folder({ ...CASES, hang: { executable: '#!/bin/sh\nexec sleep 600\n' } });
   const { json } = await diff(cwd, './hang', './hang', 'folded', '--timeout', '0.2s');
   expect(json.results[0]!.error).toBe('Each build was stopped after 0.2s. Raise "timeout".');
+});
+
+test('a timeout of 0 sets no limit, as for a plan', async () => {
+  const { json } = await diff(folder(CASES), KUSTOMIZE, KUSTOMIZE, 'folded', '--timeout', '0');
+  expect(json.results).toMatchObject([{ verdict: 'same' }]);
 });
 
 test('a build that prints without end is stopped', async () => {

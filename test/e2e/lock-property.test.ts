@@ -3,13 +3,13 @@ import { beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { writeFiles } from '#test/rig/files';
 import { succeeded } from '#test/rig/process';
-import { type Registry, startRegistry } from '#test/rig/registry/registry';
+import { startRegistry, type Registry } from '#test/rig/registry/registry';
 import { Repo } from '#test/rig/repo';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
 import { BACKEND, LOCK, lockInPlace, requiring } from './lock-fixtures.ts';
 
-const RUNS = Number(process.env.LOCK_PROPERTY_RUNS ?? 3);
+const RUNS = Number(process.env.LOCK_PROPERTY_RUNS ?? 15);
 const SOURCES = ['hashicorp/cloud', 'acme/cloud', 'Acme-Labs/dns', 'registry.terraform.io/acme/dns'];
 const VERSIONS = ['0.9.0', '1.2.0', '1.2.7', '1.10.0', '2.0.0', '2.1.0-beta.1'];
 const platforms = ['windows_amd64'];
@@ -76,22 +76,26 @@ beforeAll(async () => {
 test.each([
   ['terraform', 1],
   ['tofu', 2],
-])("our lock files equal %s's own, byte for byte", async (tool, seed) => {
-  // r0 has no lock file yet, and the others an old one.
-  const outdated = writeFiles(tempDir(), { 'main.tf': requiring({ 'hashicorp/anchor': '0.9.0' }) });
-  const old = await lockInPlace(outdated, registry.env, { tool });
-  const property = fc.asyncProperty(tree, async (generated) => {
-    const files = { ...generated, [`r1/${LOCK}`]: old, [`r2/${LOCK}`]: old };
-    const [ours, theirs] = [new Repo(writeFiles(tempDir(), files)), writeFiles(tempDir(), files)];
-    const args = ['lock', '--create', '--scope=all', `--tool=${tool}`, `--platforms=${platforms.join()}`];
-    const { stderr } = succeeded(await runCommand(args, { cwd: ours.dir, env: registry.env }));
-    // The short way is what is on trial.
-    expect(stderr).not.toContain('in doubt');
-    for (const root of ['r0', 'r1', 'r2']) {
-      expect(ours.read(`${root}/${LOCK}`)).toBe(
-        await lockInPlace(join(theirs, root), registry.env, { tool, platforms }),
-      );
-    }
-  });
-  await fc.assert(property, { seed, numRuns: RUNS, endOnFailure: true });
-});
+])(
+  "our lock files equal %s's own, byte for byte",
+  async (tool, seed) => {
+    // r0 has no lock file yet, and the others an old one.
+    const outdated = writeFiles(tempDir(), { 'main.tf': requiring({ 'hashicorp/anchor': '0.9.0' }) });
+    const old = await lockInPlace(outdated, registry.env, { tool });
+    const property = fc.asyncProperty(tree, async (generated) => {
+      const files = { ...generated, [`r1/${LOCK}`]: old, [`r2/${LOCK}`]: old };
+      const [ours, theirs] = [new Repo(writeFiles(tempDir(), files)), writeFiles(tempDir(), files)];
+      const args = ['lock', '--create', '--scope=all', `--tool=${tool}`, `--platforms=${platforms.join()}`];
+      const { stderr } = succeeded(await runCommand(args, { cwd: ours.dir, env: registry.env }));
+      // The short way is what is on trial.
+      expect(stderr).not.toContain('in doubt');
+      for (const root of ['r0', 'r1', 'r2']) {
+        expect(ours.read(`${root}/${LOCK}`)).toBe(
+          await lockInPlace(join(theirs, root), registry.env, { tool, platforms }),
+        );
+      }
+    });
+    await fc.assert(property, { seed, numRuns: RUNS, endOnFailure: true });
+  },
+  RUNS * 30_000,
+);

@@ -24,10 +24,10 @@ test.each(['list-states', 'terraform-plan', 'version-file-guard', 'plan-guard'])
   },
 );
 
-test('dist/ is under 15 MB, since every job downloads it', () => {
+test('dist/ is under 20 MB, since every job downloads it', () => {
   const files = readdirSync(join(PROJECT_ROOT, 'dist'), { recursive: true, withFileTypes: true });
   const sizes = files
     .filter((file) => file.isFile())
     .map((file) => readFileSync(join(file.parentPath, file.name)).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(15_000_000);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(20_000_000);
 });

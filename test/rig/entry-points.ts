@@ -7,8 +7,14 @@ import { PROJECT_ROOT, TOOLS } from './tools.ts';
 /** Runs the sources in place of the committed bundles, to try a change without building. */
 export const FROM_SOURCE = process.env.STEADYSTATE_FROM_SOURCE === '1';
 
-/** Spares each run from source the compiling of every module. */
-export const SOURCE_ENV: Env = FROM_SOURCE ? { NODE_COMPILE_CACHE: join(TOOLS, 'cache/node') } : {};
+const { STEADYSTATE_COVERAGE: coverage } = process.env;
+
+/** Spares each run from source the compiling of every module, or has it record its coverage, which a cache would blur. */
+export const SOURCE_ENV: Env = coverage
+  ? { NODE_V8_COVERAGE: coverage }
+  : FROM_SOURCE
+    ? { NODE_COMPILE_CACHE: join(TOOLS, 'cache/node') }
+    : {};
 
 export interface ActionManifest {
   inputs?: Record<string, { default?: string | number | boolean }>;

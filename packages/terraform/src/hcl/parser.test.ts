@@ -67,3 +67,8 @@ describe('parseHcl', () => {
     expect(await valueOf(Array(400).fill('1').join(' + '))).toMatchObject({ children: { length: 400 } });
   });
 });
+
+test('a number with an exponent does not hide the block after it', async () => {
+  const { blocks } = await parseHcl('a = 1e3\nmodule "b" {\n}\n', 'main.tf');
+  expect(blocks).toMatchObject([{ type: 'module', labels: ['b'] }]);
+});

@@ -1,5 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { isConstraint, joinConstraints, satisfies } from './constraints.ts';
+import { writeFiles } from '#test/rig/files';
+import { tempDir } from '#test/rig/temp';
+import { terraform } from '#test/rig/terraform';
+import { isConstraint, joinConstraints, majorsOf, satisfies, tightnessOf } from './constraints.ts';
 
 test.each([
   ['1.2.3', '', true],
@@ -30,4 +33,30 @@ test('constraints are joined in the spelling and order of a lock file', () => {
 
 test.each(['v1.0.0', '^1.0', '1.x', '>= 1.0 < 2.0', '1.0,', '=> 1'])('"%s" is no constraint', (text) => {
   expect(isConstraint(text)).toBe(false);
+});
+
+test.each(['~> 0', '~> 1', '~> 1.0', '~> 1.0.0', '>= v1.5', '< v1.5', '~> 2', '!= 1.15.5', '> 1, < 2'])(
+  'a required_version of "%s" is read as Terraform reads it',
+  async (constraint) => {
+    const dir = writeFiles(tempDir(), { 'main.tf': `terraform {\n  required_version = "${constraint}"\n}\n` });
+    const { terraform_version: version } = JSON.parse((await terraform(dir, ['version', '-json'])).stdout);
+    expect(satisfies(version, constraint, 'tool')).toBe((await terraform(dir, ['validate'])).exitCode === 0);
+  },
+);
+
+test.each([
+  ['17.1.0', 17, 17],
+  ['~> v17.1', 17, 17],
+  ['~> 17', 17, Infinity],
+  ['>= 17, < 19', 17, 18],
+  ['< 19.0.1', 0, 19],
+  ['<= 19.0.0-beta', 0, 18],
+  ['!= 17.0.0', 0, Infinity],
+])('a module\'s "%s" admits the majors %d to %d', (constraint, lowest, highest) => {
+  expect(majorsOf(constraint)).toEqual({ lowest, highest });
+});
+
+test('"~> 5" holds a provider, and leaves a module as open as ">= 5" does', () => {
+  expect(tightnessOf('~> 5', 'provider')).toBeGreaterThan(tightnessOf('>= 5', 'provider'));
+  expect(tightnessOf('~> 5', 'module')).toBe(tightnessOf('>= 5', 'module'));
 });

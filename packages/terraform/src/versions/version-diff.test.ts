@@ -352,3 +352,10 @@ describe('any versions, in any layout', () => {
     await fc.assert(property, { seed: 2, numRuns: 400 });
   });
 });
+
+test('a provider that no lock file holds is unpinned from "~> 5" to ">= 5"', async () => {
+  const root = (constraint: string) => VERSIONS.replace('"5.0.0"', `"${constraint}"`);
+  expect(await judge({ 'a/main.tf': root('~> 5') }, { 'a/main.tf': root('>= 5') })).toEqual([
+    expect.stringContaining('hashicorp/aws is pinned less tightly'),
+  ]);
+});
