@@ -32,7 +32,7 @@ export async function readFleet(tree: Tree, search: PinSearch): Promise<Fleet> {
   return fleet;
 }
 
-/** Reads what it can, since the change under review may be the one that mends the rest. */
+/** Reads what it can, since the change under review may be the one that repairs the rest. */
 export async function readEarlierFleet(
   tree: Tree,
   search: PinSearch,

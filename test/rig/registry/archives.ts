@@ -7,7 +7,7 @@ import { cachedFile, TOOLS } from '../tools.ts';
 import { chunksOf, type Content } from './content.ts';
 
 /** The platform on which a real provider can run, as Terraform names it. */
-const THIS_PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
+export const THIS_PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
 const UNIX = 3;
 const EXECUTABLE = 0o100755 * 2 ** 16;

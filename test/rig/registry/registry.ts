@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { proxyEnv } from '../environment.ts';
 import { writeFiles } from '../files.ts';
 import { onCleanUp, tempDir } from '../temp.ts';
-import { realArchive, realProviders, stubArchive, zip } from './archives.ts';
+import { realArchive, realProviders, stubArchive, THIS_PLATFORM, zip } from './archives.ts';
 import { answerModule, answerProvider, Catalog, DEFAULT_HOSTS, type Reply } from './catalog.ts';
 import { chunksOf, sizeOf, type Content } from './content.ts';
 import { ProviderRelease } from './provider-release.ts';

@@ -120,7 +120,7 @@ function onceRecorded(decision: PullRequestDecision): PullRequestDecision {
   return { ...decision, close: false, needsOwners: true, reason };
 }
 
-/** Returns why it stood down, if the pull request has moved on meanwhile. */
+/** Returns why it stopped, if the pull request has moved on meanwhile. */
 async function conclude(
   run: PullRequestTriage,
   decision: PullRequestDecision,

@@ -1,6 +1,6 @@
-import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { writeFiles } from '#test/rig/files';
 import { tempDir } from '#test/rig/temp';
 import { apply } from '#test/rig/terraform';
@@ -47,6 +47,7 @@ const KNOWN: [name: string, source: string, ...alternatives: string[]][] = [
   ['an index after a dot', 'local.list.1'],
   ['a computed key, and a deep path', 'local.nest[local.name].paths[0]'],
   ['an unknown key', 'local.tiers[var.env]', 'small'],
+  ['computed keys', '{ (local.name) = "a", (local.root) = "b" }[var.env == "" ? var.env : local.name]', '?', 'b'],
   ['lookup', 'lookup(local.tiers, "dev", "none")', 'none'],
   ['lookup of an unknown key', 'lookup(local.tiers, var.env, "none")', 'small', 'none'],
   ['try', 'try(local.name, "b")', 'b'],
@@ -59,6 +60,9 @@ const KNOWN: [name: string, source: string, ...alternatives: string[]][] = [
   ['format', 'format("%s/%d/%v%%", local.name, 2, true)'],
   ['dirname', 'dirname(local.path)'],
   ['dirname of a bare name', 'dirname("a")'],
+  ['dirname of a folder', 'dirname("a/../b/c/")'],
+  ['chomp of spaces', 'chomp(" a \\n")'],
+  ['format of a percent sign', 'format("%s%%/x", "a")'],
   ['basename', 'basename("a/b.tf/")'],
   ['lower', 'lower("A/É")'],
   ['chomp', 'chomp("a\\r\\n\\n")'],
@@ -100,6 +104,7 @@ describe('evaluate', () => {
     ['a directive', '"a/%{ if var.on }b%{ endif }"', ['a/?']],
     ['a lookup in a variable', 'lookup(var.map, "a", "b")', ['?', 'b']],
     ['an item to join', 'join("/", ["a", var.name])', ['a/?']],
+    ['several lists to join', 'join("/", ["a"], ["b"])', ['?']],
     ['a list to join', 'join("/", var.list)', ['?']],
     ['an argument of format', 'format("a/%s/b", var.name)', ['a/?/b']],
     ['a format from its first fancy verb', 'format("a/%03d/b", 1)', ['a/?']],

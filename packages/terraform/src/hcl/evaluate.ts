@@ -42,8 +42,11 @@ function lazy(compute: () => Values): Lazy {
   };
 }
 
-/** Attributes as one object, as `local` is. Where two share a name, as with override files, either may count. */
-export function collectionOf(attributes: readonly Attribute[], context: EvalContext): Collection {
+/** Attributes as one object, as `local` is. Where two share a name, as with override files or computed keys, either may count. */
+export function collectionOf(
+  attributes: readonly Pick<Attribute, 'name' | 'value'>[],
+  context: EvalContext,
+): Collection {
   const items = new Map<string, Lazy>();
   for (const attribute of attributes) {
     const earlier = items.get(attribute.name);
@@ -86,8 +89,13 @@ export function evaluate(expression: Expression, context: EvalContext): Values {
     case 'list':
       return [new Map(expression.items.map((item, index) => [String(index), lazy(() => inner(item))]))];
     case 'object': {
-      const keyOf = (key: Expression): string => (key.kind === 'literal' ? String(key.value) : UNKNOWN);
-      return [new Map(expression.entries.map(({ key, value }) => [keyOf(key), lazy(() => inner(value))]))];
+      const nameOf = (key: Expression): string => (key.kind === 'literal' ? String(key.value) : UNKNOWN);
+      return [
+        collectionOf(
+          expression.entries.map(({ key, value }) => ({ name: nameOf(key), value })),
+          context,
+        ),
+      ];
     }
     case 'call':
       return bounded(call(expression.name, expression.args.map(inner), context));
@@ -112,7 +120,7 @@ function call(name: string, args: Values[], context: EvalContext): Values {
   const [first = [], second = [], third = []] = args;
   if (MAY_GIVE_ANY_ARGUMENT.includes(name)) return args.flat();
   if (name === 'lookup') return [...itemsOf(first, stringsOf(second)), ...third];
-  if (name === 'join') return join(first, second);
+  if (name === 'join') return args.length === 2 ? join(first, second) : [UNKNOWN];
   return combinations(args).flatMap((strings) => context.call(name, strings) ?? pure(name, strings));
 }
 
@@ -132,12 +140,13 @@ function pure(name: string, args: readonly string[]): string {
   if (!args.every(isKnown)) return UNKNOWN;
   switch (name) {
     case 'dirname':
-      return posix.dirname(text);
+      return posix.join(text.slice(0, text.lastIndexOf('/') + 1), '.');
     case 'basename':
       return posix.basename(text);
     case 'lower':
       return text.toLowerCase();
     case 'chomp':
+      return text.replace(/[\r\n]+$/, '');
     case 'trimspace':
       return text.trim();
     case 'trimprefix':
@@ -145,14 +154,14 @@ function pure(name: string, args: readonly string[]): string {
     case 'trimsuffix':
       return text.endsWith(other) ? text.slice(0, text.length - other.length) : text;
     case 'replace':
-      return /^\/.*\/$/.test(other) ? UNKNOWN : text.split(other).join(replacement);
+      return /^(\/.*\/)?$/.test(other) ? UNKNOWN : text.split(other).join(replacement);
     default:
       return UNKNOWN;
   }
 }
 
 function format(template: string, args: readonly string[]): string {
-  if (/%[^sdv%]/.test(template)) return template.replace(/%.*/s, UNKNOWN);
+  if (/%[^sdv]/.test(template.replaceAll('%%', ''))) return template.replace(/%.*/s, UNKNOWN);
   const pending = [...args];
   return template.replace(/%./g, (verb) => (verb === '%%' ? '%' : (pending.shift() ?? UNKNOWN)));
 }

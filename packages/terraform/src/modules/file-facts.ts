@@ -20,7 +20,7 @@ export const MAY_HAVE_FACTS = /backend|cloud\b|module|locals|file|source_dir|cha
 const MAY_NAME_A_FILE =
   /\b(?:template)?file\w*\s*(?:\(|\/\*)|\bpath\.(?:module|root|cwd)|"\.\.?\/|\$\{local\.[\w.-]+\}\//;
 
-/** A module may hand an argument such as "policy.json", or `code_dir = "src"`, to `file()` and its kin. */
+/** A module may hand an argument such as "policy.json", or `code_dir = "src"`, to a function such as `file()`. */
 function isPathForModule({ name, source }: Attribute): boolean {
   return /^"[\w ./-]+"$/.test(source) && (/\.[A-Za-z]\w*"$/.test(source) || /(dir|directory|folder|path)$/.test(name));
 }

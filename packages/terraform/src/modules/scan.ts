@@ -28,7 +28,7 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
   const scan: Scan = { index, facts: new Map(other?.facts), unreadable: new Map() };
   for (const file of changed ?? []) scan.facts.delete(file);
 
-  const files = await moduleFiles(tree, index);
+  const { files, linkedAs } = await moduleFiles(tree, index);
   // The other side read a file of another name only if a symlink led to it there.
   const unread = other ? files.filter((file) => changed?.has(file) || !isModuleFile(file)) : files;
   for (let start = 0; start < unread.length; start += FILES_AT_ONCE) {
@@ -36,9 +36,11 @@ export async function scanTree(tree: Tree, { changed, other }: ScanOptions = {})
     for (const [file, text] of await readMany(tree, unread.slice(start, start + FILES_AT_ONCE))) {
       const thorough = !other && changed?.has(file);
       if (changed && !thorough && !MAY_HAVE_FACTS.test(text) && hasPairedBraces(text)) continue;
-      const skimmed = parser.skim(text, file);
-      const body = skimmed && !thorough ? skimmed : bodyOrProblem(parser, text, file);
-      if ('message' in body) scan.unreadable.set(file, body);
+      // The name that Terraform knows it by decides its syntax.
+      const name = linkedAs.get(file) ?? file;
+      const skimmed = parser.skim(text, name);
+      const body = skimmed && !thorough ? skimmed : bodyOrProblem(parser, text, name);
+      if ('message' in body) scan.unreadable.set(file, { ...body, file });
       const usable = 'message' in body ? skimmed : body;
       const facts = usable ? factsOf(usable) : guessFacts(text, parser);
       if (hasFacts(facts)) scan.facts.set(file, facts);
@@ -58,16 +60,17 @@ function hasPairedBraces(text: string): boolean {
   return opened > 0 && opened === countOf('}');
 }
 
-async function moduleFiles(tree: Tree, index: FileIndex): Promise<string[]> {
+async function moduleFiles(tree: Tree, index: FileIndex): Promise<{ files: string[]; linkedAs: Map<string, string> }> {
   const files: string[] = [];
-  const otherTargets = new Set<string>();
+  const linkedAs = new Map<string, string>();
   (await tree.files()).forEach((kind, file) => {
     if (!(isModuleFile(file) || isTestFile(file)) || isDownloaded(file)) return;
     const real = kind === 'file' ? file : index.realFile(file);
     if (real === file) files.push(file);
-    else if (real !== undefined && !isModuleFile(real)) otherTargets.add(real);
+    else if (real && (!isModuleFile(real) || real.endsWith('.json') !== file.endsWith('.json')))
+      linkedAs.set(real, file);
   });
-  return files.concat([...otherTargets]);
+  return { files: files.concat([...linkedAs.keys()]), linkedAs };
 }
 
 export function bodyOrProblem(parser: HclParser, text: string, file: string): Body | Violation {

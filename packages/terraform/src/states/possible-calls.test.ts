@@ -1,6 +1,6 @@
+import { posix } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { posix } from 'node:path';
 import { memoryTree, type MemoryFiles } from '#test/rig/memory-tree';
 import { ModuleGraph } from '../modules/graph.ts';
 import { moduleLoader } from '../modules/load.ts';
@@ -53,9 +53,7 @@ function trees(names: string[]): fc.Arbitrary<MemoryFiles> {
         // An override amends the calls of main.tf.
         const prefix = name.includes('override') ? 'main_tf' : name.replaceAll('.', '_');
         const path = posix.join(from, name);
-        const realPath = keptAs
-          ? `shared/${index}-${name}-kept${keptAs}${name.endsWith('.json') ? '.json' : ''}`
-          : path;
+        const realPath = keptAs ? `shared/${index}-${name}-kept${keptAs}` : path;
         files[realPath] = textOf(
           name,
           sources.map((source, n) => [`${prefix}${n}`, source]),

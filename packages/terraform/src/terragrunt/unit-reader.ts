@@ -37,7 +37,7 @@ export class UnitReader {
     this.#files = files;
   }
 
-  /** The file's scope and then those of its includes, in the order in which their settings win. */
+  /** The file's context and then those of its includes, in the order in which their settings win. */
   async visit(file: string, position: Position): Promise<ConfigContext[]> {
     const visit = `${position.directory}\n${file}`;
     if (this.#visited.has(visit)) return [];

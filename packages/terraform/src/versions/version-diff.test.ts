@@ -354,7 +354,8 @@ describe('any versions, in any layout', () => {
 });
 
 test('a provider that no lock file holds is unpinned from "~> 5" to ">= 5"', async () => {
-  const root = (constraint: string) => VERSIONS.replace('"5.0.0"', `"${constraint}"`);
+  const root = (constraint: string) =>
+    `terraform {\n  backend "s3" {}\n  required_providers {\n    aws = "${constraint}"\n  }\n}\n`;
   expect(await judge({ 'a/main.tf': root('~> 5') }, { 'a/main.tf': root('>= 5') })).toEqual([
     expect.stringContaining('hashicorp/aws is pinned less tightly'),
   ]);

@@ -17,7 +17,7 @@ function ownCheckName({ job }: Gate, checks: readonly Check[]): string | undefin
   return others.length === 0 ? only?.name : undefined;
 }
 
-/** Auto-merge survives pushes, so it is safe only if GitHub will wait for our word on each new head. */
+/** Auto-merge survives pushes, so it is safe only if GitHub will wait for this check on each new head. */
 export function isRequired(gate: Gate, checks: readonly Check[], requiredChecks: readonly string[]): boolean {
   const names = [gate.statusContext, ownCheckName(gate, checks)];
   return requiredChecks.some((required) => names.includes(required));

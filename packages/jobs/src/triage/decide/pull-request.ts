@@ -113,7 +113,7 @@ const REFUSALS: Record<HoldRefusal, string> = {
 export interface PullRequestOptions {
   close: Options['close'];
   issuesOf: IssueLookup;
-  /** From `personalStake`. */
+  /** From `manualActivity`. */
   activity: string | undefined;
 }
 
