@@ -15,7 +15,10 @@ function resolve(from, specifier) {
 function importsOf(file) {
   if (!imports.has(file)) {
     const { importedFiles } = ts.preProcessFile(existsSync(file) ? readFileSync(file, 'utf8') : '');
-    imports.set(file, importedFiles.flatMap(({ fileName }) => resolve(file, fileName) ?? []));
+    imports.set(
+      file,
+      importedFiles.flatMap(({ fileName }) => resolve(file, fileName) ?? []),
+    );
   }
   return imports.get(file);
 }

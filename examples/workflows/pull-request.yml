@@ -14,7 +14,7 @@ concurrency:
   group: steadystate-${{ github.event.pull_request.number || github.sha }}
 
 env:
-  # Steps are skipped, never jobs: the gate insists that every job succeeds.
+  # Steps are skipped, never jobs: the last job checks that every job succeeds.
   BY_RENOVATE: ${{ github.event.pull_request.user.login == 'renovate[bot]' }}
 
 jobs:
@@ -80,7 +80,7 @@ jobs:
           path: ${{ runner.temp }}/reports
           if-no-files-found: ignore
 
-  # The gate. GitHub counts a skipped job as passed, so this one always runs.
+  # The required check. GitHub counts a skipped job as passed, so this one always runs.
   steadystate:
     needs: [lock, plan]
     if: always()
@@ -106,7 +106,7 @@ jobs:
         with:
           reports: ${{ runner.temp }}/reports
       # A merge made with the workflow's own token would start no run on the base branch.
-      # In a merge queue, the gate reads the comment that it wrote as this App.
+      # In a merge queue, this job reads the comment that it wrote as this App.
       - if: env.BY_RENOVATE == 'true' || github.event_name == 'merge_group'
         id: app
         uses: actions/create-github-app-token@v2

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { supersededHead } from '#jobs/pull-request/superseded';
 import { FakeGitHub, type PullRequest } from '#test/rig/github/fake-github';
 import { succeeded } from '#test/rig/process';
 import { startRegistry, type Registry } from '#test/rig/registry/registry';
@@ -36,8 +37,8 @@ async function lock(pull: PullRequest, options: Partial<ActionOptions> = {}) {
   const { cwd = github.checkout(pull), event = github.pullRequestEvent(pull) } = options;
   const defaults = { cwd, event, github, env: registry.env, token: github.tokens.app };
   const result = await runAction('terraform-lock-upgrade', { ...defaults, ...options });
-  const stoodDown = wasSuperseded({ RUNNER_TEMP: runnerTemp(cwd) }, event.pull_request.head.sha);
-  return { ...result, cwd, stoodDown };
+  const isSuperseded = !!supersededHead({ env: { RUNNER_TEMP: runnerTemp(cwd) } }, event.pull_request.head.sha);
+  return { ...result, cwd, isSuperseded };
 }
 
 test("one signed commit holds every lock file, made from the head's files, and the next run writes nothing", async () => {
@@ -45,7 +46,7 @@ test("one signed commit holds every lock file, made from the head's files, and t
   github.commit({ files: { 'a/dns.tf': requiring({ 'acme/dns': '1.0.0' }), [LOCKS[1]]: `# On main\n${old}` } });
   const inputs = { 'commit-message': 'Relock\n\nBecause.', labels: 'other, terraform' };
   const first = await lock(pull, { inputs });
-  expect(first).toMatchObject({ exitCode: 0, stoodDown: true, annotations: [] });
+  expect(first).toMatchObject({ exitCode: 0, isSuperseded: true, annotations: [] });
   expect(first.outputs).toMatchObject({
     changed: JSON.stringify(LOCKS),
     committed: 'true',
@@ -58,7 +59,7 @@ test("one signed commit holds every lock file, made from the head's files, and t
   expect(new Repo(first.cwd).uncommitted()).toEqual([]);
 
   github.calls.reset();
-  expect(await lock(pull)).toMatchObject({ exitCode: 0, stoodDown: false, outputs: { committed: 'false' } });
+  expect(await lock(pull)).toMatchObject({ exitCode: 0, isSuperseded: false, outputs: { committed: 'false' } });
   expect(github.calls.writes()).toEqual([]);
 });
 
@@ -80,7 +81,7 @@ test.each([
   ["a check, of anyone's", { as: 'maintainer' }, { check: true }, 1, '2 lock files are out of date'],
 ])('nothing is written for %s', async (_name, options, inputs, exitCode, reason) => {
   const result = await lock(github.openPullRequest({ files: BUMP, ...options }), { inputs });
-  expect(result).toMatchObject({ exitCode, stoodDown: false, outputs: { reason: expect.stringContaining(reason) } });
+  expect(result).toMatchObject({ exitCode, isSuperseded: false, outputs: { reason: expect.stringContaining(reason) } });
   expect(github.calls.writes()).toEqual([]);
 });
 
@@ -102,7 +103,7 @@ test.each(['before the run', 'during the run'])('later steps stand down when the
     });
   }
   const result = await lock(pull, started);
-  expect(result).toMatchObject({ exitCode: 0, stoodDown: true, outputs: { committed: 'false', changed: '[]' } });
+  expect(result).toMatchObject({ exitCode: 0, isSuperseded: true, outputs: { committed: 'false', changed: '[]' } });
   expect(github.readFile(LOCKS[0], pull.headSha)).toBe(old);
 });
 

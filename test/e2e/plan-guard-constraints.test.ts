@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { majorOf } from '#terraform/versions/module-versions';
+import { majorOf } from '#terraform/versions/majors';
 import { writeFiles } from '#test/rig/files';
 import { succeeded } from '#test/rig/process';
 import { startRegistry, type Registry } from '#test/rig/registry/registry';

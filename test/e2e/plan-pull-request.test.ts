@@ -127,7 +127,7 @@ test('refuses a checkout that is not the pull request, and stands down once its 
 
   const refused = await runAction('terraform-plan', { cwd: repo.dir, event });
   expect(refused.exitCode).toBe(1);
-  expect(refused.summary).toContain('nor its test merge');
+  expect(refused.summary).toContain("nor GitHub's merge commit");
 
   repo.checkout('update');
   markSuperseded({ RUNNER_TEMP: runnerTemp(repo.dir) }, head);
@@ -136,4 +136,18 @@ test('refuses a checkout that is not the pull request, and stands down once its 
     outputs: { verdict: 'skipped' },
   });
   expect(writtenReports(repo.dir)).toEqual({});
+});
+
+test('in a git hook, which sets GIT_DIR, the base is planned and the repository is left alone', async () => {
+  const repo = Repo.create({ 'api/main.tf': BACKEND });
+  repo.branch('update');
+  repo.commit({ 'api/main.tf': BACKEND + data('1') });
+  const config = repo.read('.git/config');
+  const env = { GIT_DIR: join(repo.dir, '.git') };
+  const { json } = await runCommand<{ reports: Report[] }>(['plan', '--base', 'main', '--json'], {
+    cwd: repo.dir,
+    env,
+  });
+  expect(causes(json.reports[0])).toEqual([expect.stringContaining('upgrade')]);
+  expect(repo.read('.git/config')).toBe(config);
 });

@@ -3,6 +3,7 @@ import { UserError } from './errors.ts';
 import { anyNameMatcher, globMatcher } from './globs.ts';
 import { closedObject, parseJson5, refuseRepeatedKeys, syntaxTree } from './json5.ts';
 import { upwardsFrom } from './paths.ts';
+import { TOOLS } from './tools.ts';
 import { readOne, type Tree } from './tree.ts';
 
 export const CONFIG_FILE = 'steadystate.json5';
@@ -38,7 +39,7 @@ const ruleSchema = closedObject({
     ),
   ),
   ignoreDrift: v.optional(listOf('Addresses or attributes whose drift opens no issue. * matches anything.')),
-  tool: v.optional(v.pipe(v.picklist(['terraform', 'tofu']), v.description('The program that runs these states.'))),
+  tool: v.optional(v.pipe(v.picklist(TOOLS), v.description('The program that runs these states.'))),
   platforms: v.optional(listOf('The platforms that their lock files hold hashes for.', platform)),
 });
 

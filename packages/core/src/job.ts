@@ -4,6 +4,7 @@ import type { Git } from './git.ts';
 import { choice, flag, text, type Host, type InputDeclarations, type InputValues } from './inputs.ts';
 import type { Log } from './log.ts';
 import type { Environment } from './process.ts';
+import { TOOLS } from './tools.ts';
 
 /** Every job takes these, so that one `with:` block or one wrapper script fits them all. */
 const commonInputs = {
@@ -21,7 +22,7 @@ const commonInputs = {
     secret: true,
   }),
   'dry-run': flag({ description: 'Show the decision and change nothing.' }),
-  tool: choice(['terraform', 'tofu'], {
+  tool: choice(TOOLS, {
     description: '`terraform` or `tofu`, for states whose `tool` the config does not set.',
     default: 'terraform',
   }),

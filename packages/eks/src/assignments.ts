@@ -1,4 +1,4 @@
-import { groupBy } from '#core/collections';
+import { groupBy, unique } from '#core/collections';
 import { stringOf, type Body, type Comment, type Expression, type HclFile } from '#terraform/hcl/syntax';
 
 /** A name and its value, at any depth of blocks and objects. */
@@ -57,7 +57,7 @@ export function readAssignments(path: string, text: string, parsed: HclFile): So
       return;
     }
     const { line, start, end } = value;
-    const own = [...new Set([line, header ?? line])].flatMap((marked) => markersByLine.get(marked) ?? []);
+    const own = unique([line, header ?? line]).flatMap((marked) => markersByLine.get(marked) ?? []);
     assignments.push({ file: path, line, ...place, value, source: text.slice(start, end), siblings, markers: own });
   }
 

@@ -5,7 +5,7 @@ import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
 import { bumpsFor, isCounterpart, type Bump, type Target } from './bumps.ts';
 import { readPinnedFiles } from './fleet.ts';
-import { readSettings } from './settings.ts';
+import { readSettings } from './read-settings.ts';
 import type { PinSearch } from './sources.ts';
 
 export interface Search {

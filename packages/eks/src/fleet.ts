@@ -1,3 +1,4 @@
+import { unique } from '#core/collections';
 import { formatLocation, UserError } from '#core/errors';
 import { isWithin, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
@@ -40,7 +41,7 @@ export async function readEarlierFleet(
 ): Promise<Fleet & { unread: UserError[] }> {
   // A pin that the change marks was unmarked before, so look under its key too.
   const keys = now.environments.flatMap(({ pins }) => pins.map((pin) => pin.keys.join('.')));
-  const wider = { ...search, keys: [...new Set([...search.keys, ...keys])] };
+  const wider = { ...search, keys: unique([...search.keys, ...keys]) };
   const sources = await readSources(tree, wider);
   return { ...fleetOf(sources, wider).fleet, unread: sources.errors };
 }

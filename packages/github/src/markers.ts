@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
 import { once } from '#core/memoized';
-import type { Item } from '#terraform/versions/meaning';
 import { askedOnce, hasWriteAccess, ownLogin, sameLogin, WORKFLOW_LOGIN } from './accounts.ts';
 import type { GitHub } from './client.ts';
 

@@ -49,11 +49,11 @@ export interface Policy {
 export interface Refusal {
   /** What stands in the way, and the remedy. */
   reason: string;
-  /** `unknown` and `changes` close the gate, so that nobody merges. `review` only leaves the merge to a person. */
+  /** `unknown` and `changes` fail the check, so that nobody merges. `review` only leaves the merge to a person. */
   kind: 'unknown' | 'changes' | 'review';
   /** What stands in the way, if a new run on the base as it is now is all that it takes. */
   outdated?: string;
-  /** Set where the gate stays open though nobody has approved the plan's changes. */
+  /** Set where the check passes though nobody has approved the plan's changes. */
   unapproved?: true;
 }
 

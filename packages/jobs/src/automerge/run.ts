@@ -70,7 +70,7 @@ async function runInQueue(group: MergeGroup, inputs: Inputs, context: JobContext
   return passes ? outcome('skipped', reason) : { ...outcome('refused', reason), status: 'failed' };
 }
 
-/** For when the pull request cannot be read. A failed job closes the gate by itself, but a status stays as it was. */
+/** For when the pull request cannot be read. A failed job blocks the merge by itself, but a status stays as it was. */
 async function withdrawStatuses(
   { reports }: ReportFolder,
   why: string,
@@ -103,10 +103,10 @@ async function skipOtherAuthor(
     return { ...outcome('refused', reason), status: 'failed' };
   }
   // A pass here would count for every pull request with this head.
-  const twins = await autoMergingAt(github, head);
-  const twin = twins.find((other) => isAmong(other.author, authors));
-  if (twin) {
-    const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
+  const withSameHead = await autoMergingAt(github, head);
+  const update = withSameHead.find((other) => isAmong(other.author, authors));
+  if (update) {
+    const reason = `#${update.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
     return { ...outcome('refused', reason), status: 'failed' };
   }
   const reason = `The pull request is by ${author}, who is not in "authors", so it is left to people.`;

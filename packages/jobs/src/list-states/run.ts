@@ -17,8 +17,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const { states, unresolved, change, tree } = listing;
 
   // Commits, not branch names: a branch may move before a shard's job starts.
-  const scope: StateQuery = { all: !change, base: base && change?.base, head: head && tree.commit, paths };
-  const shards = wanted || context.host === 'action' ? await shardsOf(listing, scope, tool, wanted) : [];
+  const query: StateQuery = { all: !change, base: base && change?.base, head: head && tree.commit, paths };
+  const shards = wanted || context.host === 'action' ? await shardsOf(listing, query, tool, wanted) : [];
   const matrix = { include: shards.map(({ name, values }) => ({ shard: name, ...values })) };
 
   const ids = states.map(({ id }) => id);
@@ -58,7 +58,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   };
 }
 
-async function shardsOf({ states, tree }: StateList, scope: StateQuery, tool: Tool, wanted?: number): Promise<Shard[]> {
+async function shardsOf({ states, tree }: StateList, query: StateQuery, tool: Tool, wanted?: number): Promise<Shard[]> {
   const groups = await groupStates(states, tree, tool);
   // Nobody asked for a matrix, so one that is impossible must not fail the listing.
   if (wanted === undefined && groups.length > MAX_SHARDS) return [];
@@ -68,7 +68,7 @@ async function shardsOf({ states, tree }: StateList, scope: StateQuery, tool: To
   );
   return groups.flatMap(({ key, values, states: members }, index) =>
     split(members, counts[index] ?? 1).map(({ length }, position, { length: of }) => ({
-      name: formatShardName({ number: position + 1, of, group: key, tool, scope }),
+      name: formatShardName({ number: position + 1, of, group: key, tool, query }),
       values,
       size: length,
     })),

@@ -9,7 +9,7 @@ import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Module } from '#terraform/modules/load';
 import { allStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
-import { majorOf } from '#terraform/versions/module-versions';
+import { majorOf } from '#terraform/versions/majors';
 import { selectStates } from '../selection/select-states.ts';
 import type { Inputs } from './spec.ts';
 

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { readConfig } from '#core/config';
 import { code, table } from '#core/document';
 import { formatLocation, UserError } from '#core/errors';
+import { FileIndex } from '#core/file-index';
 import type { JobContext } from '#core/job';
-import { nameOf, normalizePath, parentOf } from '#core/paths';
+import { isOutside, isWithin, nameOf, normalizePath } from '#core/paths';
 import { workTree, type Tree } from '#core/tree';
 import { count, figure } from '#core/words';
 import { readCodeowners } from '#github/codeowners';
@@ -47,20 +48,15 @@ async function stateIds(tree: Tree): Promise<string[]> {
 }
 
 function repositoryPath(typed: string, root: string): string {
-  const relative = `${typed}/`.startsWith(`${root}/`) ? path.relative(root, typed) : typed;
+  const relative = isWithin(typed, root) ? path.relative(root, typed) : typed;
   const name = normalizePath(path.posix.normalize(relative));
-  if (!`${name}/`.startsWith('../')) return name;
+  if (!isOutside(name)) return name;
   throw new UserError(`"${typed}" is outside the repository. Name paths from its root.`);
 }
 
 /** A path that does not exist yet is a file if its name has a dot. */
 async function fileTest(tree: Tree): Promise<(name: string) => boolean> {
   const files = await tree.files();
-  const directories = new Set(['.']);
-  for (const file of files.keys()) {
-    for (let parent = parentOf(file); !directories.has(parent); parent = parentOf(parent)) {
-      directories.add(parent);
-    }
-  }
-  return (name) => files.has(name) || (!directories.has(directoryOf(name)) && nameOf(name).includes('.'));
+  const index = await FileIndex.of(tree);
+  return (name) => files.has(name) || (!index.isDirectory(directoryOf(name)) && nameOf(name).includes('.'));
 }

@@ -11,7 +11,7 @@ export interface PullRequestRange {
   head: string;
 }
 
-/** How a pull request stands to the checkout. It comes from git alone, so jobs that never call GitHub have it too. */
+/** A pull request's commits, and which of them is checked out. It comes from git alone, so jobs that never call GitHub have it too. */
 export interface PullRequestContext extends PullRequestRange {
   /** GitHub's merge of the head into the base, if that is checked out. `base` is then its first parent. */
   mergeCommit?: string;

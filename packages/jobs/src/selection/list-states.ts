@@ -28,13 +28,13 @@ export interface StateList {
   change?: Change;
 }
 
-export async function listStates(scope: StateQuery, context: JobContext): Promise<StateList> {
+export async function listStates(query: StateQuery, context: JobContext): Promise<StateList> {
   const { git } = context;
-  const change = await changeOf(scope, context);
-  const tree = change?.after ?? (scope.head ? await treeAt(git, scope.head) : workTree(git));
+  const change = await changeOf(query, context);
+  const tree = change?.after ?? (query.head ? await treeAt(git, query.head) : workTree(git));
   const config = await readConfig(tree);
   const { states, unresolved } = change ? await affectedStates(change, config) : await allStates(tree, config);
-  const wanted = states.filter(stateMatcher(scope.paths ?? []));
+  const wanted = states.filter(stateMatcher(query.paths ?? []));
   return {
     states: wanted.map((state) => ({ changedFiles: [], deleted: false, ...state })),
     unresolved,

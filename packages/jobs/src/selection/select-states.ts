@@ -43,7 +43,7 @@ export async function selectStates({ states, base, shard }: StateChoice, context
   if (states) return namedStates(states, base, context);
 
   const name = shard ? parseShardName(shard) : undefined;
-  const { states: listed, config, tree, change } = await listStates(name?.scope ?? { base }, context);
+  const { states: listed, config, tree, change } = await listStates(name?.query ?? { base }, context);
   let chosen = listed;
   if (name) {
     const group = (await groupStates(listed, tree, name.tool)).find(({ key }) => key === name.group);

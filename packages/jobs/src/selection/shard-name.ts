@@ -12,7 +12,7 @@ export interface ShardName {
   /** A digest of the matrix values that its states share. Empty when they have none. */
   group: string;
   tool: Tool;
-  scope: StateQuery;
+  query: StateQuery;
 }
 
 const NAME = new RegExp(
@@ -26,7 +26,7 @@ export function formatShardName({
   of,
   group,
   tool,
-  scope: { all, base, head, paths = [] },
+  query: { all, base, head, paths = [] },
 }: ShardName): string {
   const parts = [
     `${number}-of-${of}`,
@@ -46,8 +46,8 @@ export function parseShardName(name: string): ShardName {
   if (!(Number(number) <= Number(of))) throw refusal;
   try {
     const globs = paths ? inflateRawSync(Buffer.from(paths, 'base64url')).toString().split('\n') : [];
-    const scope = { all: all !== undefined, base, head, paths: globs };
-    return { number: Number(number), of: Number(of), group, tool: tofu ? 'tofu' : 'terraform', scope };
+    const query = { all: all !== undefined, base, head, paths: globs };
+    return { number: Number(number), of: Number(of), group, tool: tofu ? 'tofu' : 'terraform', query };
   } catch {
     throw refusal;
   }

@@ -48,9 +48,9 @@ describe('shards', () => {
     expect(() => allot(Array(257).fill(1), 8)).toThrow('at most 256');
   });
 
-  test('a name carries its scope, in characters that an artifact may have', () => {
-    const scope = { all: false, base: 'ab12', head: 'cd34', paths: ['a b/**', '!é:*'] };
-    const shard = { number: 2, of: 12, group: '0f', tool: 'tofu', scope } as const;
+  test('a name carries its query, in characters that an artifact may have', () => {
+    const query = { all: false, base: 'ab12', head: 'cd34', paths: ['a b/**', '!é:*'] };
+    const shard = { number: 2, of: 12, group: '0f', tool: 'tofu', query } as const;
     expect(formatShardName(shard)).toMatch(/^[\w.-]+$/);
     expect(parseShardName(formatShardName(shard))).toEqual(shard);
   });

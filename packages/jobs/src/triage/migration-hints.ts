@@ -8,7 +8,7 @@ import { shippedRecipes } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Tool } from '#terraform/run/tool';
 import type { AffectedState } from '#terraform/states/state';
-import { surelyCrosses, type ModuleRelease } from '#terraform/versions/module-versions';
+import { surelyCrosses, type ModuleRelease } from '#terraform/versions/majors';
 
 const MOST_STATES_NAMED = 20;
 

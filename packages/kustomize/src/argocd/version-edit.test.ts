@@ -47,8 +47,10 @@ test('edits only the sources asked for', () => {
 
 test.each([
   'spec:\n  source: &shared\n    path: a\n  other: *shared\n',
+  // Written out, these aliases would fill the memory.
+  `a0: &a0 [1]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join('')}${source('path: a')}`,
   'other: &shared {path: a}\nspec:\n  source: *shared\n',
   'spec:\n  source:\n    path: a\n    kustomize: {version: &pin v4}\n  other: *pin\n',
-])('refuses where an anchor is in the way: %j', (text) => {
+])('refuses where an anchor is in the way, case %#', (text) => {
   expect(edit(text)).toBeUndefined();
 });

@@ -17,3 +17,8 @@ export const BUILT_IN = 'terraform.io/builtin/terraform';
 export function impliedSource(name: string): string {
   return name === 'terraform' ? BUILT_IN : `hashicorp/${name.toLowerCase()}`;
 }
+
+/** A `source` as Terraform reads it: in lower case, and with `hashicorp` where it names no namespace. */
+export function withNamespace(source: string | undefined): string | undefined {
+  return source?.toLowerCase().replace(/^(?=[\w-]+$)/, 'hashicorp/');
+}

@@ -1,9 +1,9 @@
 import { FileIndex } from '#core/file-index';
+import { TOOLS } from '#core/tools';
 import type { Tree } from '#core/tree';
 import { isModuleFile } from '../files/kinds.ts';
 import { parseFile } from '../hcl/parser.ts';
 import { moduleLoader } from '../modules/load.ts';
-import { TOOLS } from '../run/tool.ts';
 import { unitFileIn } from '../terragrunt/files.ts';
 import { generatedFiles, localSourcesOf, readUnit } from '../terragrunt/unit.ts';
 import { localRequirements, requirementsOf, type ParsedFile, type Requirement } from './requirements.ts';

@@ -2,6 +2,7 @@ import { applyEdits, endOfLine, insertAt, lineBreakOf, type TextEdit } from '#co
 import { unless, UserError } from '#core/errors';
 import type { FileIndex } from '#core/file-index';
 import { childOf } from '#core/paths';
+import { TOOLS } from '#core/tools';
 import { DEFAULT_HOST, shortName } from '../addresses/providers.ts';
 import { LOCK_FILE } from '../files/kinds.ts';
 import { parseHcl } from '../hcl/parser.ts';
@@ -36,7 +37,7 @@ export async function parseLockFile(text: string, file: string): Promise<LockFil
     if (seen.has(address)) throw new UserError(`${address} is locked twice. Remove one.`, { file, line: span.line });
     seen.add(address);
   }
-  const tools = ['tofu', 'terraform'] as const;
+  const tools = TOOLS.toReversed();
   const writer =
     tools.find((tool) => text.includes(`maintained automatically by "${tool} init"`)) ??
     tools.find((tool) => providers.some(({ address }) => address.startsWith(`${DEFAULT_HOST[tool]}/`)));

@@ -24,14 +24,14 @@ async function fetchRequirements(
 ): Promise<Requirement[] | undefined> {
   const folder = scratchModule(context, toolchain, { module: { remote } });
   // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
-  // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
+  // So we ignore that and the exit code, and read the line that it prints for each module it has installed.
   const { stdout } = await runInScratch(context, { toolchain, folder, args: ['get'] });
   const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
   const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
 
   const load = moduleLoader(folderTree(path.join(folder, '.terraform', 'modules')), toolchain.tool);
-  const directoryOf = (way: readonly CallSite[]): string | undefined =>
-    directories.get(['remote', ...way.map(({ call }) => call.name)].join('.'));
+  const directoryOf = (chain: readonly CallSite[]): string | undefined =>
+    directories.get(['remote', ...chain.map(({ call }) => call.name)].join('.'));
   const directory = directoryOf([]);
   if (directory === undefined) return undefined;
   const root = await load(directory);

@@ -21,7 +21,7 @@ export interface RequirementChange {
 }
 
 /** What the changed files that some states read say, on one side of the change. */
-interface Side {
+interface Declarations {
   requirements: Requirement[];
   /** The text of their `module` blocks. */
   calls: string[];
@@ -30,7 +30,7 @@ interface Side {
 /** The result takes the states that share one lock file. */
 export function requirementChanges(change: Change): (states: readonly AffectedState[]) => Promise<RequirementChange> {
   const changed = change.files.map(({ path }) => path).filter((file) => fileKind(file) === 'module');
-  const [readBefore, readAfter] = [sideReader(change.before, changed), sideReader(change.after, changed)];
+  const [readBefore, readAfter] = [declarationReader(change.before, changed), declarationReader(change.after, changed)];
   return async (states) => {
     const files = unique(states.flatMap(({ changedFiles }) => changedFiles));
     const kinds = files.map(fileKind);
@@ -54,9 +54,9 @@ export function requirementChanges(change: Change): (states: readonly AffectedSt
   };
 }
 
-function sideReader(tree: Tree, changed: string[]): (files: string[], units: string[]) => Promise<Side> {
+function declarationReader(tree: Tree, changed: string[]): (files: string[], units: string[]) => Promise<Declarations> {
   const texts = once(() => readMany(tree, changed));
-  const readFile = memoized(async (path: string): Promise<Side> => {
+  const readFile = memoized(async (path: string): Promise<Declarations> => {
     const text = (await texts()).get(path);
     if (text === undefined) return { requirements: [], calls: [] };
     const body = await parseFile(text, path);

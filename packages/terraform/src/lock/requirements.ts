@@ -1,6 +1,6 @@
 import { groupBy } from '#core/collections';
 import { UserError, type Location } from '#core/errors';
-import { BUILT_IN, DEFAULT_HOST, impliedSource, shortName } from '../addresses/providers.ts';
+import { BUILT_IN, DEFAULT_HOST, impliedSource, shortName, withNamespace } from '../addresses/providers.ts';
 import { attributeOf, blocksOf, entryOf, stringOf, type Block, type Expression } from '../hcl/syntax.ts';
 import type { ModuleFile, ModuleLoader } from '../modules/load.ts';
 import { isLocalSource } from '../modules/sources.ts';
@@ -114,9 +114,9 @@ function namedProvider(resource: Block): string | undefined {
 }
 
 function readSource(expression: Expression, location: Location): string {
-  const source = stringOf(expression)?.toLowerCase() ?? '';
+  const source = withNamespace(stringOf(expression)) ?? '';
   if (/^([\w.:-]+\/)?[\w-]+\/[\w-]+$/.test(source)) return source;
-  if (/^[\w-]+$/.test(source)) return `hashicorp/${source}`;
+
   throw new UserError('A provider\'s source must be a string such as "hashicorp/aws".', location);
 }
 

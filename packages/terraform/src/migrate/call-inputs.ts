@@ -11,7 +11,7 @@ import type { RemoteCall } from './recipes/calls.ts';
 interface Placed {
   expression: Expression;
   file: ModuleFile;
-  way: readonly CallSite[];
+  chain: readonly CallSite[];
 }
 
 export function hasInput(call: CallSite, name: string): boolean {
@@ -38,7 +38,7 @@ export function inputAtRoot({ call, address }: Instance, name: string): string |
 }
 
 function templateText(placed: Placed, keys: readonly (string | undefined)[], depth: number): string | undefined {
-  const { expression, file, way } = placed;
+  const { expression, file, chain } = placed;
   if (depth > MAX_NESTING) return undefined;
   if (expression.kind === 'literal') return escapeHcl(String(expression.value));
   if (expression.kind === 'template') {
@@ -47,8 +47,8 @@ function templateText(placed: Placed, keys: readonly (string | undefined)[], dep
   }
 
   const text = file.text.slice(expression.start, expression.end);
-  if (text === 'each.key' || text === 'count.index') return keys[way.length - 1]?.replace(/^"|"$/g, '');
-  const meansTheSameAtRoot = way.length === 1 && ![...withDescendants(expression)].some(isPerInstance);
+  if (text === 'each.key' || text === 'count.index') return keys[chain.length - 1]?.replace(/^"|"$/g, '');
+  const meansTheSameAtRoot = chain.length === 1 && ![...withDescendants(expression)].some(isPerInstance);
   if (meansTheSameAtRoot && !file.path.endsWith('.json') && !/\n|^%\{/.test(text)) return `\${${text}}`;
   const referent = referentOf(placed);
   return referent && templateText(referent, keys, depth + 1);
@@ -64,32 +64,32 @@ function definitionOf(placed: Placed, depth = 0): Placed {
 }
 
 /** What `local.NAME` or a local module's `var.NAME` stands for. A root's variables can be set from anywhere. */
-function referentOf({ expression, way }: Placed): Placed | undefined {
+function referentOf({ expression, chain }: Placed): Placed | undefined {
   if (expression.kind !== 'reference' || expression.path.length !== 2) return undefined;
   const [scope, name = ''] = expression.path;
-  const files = way.at(-1)?.module.files ?? [];
+  const files = chain.at(-1)?.module.files ?? [];
   const local = scope === 'local' && localDefinition(name, files);
-  if (local) return { ...local, way };
-  if (scope !== 'var' || way.length === 1) return undefined;
+  if (local) return { ...local, chain };
+  if (scope !== 'var' || chain.length === 1) return undefined;
   const declarations = files.flatMap((file) =>
     blocksOf(file.body, 'variable').flatMap((block) => (block.labels[0] === name ? { block, file } : [])),
   );
-  return inputOf(way.slice(0, -1), name) ?? lastValue(declarations, 'default', way);
+  return inputOf(chain.slice(0, -1), name) ?? lastValue(declarations, 'default', chain);
 }
 
-function inputOf(way: readonly CallSite[], name: string): Placed | undefined {
-  const call = way.at(-1)?.call;
-  return call && lastValue([call, ...call.overrides], name, way);
+function inputOf(chain: readonly CallSite[], name: string): Placed | undefined {
+  const call = chain.at(-1)?.call;
+  return call && lastValue([call, ...call.overrides], name, chain);
 }
 
 function lastValue(
   blocks: readonly { block: Body; file: ModuleFile }[],
   name: string,
-  way: readonly CallSite[],
+  chain: readonly CallSite[],
 ): Placed | undefined {
   const values = blocks.flatMap(({ block, file }) => {
     const expression = attributeOf(block, name);
-    return expression ? { expression, file, way } : [];
+    return expression ? { expression, file, chain } : [];
   });
   return values.at(-1);
 }

@@ -91,6 +91,6 @@ function render(step: MigrationBlock, onlyIn?: readonly string[]): string {
   if (step.kind === 'moved') return `moved {\n  from = ${step.from}\n  to   = ${step.to}\n}`;
   if (step.kind === 'removed') return `removed {\n  from = ${step.from}\n\n  lifecycle {\n    destroy = false\n  }\n}`;
   const names = onlyIn?.map((name) => `"${escapeHcl(name)}"`).join(', ');
-  const gate = names ? `  for_each = setintersection([terraform.workspace], [${names}])\n\n` : '';
-  return `import {\n${gate}  to = ${step.to}\n  id = ${step.id}\n}`;
+  const forEach = names ? `  for_each = setintersection([terraform.workspace], [${names}])\n\n` : '';
+  return `import {\n${forEach}  to = ${step.to}\n  id = ${step.id}\n}`;
 }

@@ -3,7 +3,7 @@ import type { Expression } from '../hcl/syntax.ts';
 import type { ModuleFacts } from './file-facts.ts';
 import { absolute, toAbsolute } from './reads.ts';
 
-/** The scope of one module's expressions, run from one root. */
+/** What the names in one module's expressions mean, when it is run from one root. */
 export class ModuleContext implements EvalContext {
   readonly node: ModuleFacts;
   readonly root: string;

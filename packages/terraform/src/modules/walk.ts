@@ -17,27 +17,27 @@ export interface ReachedCall extends CallSite {
 
 interface WalkOptions {
   /** Where the last of these calls leads. By default only a local source leads anywhere. */
-  directoryOf?: (way: readonly CallSite[]) => string | undefined;
+  directoryOf?: (chain: readonly CallSite[]) => string | undefined;
   /** Go into a module again for each call of it, as addresses do. By default it is entered once. */
-  everyWay?: boolean;
+  eachCall?: boolean;
 }
 
 /** The calls of a root and of its modules at any depth, each followed by those of the module that it calls. */
 export async function walkCalls(root: Module, load: ModuleLoader, options: WalkOptions = {}): Promise<ReachedCall[]> {
-  const { directoryOf = (way: readonly CallSite[]) => way.at(-1)?.call.directory, everyWay } = options;
+  const { directoryOf = (chain: readonly CallSite[]) => chain.at(-1)?.call.directory, eachCall } = options;
   const reached: ReachedCall[] = [];
   const entered = new Set<string>();
   async function enter(module: Module, through: CallSite[]): Promise<void> {
     if (entered.has(module.directory)) return;
     entered.add(module.directory);
     for (const call of module.calls) {
-      const way = [...through, { call, module }];
-      const directory = directoryOf(way);
+      const chain = [...through, { call, module }];
+      const directory = directoryOf(chain);
       const called = directory === undefined ? undefined : await load(directory);
       reached.push({ call, module, through, called });
-      if (called) await enter(called, way);
+      if (called) await enter(called, chain);
     }
-    if (everyWay) entered.delete(module.directory);
+    if (eachCall) entered.delete(module.directory);
   }
   await enter(root, []);
   return reached;

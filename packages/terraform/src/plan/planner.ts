@@ -86,21 +86,21 @@ export class Planner {
     if (state.terragrunt) await this.#holdUnits();
     const directory = path.join(root, state.path);
     const lock = this.#locks.hold(directory);
-    const own = mkdtempSync(path.join(this.scratch, 'state-'));
+    const scratch = mkdtempSync(path.join(this.scratch, 'state-'));
     // Terragrunt runs the program in this folder, so for version managers it must lie below the unit.
     const data = state.terragrunt
-      ? path.join(directory, '.terragrunt-cache', path.basename(own))
-      : path.join(own, 'data');
+      ? path.join(directory, '.terragrunt-cache', path.basename(scratch))
+      : path.join(scratch, 'data');
     try {
       mkdirSync(data, { recursive: true });
       const { invocation, source } = await this.#providers.inTurn(lock, () =>
-        this.#initialise(this.#invocation(root, state, data), own),
+        this.#initialise(this.#invocation(root, state, data), scratch),
       );
       const unlocked = await newlyLocked(lock, readText(path.join(directory, LOCK_FILE)));
       return await use({
         unlocked,
         run: (args) => runInState(invocation, args),
-        planJson: () => planJson(invocation, own),
+        planJson: () => planJson(invocation, scratch),
         loadedModules: () => loadedModules(invocation, data, source),
         workspaces: () => listWorkspaces(invocation),
         terragruntVersion: async () =>
@@ -110,7 +110,7 @@ export class Planner {
       });
     } finally {
       this.#locks.release(directory);
-      for (const folder of [data, own]) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+      for (const folder of [data, scratch]) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
       if (state.terragrunt) removeIfEmpty(path.dirname(data));
     }
   }
@@ -121,16 +121,16 @@ export class Planner {
     return { root, state, tool, env: stateEnvironment(env, state, tool, data), signal: withTimeout(signal, timeout) };
   }
 
-  async #initialise(bare: Invocation, own: string): Promise<{ invocation: Invocation; source?: string }> {
+  async #initialise(bare: Invocation, scratch: string): Promise<{ invocation: Invocation; source?: string }> {
     const { root, state } = bare;
     const source = state.terragrunt
       ? checkUnit(await runInState(bare, ['render', '--json'], { program: 'terragrunt' }), state)
       : undefined;
 
-    const [cache, lockFile] = [path.join(own, 'plugins'), path.join(root, state.path, LOCK_FILE)];
+    const [cache, lockFile] = [path.join(scratch, 'plugins'), path.join(root, state.path, LOCK_FILE)];
     const invocation = await init(
       { ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } },
-      own,
+      scratch,
     );
     await this.#providers.collect(cache, lockFile);
     return { invocation, source };
@@ -145,8 +145,8 @@ export class Planner {
   });
 }
 
-async function planJson(invocation: Invocation, own: string): Promise<string> {
-  const file = path.join(own, 'plan');
+async function planJson(invocation: Invocation, scratch: string): Promise<string> {
+  const file = path.join(scratch, 'plan');
   const variables = (invocation.state.settings.varFiles ?? []).map((name) => `-var-file=${name}`);
   await runInState(invocation, ['plan', '-no-color', '-input=false', '-lock=false', `-out=${file}`, ...variables]);
   if (!existsSync(file)) throw new StateError({ phase: 'plan', summary: 'The program ended without saving a plan.' });

@@ -5,13 +5,14 @@ import type { PathMatcher } from '#core/globs';
 import { childOf } from '#core/paths';
 import type { Tree } from '#core/tree';
 import { LOCK_FILE } from '../files/kinds.ts';
+import { NO_REPOSITORY } from './environment.ts';
 
 const NOT_SHARED = new Set([LOCK_FILE, '.git', '.terraform', '.terragrunt-cache']);
 
 /** Writes a tree's files into a folder, where programs may run without touching the checkout. */
 export async function copyTree(git: Git, tree: Tree, copy: string): Promise<void> {
   // Terragrunt's `get_repo_root()` asks git.
-  await git.attempt(['init', '--quiet', '--template=', copy]);
+  await git.attempt(['init', '--quiet', '--template=', copy], { env: NO_REPOSITORY });
   if (tree.commit) {
     const ownIndex = { env: { GIT_INDEX_FILE: path.join(copy, '.git', 'copied-index') } };
     await git.text(['read-tree', '--no-sparse-checkout', tree.commit], ownIndex);

@@ -2,13 +2,22 @@ import { withoutVariables, type Environment } from '#core/process';
 import type { State } from '../states/state.ts';
 import { programOf, type Tool } from './tool.ts';
 
+/** Git sets these for its hooks. They would aim a git command in another folder at the checkout. */
+export const NO_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
 // These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
 const REDIRECTS =
   /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
 
 /** The environment for a run that nobody answers, and that only its caller aims. */
 export function unattended(env: Environment): Environment {
-  return { ...withoutVariables(env, REDIRECTS), TF_IN_AUTOMATION: '1', TF_INPUT: '0', CHECKPOINT_DISABLE: '1' };
+  return {
+    ...withoutVariables(env, REDIRECTS),
+    ...NO_REPOSITORY,
+    TF_IN_AUTOMATION: '1',
+    TF_INPUT: '0',
+    CHECKPOINT_DISABLE: '1',
+  };
 }
 
 /** The same for Terragrunt, which is to run `tool`. */

@@ -4,7 +4,7 @@ import { runInState, type Invocation } from './commands.ts';
 import { StateError } from './diagnostics.ts';
 
 /** With TF_WORKSPACE set, init would create a workspace that is missing. `workspace select` refuses. */
-export async function init(invocation: Invocation, own: string): Promise<Invocation> {
+export async function init(invocation: Invocation, scratch: string): Promise<Invocation> {
   const { workspace, settings } = invocation.state;
   const backend = (settings.backendConfig ?? []).map((value) => `-backend-config=${value}`);
   const args = ['init', '-no-color', '-input=false', ...backend];
@@ -19,7 +19,7 @@ export async function init(invocation: Invocation, own: string): Promise<Invocat
       return named;
     }
     if (!says('asking for state migration') || invocation.state.terragrunt) throw error;
-    await recordLocalBackend(invocation, own);
+    await recordLocalBackend(invocation, scratch);
     await runInState(invocation, args).catch(() => Promise.reject(error as StateError));
   }
   if (workspace !== undefined) await runInState(invocation, ['workspace', 'select', '-no-color', workspace]);
@@ -30,8 +30,8 @@ export async function init(invocation: Invocation, own: string): Promise<Invocat
  * A first init asks to migrate the workspaces of `backend "local" {}` onto themselves. It does not once that backend
  * is on record. Any other backend then fails as changed, so nothing is ever migrated.
  */
-async function recordLocalBackend(invocation: Invocation, own: string): Promise<void> {
-  const folder = path.join(own, 'backend');
+async function recordLocalBackend(invocation: Invocation, scratch: string): Promise<void> {
+  const folder = path.join(scratch, 'backend');
   writeAtomically(path.join(folder, 'main.tf'), 'terraform {\n  backend "local" {}\n}\n');
   await runInState(invocation, ['init', '-no-color'], { program: invocation.tool, chdir: folder });
 }

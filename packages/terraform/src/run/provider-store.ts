@@ -30,11 +30,11 @@ export class ProviderStore {
   async inTurn<Result>(lock: string | undefined, install: () => Promise<Result>): Promise<Result> {
     const names = lock === undefined ? [ANYTHING] : (await readableBlocks(lock)).map(packageOf);
     const missing = (): string[] => names.filter((name) => !this.#packages.has(name));
-    const rivals = (): Promise<unknown>[] =>
+    const othersTurns = (): Promise<unknown>[] =>
       [...this.#turns]
         .filter(([taken]) => missing().some((name) => name === taken || name === ANYTHING || taken === ANYTHING))
         .map(([, turn]) => turn);
-    while (rivals().length > 0) await Promise.all(rivals());
+    while (othersTurns().length > 0) await Promise.all(othersTurns());
 
     const mine = missing();
     const result = install();

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '#core/config';
 import type { Environment } from '#core/process';
-
-export const TOOLS = ['terraform', 'tofu'] as const;
+import type { TOOLS } from '#core/tools';
 
 export type Tool = (typeof TOOLS)[number];
 

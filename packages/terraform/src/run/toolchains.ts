@@ -8,6 +8,7 @@ import { attributeOf, blocksOf, stringOf } from '../hcl/syntax.ts';
 import type { Module } from '../modules/load.ts';
 import { isConstraint, satisfies } from '../versions/constraints.ts';
 import { readPins } from '../versions/tool-pins.ts';
+import { VERSION_FILES } from '../versions/version-files.ts';
 import { runInScratch, scratchError, scratchFolder, type ScratchContext, type Toolchain } from './scratch.ts';
 import type { Tool } from './tool.ts';
 
@@ -23,7 +24,8 @@ export function toolchainFinder(context: ScratchContext, tree: Tree, checkout: s
     const pins = (await readPins(tree))(root.directory).filter(({ program }) => program === tool);
     const required = requiredVersion(root);
     const files: Record<string, string> = {};
-    for (const { file, version } of pins) if (file.endsWith('-version')) files[nameOf(file)] = `${version}\n`;
+    for (const { file, version } of pins)
+      if (VERSION_FILES.get(nameOf(file))?.holdsOneVersion) files[nameOf(file)] = `${version}\n`;
     if (required) files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
     // A pull request's head may have directories that the checkout lacks.
     const homes = upwardsFrom(root.directory).map((directory) => path.join(checkout, directory));

@@ -81,7 +81,7 @@ export class ChangedReads {
     ];
   }
 
-  /** A computed path finds data. Were it taken to find other states' code, no update would touch one state alone. */
+  /** A computed path is taken to read data only. Otherwise an update of any state's code would affect this one too. */
   #definesOtherRoot(file: string, reader: string): boolean {
     return isCodeFile(file) && parentOf(file) !== reader && this.#layout.roots.has(parentOf(file));
   }

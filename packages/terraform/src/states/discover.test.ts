@@ -322,3 +322,34 @@ describe('pinned versions', () => {
     expect(await pinnedVersion(tree, 'a/b', tool)).toMatchObject({ version: '1.9.8', file: `a/${name}` });
   });
 });
+
+test('a folder of linked files stays no state when it has a version file of its own', async () => {
+  const files = {
+    'shared/backend.tf': BACKEND,
+    'shared/mise.toml': '',
+    'a/backend.tf': { symlink: '../shared/backend.tf' },
+  };
+  expect(ids(await all(files))).toEqual(['a']);
+});
+
+test('a config that is not named .hcl is read, whichever local needs it first', async () => {
+  const unit = `locals {
+    notes = file("\${local.env.locals.name}.txt")
+    env   = read_terragrunt_config("env.json")
+  }
+  terraform {
+    source = "../modules/\${local.env.locals.name}"
+  }\n`;
+  const files = {
+    'u/terragrunt.hcl': unit,
+    'u/env.json': '{"locals": {"name": "a"}}',
+    'modules/a/main.tf': '',
+    'modules/b/main.tf': '',
+  };
+  expect([await touching(files, 'modules/a/main.tf'), await touching(files, 'modules/b/main.tf')]).toEqual([['u'], []]);
+});
+
+test('a value that only the full parser finds fault with is unresolved, on its line', async () => {
+  const { unresolved } = await all({ 'a/main.tf': BACKEND + output('file("a" "b")') });
+  expect(unresolved).toMatchObject([{ file: 'a/main.tf', line: 5, message: expect.stringContaining('Cannot read') }]);
+});

@@ -1,4 +1,4 @@
-import { by } from '#core/collections';
+import { by, unique } from '#core/collections';
 import { CONFIG_FILE, exclusionOf, settingsLookup, type Config, type Settings } from '#core/config';
 import { LimitError, MAX_STATES } from '#core/limits';
 import { parentOf } from '#core/paths';
@@ -70,7 +70,7 @@ async function readUnits(tree: Tree, { index }: Scan): Promise<Map<string, Unit>
 }
 
 function statesOf(path: string, terragrunt: boolean, settings: Settings): State[] {
-  const workspaces = settings.workspaces?.length ? [...new Set(settings.workspaces)] : [undefined];
+  const workspaces = settings.workspaces?.length ? unique(settings.workspaces) : [undefined];
   return workspaces.map((workspace) => stateIn(path, workspace, terragrunt, settings));
 }
 

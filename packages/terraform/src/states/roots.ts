@@ -3,7 +3,7 @@ import type { FileIndex } from '#core/file-index';
 import { globMatcher } from '#core/globs';
 import { childOf, parentOf } from '#core/paths';
 import type { Tree } from '#core/tree';
-import { isCodeFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
+import { fileKind, isCodeFile, isUnitFile, LOCK_FILE } from '../files/kinds.ts';
 import type { ModuleGraph } from '../modules/graph.ts';
 import { resolveTarget } from '../modules/sources.ts';
 import { localSourcesOf, type Unit } from '../terragrunt/unit.ts';
@@ -65,7 +65,10 @@ function directoriesUsedBy(unit: Unit): string[] {
 /** Folders whose code is all symlinked from elsewhere. One with something to plan may be a root that others copy. */
 async function sharedFolders(tree: Tree, index: FileIndex): Promise<Set<string>> {
   const targets = new Set([...index.symlinks()].filter(isCodeFile).flatMap((link) => index.realFile(link) ?? []));
-  const codeIn = (directory: string): string[] => index.filesIn(directory).filter(isCodeFile);
+  const codeIn = (directory: string): string[] =>
+    index
+      .filesIn(directory)
+      .filter((file) => isCodeFile(file) && (fileKind(file) !== 'tool-version' || targets.has(file)));
   const directories = new Set([...targets].map(parentOf));
   const folders = new Set([...directories].filter((path) => codeIn(path).every((file) => targets.has(file))));
   for (const [file, text] of await tree.read([...folders].flatMap(codeIn))) {

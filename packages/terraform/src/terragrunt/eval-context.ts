@@ -30,7 +30,7 @@ export class ConfigContext implements EvalContext {
   readonly file: string;
   readonly body: Body;
   readonly position: Position;
-  /** By label. The reader fills it in, since their paths are worked out in this scope. */
+  /** By label. The reader fills it in, since their paths are worked out in this context. */
   readonly includes = new Map<string, ConfigContext>();
   readonly files: TerragruntFiles;
   readonly locals = localValues(() => localsIn(this.body), this);

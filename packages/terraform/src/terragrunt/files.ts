@@ -1,15 +1,13 @@
 import { FileIndex } from '#core/file-index';
+import type { PathMatcher } from '#core/globs';
 import type { Violation } from '#core/job';
 import { memoized, memoizedWeakly } from '#core/memoized';
-import { childOf } from '#core/paths';
+import { nameOf } from '#core/paths';
 import { readMany, readOne, type Tree } from '#core/tree';
-import { isDownloaded, isTerragruntFile } from '../files/kinds.ts';
+import { isDownloaded, isTerragruntFile, isUnitFile } from '../files/kinds.ts';
 import { HclParser } from '../hcl/parser.ts';
 import type { Body } from '../hcl/syntax.ts';
 import { bodyOrProblem } from '../modules/scan.ts';
-
-// Of the two, Terragrunt takes the first.
-const UNIT_FILES = ['terragrunt.hcl.json', 'terragrunt.hcl'];
 
 /** A tree's Terragrunt files, each parsed once however many units include it. */
 export interface TerragruntFiles {
@@ -17,18 +15,22 @@ export interface TerragruntFiles {
   parser: HclParser;
   /** Undefined for a file that is missing. */
   text(file: string): Promise<string | undefined>;
-  /** Undefined for a file that is missing. One that is not named as Terragrunt's are needs `text` first. */
+  /** Undefined for a file that is missing. One whose name only a run could tell needs `text` first. */
   body(file: string): Body | Violation | undefined;
 }
 
 export const terragruntFiles = memoizedWeakly(async (tree: Tree): Promise<TerragruntFiles> => {
   const [index, parser] = [await FileIndex.of(tree), await HclParser.load()];
-  const files = [...(await tree.files()).keys()].filter((file) => isTerragruntFile(file) && !isDownloaded(file));
-  // One batch: reading from a commit starts git each time.
-  const texts = await readMany(
-    tree,
-    files.flatMap((file) => index.realFile(file) ?? []),
-  );
+  const files = [...(await tree.files()).keys()].filter((file) => !isDownloaded(file));
+  // In batches, since reading from a commit starts git each time.
+  const read = (isWanted: PathMatcher): Promise<Map<string, string>> =>
+    readMany(
+      tree,
+      files.filter(isWanted).flatMap((file) => index.realFile(file) ?? []),
+    );
+  const texts = await read(isTerragruntFile);
+  const named = new Set([...texts.values()].flatMap(otherConfigsIn));
+  if (named.size > 0) for (const [file, text] of await read((file) => named.has(nameOf(file)))) texts.set(file, text);
   const parse = memoized((file: string) => {
     const text = texts.get(file) ?? '';
     return parser.skim(text, file) ?? bodyOrProblem(parser, text, file);
@@ -48,6 +50,18 @@ export const terragruntFiles = memoizedWeakly(async (tree: Tree): Promise<Terrag
   };
 });
 
+/** The names of files other than `.hcl` that `read_terragrunt_config` is given. */
+function otherConfigsIn(text: string): string[] {
+  return [...text.matchAll(/read_terragrunt_config\s*\([^\n]*?["/]([\w.-]+\.\w+)(?<!\.hcl)"/g)].flatMap(
+    ([, name]) => name ?? [],
+  );
+}
+
+/** Of terragrunt.hcl.json and terragrunt.hcl, Terragrunt takes the first. */
 export function unitFileIn(index: FileIndex, directory: string): string | undefined {
-  return UNIT_FILES.map((name) => childOf(directory, name)).find((file) => index.realFile(file));
+  return index
+    .filesIn(directory)
+    .filter((file) => isUnitFile(file) && index.realFile(file))
+    .sort()
+    .at(-1);
 }

@@ -14,7 +14,7 @@ interface Term {
   boundary: Version;
 }
 
-/** Modules and `required_version` are read by another library than providers: it takes `v1`, and `~> 1` as `>= 1`. */
+/** Modules and `required_version` are read by another library than providers: it takes `v1`, `1.0.0.0` and `1.0beta`, and `~> 1` as `>= 1`. */
 export type Constrained = 'provider' | 'module' | 'tool';
 
 const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
@@ -114,7 +114,8 @@ function parseTerms(constraint: string, of: Constrained = 'provider'): Term[] | 
 
 function parseTerm(text: string, of: Constrained): Term | undefined {
   const [, sign = '=', written = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
-  const version = of === 'provider' ? written : written.replace(/^v/, '');
+  const version =
+    of === 'provider' ? written : written.replace(/^v|(?<=\.\d+\.\d+)(\.0)+$/g, '').replace(/^[\d.]+(?=[a-z])/i, '$&-');
   const isOpen = of !== 'provider' && !/^\d+\./.test(version);
   const name = sign !== '~>' ? sign : isOpen ? '>=' : /^\d+\.\d+\.\d/.test(version) ? '~>patch' : '~>minor';
   const [operator, boundary] = [OPERATORS.find((known) => known === name), parseVersion(version)];

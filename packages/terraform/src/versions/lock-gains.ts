@@ -1,12 +1,12 @@
 import type { Change, ChangedFile } from '#core/change';
 import type { Violation } from '#core/job';
 import { parentOf } from '#core/paths';
+import { TOOLS } from '#core/tools';
 import { readOne, type Tree } from '#core/tree';
 import { fileKind } from '../files/kinds.ts';
 import { declaredRequirements } from '../lock/declared.ts';
 import { parseLockFile, type ProviderBlock } from '../lock/lock-file.ts';
 import { constraintsByAddress } from '../lock/requirements.ts';
-import { TOOLS } from '../run/tool.ts';
 import { violationsOrFailure } from './version-diff.ts';
 
 /** The providers that lock files gain, though no module in the repository requires them of that root. */

@@ -1,5 +1,5 @@
 import { applyEdits, type TextEdit } from '#core/edits';
-import { impliedSource } from '../addresses/providers.ts';
+import { impliedSource, withNamespace } from '../addresses/providers.ts';
 import { fileKind, isOverrideFile } from '../files/kinds.ts';
 import { HclParser } from '../hcl/parser.ts';
 import { attributeNamed, attributesIn, stringOf, type Attribute, type Block } from '../hcl/syntax.ts';
@@ -58,7 +58,7 @@ function requirementStatement(entry: Item, tokens: readonly Token[]): Statement 
   const { name, start, end, line } = entry;
   const block = { start, end, line, type: 'provider requirement', labels: [name], attributes: settings, blocks: [] };
   const given = attributeNamed(block, 'source');
-  const source = given ? quotedText(given)?.toLowerCase() : impliedSource(name);
+  const source = given ? withNamespace(quotedText(given)) : impliedSource(name);
   const others = withoutPin(block, 'version').attributes.filter((inner) => source === undefined || inner !== given);
   const normal = source === undefined ? [] : [{ ...(given ?? entry), name: 'source', source: `"${source}"` }];
   const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;

@@ -3,6 +3,7 @@ import { readThroughLinks } from '#core/file-index';
 import { withoutBom } from '#core/files';
 import { memoized, memoizedWeakly } from '#core/memoized';
 import { parentOf } from '#core/paths';
+import { TOOLS } from '#core/tools';
 import type { Tree } from '#core/tree';
 import type { Tool } from '../run/tool.ts';
 import { VERSION_FILE, VERSION_FILES, type Program } from './version-files.ts';
@@ -32,7 +33,7 @@ async function buildLookup(tree: Tree): Promise<PinLookup> {
       .filter((file) => `/${file}`.endsWith(`/${name}`))
       .flatMap((file) => {
         const text = withoutBom(texts.get(file) ?? '');
-        return (['terraform', 'tofu', 'terragrunt'] as const).flatMap((program) => {
+        return ([...TOOLS, 'terragrunt'] as const).flatMap((program) => {
           const version = format.versionOf(text, program)?.replace(/^v(?=\d)/, '');
           return version ? { program, version, name, file } : [];
         });

@@ -360,3 +360,9 @@ test('a provider that no lock file holds is unpinned from "~> 5" to ">= 5"', asy
     expect.stringContaining('hashicorp/aws is pinned less tightly'),
   ]);
 });
+
+test("a source with no namespace is HashiCorp's, as it is in a lock file", async () => {
+  const before = { 'a/main.tf': VERSIONS.replace('"hashicorp/aws"', '"aws"') };
+  expect(await judge(before, { 'a/main.tf': VERSIONS })).toEqual([]);
+  expect(await judge(before, { 'a/main.tf': VERSIONS.replace('hashicorp/aws', 'other/aws') })).toHaveLength(1);
+});

@@ -20,7 +20,7 @@ export interface Edit extends Violation {
 }
 
 /** One side of a change, as far as the judged files' directories go. */
-interface Side {
+interface JudgedFiles {
   /** Through symlinks. */
   texts: ReadonlyMap<string, string>;
   /** The files of modules, by directory. */
@@ -34,7 +34,10 @@ interface Side {
  */
 export async function editsBeyondVersions(change: Change, files: readonly ChangedFile[]): Promise<Edit[]> {
   const judged = files.map((file) => file.path).filter(fileKind);
-  const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
+  const [before, after] = await Promise.all([
+    readJudgedFiles(change.before, judged),
+    readJudgedFiles(change.after, judged),
+  ]);
 
   const edits: Edit[] = [];
   for (const file of files) {
@@ -65,7 +68,7 @@ export function linkViolation({ path: file, before, after }: ChangedFile): Viola
   return kind && { file, line: 1, message: `This is a ${kind}, which could bring in anything.` };
 }
 
-async function readSide(tree: Tree, judged: string[]): Promise<Side> {
+async function readJudgedFiles(tree: Tree, judged: string[]): Promise<JudgedFiles> {
   const index = await FileIndex.of(tree);
   const neighbours = unique(judged.map(parentOf)).flatMap((directory) => index.filesIn(directory).filter(isModuleFile));
   const texts = await readThroughLinks(tree, [...judged, ...neighbours]);
@@ -79,7 +82,7 @@ async function readSide(tree: Tree, judged: string[]): Promise<Side> {
   };
 }
 
-async function judge(changed: ChangedFile, before: Side, after: Side): Promise<Violation[]> {
+async function judge(changed: ChangedFile, before: JudgedFiles, after: JudgedFiles): Promise<Violation[]> {
   const link = linkViolation(changed);
   if (link) return [link];
 
@@ -103,8 +106,8 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
   }
 
   const [old, now] = [await before.statementsIn(file), await after.statementsIn(file)];
-  const added = await unexcused(without(now, old), file, before, { isWholeFile, mayMove: false });
-  const removed = await unexcused(without(old, now), file, after, { isWholeFile, mayMove: true });
+  const added = await changingTheModule(without(now, old), file, before, { isWholeFile, mayMove: false });
+  const removed = await changingTheModule(without(old, now), file, after, { isWholeFile, mayMove: true });
 
   const replaced = (statement: Statement, others: Statement[]): Statement | undefined =>
     others.find((other) => headerOf(other.item) === headerOf(statement.item));
@@ -124,7 +127,7 @@ async function judge(changed: ChangedFile, before: Side, after: Side): Promise<V
 }
 
 /** For a file in which only versions change. */
-async function lostPins(change: Change, file: string, before: Side, after: Side): Promise<Edit[]> {
+async function lostPins(change: Change, file: string, before: JudgedFiles, after: JudgedFiles): Promise<Edit[]> {
   const at = (message: string, line = 1): Edit => ({ file, line, message, unpins: true });
   const all = async (messages: Promise<string[]>): Promise<Edit[]> => (await messages).map((message) => at(message));
   const kind = fileKind(file);
@@ -154,10 +157,10 @@ function without(statements: Statement[], others: Statement[]): Statement[] {
  * Of the statements that a file has on one side only, those that change its module. A provider requirement does not
  * if the name has the same source on the other side. Nor does a block that left for another file of the module.
  */
-async function unexcused(
+async function changingTheModule(
   statements: Statement[],
   file: string,
-  otherSide: Side,
+  otherSide: JudgedFiles,
   { isWholeFile, mayMove }: { isWholeFile: boolean; mayMove: boolean },
 ): Promise<Statement[]> {
   if (statements.length === 0 || fileKind(file) !== 'module') return statements;
@@ -174,8 +177,8 @@ async function unexcused(
 
   return (mayMove ? without(statements, elsewhere) : statements).filter(({ provider }) => {
     if (!provider) return true;
-    const rivals = declared.filter(({ item }) => headerOf(item) === `provider requirement "${provider.name}"`);
-    if (rivals.length > 0) return rivals.some((rival) => rival.provider?.source !== provider.source);
+    const namesakes = declared.filter(({ item }) => headerOf(item) === `provider requirement "${provider.name}"`);
+    if (namesakes.length > 0) return namesakes.some((other) => other.provider?.source !== provider.source);
     const moduleIsGone = mayMove && moduleFiles.length === 0;
     return !moduleIsGone && !(isWholeFile && provider.source === impliedSource(provider.name));
   });

@@ -6,6 +6,7 @@ export type Program = Tool | 'terragrunt';
 
 /** How a version manager's file is read. */
 interface Format {
+  holdsOneVersion?: true;
   /** The version that the text pins for a program, as written. */
   versionOf(text: string, program: Program): string | undefined;
   /** A line with its version taken out, if all that it says is the version of one of our programs. */
@@ -19,6 +20,7 @@ const NAMES = { terraform: 'terraform', tofu: '(?:open)?tofu', terragrunt: 'terr
 function only(own: Program): Format {
   const versionAlone = new RegExp(`^(?:${VERSION}|latest|latest-allowed|min-required)$`);
   return {
+    holdsOneVersion: true,
     versionOf: (text, program) => (program === own ? /^\s*([^#\s].*)/m.exec(text)?.[1]?.trim() : undefined),
     withoutVersion: (line) => line.replace(versionAlone, ''),
   };

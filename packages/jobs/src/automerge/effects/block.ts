@@ -39,7 +39,7 @@ export async function blockMerge(
   if (state && state.headRefOid !== head) return HEAD_MOVED;
 
   if (!state || state.autoMergeRequest) await attempts.try(disableAutoMerge(github, run));
-  // A push empties the queue by itself, so this entry is for the head. A person's stays while the gate is open to them.
+  // A push empties the queue by itself, so this entry is for the head. It stays if a person may merge this.
   if (state?.isInMergeQueue && (kind !== 'review' || unapproved)) await attempts.try(dequeue(github, run));
   if (options.machine) await attempts.try(withdrawApprovals(run, options.machine));
   if (kind === 'review') {
@@ -55,7 +55,7 @@ export async function blockMerge(
   return { result: 'refused', reason: wasOn ? `${told} Auto-merge was turned off.` : told };
 }
 
-/** Once the branch holds the base's tip, nothing is outdated until the base moves again: so this happens once for each. */
+/** After this the branch holds the base's tip, so it is updated at most once for each commit of the base. */
 async function startFreshRun(run: PullRequestRun, problem: string, otherwise: string): Promise<string> {
   try {
     // A push with the workflow's own token starts no run.

@@ -25,11 +25,11 @@ export function sortFailures(failures: readonly Failure[], stateCount: number): 
   const large = groups.filter(([, group]) => isOutage(group));
   const single = groups.flatMap(([, group]) => (isOutage(group) ? [] : group));
 
-  // One cause can also give each state, or each account, words of its own. That must not become a flood either.
-  const isFlood = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
+  // One cause can also give each state, or each account, words of its own. Those share one issue too.
+  const areTooMany = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
   const [own, shared] = large.length > MOST_OUTAGES ? [[], large] : [large, []];
   const outages = new Map(own);
-  const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(isFlood ? single : [])];
+  const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(areTooMany ? single : [])];
   if (first) outages.set('various', [first, ...rest]);
-  return { single: isFlood ? [] : single, outages };
+  return { single: areTooMany ? [] : single, outages };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { change, reportOf, stateOf } from '#test/rig/triage';
-import { holdFor, type Hold, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
+import { holdFor, type HeldUpdate, type IssueRecord, type TrackedIssue } from '../issues/records.ts';
 import { decideIssue, whyNotHold, type HoldRefusal, type IssueAction } from './issue.ts';
 import { driftIn, type Observation } from './observations.ts';
 
@@ -16,7 +16,7 @@ const FINDINGS = {
   nothing: {},
 };
 type Finding = keyof typeof FINDINGS;
-const seen = (finding: Finding, on = 6, hold?: Hold): Observation => ({
+const seen = (finding: Finding, on = 6, hold?: HeldUpdate): Observation => ({
   kind: 'drift',
   key: 'api',
   at: day(on),

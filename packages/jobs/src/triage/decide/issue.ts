@@ -4,7 +4,7 @@ import {
   isSameUpdate,
   MAX_HELD,
   MAX_RELEASED,
-  type Hold,
+  type HeldUpdate,
   type IssueRecord,
   type TrackedIssue,
 } from '../issues/records.ts';
@@ -19,7 +19,7 @@ export interface IssuePlan {
   issue?: TrackedIssue;
   move: IssueAction;
   /** Pull requests to bring back. */
-  release: Hold[];
+  release: HeldUpdate[];
   record: IssueRecord;
   /** Other issues of the same subject, which overlapping runs made. What they held is in `record`. */
   duplicates: TrackedIssue[];
@@ -80,7 +80,7 @@ function afterMove(record: IssueRecord, move: IssueAction, observation: Observat
   return { ...recordOf(observation, problem), held, released, since: status === 'active' ? since : at };
 }
 
-function afterRelease(record: IssueRecord, release: Hold[]): IssueRecord {
+function afterRelease(record: IssueRecord, release: HeldUpdate[]): IssueRecord {
   if (release.length === 0) return record;
   const released = unique([...record.released, ...release.map(({ update }) => update)]).slice(-MAX_RELEASED);
   return { ...record, held: [], released };
@@ -91,7 +91,7 @@ function absorb(record: IssueRecord, other: IssueRecord): IssueRecord {
   return { ...other.held.reduce(holding, record), released };
 }
 
-export function holding(record: IssueRecord, hold: Hold): IssueRecord {
+export function holding(record: IssueRecord, hold: HeldUpdate): IssueRecord {
   const held = [...record.held.filter(({ number }) => number !== hold.number), hold];
   return { ...record, held: held.sort((a, b) => a.number - b.number) };
 }
@@ -104,7 +104,7 @@ function withHold(plan: IssuePlan): IssuePlan {
 export type HoldRefusal = 'accepted' | 'outdated' | 'returned' | 'recreated' | 'full';
 
 /** Why the issue, as planned, must not hold a pull request back. */
-export function whyNotHold({ observation, issue, move, record }: IssuePlan, hold: Hold): HoldRefusal | undefined {
+export function whyNotHold({ observation, issue, move, record }: IssuePlan, hold: HeldUpdate): HoldRefusal | undefined {
   const isSame = record.status === 'active' && record.fingerprint === observation.problem?.fingerprint;
   if (record.released.includes(hold.update)) return 'returned';
   if (issue?.closed && move === 'keep') return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';

@@ -2,7 +2,7 @@ import type { Block } from '#core/document';
 import { withoutIgnoredDrift } from '#terraform/plan/ignore-drift';
 import { fingerprintOf, type Cause, type PlanError, type PlannedChange, type PlanResult } from '#terraform/plan/report';
 import type { OwnedState } from '../facts/facts.ts';
-import type { Hold, IssueSubject } from '../issues/records.ts';
+import type { HeldUpdate, IssueSubject } from '../issues/records.ts';
 import { causesOf } from '../text/causes.ts';
 
 export interface Failure {
@@ -37,7 +37,7 @@ export interface Observation extends IssueSubject {
   /** Why the trouble is over. */
   cleared?: string;
   /** A pull request to record, if the issue is open for this very problem. */
-  hold?: Hold;
+  hold?: HeldUpdate;
 }
 
 /** Undefined when the plan has no changes that `ignoreDrift` leaves. */

@@ -39,7 +39,7 @@ const recordSchema = v.object({
 
 /** What an issue's hidden marker stores. It is all the memory that triage has. */
 export type IssueRecord = v.InferOutput<typeof recordSchema>;
-export type Hold = v.InferOutput<typeof holdSchema>;
+export type HeldUpdate = v.InferOutput<typeof holdSchema>;
 export type Kind = IssueRecord['kind'];
 
 /** What an issue is about. Each subject has one issue, for good. */
@@ -79,12 +79,12 @@ export function digest(...texts: string[]): string {
 }
 
 /** Renovate knows an update by its title, in any case. */
-export function holdFor({ number, title }: { number: number; title: string }, fingerprint: string): Hold {
+export function holdFor({ number, title }: { number: number; title: string }, fingerprint: string): HeldUpdate {
   return { number, title: shortened(title, 80), update: digest(title.toLowerCase(), fingerprint) };
 }
 
 /** The titles also tell when the drift has changed in between, unless they were cut. */
-export function isSameUpdate(one: Hold, other: Hold): boolean {
+export function isSameUpdate(one: HeldUpdate, other: HeldUpdate): boolean {
   return (
     one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…'))
   );

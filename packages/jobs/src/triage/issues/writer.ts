@@ -8,7 +8,7 @@ import type { Observation, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { bodyOf, describeProblem, descriptionOf, titleOf } from '../text/issue.ts';
 import { Budget, OutOfWrites } from './budget.ts';
-import type { Hold, IssueRecord, IssueSubject, TrackedIssue } from './records.ts';
+import type { HeldUpdate, IssueRecord, IssueSubject, TrackedIssue } from './records.ts';
 import { Tracker } from './tracker.ts';
 
 const RELEASED = ' (released by steadystate)';
@@ -68,7 +68,7 @@ export class IssueWriter {
    * back, even in an issue that has been closed meanwhile, from which the next sweep releases it. Other runs may be
    * doing the same, so it looks again after each write.
    */
-  async confirmHold(subject: IssueSubject, hold: Hold): Promise<void> {
+  async confirmHold(subject: IssueSubject, hold: HeldUpdate): Promise<void> {
     for (let attempt = 0; attempt < CONFIRMATIONS; attempt++) {
       await this.tracker.refresh(subject);
       const [issue] = ranked(this.tracker.issuesOf(subject));
@@ -100,7 +100,7 @@ export class IssueWriter {
   }
 
   /** Renovate ignores an update for as long as a closed pull request has its title. */
-  async #release({ number }: Hold): Promise<void> {
+  async #release({ number }: HeldUpdate): Promise<void> {
     const { github } = this.#triage;
     const pullRequest = await findPullRequest(github, number);
     if (pullRequest?.state !== 'closed' || pullRequest.title.endsWith(RELEASED)) return;

@@ -9,7 +9,7 @@ import type { ConfiguredModule } from '../../plan/plan-json.ts';
 import { toolOf, type Tool } from '../../run/tool.ts';
 import type { State } from '../../states/state.ts';
 import { readUnit } from '../../terragrunt/unit.ts';
-import { mayCross, type ModuleRelease } from '../../versions/module-versions.ts';
+import { mayCross, type ModuleRelease } from '../../versions/majors.ts';
 import type { Recipe } from './recipe.ts';
 
 export interface PlacedRelease extends ModuleRelease {
@@ -42,7 +42,7 @@ export function callFinder(tree: Tree, tool: Tool): CallFinder {
       const { files, calls } = await load(source.directory);
       root = { ...root, files: [...files, ...root.files], calls: [...calls, ...root.calls] };
     }
-    const calls = (await walkCalls(root, load, { everyWay: true })).flatMap((site) => {
+    const calls = (await walkCalls(root, load, { eachCall: true })).flatMap((site) => {
       const { source, version, hasComputedVersion: computed } = site.call;
       const address = [...site.through, site].map(({ call }) => `module.${call.name}`).join('.');
       return site.called || source === undefined ? [] : { ...site, source, version, computed, address };

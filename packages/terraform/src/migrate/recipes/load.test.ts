@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { sameModule } from '../../modules/sources.ts';
-import { majorOf, mayCross } from '../../versions/module-versions.ts';
+import { majorOf, mayCross } from '../../versions/majors.ts';
 import { parseRecipe, shippedRecipes } from './load.ts';
 
 test('every file of recipes/ is shipped, and named for its major', () => {

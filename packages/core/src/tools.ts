@@ -1,0 +1,2 @@
+/** The programs that can run a state. */
+export const TOOLS = ['terraform', 'tofu'] as const;
