@@ -13,7 +13,7 @@ import { classify } from './classify.ts';
 import { appliedFiles, namedFiles, readExcludedFile, readManifestFile } from './manifest-files.ts';
 
 /** A source and where it was met: as written in a file, or only in what an app of apps renders. */
-export type Found = Source & ({ file: string; renderedBy?: undefined } | { file?: undefined; renderedBy: string });
+type Found = Source & ({ file: string; renderedBy?: undefined } | { file?: undefined; renderedBy: string });
 
 /** A source that uses kustomize. It has a `folder` if that was compared. */
 export type KustomizeSource = Found & { folder?: string; caveat?: string };

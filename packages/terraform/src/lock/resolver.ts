@@ -19,7 +19,7 @@ import { sourceOptions } from './mirrors.ts';
 
 const GO_NAMES: Partial<Record<string, string>> = { win32: 'windows', x64: 'amd64', ia32: '386' };
 
-export const THIS_PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join('_');
+const THIS_PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join('_');
 
 /**
  * Has Terraform choose one provider's versions and compute their hashes, in scratch modules that require nothing else.
