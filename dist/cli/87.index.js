@@ -2,11 +2,211 @@ export const id = 87;
 export const ids = [87];
 export const modules = {
 
+/***/ 3561:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  n0: () => (/* binding */ CONFIG_FILES),
+  fO: () => (/* binding */ configSearch),
+  r8: () => (/* binding */ readRenovateConfig)
+});
+
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
+// EXTERNAL MODULE: ./packages/core/src/json5.ts
+var json5 = __webpack_require__(2892);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/github/src/repository.ts
+var src_repository = __webpack_require__(7857);
+// EXTERNAL MODULE: ./packages/bots/src/renovate/nodes.ts
+var nodes = __webpack_require__(2332);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+;// CONCATENATED MODULE: ./packages/bots/src/renovate/presets.ts
+
+const BUILT_IN = /^(abandonments|compatibility|config|customManagers|default|docker|global|group|helpers|mergeConfidence|monorepo|npm|packages|preview|replacements|schedule|security|workarounds)?:/;
+// With a `#tag` a preset does not match: it is read from that tag, and not from the files that we see.
+const IN_A_REPOSITORY = /^(?:(local|github)>)?([\w.-]+\/[\w.-]+)(?:\/\/([\w./-]+)|:([\w.+/-]+))?$/;
+/** `from` is the file that names it. */
+function locatePreset(reference, from, repository) {
+    const name = reference.replace(/\(.*/s, '');
+    if (BUILT_IN.test(name))
+        return { kind: 'built-in' };
+    if (/^\.{0,2}\//.test(name)) {
+        const path = external_node_path_.posix.join(name.startsWith('/') ? '.' : external_node_path_.posix.dirname(from), name);
+        return path.startsWith('../') ? { kind: 'remote' } : { kind: 'here', files: filesFor(path), keys: [] };
+    }
+    const [, source = 'local', owner, path, nested = 'default'] = IN_A_REPOSITORY.exec(name) ?? [];
+    const [file = '', ...keys] = path ? [external_node_path_.posix.normalize(path)] : nested.split('/');
+    if (!owner || file.startsWith('../'))
+        return { kind: 'remote' };
+    if (repository) {
+        const isOurs = owner.toLowerCase() === `${repository.owner}/${repository.repo}`.toLowerCase();
+        return isOurs ? { kind: 'here', files: filesFor(file), keys } : { kind: 'remote' };
+    }
+    // Nearly every repository has a renovate.json, so the fallback to it is no evidence.
+    return source === 'local' ? { kind: 'maybe-here', files: filesFor(file).slice(0, 1), keys } : { kind: 'remote' };
+}
+function filesFor(path) {
+    if (/\.json[5c]?$/.test(path))
+        return [path];
+    const fallback = external_node_path_.posix.basename(path) === 'default' ? [external_node_path_.posix.join(path, '../renovate.json')] : [];
+    return [`${path}.json`, ...fallback];
+}
+
+;// CONCATENATED MODULE: ./packages/bots/src/renovate/config.ts
+
+
+
+
+
+
+
+
+
+/** In Renovate's order: the first that exists is the config. */
+const CONFIG_FILES = [
+    ...['renovate', '.github/renovate'].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`, `${stem}.json5`]),
+    ...['.renovaterc', '.renovaterc.json', '.renovaterc.jsonc', '.renovaterc.json5', 'package.json'],
+];
+async function configSearch({ repository, 'renovate-config': file }, context) {
+    return {
+        repository: repository ?? (await (0,src_repository/* currentRepository */.ml)(context.env, context.git)),
+        file: file && (0,paths/* fromRoot */.tc)(file, context),
+    };
+}
+async function readRenovateConfig(tree, search) {
+    const main = await readFirst(tree, search.file === undefined ? CONFIG_FILES : [search.file]);
+    if (!main) {
+        if (search.file === undefined)
+            return undefined;
+        throw new errors/* UserError */.yo(`Input "renovate-config" names ${search.file}, which is not a file of this repository.`);
+    }
+    const ignored = (0,nodes/* textsOf */.CB)(main.root, 'ignorePresets');
+    const seen = new Set([identityOf(main)]);
+    async function withPresets(file) {
+        const layers = [];
+        for (const { value: name, loc } of [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object }) => (0,nodes/* stringNodes */.vp)(object, 'extends'))) {
+            if (ignored.includes(name))
+                continue;
+            const layer = await readPreset(tree, name, { file: file.path, line: loc.start.line }, search.repository);
+            if (layer.kind !== 'file')
+                layers.push(layer);
+            else if (!seen.has(identityOf(layer))) {
+                seen.add(identityOf(layer));
+                layers.push(...(await withPresets(layer)));
+            }
+        }
+        return [...layers, file];
+    }
+    return { path: main.path, layers: await withPresets(main) };
+}
+function identityOf({ path, root }) {
+    return `${path}:${root.loc.start.offset}`;
+}
+async function readPreset(tree, name, at, repository) {
+    const preset = locatePreset(name, at.file, repository);
+    if (!('files' in preset))
+        return { kind: preset.kind, name, ...at };
+    const file = await readFirst(tree, preset.files);
+    const root = preset.keys.reduce(nodes/* optionOf */.XD, file?.root);
+    if (file && root)
+        return { ...file, root };
+    if (preset.kind === 'maybe-here')
+        return { kind: 'remote', name, ...at };
+    const missing = file ? `${file.path} has no "${preset.keys.join('/')}"` : `there is no ${preset.files.join(' or ')}`;
+    throw new errors/* UserError */.yo(`The preset "${name}" belongs to this repository, but ${missing}.`, at);
+}
+async function readFirst(tree, candidates) {
+    const index = await file_index/* FileIndex */.r.of(tree);
+    for (const path of candidates.flatMap((candidate) => index.realFile(candidate) ?? [])) {
+        const written = (await (0,src_tree/* readOne */.JF)(tree, path)) ?? '';
+        const text = written.trim() === '' ? '{}' : written;
+        (0,json5/* parseJson5 */.Dj)(text, path, dist/* looseObject */._H3({}));
+        const whole = (0,json5/* syntaxTree */.mv)(text, path);
+        const root = path === 'package.json' ? (0,nodes/* optionOf */.XD)(whole, 'renovate') : whole;
+        if (root)
+            return { kind: 'file', path, text, root };
+    }
+    return undefined;
+}
+
+
+/***/ }),
+
+/***/ 2332:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   CB: () => (/* binding */ textsOf),
+/* harmony export */   Dw: () => (/* binding */ listItems),
+/* harmony export */   Qv: () => (/* binding */ objectsIn),
+/* harmony export */   XD: () => (/* binding */ optionOf),
+/* harmony export */   vl: () => (/* binding */ sourceRange),
+/* harmony export */   vp: () => (/* binding */ stringNodes)
+/* harmony export */ });
+/* harmony import */ var _core_json5__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(2892);
+
+/** Of a repeated key, the last counts. */
+function optionOf(node, key) {
+    return node?.type === 'Object' ? node.members.findLast((member) => (0,_core_json5__WEBPACK_IMPORTED_MODULE_0__/* .keyOf */ .TN)(member) === key)?.value : undefined;
+}
+/** Renovate takes one value wherever it expects a list. */
+function listItems(node) {
+    if (node?.type === 'Array')
+        return node.elements.map((element) => element.value);
+    return node ? [node] : [];
+}
+/** The strings under any of these keys. */
+function stringNodes(node, ...keys) {
+    return keys.flatMap((key) => listItems(optionOf(node, key))).filter((item) => item.type === 'String');
+}
+function textsOf(node, ...keys) {
+    return stringNodes(node, ...keys).map(({ value }) => value);
+}
+/** Every object at any depth, outer ones first, with the key that holds it or its list. */
+function* objectsIn(node, key = '') {
+    if (node.type === 'Array')
+        for (const { value } of node.elements)
+            yield* objectsIn(value, key);
+    if (node.type !== 'Object')
+        return;
+    yield { object: node, key };
+    for (const member of node.members)
+        yield* objectsIn(member.value, (0,_core_json5__WEBPACK_IMPORTED_MODULE_0__/* .keyOf */ .TN)(member));
+}
+const CHARACTER_AS_WRITTEN = /\\(?:u.{4}|x.{2}|\r\n|.)|./gs;
+const LINE_CONTINUATION = /^\\[\r\n\u2028\u2029]/;
+/** Where a stretch of a string's value is written in the file, whatever escapes come before it. */
+function sourceRange(text, node, from, to) {
+    const inside = node.loc.start.offset + 1;
+    const characters = [...text.slice(inside, node.loc.end.offset - 1).matchAll(CHARACTER_AS_WRITTEN)].filter(([written]) => !LINE_CONTINUATION.test(written));
+    const [first, last] = [characters[from], characters[to - 1]];
+    if (!first || !last)
+        throw new Error('The range is outside the string.');
+    return { start: inside + first.index, end: inside + last.index + last[0].length };
+}
+
+
+/***/ }),
+
 /***/ 2988:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   c: () => (/* binding */ applyEdits)
+/* harmony export */   PT: () => (/* binding */ insertAt),
+/* harmony export */   ct: () => (/* binding */ applyEdits),
+/* harmony export */   n_: () => (/* binding */ lineBreakOf),
+/* harmony export */   vT: () => (/* binding */ endOfLine)
 /* harmony export */ });
 /** Applies edits that do not overlap, leaving every other character as it was. */
 function applyEdits(text, edits) {
@@ -19,6 +219,16 @@ function applyEdits(text, edits) {
         position = edit.end;
     }
     return result + text.slice(position);
+}
+function insertAt(position, text) {
+    return { start: position, end: position, text };
+}
+function endOfLine(text, position) {
+    return position + text.slice(position).search(/\r?\n|$/);
+}
+/** The line end that a file uses. */
+function lineBreakOf(text) {
+    return /\r?\n/.exec(text)?.[0] ?? '\n';
 }
 
 
@@ -48,12 +258,16 @@ function piecesInOrder([first = '', ...rest]) {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   C4: () => (/* binding */ ownLogin),
+/* harmony export */   FB: () => (/* binding */ isAmong),
 /* harmony export */   Up: () => (/* binding */ sameLogin),
+/* harmony export */   mb: () => (/* binding */ askedOnce),
 /* harmony export */   sv: () => (/* binding */ hasWriteAccess),
 /* harmony export */   sw: () => (/* binding */ WORKFLOW_LOGIN)
 /* harmony export */ });
 /* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2497);
 /* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3570);
+
 
 
 const WORKFLOW_LOGIN = 'github-actions[bot]';
@@ -72,21 +286,12 @@ async function hasWriteAccess(github, username) {
     // `permission` folds the maintain role into write.
     return ['admin', 'write'].includes((await (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .ifFound */ .MW)(request))?.data.permission ?? 'none');
 }
-
-
-/***/ }),
-
-/***/ 7967:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   m: () => (/* binding */ askedOnce)
-/* harmony export */ });
-/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(2497);
-
+function isAmong(login, logins) {
+    return logins.some((other) => sameLogin(login, other));
+}
 /** Remembers GitHub's answer about each login or team. Their names are the same in any case. */
 function askedOnce(ask) {
-    const answerFor = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_0__/* .memoized */ .x)(ask);
+    const answerFor = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_2__/* .memoized */ .x)(ask);
     return (name) => answerFor(name.toLowerCase());
 }
 
@@ -99,11 +304,11 @@ function askedOnce(ask) {
 
 // EXPORTS
 __webpack_require__.d(__webpack_exports__, {
-  N: () => (/* binding */ connect)
+  connect: () => (/* binding */ connect)
 });
 
 // EXTERNAL MODULE: ./node_modules/@actions/github/lib/github.js + 22 modules
-var github = __webpack_require__(2413);
+var github = __webpack_require__(4794);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
 ;// CONCATENATED MODULE: ./packages/github/src/addresses.ts
@@ -294,6 +499,8 @@ __webpack_require__.d(__webpack_exports__, {
 
 // UNUSED EXPORTS: parseCodeowners
 
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/core/src/files.ts
@@ -389,6 +596,7 @@ function step(nodes, segment) {
 
 
 
+
 /** GitHub reads the first of these that exists, and no other. */
 const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
 const OWNER = /^(@[a-z\d][\w-]*(\/[\w.-]+)?|[^@\s]+@[a-z\d-]+(\.[a-z\d-]+)+)$/i;
@@ -409,14 +617,15 @@ function parseCodeowners(text, file = 'CODEOWNERS') {
     for (const [index, line] of (0,files/* withoutBom */.vA)(text)
         .split(/\r\n?|\n/)
         .entries()) {
-        const [pattern, ...owners] = wordsOf(line);
+        const [pattern, ...words] = wordsOf(line);
+        const owners = (0,collections/* uniqueBy */.pD)(words, (owner) => owner.toLowerCase());
         if (pattern === undefined)
             continue;
         const problem = problemWith(pattern, owners);
         if (problem)
             skipped.push({ file, line: index + 1, message: `GitHub skips this line: ${problem}` });
         else
-            addPattern(patterns, pattern, rules.push({ line: index + 1, pattern, owners: distinct(owners) }) - 1);
+            addPattern(patterns, pattern, rules.push({ line: index + 1, pattern, owners }) - 1);
     }
     const ruleFor = (path) => rules[lastMatch(patterns, path)];
     return { file, skipped, ruleFor, ownersOf: (path) => ruleFor(path)?.owners ?? [] };
@@ -437,10 +646,6 @@ function problemWith(pattern, owners) {
         return 'a pattern cannot hold "***".';
     const stranger = owners.find((owner) => !OWNER.test(owner));
     return stranger && `"${stranger}" is not @user, @org/team or an email address.`;
-}
-function distinct(owners) {
-    const seen = new Set();
-    return owners.filter((owner) => !seen.has(owner.toLowerCase()) && seen.add(owner.toLowerCase()));
 }
 
 
@@ -495,9 +700,11 @@ async function deleteComment({ octokit, repository }, id) {
 /* harmony export */   rM: () => (/* binding */ authorOf),
 /* harmony export */   zu: () => (/* binding */ commitFiles)
 /* harmony export */ });
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7934);
 /* harmony import */ var _create_once_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8739);
 /* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3570);
+/* harmony import */ var _pull_requests_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7805);
+
 
 
 
@@ -522,10 +729,10 @@ async function authorOf({ octokit, repository }, { sha, authorEmail }) {
 const MUTATION = `mutation ($input: CreateCommitOnBranchInput!) {
   createCommitOnBranch(input: $input) { commit { oid } }
 }`;
-const objectId = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP() });
-const answerSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ createCommitOnBranch: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ commit: objectId }) });
+const objectId = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP() });
+const answerSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ createCommitOnBranch: valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ commit: objectId }) });
 /** Makes one commit, which GitHub signs and which carries our trailer. Undefined if the branch has moved. */
-async function commitFiles(github, commit) {
+function commitFiles(github, commit) {
     const [headline, ...body] = commit.message.trim().split(/\r?\n/);
     const input = {
         branch: {
@@ -538,31 +745,25 @@ async function commitFiles(github, commit) {
             additions: commit.files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
         },
     };
-    const create = async () => valibot__WEBPACK_IMPORTED_MODULE_2__/* .parse */ .qgA(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
+    const create = async () => valibot__WEBPACK_IMPORTED_MODULE_3__/* .parse */ .qgA(answerSchema, await github.mutate(MUTATION, input)).createCommitOnBranch.commit.oid;
     const findCreated = async () => {
         const commits = await recentCommits(github, commit.pullRequest);
         return commits.find(({ parent, message }) => parent?.sha === commit.parent && hasOurTrailer(message))?.sha;
     };
-    try {
-        return await (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('contents: write', (0,_create_once_js__WEBPACK_IMPORTED_MODULE_0__/* .createOnce */ .U)(github, create, findCreated));
-    }
-    catch (error) {
-        if (error instanceof _errors_js__WEBPACK_IMPORTED_MODULE_1__/* .GitHubError */ .y_ && error.mentions('expected branch to point to'))
-            return undefined;
-        throw error;
-    }
+    const writing = (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .needing */ .hB)('contents: write', (0,_create_once_js__WEBPACK_IMPORTED_MODULE_0__/* .createOnce */ .U)(github, create, findCreated));
+    return (0,_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .unlessRefused */ .J0)(writing, (error) => error.mentions('expected branch to point to'));
 }
 /** Git reads trailers from the last paragraph only, so ours join those that the message has. */
 function withTrailers(body, trailers) {
     const endsInTrailers = /(^|\n\n)([\w-]+: .*(\n|$))+$/.test(body);
     return `${body}${endsInTrailers ? '\n' : '\n\n'}${trailers.join('\n')}`.trimStart();
 }
-const commitSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
-    oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
-    message: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
+const commitSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    oid: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
+    message: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
     tree: objectId,
-    parents: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), tree: objectId })) }),
-}), valibot__WEBPACK_IMPORTED_MODULE_2__/* .transform */ .pdi(({ oid, message, tree, parents }) => {
+    parents: valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ oid: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), tree: objectId })) }),
+}), valibot__WEBPACK_IMPORTED_MODULE_3__/* .transform */ .pdi(({ oid, message, tree, parents }) => {
     const [parent] = parents.nodes;
     return { sha: oid, message, tree: tree.oid, parent: parent && { sha: parent.oid, tree: parent.tree.oid } };
 }));
@@ -579,14 +780,10 @@ function discardedHeads(github, number) {
     return readCommits(github, number, connection);
 }
 async function readCommits(github, number, connection) {
-    const query = `query ($owner: String!, $repo: String!, $number: Int!) {
-    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { items: ${connection} } }
-  }`;
     // A commit is null once GitHub has collected it.
-    const items = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ commit: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullable */ .mee(commitSchema) })) });
-    const schema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ repository: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ pullRequest: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ items }) }) });
-    const { repository } = await github.query(query, { ...github.repository, number }, schema);
-    return repository.pullRequest.items.nodes.flatMap(({ commit }) => commit ?? []);
+    const items = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ nodes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ commit: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullable */ .mee(commitSchema) })) });
+    const answer = await (0,_pull_requests_js__WEBPACK_IMPORTED_MODULE_2__/* .queryPullRequest */ .n7)(github, number, `items: ${connection}`, valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ items }));
+    return answer.items.nodes.flatMap(({ commit }) => commit ?? []);
 }
 
 
@@ -630,9 +827,11 @@ function repeatable(github, write) {
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   J0: () => (/* binding */ unlessRefused),
 /* harmony export */   MW: () => (/* binding */ ifFound),
 /* harmony export */   OE: () => (/* binding */ RateLimitError),
 /* harmony export */   VV: () => (/* binding */ cutShort),
+/* harmony export */   YP: () => (/* binding */ ifVisible),
 /* harmony export */   gR: () => (/* binding */ graphqlFailure),
 /* harmony export */   hB: () => (/* binding */ needing),
 /* harmony export */   s7: () => (/* binding */ asGitHubError),
@@ -707,16 +906,17 @@ async function needing(permission, request) {
         throw new GitHubError(`${error.message.replace(/\.$/, '')}. ${remedy}`, error.status);
     }
 }
+/** Undefined in place of the refusals that `isExpected` picks. */
+function unlessRefused(request, isExpected) {
+    return request.catch((0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .handling */ .AB)(GitHubError, (error) => (isExpected(error) ? undefined : Promise.reject(error))));
+}
 /** Undefined in place of a 404. */
-async function ifFound(request) {
-    try {
-        return await request;
-    }
-    catch (error) {
-        if (error instanceof GitHubError && error.status === 404)
-            return undefined;
-        throw error;
-    }
+function ifFound(request) {
+    return unlessRefused(request, ({ status }) => status === 404);
+}
+/** Undefined also where the token may not see it. */
+function ifVisible(request) {
+    return unlessRefused(request, ({ status, isForbidden }) => status === 404 || isForbidden);
 }
 
 
@@ -732,8 +932,8 @@ async function ifFound(request) {
 /* harmony export */ });
 /* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(2497);
 /* harmony import */ var _accounts_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4929);
-/* harmony import */ var _asked_once_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7967);
 
 
 
@@ -769,11 +969,11 @@ function markerReader(github, format, isOurBot = () => Promise.resolve(false)) {
     };
 }
 function authorCheck(github, isOurBot) {
-    const [isKnownBot, canWrite] = [(0,_asked_once_js__WEBPACK_IMPORTED_MODULE_3__/* .askedOnce */ .m)(isOurBot), (0,_asked_once_js__WEBPACK_IMPORTED_MODULE_3__/* .askedOnce */ .m)((login) => (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .hasWriteAccess */ .sv)(github, login))];
-    let own;
+    const [isKnownBot, canWrite] = [(0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .askedOnce */ .mb)(isOurBot), (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .askedOnce */ .mb)((login) => (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .hasWriteAccess */ .sv)(github, login))];
+    const own = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_3__/* .once */ .Oo)(() => (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .ownLogin */ .C4)(github));
     return async ({ author, authorIsBot }) => author === _accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .WORKFLOW_LOGIN */ .sw ||
         (await (authorIsBot ? isKnownBot(author) : canWrite(author))) ||
-        (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .sameLogin */ .Up)(author, await (own ??= (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .ownLogin */ .C4)(github)));
+        (0,_accounts_js__WEBPACK_IMPORTED_MODULE_1__/* .sameLogin */ .Up)(author, await own());
 }
 /** The fields of a `Post`, from an issue or a comment as REST gives it. A deleted account shows as `ghost`. */
 function postOf(json) {
@@ -850,16 +1050,9 @@ async function branchTip({ octokit, repository }, branch) {
     return (await (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .needing */ .hB)('contents: read', octokit.rest.repos.getBranch({ ...repository, branch }))).data.commit.sha;
 }
 async function readRules({ octokit, repository }, branch) {
-    try {
-        const rules = await octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });
-        return valibot__WEBPACK_IMPORTED_MODULE_1__/* .parse */ .qgA(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(ruleSchema), rules);
-    }
-    catch (error) {
-        // Older Enterprise Servers have no rulesets, and neither has a private repository on a free plan.
-        if (error instanceof _errors_js__WEBPACK_IMPORTED_MODULE_0__/* .GitHubError */ .y_ && (error.status === 404 || error.isForbidden))
-            return [];
-        throw error;
-    }
+    const rules = octokit.paginate(octokit.rest.repos.getBranchRules, { ...repository, branch, per_page: 100 });
+    // Older Enterprise Servers have no rulesets, and neither has a private repository on a free plan.
+    return valibot__WEBPACK_IMPORTED_MODULE_1__/* .parse */ .qgA(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(ruleSchema), (await (0,_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .ifVisible */ .YP)(rules)) ?? []);
 }
 
 
@@ -871,10 +1064,13 @@ async function readRules({ octokit, repository }, branch) {
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   DQ: () => (/* binding */ readPullRequest),
 /* harmony export */   VE: () => (/* binding */ listCommits),
-/* harmony export */   _f: () => (/* binding */ findPullRequest)
+/* harmony export */   _f: () => (/* binding */ findPullRequest),
+/* harmony export */   n7: () => (/* binding */ queryPullRequest)
 /* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
 /* harmony import */ var _errors_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3570);
+
 
 
 async function readPullRequest(github, number) {
@@ -917,15 +1113,22 @@ async function listCommits(github, number) {
         message: commit.message,
         author: author?.login,
         committer: committer?.login,
-        authorEmail: commit.author?.email,
         verified: commit.verification?.verified ?? false,
     }));
+}
+/** Some fields of a pull request, through GraphQL. */
+async function queryPullRequest(github, number, fields, pullRequest) {
+    const query = `query ($owner: String!, $repo: String!, $number: Int!) {
+    repository(owner: $owner, name: $repo) { pullRequest(number: $number) { ${fields} } }
+  }`;
+    const schema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ repository: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ pullRequest }) });
+    return (await github.query(query, { ...github.repository, number }, schema)).repository.pullRequest;
 }
 
 
 /***/ }),
 
-/***/ 793:
+/***/ 7253:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -936,37 +1139,27 @@ __webpack_require__.d(__webpack_exports__, {
   run: () => (/* binding */ run)
 });
 
+// EXTERNAL MODULE: ./packages/bots/src/bots.ts
+var bots = __webpack_require__(8304);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/github/src/accounts.ts
 var accounts = __webpack_require__(4929);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
 // EXTERNAL MODULE: ./packages/github/src/create-once.ts
 var create_once = __webpack_require__(8739);
 // EXTERNAL MODULE: ./packages/github/src/errors.ts
 var src_errors = __webpack_require__(3570);
+// EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
+var pull_requests = __webpack_require__(7805);
 ;// CONCATENATED MODULE: ./packages/github/src/merging.ts
 
 
 
-const QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
-  repository(owner: $owner, name: $repo) {
-    pullRequest(number: $number) {
-      state
-      headRefOid
-      baseRefName
-      mergeStateStatus
-      isMergeQueueEnabled
-      isInMergeQueue
-      autoMergeRequest { enabledAt }
-    }
-  }
-}`;
+
 const stateSchema = dist/* object */.Ikc({
     state: dist/* picklist */.KIO(['OPEN', 'CLOSED', 'MERGED']),
     headRefOid: dist/* string */.YjP(),
@@ -977,9 +1170,9 @@ const stateSchema = dist/* object */.Ikc({
     isInMergeQueue: dist/* boolean */.zMY(),
     autoMergeRequest: dist/* nullable */.mee(dist/* object */.Ikc({})),
 });
-async function readMergeState(github, number) {
-    const schema = dist/* object */.Ikc({ repository: dist/* object */.Ikc({ pullRequest: stateSchema }) });
-    return (await github.query(QUERY, { ...github.repository, number }, schema)).repository.pullRequest;
+function readMergeState(github, number) {
+    const fields = 'state headRefOid baseRefName mergeStateStatus isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }';
+    return (0,pull_requests/* queryPullRequest */.n7)(github, number, fields, stateSchema);
 }
 /** The open pull requests that have this commit as their head, and auto-merge on. */
 async function autoMergingAt({ octokit, repository }, commit) {
@@ -1025,476 +1218,19 @@ async function mutate(github, { pullRequest }, name, input, isDone) {
 
 // EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
 var report_files = __webpack_require__(1320);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
-var reports_folder = __webpack_require__(4258);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var src_change = __webpack_require__(7033);
-// EXTERNAL MODULE: ./packages/core/src/globs.ts
-var globs = __webpack_require__(6626);
-// EXTERNAL MODULE: ./packages/core/src/history.ts
-var src_history = __webpack_require__(4073);
-// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/states/digest.ts
-var states_digest = __webpack_require__(8247);
-// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
-var ids = __webpack_require__(401);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
-var version_diff = __webpack_require__(88);
-// EXTERNAL MODULE: ./packages/core/src/memoized.ts
-var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/reports-folder.ts
+var reports_folder = __webpack_require__(5962);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/open.ts
+var pull_request_open = __webpack_require__(7602);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
-var lock_file = __webpack_require__(9310);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
-var locked_versions = __webpack_require__(9322);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/requirement-changes.ts
-var requirement_changes = __webpack_require__(5565);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-// EXTERNAL MODULE: ./packages/github/src/commits.ts
-var src_commits = __webpack_require__(5223);
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/lock-review-commits.ts
-
-
-
-/** The commits of a pull request that were meant to choose versions: the bot's leading ones, and those of `scope: all`. */
-async function commitsThatChooseVersions({ github, head }, { tip, authors }, git) {
-    const commits = await branchCommits(git, tip, head);
-    const leading = [];
-    for (const commit of commits) {
-        const author = (0,src_commits/* hasOurTrailer */.YM)(commit.message) || wasRewritten(commit) ? undefined : await (0,src_commits/* authorOf */.rM)(github, commit);
-        if (author === undefined || !authors.some((login) => (0,accounts/* sameLogin */.Up)(login, author)))
-            break;
-        leading.push(commit);
-    }
-    return commits.filter((commit) => leading.includes(commit) || (0,src_commits/* hasScopeTrailer */.Un)(commit.message));
-}
-/** `git commit --amend` keeps the author. What a bot commits through the API has GitHub as its committer. */
-function wasRewritten({ authorEmail, committerEmail }) {
-    return committerEmail !== authorEmail && !committerEmail.startsWith('noreply@');
-}
-/** Oldest first. One by one, since `git log` in a shallow checkout cannot tell where the base's history ends. */
-async function branchCommits(git, tip, head) {
-    const commits = [];
-    for (let sha = head; sha && (await (0,src_history/* mergeBase */.wu)(git, tip, await (0,src_history/* resolveCommit */.WL)(git, sha))) !== sha;) {
-        const [headers = '', ...paragraphs] = (await git.text(['cat-file', 'commit', sha])).split('\n\n');
-        const header = (pattern) => pattern.exec(headers)?.[1] ?? '';
-        const parent = header(/^parent (\w+)/m);
-        commits.unshift({
-            sha,
-            parent,
-            message: paragraphs.join('\n\n'),
-            authorEmail: header(/^author .*<(.*)>/m),
-            committerEmail: header(/^committer .*<(.*)>/m),
-        });
-        sha = parent;
-    }
-    return commits.filter(({ parent }) => parent);
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/lock-review.ts
-
-
-
-
-
-
-
-
-
-
-
-/**
- * Why a person must merge: provider versions that come in though the bot did not propose them, so that its
- * `minimumReleaseAge` never applied. A state that has no lock file on the base takes the newest with or without the change.
- */
-async function lockReviewReasons(run, input, git) {
-    const locks = await locksOf(input);
-    const unlockedIn = new Map(input.reports.map(({ state, unlocked }) => [(0,ids/* canonicalId */.iS)(state), unlocked]));
-    const unlocked = locks.flatMap((lock) => {
-        const releases = lock.states.flatMap(({ id }) => unlockedIn.get((0,ids/* canonicalId */.iS)(id)) ?? []);
-        return releases.filter((release) => isLeftUnlocked(release, lock)).map((release) => ({ release, file: lock.file }));
-    });
-    return [
-        ...byRelease(await unproposed(locks, run, input, git), (release, files) => `${release} is new to the repository in ${files}, and the bot did not propose it, so it may be younger than ` +
-            'minimumReleaseAge. A person must merge this, or first lock that version in any state of the base branch.'),
-        ...byRelease(unlocked, (release, files) => `The plan took ${release} as the newest release, since it is not locked in ${files}. ` +
-            'Lock it with terraform-lock-upgrade, or run "steadystate lock" and commit the result.'),
-    ];
-}
-async function locksOf({ change, states }) {
-    const present = states.filter(({ deleted }) => !deleted);
-    const [before, after] = await Promise.all([lockFiles(change.before, present), lockFiles(change.after, present)]);
-    const changeFor = (0,requirement_changes/* requirementChanges */.l)(change);
-    const blocksOf = (0,memoized/* memoized */.x)(locked_versions/* readableBlocks */.j);
-    const locks = [];
-    const locked = present.filter((state) => before.textOf(state) !== undefined);
-    for (const [file, sharing] of (0,collections/* groupBy */.$)(locked, after.fileOf)) {
-        const [old, now] = [await blocksOf(before.textOf(sharing[0])), await blocksOf(after.textOf(sharing[0]))];
-        locks.push({ file, states: sharing, before: old, after: now, ...(await changeFor(sharing)) });
-    }
-    return locks;
-}
-/** Through symlinks, by which several states may share one. */
-async function lockFiles(tree, states) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const fileOf = ({ path }) => index.realFile((0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI)) ?? (0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI);
-    const texts = await tree.read((0,collections/* unique */.A)(states.map(fileOf)));
-    return { fileOf, textOf: (state) => texts.get(fileOf(state)) };
-}
-/** The cheapest questions come first: a plain bump reads neither other lock files nor the branch's history. */
-async function unproposed(locks, run, { change, authors }, git) {
-    const onBase = (0,locked_versions/* lockedVersions */.o)(() => change.before);
-    let commits;
-    const lockedAt = async (commit, file) => (await (0,locked_versions/* readableBlocks */.j)(await (0,tree/* readOne */.JF)((0,tree/* commitTree */.SC)(git, commit), file))).map(lock_file/* releaseOf */.l7);
-    const wasChosen = async ({ release, file }) => {
-        commits ??= commitsThatChooseVersions(run, { tip: change.base, authors }, git);
-        for (const { sha, parent } of await commits) {
-            if ((await lockedAt(sha, file)).includes(release) && !(await lockedAt(parent, file)).includes(release))
-                return true;
-        }
-        return false;
-    };
-    const findings = [];
-    for (const { file, before, after, constrained } of locks) {
-        for (const block of after) {
-            const finding = { release: (0,lock_file/* releaseOf */.l7)(block), file };
-            const isAccepted = before.map(lock_file/* releaseOf */.l7).includes(finding.release) ||
-                constrained.has((0,lock_file/* shortName */.EU)(block)) ||
-                (await onBase((0,lock_file/* shortName */.EU)(block))).includes(block.version) ||
-                (await wasChosen(finding));
-            if (!isAccepted)
-                findings.push(finding);
-        }
-    }
-    return findings;
-}
-/**
- * Whether the change may be why the lock file lacks a provider that `init` installed. It then makes no difference that
- * the base locks this version elsewhere, since an apply takes whichever is the newest by then.
- */
-function isLeftUnlocked(release, { before, after, constrained, mayChangeModules }) {
-    const [name = ''] = release.split(' ');
-    const isDropped = before.some((old) => (0,lock_file/* shortName */.EU)(old) === name && !after.some(({ address }) => address === old.address));
-    return isDropped || (mayChangeModules && !constrained.has(name));
-}
-function byRelease(findings, sentence) {
-    return [...(0,collections/* groupBy */.$)(findings, ({ release }) => release)].map(([release, all]) => sentence(release, (0,words/* someOf */.yU)((0,collections/* unique */.A)(all.map(({ file }) => file)), 3)));
-}
-
-// EXTERNAL MODULE: ./packages/core/src/config.ts
-var config = __webpack_require__(5095);
-// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
-var discover = __webpack_require__(4437);
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/merge-effect.ts
-
-
-
-
-
-
-/** `merged` is the commit or the tree that takes the place of `base`. */
-async function readMergeEffect(git, base, merged) {
-    const change = await (0,src_change/* changeBetween */.Vz)(git, base, merged);
-    // From the base, so that the pull request cannot exclude a state that it changes.
-    const { states } = await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before));
-    return { change, states, inputs: (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, merged)) };
-}
-/** One digest for the inputs of all these states. */
-async function jointDigest(inputs, states) {
-    const digests = new Map();
-    for (const { id } of states)
-        digests.set((0,ids/* canonicalId */.iS)(id), (0,states_digest/* digestOf */.ol)(await inputs.of(id)));
-    return (0,states_digest/* digestOf */.ol)(digests);
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
-var pinned_version = __webpack_require__(9960);
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/new-pins.ts
-
-/** The versions that a change pins anew for a state: one for its tool at most, and for a unit one for Terragrunt. */
-async function newPins(change, defaultTool) {
-    const [before, after] = await Promise.all([(0,pinned_version/* readPins */.LF)(change.before), (0,pinned_version/* readPins */.LF)(change.after)]);
-    return ({ path, settings, terragrunt }) => {
-        const isNew = (pin) => !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
-        const changed = after(path).filter(isNew);
-        return [
-            // A pin of the other tool counts too: a plan by this one says nothing about it.
-            changed.find(({ program }) => program === (settings.tool ?? defaultTool)) ??
-                changed.find(({ program }) => program !== 'terragrunt'),
-            changed.find(({ program }) => terragrunt && program === 'terragrunt'),
-        ].filter((pin) => pin !== undefined);
-    };
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
-var syntax = __webpack_require__(41);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
-var parse_file = __webpack_require__(8758);
-;// CONCATENATED MODULE: ./packages/terraform/src/states/workspace-use.ts
-
-
-
-
-
-// A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.
-const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?:tags|prefix)"?\s*[=:]/g;
-/** The first place at which these files show that their root may have several workspaces. */
-async function findWorkspaceUse(tree, files) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const code = files.filter((file) => (0,file_names/* isModuleFile */.LQ)(file) || /\.hcl(\.json)?$/.test(file)).sort();
-    const texts = await tree.read(code.flatMap((file) => index.realFile(file) ?? []));
-    for (const file of code) {
-        const text = texts.get(index.realFile(file) ?? file) ?? '';
-        const uses = [...text.matchAll(USE)].map((match) => match.index);
-        const prose = uses.length > 0 ? await proseIn(text, file) : [];
-        const use = uses.find((at) => !prose.some(({ start, end }) => start <= at && at < end));
-        if (use !== undefined)
-            return { file, line: text.slice(0, use).split('\n').length };
-    }
-    return undefined;
-}
-/** In JSON and in Terragrunt's `generate` blocks, a string can be code. */
-async function proseIn(text, file) {
-    try {
-        const body = await (0,parse_file/* parseFile */.C)(text, file);
-        const strings = /\.(tf|tofu)$/.test(file) ? [...(0,syntax/* expressionsIn */.l$)(body)].filter(({ kind }) => kind === 'literal') : [];
-        return [...body.comments, ...strings];
-    }
-    catch (error) {
-        if (error instanceof grammar/* HclSyntaxError */.j)
-            return [];
-        throw error;
-    }
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/workspaces.ts
-
-
-
-
-
-
-
-/** `reports` are the head's. The states' settings are the base branch's, so a pull request cannot ignore a workspace. */
-async function readWorkspaces({ states, inputs }, reports) {
-    const found = { reported: [], unplanned: [] };
-    const reportsIn = (0,collections/* groupBy */.$)(reports, ({ state }) => (0,ids/* directoryOf */.jt)(state));
-    const present = states.filter(({ deleted }) => !deleted);
-    for (const [path, ofRoot] of (0,collections/* groupBy */.$)(present, (state) => state.path)) {
-        const [first] = ofRoot;
-        const own = reportsIn.get(path) ?? [];
-        const isIgnored = (0,globs/* globMatcher */.fU)(first.settings.ignoreWorkspaces ?? []);
-        const configured = ofRoot.map(({ id }) => (0,ids/* workspaceOf */.B3)(id));
-        const reported = own
-            .map(({ state }) => (0,ids/* workspaceOf */.B3)(state))
-            .filter((name) => !configured.includes(name) && !isIgnored(name));
-        found.reported.push(...reported.map((workspace) => ({ ...first, id: `${path}:${workspace}`, workspace })));
-        const known = [...configured, ...reported];
-        const listed = (0,collections/* unique */.A)(own.flatMap(({ workspaces = [] }) => workspaces));
-        const unlisted = listed.filter((name) => !known.includes(name) && !isIgnored(name));
-        const isUntold = own.length > 0 && listed.length === 0 && first.workspace === undefined;
-        const use = isUntold ? await findWorkspaceUse(inputs.tree, [...(await inputs.of(first.id)).keys()]) : undefined;
-        if (unlisted.length > 0 || use) {
-            const inUse = known.filter((name) => name !== 'default' || listed.length === 0 || listed.includes(name));
-            found.unplanned.push({ path, known: inUse, unlisted, use });
-        }
-    }
-    return found;
-}
-function workspacesProblem({ path, known, unlisted, use }) {
-    if (use) {
-        return (`${path} may have workspaces (${(0,errors/* formatLocation */.j$)(use)}), and its report does not list them. ` +
-            `Name them all: ${addRule(path, known)}.`);
-    }
-    return (`The backend of ${path} also holds ${(0,words/* someOf */.yU)(unlisted)}, which no plan covers. ` +
-        `To plan each workspace, ${addRule(path, [...known, ...unlisted])}. To leave one out, use "ignoreWorkspaces" there.`);
-}
-function addRule(path, workspaces) {
-    const rule = `{ paths: ${JSON.stringify([path])}, workspaces: ${JSON.stringify(workspaces)} }`;
-    return `add ${rule} to the rules of ${config/* CONFIG_FILE */.g2} on the base branch`;
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts.ts
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-function reportsOfHead({ reports }, head) {
-    return (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
-}
-/** Works out from git what merging into `tip` would do. Reports are trusted only for what their plans found. */
-async function gatherFacts(run, tip, folder, inputs, { git, env, clock }) {
-    const { pullRequest, head } = run;
-    const checkout = await (0,src_change/* checkoutOf */.o5)(git, head);
-    const testMerge = checkout.kind === 'test-merge' ? checkout : undefined;
-    await (0,src_history/* resolveCommit */.WL)(git, tip);
-    await (0,src_history/* resolveCommit */.WL)(git, head);
-    const event = (0,src_event/* readEvent */.j)(env).pullRequest;
-    const startedOn = event?.number === pullRequest.number ? event.baseBranch : undefined;
-    const hasOtherBase = (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
-        (!!testMerge && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, testMerge.base), tip)) !== testMerge.base);
-    const [headReports, anyReports] = [reportsOfHead(folder, head), (0,report_files/* latestReports */.rv)(folder.reports)];
-    const reports = [...headReports.values()];
-    const unreadableReports = folder.unreadable.map(({ message }) => message);
-    const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };
-    const merged = testMerge?.base === tip ? testMerge.commit : await (0,src_history/* mergedTree */.LL)(git, tip, head);
-    if (merged === undefined)
-        return facts;
-    const effect = await readMergeEffect(git, tip, merged);
-    const { change } = effect;
-    const workspaces = await readWorkspaces(effect, reports);
-    const newPinsOf = await newPins(change, inputs.tool);
-    const atHead = (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, head));
-    const checkedOut = testMerge ? (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, testMerge.commit)) : atHead;
-    const states = [];
-    for (const state of [...effect.states, ...workspaces.reported]) {
-        const { id, deleted } = state;
-        const report = headReports.get((0,ids/* canonicalId */.iS)(id)) ?? anyReports.get((0,ids/* canonicalId */.iS)(id));
-        const digest = (0,states_digest/* digestOf */.ol)(await effect.inputs.of(id));
-        const onBase = report?.inputs === digest ? {} : await changesOnBase(id, { merged: effect.inputs, atHead, checkedOut });
-        states.push({ id, deleted, report, inputs: digest, newPins: newPinsOf(state), ...onBase });
-    }
-    const isAllowed = (0,globs/* globMatcher */.fU)(inputs['allowed-files']);
-    const read = new Set(effect.states.flatMap(({ changedFiles }) => changedFiles));
-    const judged = change.files.filter(({ path }) => !isAllowed(path));
-    const merge = {
-        states,
-        inputs: await jointDigest(effect.inputs, effect.states),
-        workspaces: workspaces.unplanned,
-        unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
-        otherEdits: await (0,version_diff/* editsBeyondVersions */.Sc)(change, judged.filter(({ path }) => read.has(path))),
-        lockReview: await lockReviewReasons(run, { change, states: effect.states, reports, authors: inputs.authors }, git),
-    };
-    return { ...facts, merge };
-}
-/** A plan of this run saw the head alone or a test merge. What the merge holds beyond those came from the base. */
-async function changesOnBase(id, { merged, atHead, checkedOut }) {
-    const asMerged = await merged.of(id);
-    const sinceCheckout = (0,states_digest/* differingFiles */.Ys)(asMerged, await checkedOut.of(id));
-    return {
-        changedOnBase: (0,collections/* unique */.A)([...sinceCheckout, ...(0,states_digest/* differingFiles */.Ys)(asMerged, await atHead.of(id))]),
-        changedSinceCheckout: sinceCheckout.length > 0 || ((await merged.has(id)) && !(await checkedOut.has(id))),
-    };
-}
-
-// EXTERNAL MODULE: ./packages/github/src/client.ts + 3 modules
-var client = __webpack_require__(4512);
-// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
-var merge_settings = __webpack_require__(2227);
-// EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
-var pull_requests = __webpack_require__(7805);
-;// CONCATENATED MODULE: ./packages/github/src/reviews.ts
-
-
-/** Oldest first, without those that only comment. */
-async function listReviews({ octokit, repository }, number) {
-    const pages = octokit.paginate(octokit.rest.pulls.listReviews, { ...repository, pull_number: number, per_page: 100 });
-    return (await (0,src_errors/* needing */.hB)('pull-requests: read', pages)).flatMap(({ id, user, state, commit_id: commit, body }) => {
-        if (!user || state === 'COMMENTED' || state === 'PENDING')
-            return [];
-        return [{ id, author: user.login, authorIsBot: user.type === 'Bot', state, commit, body }];
-    });
-}
-/** The approvals of this very commit that their authors have not taken back. */
-function approvalsOf(reviews, commit) {
-    const lastWords = new Map(reviews.map((review) => [review.author, review]));
-    return [...lastWords.values()].filter((review) => review.state === 'APPROVED' && review.commit === commit);
-}
-/** Names the commit, since GitHub would otherwise approve whichever is newest. */
-async function approve(github, number, commit, body) {
-    const request = { ...github.repository, pull_number: number, commit_id: commit, event: 'APPROVE', body };
-    const approving = (0,create_once/* createOnce */.U)(github, () => github.octokit.rest.pulls.createReview(request), async () => approvalsOf(await listReviews(github, number), commit).find((review) => review.body === body));
-    await (0,src_errors/* needing */.hB)('pull-requests: write', approving);
-}
-async function dismiss(github, number, review, message) {
-    const request = { ...github.repository, pull_number: number, review_id: review.id, message };
-    await (0,src_errors/* needing */.hB)('pull-requests: write', github.octokit.rest.pulls.dismissReview(request));
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/approval.ts
-
-
-
-
-
-
-const MARKER = '<!-- steadystate:approval {"format":1} -->';
-/** A person with write access who has approved the head. Bots and our own machine accounts do not count. */
-async function personWhoApproved({ github, pullRequest, head }, machine, authors) {
-    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head).filter(({ authorIsBot, body }) => !authorIsBot && !body.startsWith(MARKER));
-    if (approvals.length === 0)
-        return undefined;
-    const ours = [...authors, await (0,accounts/* ownLogin */.C4)(github), ...(machine ? [await (0,accounts/* ownLogin */.C4)(machine)] : [])];
-    for (const { author } of approvals) {
-        if (!ours.some((login) => (0,accounts/* sameLogin */.Up)(login, author)) && (await (0,accounts/* hasWriteAccess */.sv)(github, author)))
-            return author;
-    }
-    return undefined;
-}
-/** Approves the planned commit as the machine account, once. False if the head moved meanwhile. */
-async function approveHead(run, machine) {
-    const { github, pullRequest, head } = run;
-    const login = await (0,accounts/* ownLogin */.C4)(machine);
-    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head);
-    if (!approvals.some(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
-        const body = `${MARKER}\nThe plan of ${(0,words/* shortSha */.Fu)(head)} is empty, and only versions change.`;
-        await approve(machine, pullRequest.number, head, body).catch((error) => {
-            throw explained(error, login);
-        });
-    }
-    // Approvals outlive pushes, and the run for the new head may have looked for ours before it was there.
-    if ((await (0,pull_requests/* readPullRequest */.DQ)(github, pullRequest.number)).head.commit === head)
-        return true;
-    await withdrawApprovals(run, machine, head);
-    return false;
-}
-/** Dismisses the machine account's approvals: all of them, or those of one commit. */
-async function withdrawApprovals(run, machine, ofCommit) {
-    const { number } = run.pullRequest;
-    const approvals = (await listReviews(run.github, number)).filter(({ state, commit }) => state === 'APPROVED' && (ofCommit === undefined || commit === ofCommit));
-    if (approvals.length === 0)
-        return;
-    const login = await (0,accounts/* ownLogin */.C4)(machine);
-    for (const review of approvals.filter(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
-        await dismiss(machine, number, review, 'The pull request as it is now has not been shown to be safe.');
-    }
-}
-function explained(error, login) {
-    if (!(error instanceof src_errors/* GitHubError */.y_))
-        return error;
-    if (error.mentions('approve your own')) {
-        return new errors/* UserError */.yo(`"approve-token" belongs to ${login}, who opened this pull request, and nobody can approve their own. ` +
-            'Use the token of another machine account.');
-    }
-    if (error.mentions('not permitted to approve')) {
-        return new errors/* UserError */.yo('The repository forbids approvals by GitHub Actions. Give "approve-token" the token of a machine account, or turn on ' +
-            '"Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.');
-    }
-    return error;
-}
-
 ;// CONCATENATED MODULE: ./packages/github/src/checks.ts
+
+
 
 
 const DESCRIPTION_LENGTH = 140;
@@ -1520,15 +1256,9 @@ async function ensureStatus(github, sha, status) {
 }
 /** Undefined if the statuses cannot be read, which must not keep one from being set. */
 async function showsStatus(github, sha, status) {
-    try {
-        const current = (await latestStatuses(github, sha)).find(({ context }) => context === status.context);
-        return current?.state === status.state && current.description === shorten(status.description);
-    }
-    catch (error) {
-        if (error instanceof src_errors/* GitHubError */.y_)
-            return undefined;
-        throw error;
-    }
+    const statuses = await (0,errors/* unless */.NJ)(src_errors/* GitHubError */.y_, latestStatuses(github, sha));
+    const current = statuses?.find(({ context }) => context === status.context);
+    return statuses && current?.state === status.state && current.description === shorten(status.description);
 }
 async function latestStatuses({ octokit, repository }, ref) {
     const pages = octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repository, ref, per_page: 100 });
@@ -1542,11 +1272,12 @@ function stateOf(conclusion) {
 }
 /** GitHub also refuses a description with characters beyond the basic plane, such as emoji. */
 function shorten(description) {
-    const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, '?');
-    return text.length > DESCRIPTION_LENGTH ? `${text.slice(0, DESCRIPTION_LENGTH - 1)}…` : text;
+    return (0,words/* shortened */.vI)(description.replace(/[\u{10000}-\u{10ffff}]/gu, '?'), DESCRIPTION_LENGTH);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/gate.ts
+// EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
+var merge_settings = __webpack_require__(2227);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/checks.ts
 /** The name of this job's check. Undefined while it cannot be told from other jobs of the run. */
 function ownCheckName({ job }, checks) {
     if (!job)
@@ -1557,7 +1288,7 @@ function ownCheckName({ job }, checks) {
     const [only, ...others] = named.length > 0 ? named : running;
     return others.length === 0 ? only?.name : undefined;
 }
-/** Auto-merge survives pushes, so it is safe only if GitHub will wait for our word on each new head. */
+/** Auto-merge survives pushes, so it is safe only if GitHub will wait for this check on each new head. */
 function isRequired(gate, checks, requiredChecks) {
     const names = [gate.statusContext, ownCheckName(gate, checks)];
     return requiredChecks.some((required) => names.includes(required));
@@ -1577,7 +1308,8 @@ function otherChecks(gate, checks, requiredChecks) {
     return [...checks, ...awaited].filter((check) => !isOurs(check) && !isOutdated(check));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/merge.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/merge.ts
+
 
 
 
@@ -1641,9 +1373,9 @@ async function mergeDirectly(run, route, options, stillHolds) {
         if (state.autoMergeRequest)
             await disableAutoMerge(github, run);
         if (state.mergeStateStatus === 'DIRTY')
-            return refused('It conflicts with its base. Renovate will rebase it.');
+            return refused(`It conflicts with its base. ${(0,bots/* botOf */.z2)(pullRequest).name} will rebase it.`);
         if (state.mergeStateStatus === 'BEHIND')
-            return refused('It must be up to date with its base. Have Renovate rebase it.');
+            return refused(`It must be up to date with its base. Have ${(0,bots/* botOf */.z2)(pullRequest).name} rebase it.`);
         const reported = (await Promise.all([listCheckRuns(github, head), listStatuses(github, head)])).flat();
         const checks = otherChecks(options.gate, reported, route.requiredChecks);
         const [failed, pending] = [namesOf(checks, 'failed'), namesOf(checks, 'pending')];
@@ -1706,20 +1438,404 @@ function namesOf(checks, state) {
     return (0,words/* someOf */.yU)(checks.filter((check) => check.state === state).map(({ name }) => name));
 }
 
-// EXTERNAL MODULE: ./packages/github/src/comments.ts
-var comments = __webpack_require__(4391);
-// EXTERNAL MODULE: ./packages/github/src/markers.ts
-var markers = __webpack_require__(9606);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/status.ts
+
+
+const MAY_MERGE = 'The plan is empty, and only versions change.';
+function gateStatus({ github, head, fromFork }, inputs, { env, log }) {
+    const context = inputs['dry-run'] ? undefined : inputs['status-context'];
+    const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+    const post = async (passes, description) => {
+        if (!context)
+            return;
+        try {
+            await ensureStatus(github, head, { context, state: passes ? 'success' : 'failure', description, url });
+        }
+        catch (error) {
+            // A fork's run has a token that cannot write, and that must not fail its check.
+            if (!fromFork || !(error instanceof errors/* UserError */.yo))
+                throw error;
+            log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
+        }
+    };
+    return {
+        post,
+        async withdraw(description) {
+            if (!context)
+                return;
+            const isGreen = await showsStatus(github, head, { context, state: 'success', description: MAY_MERGE });
+            if (isGreen !== false)
+                await post(false, description);
+        },
+    };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/states/digest.ts
+var states_digest = __webpack_require__(8247);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var ids = __webpack_require__(401);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(2239);
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/providers.ts
+var providers = __webpack_require__(2641);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
+var locked_versions = __webpack_require__(9322);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirement-changes.ts
+var requirement_changes = __webpack_require__(5565);
+// EXTERNAL MODULE: ./packages/github/src/commits.ts
+var src_commits = __webpack_require__(5223);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/lock-review-commits.ts
+
+
+
+/** The commits of a pull request that were meant to choose versions: the bot's leading ones, and those of `scope: all`. */
+async function commitsThatChooseVersions({ github, head }, { tip, authors }, git) {
+    const commits = await branchCommits(git, tip, head);
+    const leading = [];
+    for (const commit of commits) {
+        const author = (0,src_commits/* hasOurTrailer */.YM)(commit.message) || wasRewritten(commit) ? undefined : await (0,src_commits/* authorOf */.rM)(github, commit);
+        if (author === undefined || !(0,accounts/* isAmong */.FB)(author, authors))
+            break;
+        leading.push(commit);
+    }
+    return commits.filter((commit) => leading.includes(commit) || (0,src_commits/* hasScopeTrailer */.Un)(commit.message));
+}
+/** `git commit --amend` keeps the author. What a bot commits through the API has GitHub as its committer. */
+function wasRewritten({ authorEmail, committerEmail }) {
+    return committerEmail !== authorEmail && !committerEmail.startsWith('noreply@');
+}
+/** Oldest first. One by one, since `git log` in a shallow checkout cannot tell where the base's history ends. */
+async function branchCommits(git, tip, head) {
+    const commits = [];
+    for (let sha = head; sha && (await (0,src_history/* mergeBase */.wu)(git, tip, await (0,src_history/* resolveCommit */.WL)(git, sha))) !== sha;) {
+        const commit = await (0,src_history/* readCommit */.kN)(git, sha);
+        const [parent = ''] = commit.parents;
+        commits.unshift({ ...commit, sha, parent });
+        sha = parent;
+    }
+    return commits.filter(({ parent }) => parent);
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/lock-review.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+/**
+ * Why a person must merge: provider versions that come in though the bot did not propose them, so that its
+ * `minimumReleaseAge` never applied. A state that has no lock file on the base takes the newest with or without the change.
+ */
+async function lockReviewReasons(run, input, git) {
+    const locks = await locksOf(input);
+    const unlockedIn = new Map(input.reports.map(({ state, unlocked }) => [(0,ids/* canonicalId */.iS)(state), unlocked]));
+    const unlocked = locks.flatMap((lock) => {
+        const releases = lock.states.flatMap(({ id }) => unlockedIn.get((0,ids/* canonicalId */.iS)(id)) ?? []);
+        return releases.filter((release) => isLeftUnlocked(release, lock)).map((release) => ({ release, file: lock.file }));
+    });
+    return [
+        ...byRelease(await unproposed(locks, run, input, git), (release, files) => `${release} is new to the repository in ${files}, and the bot did not propose it, so it may be younger than ` +
+            'minimumReleaseAge. A person must merge this, or first lock that version in any state of the base branch.'),
+        ...byRelease(unlocked, (release, files) => `The plan took ${release} as the newest release, since it is not locked in ${files}. ` +
+            'Lock it with terraform-lock-upgrade, or run "steadystate lock" and commit the result.'),
+    ];
+}
+async function locksOf({ change, states }) {
+    const present = states.filter(({ deleted }) => !deleted);
+    const fileOf = ({ path }) => (0,paths/* childOf */.GG)(path, kinds/* LOCK_FILE */.FI);
+    const before = await (0,file_index/* readThroughLinks */.R)(change.before, present.map(fileOf));
+    const after = await (0,file_index/* readThroughLinks */.R)(change.after, present.map(fileOf));
+    const [index, changeFor, blocksIn] = [
+        await file_index/* FileIndex */.r.of(change.after),
+        (0,requirement_changes/* requirementChanges */.l)(change),
+        (0,memoized/* memoized */.x)(lock_file/* readableBlocks */.j4),
+    ];
+    const locks = [];
+    const locked = present.filter((state) => before.has(fileOf(state)));
+    for (const [file, sharing] of (0,collections/* groupBy */.$z)(locked, ({ path }) => (0,lock_file/* lockFileOf */.LN)(index, path))) {
+        const [old, now] = [await blocksIn(before.get(fileOf(sharing[0]))), await blocksIn(after.get(fileOf(sharing[0])))];
+        locks.push({ file, states: sharing, before: old, after: now, ...(await changeFor(sharing)) });
+    }
+    return locks;
+}
+/** The cheapest questions come first: a plain bump reads neither other lock files nor the branch's history. */
+async function unproposed(locks, run, { change, authors }, git) {
+    const onBase = (0,locked_versions/* lockedVersions */.o)(() => change.before);
+    const commits = (0,memoized/* once */.Oo)(() => commitsThatChooseVersions(run, { tip: change.base, authors }, git));
+    const lockedAt = async (commit, file) => (await (0,lock_file/* readableBlocks */.j4)(await (0,tree/* readOne */.JF)((0,tree/* commitTree */.SC)(git, commit), file))).map(lock_file/* releaseOf */.l7);
+    const wasChosen = async ({ release, file }) => {
+        for (const { sha, parent } of await commits()) {
+            if ((await lockedAt(sha, file)).includes(release) && !(await lockedAt(parent, file)).includes(release))
+                return true;
+        }
+        return false;
+    };
+    const findings = [];
+    for (const { file, before, after, constrained } of locks) {
+        for (const block of after) {
+            const finding = { release: (0,lock_file/* releaseOf */.l7)(block), file };
+            const isAccepted = before.map(lock_file/* releaseOf */.l7).includes(finding.release) ||
+                constrained.has((0,providers/* shortName */.EU)(block)) ||
+                (await onBase((0,providers/* shortName */.EU)(block))).includes(block.version) ||
+                (await wasChosen(finding));
+            if (!isAccepted)
+                findings.push(finding);
+        }
+    }
+    return findings;
+}
+/**
+ * Whether the change may be why the lock file lacks a provider that `init` installed. It then makes no difference that
+ * the base locks this version elsewhere, since an apply takes whichever is the newest by then.
+ */
+function isLeftUnlocked(release, { before, after, constrained, mayChangeModules }) {
+    const [name = ''] = release.split(' ');
+    const isDropped = before.some((old) => (0,providers/* shortName */.EU)(old) === name && !after.some(({ address }) => address === old.address));
+    return isDropped || (mayChangeModules && !constrained.has(name));
+}
+function byRelease(findings, sentence) {
+    return [...(0,collections/* groupBy */.$z)(findings, ({ release }) => release)].map(([release, all]) => sentence(release, (0,words/* someOf */.yU)((0,collections/* unique */.Am)(all.map(({ file }) => file)), 3)));
+}
+
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/config.ts
+var config = __webpack_require__(5095);
+// EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
+var discover = __webpack_require__(4437);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/merge-effect.ts
+
+
+
+
+
+
+/** `merged` is the commit or the tree that takes the place of `base`. */
+async function readMergeEffect(git, base, merged) {
+    const change = await (0,src_change/* changeBetween */.V)(git, base, merged);
+    // From the base, so that the pull request cannot exclude a state that it changes.
+    const { states } = await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before));
+    return { change, states, inputs: (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, merged)) };
+}
+/** One digest for the inputs of all these states. */
+async function jointDigest(inputs, states) {
+    const digests = new Map();
+    for (const { id } of states)
+        digests.set((0,ids/* canonicalId */.iS)(id), (0,states_digest/* digestOf */.ol)(await inputs.of(id)));
+    return (0,states_digest/* digestOf */.ol)(digests);
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var tool = __webpack_require__(6122);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/tool-pins.ts
+var tool_pins = __webpack_require__(1209);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/new-pins.ts
+
+
+/** The versions that a change pins anew for a state: one for its tool at most, and for a unit one for Terragrunt. */
+async function newPins(change, defaultTool) {
+    const [before, after] = await Promise.all([(0,tool_pins/* readPins */.L)(change.before), (0,tool_pins/* readPins */.L)(change.after)]);
+    return (state) => {
+        const { path, terragrunt } = state;
+        const isNew = (pin) => !before(path).some((old) => old.program === pin.program && old.file === pin.file && old.version === pin.version);
+        const changed = after(path).filter(isNew);
+        return [
+            // A pin of the other tool counts too: a plan by this one says nothing about it.
+            changed.find(({ program }) => program === (0,tool/* toolOf */.wS)(state, defaultTool)) ??
+                changed.find(({ program }) => program !== 'terragrunt'),
+            changed.find(({ program }) => terragrunt && program === 'terragrunt'),
+        ].filter((pin) => pin !== undefined);
+    };
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var parser = __webpack_require__(4903);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+;// CONCATENATED MODULE: ./packages/terraform/src/states/workspace-use.ts
+
+
+
+
+
+// A read of the workspace's name, or a `cloud` or `remote` backend that picks its workspaces by tag or prefix.
+const USE = /\b(?:terraform|tofu)\.workspace\b|\bworkspaces"?[\s=:[]*\{[^}]*\b(?:tags|prefix)"?\s*[=:]/g;
+/** The first place at which these files show that their root may have several workspaces. */
+async function findWorkspaceUse(tree, files) {
+    const code = files.filter((file) => (0,kinds/* isModuleFile */.LQ)(file) || (0,kinds/* isTerragruntFile */.lx)(file)).sort();
+    for (const [file, text] of await (0,file_index/* readThroughLinks */.R)(tree, code)) {
+        const uses = [...text.matchAll(USE)].map((match) => match.index);
+        const prose = uses.length > 0 ? await proseIn(text, file) : [];
+        const use = uses.find((at) => !prose.some(({ start, end }) => start <= at && at < end));
+        if (use !== undefined)
+            return { file, line: text.slice(0, use).split('\n').length };
+    }
+    return undefined;
+}
+/** In JSON and in Terragrunt's `generate` blocks, a string can be code. */
+async function proseIn(text, file) {
+    const body = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, (0,parser/* parseFile */.CJ)(text, file));
+    if (!body)
+        return [];
+    const values = (0,kinds/* isNativeModuleFile */.Qz)(file) ? (0,syntax/* attributesIn */.lH)(body).flatMap(({ value }) => [...(0,syntax/* withDescendants */.dz)(value)]) : [];
+    return [...body.comments, ...values.filter(({ kind }) => kind === 'literal')];
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/workspaces.ts
+
+
+
+
+
+
+
+/** `reports` are the head's. The states' settings are the base branch's, so a pull request cannot ignore a workspace. */
+async function readWorkspaces({ states, inputs }, reports) {
+    const found = { reported: [], unplanned: [] };
+    const reportsIn = (0,collections/* groupBy */.$z)(reports, ({ state }) => (0,ids/* directoryOf */.jt)(state));
+    const present = states.filter(({ deleted }) => !deleted);
+    for (const [path, ofRoot] of (0,collections/* groupBy */.$z)(present, (state) => state.path)) {
+        const [first] = ofRoot;
+        const own = reportsIn.get(path) ?? [];
+        const isIgnored = (0,globs/* globMatcher */.fU)(first.settings.ignoreWorkspaces ?? []);
+        const configured = ofRoot.map(({ id }) => (0,ids/* workspaceOf */.B3)(id));
+        const reported = own
+            .map(({ state }) => (0,ids/* workspaceOf */.B3)(state))
+            .filter((name) => !configured.includes(name) && !isIgnored(name));
+        found.reported.push(...reported.map((workspace) => ({ ...first, id: `${path}:${workspace}`, workspace })));
+        const known = [...configured, ...reported];
+        const listed = (0,collections/* unique */.Am)(own.flatMap(({ workspaces = [] }) => workspaces));
+        const unlisted = listed.filter((name) => !known.includes(name) && !isIgnored(name));
+        const isUntold = own.length > 0 && listed.length === 0 && first.workspace === undefined;
+        const use = isUntold ? await findWorkspaceUse(inputs.tree, [...(await inputs.of(first.id)).keys()]) : undefined;
+        if (unlisted.length > 0 || use) {
+            const inUse = known.filter((name) => name !== 'default' || listed.length === 0 || listed.includes(name));
+            found.unplanned.push({ path, known: inUse, unlisted, use });
+        }
+    }
+    return found;
+}
+function workspacesProblem({ path, known, unlisted, use }) {
+    if (use) {
+        return (`${path} may have workspaces (${(0,errors/* formatLocation */.j$)(use)}), and its report does not list them. ` +
+            `Name them all: ${addRule(path, known)}.`);
+    }
+    return (`The backend of ${path} also holds ${(0,words/* someOf */.yU)(unlisted)}, which no plan covers. ` +
+        `To plan each workspace, ${addRule(path, [...known, ...unlisted])}. To leave one out, use "ignoreWorkspaces" there.`);
+}
+function addRule(path, workspaces) {
+    const rule = `{ paths: ${JSON.stringify([path])}, workspaces: ${JSON.stringify(workspaces)} }`;
+    return `add ${rule} to the rules of ${config/* CONFIG_FILE */.g2} on the base branch`;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/facts/gather.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** Works out from git what merging into `tip` would do. Reports are trusted only for what their plans found. */
+async function gatherFacts(run, tip, folder, inputs, context) {
+    const { git, clock } = context;
+    const { pullRequest, head } = run;
+    const { base, mergeCommit } = await (0,pull_request_context/* resolvePullRequest */.D)(run, context);
+    await (0,src_history/* resolveCommit */.WL)(git, tip);
+    await (0,src_history/* resolveCommit */.WL)(git, head);
+    const event = (0,pull_request_context/* eventOf */.A)(context).pullRequest;
+    const startedOn = event?.number === pullRequest.number ? event.baseBranch : undefined;
+    const hasOtherBase = (startedOn !== undefined && startedOn !== pullRequest.base.branch) ||
+        (!!mergeCommit && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, base), tip)) !== base);
+    const [headReports, anyReports] = [(0,report_files/* latestReports */.rv)(folder.reports, head), (0,report_files/* latestReports */.rv)(folder.reports)];
+    const reports = [...headReports.values()];
+    const unreadableReports = folder.unreadable.map(({ message }) => message);
+    const facts = { pullRequest, head, now: clock.now(), hasOtherBase, reports, unreadableReports };
+    const merged = mergeCommit && base === tip ? mergeCommit : await (0,src_history/* mergedTree */.LL)(git, tip, head);
+    if (merged === undefined)
+        return facts;
+    const effect = await readMergeEffect(git, tip, merged);
+    const { change } = effect;
+    const workspaces = await readWorkspaces(effect, reports);
+    const newPinsOf = await newPins(change, inputs.tool);
+    const atHead = (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, head));
+    const checkedOut = mergeCommit ? (0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, mergeCommit)) : atHead;
+    const states = [];
+    for (const state of [...effect.states, ...workspaces.reported]) {
+        const { id, deleted } = state;
+        const report = headReports.get((0,ids/* canonicalId */.iS)(id)) ?? anyReports.get((0,ids/* canonicalId */.iS)(id));
+        const digest = (0,states_digest/* digestOf */.ol)(await effect.inputs.of(id));
+        const onBase = report?.inputs === digest ? {} : await changesOnBase(id, { merged: effect.inputs, atHead, checkedOut });
+        states.push({ id, deleted, report, inputs: digest, newPins: newPinsOf(state), ...onBase });
+    }
+    const isAllowed = (0,globs/* globMatcher */.fU)(inputs['allowed-files']);
+    const read = new Set(effect.states.flatMap(({ changedFiles }) => changedFiles));
+    const judged = change.files.filter(({ path }) => !isAllowed(path));
+    const merge = {
+        states,
+        inputs: await jointDigest(effect.inputs, effect.states),
+        workspaces: workspaces.unplanned,
+        unreadFiles: judged.map(({ path }) => path).filter((path) => !read.has(path)),
+        otherEdits: await (0,version_diff/* editsBeyondVersions */.Sc)(change, judged.filter(({ path }) => read.has(path))),
+        lockReview: await lockReviewReasons(run, { change, states: effect.states, reports, authors: inputs.authors }, git),
+    };
+    return { ...facts, merge };
+}
+/** A plan of this run saw the head alone or a merge commit. What the merge holds beyond those came from the base. */
+async function changesOnBase(id, { merged, atHead, checkedOut }) {
+    const asMerged = await merged.of(id);
+    const sinceCheckout = (0,states_digest/* differingFiles */.Ys)(asMerged, await checkedOut.of(id));
+    return {
+        changedOnBase: (0,collections/* unique */.Am)([...sinceCheckout, ...(0,states_digest/* differingFiles */.Ys)(asMerged, await atHead.of(id))]),
+        changedSinceCheckout: sinceCheckout.length > 0 || ((await merged.has(id)) && !(await checkedOut.has(id))),
+    };
+}
+
+// EXTERNAL MODULE: ./packages/github/src/client.ts + 3 modules
+var client = __webpack_require__(4512);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/loaded-modules.ts
 var loaded_modules = __webpack_require__(4133);
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/proof.ts
+// EXTERNAL MODULE: ./packages/terraform/src/versions/constraints.ts
+var constraints = __webpack_require__(9228);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/report-problems.ts
+
 
 
 
 
 const PLAN_AGAIN = 'Plan it again.';
 /** Undefined if the state has a report that holds. That may still show changes. */
-function gapOf(state, context) {
+function reportProblem(state, context) {
     const { id, deleted, report, newPins } = state;
     if (deleted) {
         return {
@@ -1733,9 +1849,9 @@ function gapOf(state, context) {
         const problem = `The report of ${id} is for ${(0,words/* shortSha */.Fu)(report.commit)}, not for the head ${(0,words/* shortSha */.Fu)(context.head)}.`;
         return { problem, remedy: PLAN_AGAIN };
     }
-    const gap = failedPlan(report) ?? newPins.map((pin) => otherVersion(report, pin)).find(Boolean);
-    if (gap || report.verdict !== 'no-changes')
-        return gap;
+    const found = failedPlan(report) ?? newPins.map((pin) => otherVersion(report, pin)).find(Boolean);
+    if (found || report.verdict !== 'no-changes')
+        return found;
     const isOld = context.now - Date.parse(report.plannedAt) > context.maxAge;
     const tooOld = { problem: `The plan of ${id} dates from ${report.plannedAt}, which is past "max-age".` };
     return otherInputs(state, report) ?? (isOld ? { ...tooOld, remedy: PLAN_AGAIN } : undefined);
@@ -1752,9 +1868,6 @@ function failedPlan({ state, verdict, error }) {
         remedy: 'Plan it whole, with no -target, -exclude or -refresh-only.',
     };
 }
-function isVersion(pin) {
-    return /^\d+(\.\d+)*(-[\w.]+)?$/.test(pin);
-}
 function missingReport({ id, changedSinceCheckout }, { reports }) {
     if (changedSinceCheckout)
         return { problem: `On the base branch, ${id} now reads this change too, and has no plan.` };
@@ -1767,7 +1880,7 @@ function missingReport({ id, changedSinceCheckout }, { reports }) {
 }
 function otherVersion(report, { program, version, file }) {
     const used = program === 'terragrunt' ? report.terragruntVersion : report.toolVersion;
-    if (!isVersion(version) || `${used ?? ''}.`.startsWith(`${version}.`))
+    if (!(0,constraints/* isVersion */.lF)(version) || (0,constraints/* fitsToolPin */.iF)(used ?? '', version))
         return undefined;
     const name = program === 'terragrunt' ? 'Terragrunt version' : 'version';
     return {
@@ -1811,16 +1924,22 @@ function otherInputs({ id, inputs, changedOnBase = [] }, report) {
 
 
 
-// Repeating a run would not do: it checks out the same commit again.
-const REBASE = 'Have Renovate rebase the pull request.';
+
+
+/** Repeating a run would not do: it checks out the same commit again. */
+function rebaseRemedy(pullRequest) {
+    return `Have ${(0,bots/* botOf */.z2)(pullRequest).name} rebase the pull request.`;
+}
 /** Every reason not to merge, the gravest first. None means that it may merge. */
 function refusalsOf(facts, policy) {
-    const gaps = gapsOf(facts, policy);
+    const problems = reportProblems(facts, policy);
     return [
-        ...gaps.flatMap(({ problem, remedy }) => remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }]),
+        ...problems.flatMap(({ problem, remedy }) => remedy === undefined ? [] : [{ kind: 'unknown', reason: `${problem} ${remedy}` }]),
         ...(facts.merge?.workspaces ?? []).map((root) => ({ kind: 'unknown', reason: workspacesProblem(root) })),
         // After those, so that a new run is started only when it can help.
-        ...gaps.flatMap(({ problem, remedy }) => remedy === undefined ? [{ kind: 'unknown', reason: `${problem} ${REBASE}`, outdated: problem }] : []),
+        ...problems.flatMap(({ problem, remedy }) => remedy === undefined
+            ? [{ kind: 'unknown', reason: `${problem} ${rebaseRemedy(facts.pullRequest)}`, outdated: problem }]
+            : []),
         ...changesRefusal(facts, policy),
         ...reasonsForReview(facts, policy).map((reason) => ({ reason, kind: 'review' })),
     ];
@@ -1830,15 +1949,18 @@ function otherReports({ reports, merge }) {
     const used = new Set(merge?.states.map(({ report }) => report));
     return reports.filter((report) => !used.has(report));
 }
-function gapsOf(facts, { maxAge }) {
+function reportProblems(facts, { maxAge }) {
     const { hasOtherBase, merge, unreadableReports } = facts;
     return [
-        hasOtherBase && { problem: 'The base branch has changed since this run began.', remedy: REBASE },
-        !merge && { problem: 'The pull request conflicts with its base.', remedy: REBASE },
+        hasOtherBase && {
+            problem: 'The base branch has changed since this run began.',
+            remedy: rebaseRemedy(facts.pullRequest),
+        },
+        !merge && { problem: 'The pull request conflicts with its base.', remedy: rebaseRemedy(facts.pullRequest) },
         ...unreadableReports.map((message) => ({ problem: 'A report cannot be read.', remedy: message })),
-        ...(merge?.states ?? []).map((state) => gapOf(state, { ...facts, maxAge })),
+        ...(merge?.states ?? []).map((state) => reportProblem(state, { ...facts, maxAge })),
         ...otherReports(facts).map(failedPlan),
-    ].filter((gap) => typeof gap === 'object');
+    ].filter((found) => typeof found === 'object');
 }
 function changesRefusal({ reports, head, approver }, { failOnChanges }) {
     const changing = reports.filter(({ verdict }) => verdict === 'changes');
@@ -1870,7 +1992,7 @@ function reasonsForReview({ pullRequest, merge }, { maxStates }) {
             `The pull request affects ${(0,words/* count */.U9)(states.length, 'state')}, and "max-states" is ${maxStates}. ` +
                 (states.every(({ id }) => (0,ids/* directoryOf */.jt)(id) === (0,ids/* directoryOf */.jt)(states[0]?.id ?? ''))
                     ? 'They are workspaces of one root, so raise that input.'
-                    : 'Have Renovate open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.'),
+                    : `Have ${(0,bots/* botOf */.z2)(pullRequest).name} open one pull request per state, or raise that input. "steadystate states --base" says why each is affected.`),
         unreadFiles.length > 0 &&
             `No planned state reads ${(0,words/* someOf */.yU)(unreadFiles)}. If such a change is always safe, add it to "allowed-files".`,
         ...otherEdits.map((edit) => edit.unpins
@@ -1878,7 +2000,7 @@ function reasonsForReview({ pullRequest, merge }, { maxStates }) {
             : `More than versions change, so a person must merge it. ${(0,errors/* formatLocation */.j$)(edit)}: ${edit.message}`),
         ...states
             .flatMap(({ newPins }) => newPins)
-            .filter(({ version }) => !isVersion(version))
+            .filter(({ version }) => !(0,constraints/* isVersion */.lF)(version))
             .map(({ file, version }) => `${file} now says "${version}", which no plan can be checked against. Pin an exact version.`),
         ...states.map(({ id, report }) => report?.missedModules && `${id}: ${(0,loaded_modules/* missedModulesProblem */.Q)(report.missedModules)}`),
         ...lockReview,
@@ -1886,8 +2008,101 @@ function reasonsForReview({ pullRequest, merge }, { maxStates }) {
     return reasons.filter((reason) => typeof reason === 'string');
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/queue.ts
+;// CONCATENATED MODULE: ./packages/github/src/reviews.ts
 
+
+/** Oldest first, without those that only comment. */
+async function listReviews({ octokit, repository }, number) {
+    const pages = octokit.paginate(octokit.rest.pulls.listReviews, { ...repository, pull_number: number, per_page: 100 });
+    return (await (0,src_errors/* needing */.hB)('pull-requests: read', pages)).flatMap(({ id, user, state, commit_id: commit, body }) => {
+        if (!user || state === 'COMMENTED' || state === 'PENDING')
+            return [];
+        return [{ id, author: user.login, authorIsBot: user.type === 'Bot', state, commit, body }];
+    });
+}
+/** The approvals of this very commit that their authors have not taken back. */
+function approvalsOf(reviews, commit) {
+    const lastWords = new Map(reviews.map((review) => [review.author, review]));
+    return [...lastWords.values()].filter((review) => review.state === 'APPROVED' && review.commit === commit);
+}
+/** Names the commit, since GitHub would otherwise approve whichever is newest. */
+async function approve(github, number, commit, body) {
+    const request = { ...github.repository, pull_number: number, commit_id: commit, event: 'APPROVE', body };
+    const approving = (0,create_once/* createOnce */.U)(github, () => github.octokit.rest.pulls.createReview(request), async () => approvalsOf(await listReviews(github, number), commit).find((review) => review.body === body));
+    await (0,src_errors/* needing */.hB)('pull-requests: write', approving);
+}
+async function dismiss(github, number, review, message) {
+    const request = { ...github.repository, pull_number: number, review_id: review.id, message };
+    await (0,src_errors/* needing */.hB)('pull-requests: write', github.octokit.rest.pulls.dismissReview(request));
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/approval.ts
+
+
+
+
+
+
+const MARKER = '<!-- steadystate:approval {"format":1} -->';
+/** A person with write access who has approved the head. Bots and our own machine accounts do not count. */
+async function personWhoApproved({ github, pullRequest, head }, machine, authors) {
+    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head).filter(({ authorIsBot, body }) => !authorIsBot && !body.startsWith(MARKER));
+    if (approvals.length === 0)
+        return undefined;
+    const ours = [...authors, await (0,accounts/* ownLogin */.C4)(github), ...(machine ? [await (0,accounts/* ownLogin */.C4)(machine)] : [])];
+    for (const { author } of approvals) {
+        if (!(0,accounts/* isAmong */.FB)(author, ours) && (await (0,accounts/* hasWriteAccess */.sv)(github, author)))
+            return author;
+    }
+    return undefined;
+}
+/** Approves the planned commit as the machine account, once. False if the head moved meanwhile. */
+async function approveHead(run, machine) {
+    const { github, pullRequest, head } = run;
+    const login = await (0,accounts/* ownLogin */.C4)(machine);
+    const approvals = approvalsOf(await listReviews(github, pullRequest.number), head);
+    if (!approvals.some(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
+        const body = `${MARKER}\nThe plan of ${(0,words/* shortSha */.Fu)(head)} is empty, and only versions change.`;
+        await approve(machine, pullRequest.number, head, body).catch((error) => {
+            throw explained(error, login);
+        });
+    }
+    // Approvals outlive pushes, and the run for the new head may have looked for ours before it was there.
+    if ((await (0,pull_requests/* readPullRequest */.DQ)(github, pullRequest.number)).head.commit === head)
+        return true;
+    await withdrawApprovals(run, machine, head);
+    return false;
+}
+/** Dismisses the machine account's approvals: all of them, or those of one commit. */
+async function withdrawApprovals(run, machine, ofCommit) {
+    const { number } = run.pullRequest;
+    const approvals = (await listReviews(run.github, number)).filter(({ state, commit }) => state === 'APPROVED' && (ofCommit === undefined || commit === ofCommit));
+    if (approvals.length === 0)
+        return;
+    const login = await (0,accounts/* ownLogin */.C4)(machine);
+    for (const review of approvals.filter(({ author }) => (0,accounts/* sameLogin */.Up)(author, login))) {
+        await dismiss(machine, number, review, 'The pull request as it is now has not been shown to be safe.');
+    }
+}
+function explained(error, login) {
+    if (!(error instanceof src_errors/* GitHubError */.y_))
+        return error;
+    if (error.mentions('approve your own')) {
+        return new errors/* UserError */.yo(`"approve-token" belongs to ${login}, who opened this pull request, and nobody can approve their own. ` +
+            'Use the token of another machine account.');
+    }
+    if (error.mentions('not permitted to approve')) {
+        return new errors/* UserError */.yo('The repository forbids approvals by GitHub Actions. Give "approve-token" the token of a machine account, or turn on ' +
+            '"Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.');
+    }
+    return error;
+}
+
+// EXTERNAL MODULE: ./packages/github/src/comments.ts
+var comments = __webpack_require__(4391);
+// EXTERNAL MODULE: ./packages/github/src/markers.ts
+var markers = __webpack_require__(9606);
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/queue.ts
 
 
 
@@ -1912,15 +2127,17 @@ async function recordInputs(run, state, inputs) {
     const marker = await latestMarker(run);
     if (marker?.data.head === head && marker.data.inputs === inputs)
         return;
-    const text = `The gate passed ${(0,words/* shortSha */.Fu)(head)}. The merge queue checks that its states' inputs are still the same.`;
+    const text = `The merge check passed ${(0,words/* shortSha */.Fu)(head)}. The merge queue checks that its states' inputs are still the same.`;
     const body = (0,markers/* withMarker */.Pe)(PASSED, { head, inputs }, text);
     await (marker ? (0,comments/* editComment */.QA)(github, marker.post.id, body) : (0,comments/* addComment */.BC)(github, pullRequest.number, body));
 }
 /** Whether an entry of the merge queue leaves its states as the gate saw them. */
 async function checkQueueEntry(group, inputs, context) {
     const { git } = context;
-    const run = await pullRequestOf(group, inputs, context);
-    if (run && !(0,pull_request/* isByAuthors */.um)(run.pullRequest, inputs.authors)) {
+    const run = group.pullRequest === undefined
+        ? undefined
+        : await (0,pull_request_open/* openPullRequest */.Hw)({ ...inputs, 'pull-request': group.pullRequest }, context);
+    if (run && !(0,accounts/* isAmong */.FB)(run.pullRequest.author, inputs.authors)) {
         return { passes: true, reason: `The pull request is by ${run.pullRequest.author}, so it is left to people.` };
     }
     const effect = await readMergeEffect(git, await (0,src_history/* resolveCommit */.WL)(git, group.base), await (0,src_history/* resolveCommit */.WL)(git, group.head));
@@ -1932,81 +2149,20 @@ async function checkQueueEntry(group, inputs, context) {
     // With no marker, as from an earlier release, the base must not have touched the states since the fork.
     const passed = marker?.data.head === run.head
         ? marker.data.inputs
-        : await jointDigest((0,states_digest/* readInputs */.Ko)((0,tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, run.head))), effect.states);
+        : await jointDigest((0,states_digest/* readInputs */.Ko)(await (0,src_history/* treeAt */.Ss)(git, run.head)), effect.states);
     const states = (0,words/* someOf */.yU)(effect.states.map(({ id }) => id));
     return passed === (await jointDigest(effect.inputs, effect.states))
         ? { passes: true, reason: `The merge queue leaves ${states} as planned.` }
-        : { passes: false, reason: `The merge queue gives ${states} other inputs than were planned. ${REBASE}` };
-}
-async function pullRequestOf(group, inputs, context) {
-    if (group.pullRequest === undefined)
-        return undefined;
-    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
-    const pullRequest = await (0,pull_requests/* readPullRequest */.DQ)(github, group.pullRequest);
-    return { github, pullRequest, head: pullRequest.head.commit };
+        : {
+            passes: false,
+            reason: `The merge queue gives ${states} other inputs than were planned. ${rebaseRemedy(run.pullRequest)}`,
+        };
 }
 async function latestMarker({ github, pullRequest }) {
     return (await (0,markers/* markerReader */.ug)(github, PASSED)(await (0,comments/* listComments */.fg)(github, pullRequest.number))).at(-1);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/status.ts
-
-
-const MAY_MERGE = 'The plan is empty, and only versions change.';
-function gateStatus({ github, head, fromFork }, inputs, { env, log }) {
-    const context = inputs['dry-run'] ? undefined : inputs['status-context'];
-    const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
-    const post = async (passes, description) => {
-        if (!context)
-            return;
-        try {
-            await ensureStatus(github, head, { context, state: passes ? 'success' : 'failure', description, url });
-        }
-        catch (error) {
-            // A fork's run has a token that cannot write, and that must not fail its check.
-            if (!fromFork || !(error instanceof errors/* UserError */.yo))
-                throw error;
-            log.warning(`Could not post the status for a fork's pull request. ${error.message}`);
-        }
-    };
-    return {
-        post,
-        async withdraw(description) {
-            if (!context)
-                return;
-            const isGreen = await showsStatus(github, head, { context, state: 'success', description: MAY_MERGE });
-            if (isGreen !== false)
-                await post(false, description);
-        },
-    };
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/act.ts
-
-
-
-
-
-/**
- * Our status is the last thing to turn green, since GitHub may merge at that moment. Undefined if `stillHolds`, which
- * is asked just before anything can merge, says no.
- */
-async function letThrough(run, means, digest, stillHolds) {
-    const route = await chooseRoute(run, means);
-    if (means.machine && !(await approveHead(run, means.machine)))
-        return HEAD_MOVED;
-    await recordInputs(run, await readMergeState(run.github, run.pullRequest.number), digest);
-    if (!(await stillHolds()))
-        return undefined;
-    const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
-    if (left?.result === 'skipped')
-        return left;
-    await means.status.post(true, MAY_MERGE);
-    const done = left ?? (await mergeDirectly(run, route, means, stillHolds));
-    return !done || done.result === 'skipped' ? done : { ...done, reason: `${MAY_MERGE} ${done.reason}` };
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/hold-back.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/block.ts
 
 
 
@@ -2016,16 +2172,8 @@ async function letThrough(run, means, digest, stillHolds) {
 /** Each step can be what stops a merge, so one that fails must not keep the others from being tried. */
 class Attempts {
     failures = [];
-    async try(step) {
-        try {
-            return await step;
-        }
-        catch (error) {
-            if (!(error instanceof errors/* UserError */.yo))
-                throw error;
-            this.failures.push(error.message);
-            return undefined;
-        }
+    try(step) {
+        return step.catch((0,errors/* handling */.AB)(errors/* UserError */.yo, ({ message }) => void this.failures.push(message)));
     }
 }
 /** Takes back an earlier pass of the head. It comes before the decision, which takes time and can fail. */
@@ -2036,26 +2184,26 @@ async function withdrawPass(run, { status }) {
     if (run.pullRequest.autoMergeEnabled)
         await attempts.try(disableAutoMerge(run.github, run));
 }
-async function holdBack(run, refusal, means, digest) {
+async function blockMerge(run, refusal, options, digest) {
     const { github, pullRequest, head } = run;
     const { reason, kind, unapproved, outdated } = refusal;
     const attempts = new Attempts();
     if (kind !== 'review')
-        await attempts.try(means.status.post(false, reason));
+        await attempts.try(options.status.post(false, reason));
     const state = await attempts.try(readMergeState(github, pullRequest.number));
     if (state && state.headRefOid !== head)
         return HEAD_MOVED;
     if (!state || state.autoMergeRequest)
         await attempts.try(disableAutoMerge(github, run));
-    // A push empties the queue by itself, so this entry is for the head. A person's stays while the gate is open to them.
+    // A push empties the queue by itself, so this entry is for the head. It stays if a person may merge this.
     if (state?.isInMergeQueue && (kind !== 'review' || unapproved))
         await attempts.try(dequeue(github, run));
-    if (means.machine)
-        await attempts.try(withdrawApprovals(run, means.machine));
+    if (options.machine)
+        await attempts.try(withdrawApprovals(run, options.machine));
     if (kind === 'review') {
         if (state)
             await attempts.try(recordInputs(run, state, digest));
-        await attempts.try(means.status.post(attempts.failures.length === 0, reason));
+        await attempts.try(options.status.post(attempts.failures.length === 0, reason));
     }
     if (attempts.failures.length > 0) {
         throw new errors/* UserError */.yo(`${reason} Holding the pull request back failed: ${attempts.failures.join(' ')}`);
@@ -2064,7 +2212,7 @@ async function holdBack(run, refusal, means, digest) {
     const wasOn = pullRequest.autoMergeEnabled || state?.autoMergeRequest;
     return { result: 'refused', reason: wasOn ? `${told} Auto-merge was turned off.` : told };
 }
-/** Once the branch holds the base's tip, nothing is outdated until the base moves again: so this happens once for each. */
+/** After this the branch holds the base's tip, so it is updated at most once for each commit of the base. */
 async function startFreshRun(run, problem, otherwise) {
     try {
         // A push with the workflow's own token starts no run.
@@ -2080,7 +2228,32 @@ async function startFreshRun(run, problem, otherwise) {
     }
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/automerge/judge.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/effects/pass.ts
+
+
+
+
+
+/**
+ * Our status is the last thing to turn green, since GitHub may merge at that moment. Undefined if `stillHolds`, which
+ * is asked just before anything can merge, says no.
+ */
+async function passAndMerge(run, options, digest, stillHolds) {
+    const route = await chooseRoute(run, options);
+    if (options.machine && !(await approveHead(run, options.machine)))
+        return HEAD_MOVED;
+    await recordInputs(run, await readMergeState(run.github, run.pullRequest.number), digest);
+    if (!(await stillHolds()))
+        return undefined;
+    const left = route.viaAutoMerge ? await leaveToAutoMerge(run, route) : undefined;
+    if (left?.result === 'skipped')
+        return left;
+    await options.status.post(true, MAY_MERGE);
+    const done = left ?? (await mergeDirectly(run, route, options, stillHolds));
+    return !done || done.result === 'skipped' ? done : { ...done, reason: `${MAY_MERGE} ${done.reason}` };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/automerge/gate.ts
 
 
 
@@ -2092,16 +2265,16 @@ async function startFreshRun(run, problem, otherwise) {
 
 
 /** Decides on an open update at its current head, and carries that out. */
-async function judge(run, evidence, status, inputs, context) {
-    const means = meansOf(run, status, inputs, context);
-    const decideAgain = (earlier) => decide(run, evidence, means, inputs, context, earlier);
+async function runGate(run, evidence, status, inputs, context) {
+    const options = optionsOf(run, status, inputs, context);
+    const decideAgain = (earlier) => decide(run, evidence, options, inputs, context, earlier);
     if (inputs['dry-run'])
-        return dryRun(run, await decideAgain(), means);
-    const isEmpty = [...reportsOfHead(evidence.folder, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
+        return dryRun(run, await decideAgain(), options);
+    const isEmpty = [...(0,report_files/* latestReports */.rv)(evidence.folder.reports, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
     if (!isEmpty)
-        await withdrawPass(run, means);
+        await withdrawPass(run, options);
     const orHoldBack = async (error) => {
-        await holdBack(run, { kind: 'unknown', reason: (0,errors/* messageOf */.bD)(error) }, means);
+        await blockMerge(run, { kind: 'unknown', reason: (0,errors/* messageOf */.bD)(error) }, options);
         throw error;
     };
     let decision = await decideAgain().catch(orHoldBack);
@@ -2113,7 +2286,7 @@ async function judge(run, evidence, status, inputs, context) {
     while (!done) {
         const [refusal] = decision.refusals;
         const digest = decision.facts.merge?.inputs;
-        done = await (refusal ? holdBack(run, refusal, means, digest) : letThrough(run, means, digest, stillHolds));
+        done = await (refusal ? blockMerge(run, refusal, options, digest) : passAndMerge(run, options, digest, stillHolds));
     }
     return { ...decision, ...done };
 }
@@ -2123,11 +2296,9 @@ async function decide(run, evidence, { machine }, inputs, context, earlier) {
     if (earlier?.tip === tip)
         return earlier;
     const facts = await evidence.factsAt(tip);
-    const noApprover = (error) => {
-        if (!(error instanceof errors/* UserError */.yo))
-            throw error;
+    const noApprover = (0,errors/* handling */.AB)(errors/* UserError */.yo, (error) => {
         context.log.warning(`The reviews could not be read, so no approval counts. ${error.message}`);
-    };
+    });
     const hasChanges = facts.reports.some(({ verdict }) => verdict === 'changes');
     const approver = hasChanges ? await personWhoApproved(run, machine, inputs.authors).catch(noApprover) : undefined;
     const policy = {
@@ -2137,24 +2308,24 @@ async function decide(run, evidence, { machine }, inputs, context, earlier) {
     };
     return { tip, facts, refusals: refusalsOf({ ...facts, approver }, policy) };
 }
-async function dryRun(run, decision, means) {
+async function dryRun(run, decision, options) {
     const [refusal] = decision.refusals;
     if (refusal)
         return { ...decision, result: 'refused', reason: refusal.reason };
-    const { viaAutoMerge } = await chooseRoute(run, means);
+    const { viaAutoMerge } = await chooseRoute(run, options);
     const how = viaAutoMerge
         ? 'turn on auto-merge'
         : 'merge once the other checks pass, since this check is not required';
     return { ...decision, result: 'would-merge', reason: `${MAY_MERGE} Dry run: would ${how}.` };
 }
-function meansOf({ github }, status, inputs, context) {
+function optionsOf({ github }, status, inputs, context) {
     const { GITHUB_RUN_ID: runId, GITHUB_JOB: id } = context.env;
     const approveToken = inputs['approve-token'];
     return {
         gate: { statusContext: inputs['status-context'], job: runId && id ? { runId, id } : undefined },
         method: inputs['merge-method'],
         waitMilliseconds: inputs.wait,
-        machine: approveToken ? (0,client/* connect */.N)(github.repository, approveToken, context) : undefined,
+        machine: approveToken ? (0,client.connect)(github.repository, approveToken, context) : undefined,
         status,
     };
 }
@@ -2177,8 +2348,7 @@ function detailsOf(facts, [, ...others]) {
             .filter(({ verdict }) => verdict !== 'no-changes')
             .map((report) => [(0,src_document/* code */.aY)(report.state), planOf(report, head)]),
     ];
-    const also = others.length > 0 ? [(0,src_document/* heading */.R_)('Also in the way'), (0,src_document/* bullets */.e5)(others.map(({ reason }) => reason))] : [];
-    return [(0,src_document/* table */.tp)(['State', 'Plan'], rows), ...also];
+    return [(0,src_document/* table */.tp)(['State', 'Plan'], rows), ...(0,src_document/* section */.uW)('Also in the way', (0,src_document/* bullets */.e5)(others.map(({ reason }) => reason)))];
 }
 function planOf(report, head) {
     if (!report)
@@ -2204,16 +2374,17 @@ function planOf(report, head) {
 
 
 
+
 const AUTO_MERGE_IS_ON = 'Auto-merge is on, and a dry run leaves it on: GitHub may merge this pull request as soon as this check passes. ' +
-    'Turn it off, or run the gate without "dry-run".';
+    'Turn it off, or run this check without "dry-run".';
 /** `gather` is replaced only where histories are simulated without git. */
 async function run(inputs, context, gather = gatherFacts) {
-    const { mergeGroup } = (0,src_event/* readEvent */.j)(context.env);
+    const { mergeGroup } = (0,pull_request_context/* eventOf */.A)(context);
     if (mergeGroup)
         return runInQueue(mergeGroup, inputs, context);
     const location = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
     const folder = location === undefined ? { reports: [], unreadable: [] } : (0,report_files/* readReports */.oh)(location);
-    const target = await (0,pull_request/* openPullRequest */.Hw)(inputs, context).catch(async (error) => {
+    const target = await (0,pull_request_open/* openPullRequest */.Hw)(inputs, context).catch(async (error) => {
         await withdrawStatuses(folder, (0,errors/* messageOf */.bD)(error), inputs, context);
         throw error;
     });
@@ -2224,17 +2395,17 @@ async function run(inputs, context, gather = gatherFacts) {
     if (pullRequest.state === 'merged')
         return outcome('skipped', 'The pull request is merged.');
     const status = gateStatus({ ...target, fromFork: pullRequest.fromFork }, inputs, context);
-    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, inputs.authors))
-        return passOver(target, status, inputs.authors);
+    if (!(0,accounts/* isAmong */.FB)(pullRequest.author, inputs.authors))
+        return skipOtherAuthor(target, status, inputs.authors);
     if (pullRequest.state === 'closed')
-        return standDown('The pull request is closed.', status);
-    const moved = (0,pull_request/* supersededBecause */.zO)(target) ?? ((0,superseded/* wasSuperseded */.o)(context.env, head) ? HEAD_MOVED.reason : undefined);
+        return skipAndFail('The pull request is closed.', status);
+    const moved = (0,pull_request_open/* supersededBecause */.zO)(target) ?? ((0,superseded/* supersededHead */.p)(context, head) ? HEAD_MOVED.reason : undefined);
     if (moved)
-        return standDown(moved, status);
+        return skipAndFail(moved, status);
     const factsAt = (tip) => gather(target, tip, folder, inputs, context);
-    const { result, reason, facts, refusals } = await judge(target, { folder, factsAt }, status, inputs, context);
+    const { result, reason, facts, refusals } = await runGate(target, { folder, factsAt }, status, inputs, context);
     if (result === 'skipped')
-        return standDown(reason, status);
+        return skipAndFail(reason, status);
     const [refusal] = refusals;
     const failsStep = refusal !== undefined && refusal.kind !== 'review';
     const isExposed = inputs['dry-run'] && !failsStep && pullRequest.autoMergeEnabled;
@@ -2251,37 +2422,38 @@ async function runInQueue(group, inputs, context) {
     const { passes, reason } = await checkQueueEntry(group, inputs, context);
     // A required status is awaited in the queue too.
     if (inputs['status-context']) {
-        const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+        const github = await (0,pull_request_open/* connectToGitHub */.tZ)(inputs, context);
         await gateStatus({ github, head: group.head }, inputs, context).post(passes, reason);
     }
     return passes ? outcome('skipped', reason) : { ...outcome('refused', reason), status: 'failed' };
 }
-/** For when the pull request cannot be read. A failed job closes the gate by itself, but a status stays as it was. */
+/** For when the pull request cannot be read. A failed job blocks the merge by itself, but a status stays as it was. */
 async function withdrawStatuses({ reports }, why, inputs, context) {
     if (!inputs['status-context'])
         return;
-    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
-    for (const head of (0,collections/* unique */.A)(reports.filter(({ verdict }) => verdict !== 'no-changes').map(({ commit }) => commit))) {
+    const github = await (0,pull_request_open/* connectToGitHub */.tZ)(inputs, context);
+    for (const head of (0,collections/* unique */.Am)(reports.filter(({ verdict }) => verdict !== 'no-changes').map(({ commit }) => commit))) {
         await gateStatus({ github, head }, inputs, context).withdraw(why);
     }
 }
 /** A check belongs to a commit, so a pass would count if the pull request were reopened, or pushed back to it. */
-async function standDown(reason, status) {
+async function skipAndFail(reason, status) {
     await status.post(false, reason);
     return { ...outcome('skipped', reason), status: 'findings' };
 }
-async function passOver({ github, pullRequest, head }, status, authors) {
+async function skipOtherAuthor({ github, pullRequest, head }, status, authors) {
     const { author, authorIsBot } = pullRequest;
-    if (authorIsBot && pullRequest.head.branch.startsWith('renovate/')) {
-        const reason = `${author} opened this on a Renovate branch, but is not in "authors". If that is your Renovate, add it there.`;
+    const bot = authorIsBot && (0,bots/* botOfBranch */.TG)(pullRequest.head.branch);
+    if (bot) {
+        const reason = `${author} opened this on a ${bot.name} branch, but is not in "authors". If that is your ${bot.name}, add it there.`;
         await status.post(false, reason);
         return { ...outcome('refused', reason), status: 'failed' };
     }
     // A pass here would count for every pull request with this head.
-    const twins = await autoMergingAt(github, head);
-    const twin = twins.find((other) => authors.some((login) => (0,accounts/* sameLogin */.Up)(login, other.author)));
-    if (twin) {
-        const reason = `#${twin.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
+    const withSameHead = await autoMergingAt(github, head);
+    const update = withSameHead.find((other) => (0,accounts/* isAmong */.FB)(other.author, authors));
+    if (update) {
+        const reason = `#${update.number} has the same head, and would merge on a pass here. Close it, or push a commit here.`;
         return { ...outcome('refused', reason), status: 'failed' };
     }
     const reason = `The pull request is by ${author}, who is not in "authors", so it is left to people.`;
@@ -2295,7 +2467,7 @@ function outcome(result, reason) {
 
 /***/ }),
 
-/***/ 4613:
+/***/ 2411:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -2306,14 +2478,14 @@ __webpack_require__.d(__webpack_exports__, {
   run: () => (/* binding */ run)
 });
 
+// EXTERNAL MODULE: ./packages/bots/src/renovate/config.ts + 1 modules
+var renovate_config = __webpack_require__(3561);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/config.ts
 var src_config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/globs.ts
-var globs = __webpack_require__(6626);
 // EXTERNAL MODULE: ./packages/core/src/limits.ts
 var limits = __webpack_require__(7601);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
@@ -2322,12 +2494,8 @@ var src_tree = __webpack_require__(6842);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
 var src_codeowners = __webpack_require__(3649);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
 // EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
 var discover = __webpack_require__(4437);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/config.ts + 1 modules
-var renovate_config = __webpack_require__(8703);
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/finding.ts
 function skipped(checks, reason) {
     return checks.map((check) => ({ check, reason }));
@@ -2353,7 +2521,7 @@ async function checkGitHub(repository, token, context) {
         return skipped(CHECKS, "The repository's name is unknown. Pass --repository OWNER/NAME.");
     try {
         await (0,src_repository/* requireServerAddress */.TB)(context.env, context.git);
-        const github = (0,client/* connect */.N)(repository, token, context);
+        const github = (0,client.connect)(repository, token, context);
         const branch = await (0,merge_settings/* defaultBranch */.OR)(github);
         return findingsIn(await (0,merge_settings/* readMergeSettings */.YY)(github, branch), branch);
     }
@@ -2383,10 +2551,12 @@ function findingsIn({ autoMergeAllowed, requiredChecks }, branch) {
     return findings;
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
-var file_kinds = __webpack_require__(6662);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/state-owners.ts
-var state_owners = __webpack_require__(8312);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var src_paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/state-owners.ts
+var state_owners = __webpack_require__(4199);
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/owners.ts
 
 
@@ -2397,7 +2567,7 @@ function checkOwners(codeowners, directories) {
     const findings = codeowners.skipped.map((line) => ({
         check: 'codeowners-syntax',
         ...line,
-        fix: 'Mend the line. Until then it gives nobody ownership.',
+        fix: 'Correct the line. Until then it gives nobody ownership.',
     }));
     const ownerless = directories.filter((directory) => (0,state_owners/* stateOwners */.U)(codeowners, directory).length === 0);
     const [first] = ownerless;
@@ -2416,15 +2586,15 @@ function checkOwners(codeowners, directories) {
 async function checkGuard(codeowners, tree) {
     const files = [...(await tree.files()).keys()];
     const exempt = files.filter((file) => {
-        const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+        const kind = (0,kinds/* fileKind */.h_)(file);
         // Where the whole folder has no owner, there is no review to get round.
         if (kind === undefined || kind === 'tool-version' || codeowners.ownersOf(file).length > 0)
             return false;
-        return (0,state_owners/* stateOwners */.U)(codeowners, (0,file_index/* parentOf */.gN)(file)).length > 0;
+        return (0,state_owners/* stateOwners */.U)(codeowners, (0,src_paths/* parentOf */.gN)(file)).length > 0;
     });
     if (exempt.length === 0 || (await runsGuard(tree, files)))
         return [];
-    return [...(0,collections/* groupBy */.$)(exempt, (file) => codeowners.ruleFor(file)?.line)].map(([line, paths]) => ({
+    return [...(0,collections/* groupBy */.$z)(exempt, (file) => codeowners.ruleFor(file)?.line)].map(([line, paths]) => ({
         check: 'version-file-guard',
         message: `No workflow runs version-file-guard, so anyone can put a resource, unreviewed, in ${(0,words/* count */.U9)(paths.length, 'file')} ` +
             `with no owner: ${(0,words/* someOf */.yU)(paths, 3)}.`,
@@ -2442,9 +2612,55 @@ async function runsGuard(tree, files) {
 
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
-var nodes = __webpack_require__(4886);
+// EXTERNAL MODULE: ./packages/bots/src/renovate/nodes.ts
+var nodes = __webpack_require__(2332);
+;// CONCATENATED MODULE: ./packages/bots/src/renovate/options.ts
+
+const BRANCH_OPTIONS = [
+    'additionalBranchPrefix',
+    'branchTopic',
+    'branchName',
+    'branchPrefix',
+    'groupName',
+    'groupSlug',
+];
+/** The parts of a config that can apply to updates of Terraform code. */
+function terraformSections(root) {
+    const rules = (0,nodes/* listItems */.Dw)((0,nodes/* optionOf */.XD)(root, 'packageRules')).filter((rule) => ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
+        const names = (0,nodes/* textsOf */.CB)(rule, matcher).filter((name) => !name.startsWith('!'));
+        return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
+    }));
+    return [root, ...['terraform', 'terragrunt'].flatMap((manager) => (0,nodes/* optionOf */.XD)(root, manager) ?? []), ...rules];
+}
+/** Renovate's defaults. To it, 0 is no limit. */
+const DEFAULT_LIMITS = {
+    prHourlyLimit: 2,
+    commitHourlyLimit: 0,
+    prConcurrentLimit: 10,
+    branchConcurrentLimit: 0,
+};
+function limitIn(layer, option) {
+    if (layer.kind === 'file') {
+        const node = terraformSections(layer.root)
+            .map((scope) => (0,nodes/* optionOf */.XD)(scope, option))
+            .findLast((value) => value?.type === 'Number');
+        return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
+    }
+    // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
+    const preset = layer.name.replace(/^default:/, ':');
+    const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
+    const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
+    return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
+}
+/** What goes into the names of branches for updates of Terraform code. */
+function branchTemplates(layers) {
+    return layers
+        .flatMap((layer) => (layer.kind === 'file' ? terraformSections(layer.root) : []))
+        .flatMap((section) => (0,nodes/* textsOf */.CB)(section, ...BRANCH_OPTIONS));
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/renovate.ts
+
 
 
 
@@ -2473,25 +2689,15 @@ function unlessRemote(finding, layers) {
         return [finding];
     return skipped([finding.check], `It may be set in a preset from another repository: ${(0,words/* someOf */.yU)(remote)}.`);
 }
-const BRANCH_OPTIONS = [
-    'additionalBranchPrefix',
-    'branchTopic',
-    'branchName',
-    'branchPrefix',
-    'groupName',
-    'groupSlug',
-];
 function checkBranches({ path, layers }, directories) {
     if (directories.length < 2)
         return [];
-    const templates = layers
-        .flatMap((layer) => (layer.kind === 'file' ? terraformScopes(layer.root) : []))
-        .flatMap((scope) => (0,nodes/* textsOf */.CB)(scope, ...BRANCH_OPTIONS));
+    const templates = branchTemplates(layers);
     const uses = (field) => templates.some((template) => template.includes('{{') && field.test(template));
     if (uses(/\b(packageFileDir|packageFile|baseDir)\b/))
         return [];
     const byParent = uses(/\bparentDir\b/);
-    const sharing = [...(0,collections/* groupBy */.$)(directories, (directory) => (byParent ? external_node_path_.posix.basename(directory) : '')).values()].find(({ length }) => length > 1);
+    const sharing = [...(0,collections/* groupBy */.$z)(directories, (directory) => (byParent ? external_node_path_.posix.basename(directory) : '')).values()].find(({ length }) => length > 1);
     if (!sharing)
         return [];
     const spans = byParent
@@ -2505,18 +2711,10 @@ function checkBranches({ path, layers }, directories) {
     };
     return unlessRemote(finding, layers);
 }
-/** The parts of a config that can apply to updates of Terraform code. */
-function terraformScopes(root) {
-    const rules = (0,nodes/* itemsOf */.S3)((0,nodes/* valueOf */.RP)(root, 'packageRules')).filter((rule) => ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
-        const names = (0,nodes/* textsOf */.CB)(rule, matcher).filter((name) => !name.startsWith('!'));
-        return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
-    }));
-    return [root, ...['terraform', 'terragrunt'].flatMap((manager) => (0,nodes/* valueOf */.RP)(root, manager) ?? []), ...rules];
-}
 function checkIgnoredAuthors({ path, layers }) {
-    const last = layers.findLast((layer) => layer.kind === 'file' && (0,nodes/* valueOf */.RP)(layer.root, 'gitIgnoredAuthors'));
-    const list = last?.kind === 'file' ? (0,nodes/* valueOf */.RP)(last.root, 'gitIgnoredAuthors') : undefined;
-    if ((0,nodes/* itemsOf */.S3)(list).length > 0)
+    const last = layers.findLast((layer) => layer.kind === 'file' && (0,nodes/* optionOf */.XD)(layer.root, 'gitIgnoredAuthors'));
+    const list = last?.kind === 'file' ? (0,nodes/* optionOf */.XD)(last.root, 'gitIgnoredAuthors') : undefined;
+    if ((0,nodes/* listItems */.Dw)(list).length > 0)
         return [];
     const finding = {
         check: 'git-ignored-authors',
@@ -2530,14 +2728,12 @@ function checkIgnoredAuthors({ path, layers }) {
 function layersAfter(layer, layers) {
     return layers.slice(layer ? layers.indexOf(layer) + 1 : 0);
 }
-/** Renovate's defaults. To it, 0 is no limit. */
-const LIMITS = { prHourlyLimit: 2, commitHourlyLimit: 0, prConcurrentLimit: 10, branchConcurrentLimit: 0 };
 function checkLimits({ path, layers }, states) {
     if (states < 2)
         return [];
     // One release opens a pull request for each state. That should not fill the limit, nor take more than a day.
     const enough = Math.min(states + 1, Math.max(20, Math.ceil(states / 24)));
-    return Object.entries(LIMITS).flatMap(([option, byDefault]) => {
+    return Object.entries(DEFAULT_LIMITS).flatMap(([option, byDefault]) => {
         const last = layers.findLast((layer) => limitIn(layer, option));
         const { limit, ...location } = (last && limitIn(last, option)) ?? { limit: byDefault, file: path };
         if (limit === 0 || limit >= enough)
@@ -2551,58 +2747,84 @@ function checkLimits({ path, layers }, states) {
         return unlessRemote(finding, layersAfter(last, layers));
     });
 }
-function limitIn(layer, option) {
-    if (layer.kind === 'file') {
-        const node = terraformScopes(layer.root)
-            .map((scope) => (0,nodes/* valueOf */.RP)(scope, option))
-            .findLast((value) => value?.type === 'Number');
-        return node && { limit: node.value, file: layer.path, line: node.loc.start.line };
-    }
-    // Such as `:prHourlyLimit4` and `:prConcurrentLimitNone`.
-    const preset = layer.name.replace(/^default:/, ':');
-    const lifted = preset === `:${option}None` || (preset === ':disableRateLimiting' && option.startsWith('pr'));
-    const amount = lifted ? '0' : new RegExp(`^:${option}(\\d+)$`).exec(preset)?.[1];
-    return amount === undefined ? undefined : { limit: Number(amount), file: layer.file, line: layer.line };
-}
 
 // EXTERNAL MODULE: ./packages/core/src/document.ts
 var src_document = __webpack_require__(4816);
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/report.ts
 
 
-
 // A habit repeated in 2,000 states should not bury the other findings.
 const MOST_SHOWN = 20;
 function report(findings, skipped) {
-    const reasons = [...(0,collections/* groupBy */.$)(skipped, ({ reason }) => reason)].map(([reason, checks]) => [
+    const reasons = [...(0,collections/* groupBy */.$z)(skipped, ({ reason }) => reason)].map(([reason, checks]) => [
         (0,src_document/* joined */.oR)(checks.map(({ check }) => (0,src_document/* code */.aY)(check))),
         `: ${reason}`,
     ]);
     return [
-        ...[...(0,collections/* groupBy */.$)(findings, ({ check, fix }) => `${check}\n${fix}`).values()].flatMap((alike) => [
+        ...[...(0,collections/* groupBy */.$z)(findings, ({ check, fix }) => `${check}\n${fix}`).values()].flatMap((alike) => [
             (0,src_document/* heading */.R_)(alike[0].check),
-            (0,src_document/* bullets */.e5)(capped(alike.map(located))),
+            (0,src_document/* bullets */.e5)(capped(alike.map(src_document/* located */.t4))),
             (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Fix:'), ` ${alike[0].fix}`),
         ]),
-        ...(reasons.length > 0 ? [(0,src_document/* heading */.R_)('Not checked'), (0,src_document/* bullets */.e5)(capped(reasons))] : []),
+        ...(0,src_document/* section */.uW)('Not checked', (0,src_document/* bullets */.e5)(capped(reasons))),
     ];
-}
-function located({ file, line, message }) {
-    return file === undefined ? message : [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)({ file, line })), `: ${message}`];
 }
 function capped(items) {
     const more = items.length - MOST_SHOWN;
     return more > 0 ? [...items.slice(0, MOST_SHOWN), `And ${more} more, which --json lists.`] : items;
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/parse.ts + 1 modules
-var parse = __webpack_require__(1561);
 // EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
 var syntax = __webpack_require__(41);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
-var parse_file = __webpack_require__(8758);
+;// CONCATENATED MODULE: ./packages/eks/src/floating-addons.ts
+
+function floatingAddons(body) {
+    return [...fromDataSources(body), ...fromMaps(body)];
+}
+function fromDataSources(body) {
+    return (0,syntax/* blocksOf */.SH)(body, 'data')
+        .filter(({ labels }) => labels[0] === 'aws_eks_addon_version')
+        .map(({ line }) => ({ cause: 'An add-on version comes from the aws_eks_addon_version data source', line }));
+}
+/** Add-ons given to a module as a map, directly or through locals, inputs, a variable's default or a var file. */
+function fromMaps(body) {
+    const holders = [body, ...body.blocks];
+    return holders.flatMap((holder) => addonMaps(holder).flatMap(({ name, value }) => [...(0,syntax/* withDescendants */.dz)(value)].flatMap((settings) => {
+        if (settings.kind !== 'object')
+            return [];
+        return settings.entries.flatMap(({ key, value: addon }) => {
+            // The EKS module looks up the version of every add-on that has none.
+            const looksUp = settings === value && isEksModule(holder) && /^(cluster_)?addons$/.test(name);
+            return whyFloating((0,syntax/* stringOf */.Je)(key) ?? 'An add-on', addon, looksUp) ?? [];
+        });
+    })));
+}
+function addonMaps(holder) {
+    const variable = 'type' in holder && holder.type === 'variable' ? holder.labels[0] : undefined;
+    const attributes = holder.attributes.map(({ name, value }) => ({ name: variable ?? name, value }));
+    const nested = attributes
+        .flatMap(({ value }) => (value.kind === 'object' ? value.entries : []))
+        .map(({ key, value }) => ({ name: (0,syntax/* stringOf */.Je)(key) ?? '', value }));
+    const named = [...attributes, ...nested].filter(({ name }) => /addons$/.test(name));
+    return named.filter(({ value }) => !named.some((outer) => outer.value !== value && outer.value.start <= value.start && value.end <= outer.value.end));
+}
+function isEksModule(holder) {
+    const source = 'type' in holder && holder.type === 'module' ? (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(holder, 'source')) : undefined;
+    return /terraform-aws-modules\/(eks\/aws$|terraform-aws-eks\b)/.test(source ?? '');
+}
+function whyFloating(name, addon, looksUp) {
+    if (addon.kind !== 'object' || (0,syntax/* entryOf */.Ms)(addon, 'addon_version'))
+        return undefined;
+    const mostRecent = (0,syntax/* entryOf */.Ms)(addon, 'most_recent');
+    if (mostRecent?.kind === 'literal' && mostRecent.value === true)
+        return { cause: `${name} is set to most_recent`, line: mostRecent.line };
+    return looksUp
+        ? { cause: `${name} has no addon_version and the EKS module looks one up`, line: addon.line }
+        : undefined;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var parser = __webpack_require__(4903);
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/terraform.ts
 
 
@@ -2615,21 +2837,21 @@ const WORTH_PARSING = /addon|^\s*provider\s|"provider"\s*:|\0/m;
 /** Checks what is written in Terraform and Terragrunt files, but for the folders that the config excludes. */
 async function checkTerraform(tree, isExcluded) {
     const paths = [...(await tree.files())]
-        .filter(([file, kind]) => kind === 'file' && !isExcluded(file))
+        .filter(([file, kind]) => kind === 'file' && !isExcluded((0,src_paths/* parentOf */.gN)(file)))
         .map(([file]) => file)
-        .filter((file) => ['module', 'variables', 'terragrunt'].includes((0,file_kinds/* terraformFileKind */.f)(file) ?? ''));
+        .filter(kinds/* isConfiguration */.ZC);
     const results = [];
     for (const [file, text] of await tree.read(paths.sort())) {
         if (!WORTH_PARSING.test(text))
             continue;
         try {
-            const body = await (0,parse_file/* parseFile */.C)(text, file);
+            const body = await (0,parser/* parseFile */.CJ)(text, file);
             results.push(...terraform_findingsIn(body, file));
             for (const code of generatedCode(body))
-                results.push(...terraform_findingsIn(await (0,parse/* parseHcl */.z)(code, file), file));
+                results.push(...terraform_findingsIn(await (0,parser/* parseHcl */.z4)(code, file), file));
         }
         catch (error) {
-            if (!(error instanceof grammar/* HclSyntaxError */.j))
+            if (!(error instanceof syntax/* HclSyntaxError */.j))
                 throw error;
             results.push(...skipped(['addon-versions', 'provider-versions'], error.message));
         }
@@ -2637,13 +2859,16 @@ async function checkTerraform(tree, isExcluded) {
     return results;
 }
 function terraform_findingsIn(body, file) {
-    return [...providerVersions(body, file), ...addonLookups(body, file), ...floatingAddons(body, file)];
+    return [
+        ...providerVersions(body, file),
+        ...floatingAddons(body).map(({ cause, line }) => drifting(cause, file, line)),
+    ];
 }
 /** What Terragrunt's `generate` heredocs write, on the lines that it has in the file. Interpolations become `null`. */
 function generatedCode(body) {
     return (0,syntax/* blocksOf */.SH)(body, 'generate').flatMap((block) => {
         const contents = (0,syntax/* attributeOf */.w4)(block, 'contents');
-        if (!contents || !/\.(tf|tofu)$/.test((0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'path')) ?? '.tf'))
+        if (!contents || !(0,kinds/* isNativeModuleFile */.Qz)((0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'path')) ?? 'main.tf'))
             return [];
         const parts = contents.kind === 'template' ? contents.parts : [contents];
         const code = parts.map((part) => (0,syntax/* stringOf */.Je)(part) ?? 'null').join('');
@@ -2676,52 +2901,8 @@ function drifting(cause, file, line) {
         line,
     };
 }
-function addonLookups(body, file) {
-    return (0,syntax/* blocksOf */.SH)(body, 'data')
-        .filter(({ labels }) => labels[0] === 'aws_eks_addon_version')
-        .map(({ line }) => drifting('An add-on version comes from the aws_eks_addon_version data source', file, line));
-}
-/** Add-ons given to a module as a map, directly or through locals, inputs, a variable's default or a var file. */
-function floatingAddons(body, file) {
-    const holders = [body, ...body.blocks];
-    return holders.flatMap((holder) => addonMaps(holder).flatMap(({ name, value }) => [...(0,syntax/* withDescendants */.dz)(value)].flatMap((settings) => {
-        if (settings.kind !== 'object')
-            return [];
-        return settings.entries.flatMap(({ key, value: addon }) => {
-            // The EKS module looks up the version of every add-on that has none.
-            const looksUp = settings === value && isEksModule(holder) && /^(cluster_)?addons$/.test(name);
-            const cause = whyFloating((0,syntax/* stringOf */.Je)(key) ?? 'An add-on', addon, looksUp);
-            return cause ? [drifting(cause.text, file, cause.line)] : [];
-        });
-    })));
-}
-function addonMaps(holder) {
-    const variable = 'type' in holder && holder.type === 'variable' ? holder.labels[0] : undefined;
-    const attributes = holder.attributes.map(({ name, value }) => ({ name: variable ?? name, value }));
-    const nested = attributes
-        .flatMap(({ value }) => (value.kind === 'object' ? value.entries : []))
-        .map(({ key, value }) => ({ name: (0,syntax/* stringOf */.Je)(key) ?? '', value }));
-    const named = [...attributes, ...nested].filter(({ name }) => /addons$/.test(name));
-    return named.filter(({ value }) => !named.some((outer) => outer.value !== value && outer.value.start <= value.start && value.end <= outer.value.end));
-}
-function isEksModule(holder) {
-    const source = 'type' in holder && holder.type === 'module' ? (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(holder, 'source')) : undefined;
-    return /terraform-aws-modules\/(eks\/aws$|terraform-aws-eks\b)/.test(source ?? '');
-}
-function whyFloating(name, addon, looksUp) {
-    if (addon.kind !== 'object' || (0,syntax/* entryOf */.Ms)(addon, 'addon_version'))
-        return undefined;
-    const mostRecent = (0,syntax/* entryOf */.Ms)(addon, 'most_recent');
-    if (mostRecent?.kind === 'literal' && mostRecent.value === true)
-        return { text: `${name} is set to most_recent`, line: mostRecent.line };
-    return looksUp
-        ? { text: `${name} has no addon_version and the EKS module looks one up`, line: addon.line }
-        : undefined;
-}
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/doctor/run.ts
-
-
 
 
 
@@ -2741,21 +2922,20 @@ async function run(inputs, context) {
     const tree = (0,src_tree/* workTree */._E)(context.git);
     const config = await (0,src_config/* readConfig */.Xg)(tree);
     const { states } = await (0,discover.allStates)(tree, config);
-    const directories = (0,collections/* unique */.A)(states.map(({ path }) => path));
+    const directories = (0,collections/* unique */.Am)(states.map(({ path }) => path));
     const codeowners = await (0,src_codeowners/* readCodeowners */.o)(tree);
     const search = await (0,renovate_config/* configSearch */.fO)(inputs, context);
-    const excluded = (0,globs/* globMatcher */.fU)(config.exclude);
     const results = [
         ...(await diagnoseRenovate(tree, search, directories)),
         ...checkOwners(codeowners, directories),
         ...(await checkGuard(codeowners, tree)),
-        ...(await checkTerraform(tree, (file) => (0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(file)).some(excluded))),
+        ...(await checkTerraform(tree, (0,src_config/* exclusionOf */.ah)(config))),
         ...(await checkGitHub(search.repository, inputs['github-token'], context)),
     ];
     const findings = results.filter((result) => 'fix' in result);
     const notMade = results.filter((result) => 'reason' in result);
     const found = findings.length > 0 ? (0,words/* count */.U9)(findings.length, 'finding') : 'No findings';
-    const checks = (0,collections/* unique */.A)(notMade.map(({ check }) => check)).length;
+    const checks = (0,collections/* unique */.Am)(notMade.map(({ check }) => check)).length;
     return {
         status: findings.length > 0 ? 'findings' : 'ok',
         headline: `${found} in a repository of ${(0,words/* count */.U9)(states.length, 'state')}.${checks > 0 ? ` Could not make ${(0,words/* count */.U9)(checks, 'check')}.` : ''}`,
@@ -2772,7 +2952,7 @@ async function diagnoseRenovate(tree, search, directories) {
     catch (error) {
         if (!(error instanceof errors/* UserError */.yo) || error instanceof limits/* LimitError */.oC || !error.location)
             throw error;
-        const fix = 'Mend it: Renovate proposes nothing until then.';
+        const fix = 'Correct it: Renovate proposes nothing until then.';
         return [
             { check: 'renovate-config', message: error.problem, fix, ...error.location },
             ...skipped(RENOVATE_CHECKS, 'The Renovate config cannot be read.'),
@@ -2783,7 +2963,7 @@ async function diagnoseRenovate(tree, search, directories) {
 
 /***/ }),
 
-/***/ 7383:
+/***/ 8264:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -2794,23 +2974,19 @@ __webpack_require__.d(__webpack_exports__, {
   run: () => (/* binding */ run)
 });
 
+// EXTERNAL MODULE: ./packages/bots/src/renovate/config.ts + 1 modules
+var config = __webpack_require__(3561);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var src_paths = __webpack_require__(2109);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
-var deliver_edits = __webpack_require__(3767);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/input-paths.ts
-var input_paths = __webpack_require__(527);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/config.ts + 1 modules
-var config = __webpack_require__(8703);
 // EXTERNAL MODULE: ./packages/core/src/edits.ts
 var src_edits = __webpack_require__(2988);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/versions.ts
+;// CONCATENATED MODULE: ./packages/eks/src/versions.ts
 /** Reads `1.33`, or `1-33` as eks-distro's tags spell it. */
 function parseMinor(text) {
     const digits = /^1[.-]([1-9]\d)$/.exec(text)?.[1];
@@ -2829,7 +3005,7 @@ function compareBuilds(one, other) {
     return one.localeCompare(other, 'en', { numeric: true });
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/decide.ts
+;// CONCATENATED MODULE: ./packages/eks/src/bumps.ts
 
 
 function bumpsFor(settings, target) {
@@ -2902,18 +3078,16 @@ function isCounterpart(one, other) {
     return one.file === other.file && one.kind === other.kind && names(one) === names(other);
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
 // EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
 var syntax = __webpack_require__(41);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/assignments.ts
+;// CONCATENATED MODULE: ./packages/eks/src/assignments.ts
 
 
 // Anchored, so that the marker of a pin that is commented out does not count.
 const RENOVATE_COMMENT = /^(#+|\/\/|\/\*)\s*renovate\s*:/;
 function readAssignments(path, text, parsed) {
     const markers = markersOf(text, parsed.comments);
-    const markersByLine = (0,collections/* groupBy */.$)(markers, (marker) => marker.marks);
+    const markersByLine = (0,collections/* groupBy */.$z)(markers, (marker) => marker.marks);
     const assignments = [];
     function visitEntries(entries, place) {
         const siblings = new Map(entries.map(({ name, value }) => [name, (0,syntax/* stringOf */.Je)(value) ?? '']));
@@ -2933,7 +3107,7 @@ function readAssignments(path, text, parsed) {
             return;
         }
         const { line, start, end } = value;
-        const own = [...new Set([line, header ?? line])].flatMap((marked) => markersByLine.get(marked) ?? []);
+        const own = (0,collections/* unique */.Am)([line, header ?? line]).flatMap((marked) => markersByLine.get(marked) ?? []);
         assignments.push({ file: path, line, ...place, value, source: text.slice(start, end), siblings, markers: own });
     }
     function visitBody(body, keys, outermost = '') {
@@ -2994,7 +3168,7 @@ function markerField({ markers }, ...names) {
     return markers.map(({ text }) => field.exec(text)?.[1]).find(Boolean);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/environments.ts
+;// CONCATENATED MODULE: ./packages/eks/src/environments.ts
 
 
 
@@ -3031,13 +3205,13 @@ function labelsOf(pin) {
     });
     // In a map of versions, any key is a name.
     const [outer = '', key = ''] = keys.slice(-2);
-    return (0,collections/* unique */.A)([...labels, /versions?$/.test(outer) && !key.includes('version') ? key : ''].filter(Boolean));
+    return (0,collections/* unique */.Am)([...labels, /versions?$/.test(outer) && !key.includes('version') ? key : ''].filter(Boolean));
 }
 function nameEnvironments(pins) {
     const labelled = pins.map((pin) => ({ pin, labels: labelsOf(pin) }));
     const shared = labelled[0]?.labels.filter((label) => labelled.every(({ labels }) => labels.includes(label))) ?? [];
     const nameOf = (labels) => labels.filter((label) => !shared.includes(label)).join('/') || (labels.at(-1) ?? 'default');
-    return [...(0,collections/* groupBy */.$)(labelled, ({ labels }) => nameOf(labels))].map(([name, [first, ...more]]) => ({
+    return [...(0,collections/* groupBy */.$z)(labelled, ({ labels }) => nameOf(labels))].map(([name, [first, ...more]]) => ({
         name,
         labels: first.labels,
         minor: first.pin.minor,
@@ -3071,7 +3245,7 @@ function environmentsNamedIn(texts, all) {
     let rest = texts.map(spaced).join('\n');
     const said = new Set();
     const labelsIn = ({ name }) => name.split('/').map(spaced);
-    for (const label of (0,collections/* unique */.A)(all.flatMap(labelsIn)).sort((one, other) => other.length - one.length)) {
+    for (const label of (0,collections/* unique */.Am)(all.flatMap(labelsIn)).sort((one, other) => other.length - one.length)) {
         if (rest.includes(label))
             said.add(label);
         rest = rest.replaceAll(label, ' \n ');
@@ -3090,12 +3264,12 @@ function environmentsAt(place, all) {
         environmentsNamedIn(stated ? [stated] : [], all),
         environmentsNamedIn([...place.file.split('/'), ...place.keys], all),
         pinned((file) => file === place.file),
-        ...(0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(place.file)).map((directory) => pinned((file) => (0,file_index/* isWithin */.UO)(file, directory))),
+        ...(0,src_paths/* upwardsFrom */.vO)((0,src_paths/* parentOf */.gN)(place.file)).map((directory) => pinned((file) => (0,src_paths/* isWithin */.UO)(file, directory))),
     ];
     return candidates.find((found) => found.length > 0) ?? [...all];
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/addon-pins.ts
+;// CONCATENATED MODULE: ./packages/eks/src/addon-pins.ts
 
 
 
@@ -3152,7 +3326,13 @@ function nameFromKeys(assignment, environments) {
     return SHORT_NAMES.find(([short]) => name.replaceAll('-', '').includes(short))?.[1] ?? name;
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/cluster-pins.ts
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/locals.ts
+var locals = __webpack_require__(4074);
+;// CONCATENATED MODULE: ./packages/eks/src/cluster-pins.ts
+
+
 
 
 
@@ -3166,7 +3346,7 @@ function clusterPinsIn(files, keys) {
     const assignments = files.flatMap((file) => file.assignments);
     const keyed = new Set(assignments.filter((assignment) => keys.some((key) => isUnderKey(assignment, key))));
     const locals = new Set([...keyed].flatMap(localsReadBy));
-    const readers = (0,collections/* groupBy */.$)(keyed, variableReadBy);
+    const readers = (0,collections/* groupBy */.$z)(keyed, variableReadBy);
     const isRead = (assignment) => isAmong(locals, assignment) || !!readers.get(assignment.keys.join('.'))?.some((by) => reaches(assignment, by));
     for (const assignment of assignments) {
         const isMarked = assignment.markers.some(marksCluster);
@@ -3202,13 +3382,11 @@ function isUnderKey(assignment, key) {
 }
 /** As in `cluster_version = local.kube` or `local.kube[terraform.workspace]`. */
 function localsReadBy({ file, value }) {
-    const read = value.kind === 'access' ? value.of : value;
-    if (read.kind !== 'reference' || read.path[0] !== 'local')
-        return [];
-    return [[(0,file_index/* parentOf */.gN)(file), 'locals', ...read.path.slice(1)].join('\0')];
+    const path = (0,locals/* localPathOf */.Mi)(value.kind === 'access' ? value.of : value);
+    return path ? [[(0,src_paths/* parentOf */.gN)(file), 'locals', ...path].join('\0')] : [];
 }
 function isAmong(locals, { file, keys }) {
-    return [keys, keys.slice(0, -1)].some((path) => locals.has([(0,file_index/* parentOf */.gN)(file), ...path].join('\0')));
+    return [keys, keys.slice(0, -1)].some((path) => locals.has([(0,src_paths/* parentOf */.gN)(file), ...path].join('\0')));
 }
 /** As in `cluster_version = var.kube`. */
 function variableReadBy({ value }) {
@@ -3216,8 +3394,8 @@ function variableReadBy({ value }) {
 }
 /** Whether a value is a default, or in a var file, of the reader's module. */
 function reaches({ file, isDefault }, reader) {
-    const module = (0,file_index/* parentOf */.gN)(reader.file);
-    return isDefault ? (0,file_index/* parentOf */.gN)(file) === module : file.includes('.tfvars') && (0,file_index/* isWithin */.UO)(file, module);
+    const module = (0,src_paths/* parentOf */.gN)(reader.file);
+    return isDefault ? (0,src_paths/* parentOf */.gN)(file) === module : (0,kinds/* fileKind */.h_)(file) === 'variables' && (0,src_paths/* isWithin */.UO)(file, module);
 }
 /** A node group has a version of its own. Outputs, lookups and Terragrunt's mock outputs only speak of one. */
 function runsNoCluster({ block, keys }) {
@@ -3244,10 +3422,10 @@ function strayMarkers({ path, markers, assignments }) {
         .map(({ line }) => new errors/* UserError */.yo(problem, { file: path, line }));
 }
 
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/defaults.ts
+// EXTERNAL MODULE: ./packages/terraform/src/modules/sources.ts
+var sources = __webpack_require__(9844);
+;// CONCATENATED MODULE: ./packages/eks/src/defaults.ts
+
 
 
 
@@ -3268,13 +3446,13 @@ function resolveDefaults(pins, sources) {
 }
 function usesOf(variable, pins, sources) {
     const [name = ''] = variable.keys;
-    const folder = (0,file_index/* parentOf */.gN)(variable.file);
+    const folder = (0,src_paths/* parentOf */.gN)(variable.file);
     const calls = sources.parsed.flatMap((file) => callsTo(folder, file).map((call) => ({ file: file.path, call })));
     const silent = calls.filter(({ call }) => !(0,syntax/* attributeOf */.w4)(call, name));
     const passed = pins.filter(({ file, keys }) => calls.some((at) => at.file === file && at.call.labels[0] === keys[0]));
-    const isBelow = (value, other) => (0,file_index/* isWithin */.UO)(value.file, (0,file_index/* parentOf */.gN)(other.file));
+    const isBelow = (value, other) => (0,src_paths/* isWithin */.UO)(value.file, (0,src_paths/* parentOf */.gN)(other.file));
     // A var file that is below no variable's folder, as in `../vars`, may be for any of them.
-    const values = pins.filter((value) => /\.(tfvars|hcl)(\.json)?$/.test(value.file) &&
+    const values = pins.filter((value) => (0,kinds/* fileKind */.h_)(value.file) !== 'module' &&
         value.keys.includes(name) &&
         (isBelow(value, variable) || !pins.some((any) => any.isDefault && isBelow(value, any))));
     const giving = values.map(({ file }) => file);
@@ -3293,45 +3471,44 @@ function usesOf(variable, pins, sources) {
 function callsTo(folder, { path, body }) {
     return (0,syntax/* blocksOf */.SH)(body, 'module').filter((call) => {
         const source = (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(call, 'source'));
-        return source !== undefined && external_node_path_.posix.join((0,file_index/* parentOf */.gN)(path), source, '.') === folder;
+        return source !== undefined && (0,sources/* pathOf */.XM)(source, (0,src_paths/* parentOf */.gN)(path)) === folder;
     });
 }
 /** Whether a var file or its folder is named as an environment's is, unlike `common.tfvars` or `backend-prod.tfvars`. */
 function namesEnvironment(path) {
-    const words = tellingWords((0,file_index/* nameOf */.Vb)(path));
+    const words = tellingWords((0,src_paths/* nameOf */.Vb)(path));
     if (path.includes('.auto.') || /^(common|shared|globals?|defaults)?$/.test(words.join('-')))
         return false;
     return !words.some((word) => /^(backend|secrets?|tags|example|sample|template)$/.test(word));
 }
 /** If `staging.tfvars` gives a version and `production.tfvars` does not, production runs the default. So with folders. */
 function silentVarFiles(giving, paths) {
-    const varFiles = paths.filter((path) => path.includes('.tfvars') && !giving.includes(path));
-    const foldersWith = (files) => new Set(files.map(file_index/* parentOf */.gN));
-    const roots = foldersWith(paths.filter((path) => /\.(tf|tofu)$/.test(path)));
+    const varFiles = paths.filter((path) => (0,kinds/* fileKind */.h_)(path) === 'variables' && !giving.includes(path));
+    const foldersWith = (files) => new Set(files.map(src_paths/* parentOf */.gN));
+    const roots = foldersWith(paths.filter(kinds/* isModuleFile */.LQ));
     const given = foldersWith(giving);
     function peersOf(file) {
-        const folder = (0,file_index/* parentOf */.gN)(file);
+        const folder = (0,src_paths/* parentOf */.gN)(file);
         if (namesEnvironment(file))
-            return varFiles.filter((path) => (0,file_index/* parentOf */.gN)(path) === folder && namesEnvironment(path));
+            return varFiles.filter((path) => (0,src_paths/* parentOf */.gN)(path) === folder && namesEnvironment(path));
         if (roots.has(folder) || !namesEnvironment(folder))
             return [];
         return varFiles.filter((path) => {
-            const other = (0,file_index/* parentOf */.gN)(path);
-            const isAlike = (0,file_index/* nameOf */.Vb)(path) === (0,file_index/* nameOf */.Vb)(file) && (0,file_index/* parentOf */.gN)(other) === (0,file_index/* parentOf */.gN)(folder);
+            const other = (0,src_paths/* parentOf */.gN)(path);
+            const isAlike = (0,src_paths/* nameOf */.Vb)(path) === (0,src_paths/* nameOf */.Vb)(file) && (0,src_paths/* parentOf */.gN)(other) === (0,src_paths/* parentOf */.gN)(folder);
             return isAlike && !roots.has(other) && !given.has(other) && namesEnvironment(other);
         });
     }
-    return (0,collections/* unique */.A)(giving.filter((file) => file.includes('.tfvars')).flatMap(peersOf));
+    return (0,collections/* unique */.Am)(giving.filter((file) => (0,kinds/* fileKind */.h_)(file) === 'variables').flatMap(peersOf));
 }
 /** Terragrunt units of the module that give no version, where the others give theirs in their own files. */
 function silentUnits(giving, variable, files) {
-    const isUnit = (path) => (0,file_index/* nameOf */.Vb)(path) === 'terragrunt.hcl';
-    if (!giving.every(isUnit))
+    if (!giving.every(kinds/* isUnitFile */.XF))
         return [];
     const [name = ''] = variable.keys;
-    const ending = `/${(0,file_index/* nameOf */.Vb)((0,file_index/* parentOf */.gN)(variable.file))}"`;
+    const ending = `/${(0,src_paths/* nameOf */.Vb)((0,src_paths/* parentOf */.gN)(variable.file))}"`;
     return files
-        .filter(({ path }) => isUnit(path) && !giving.some((file) => (0,file_index/* isWithin */.UO)(path, (0,file_index/* parentOf */.gN)(file))))
+        .filter(({ path }) => (0,kinds/* isUnitFile */.XF)(path) && !giving.some((file) => (0,src_paths/* isWithin */.UO)(path, (0,src_paths/* parentOf */.gN)(file))))
         .filter(({ assignments }) => !assignments.some(({ keys }) => keys.includes(name)))
         .filter(({ assignments }) => assignments.some(({ keys, source }) => keys.join() === 'terraform,source' && source.endsWith(ending)))
         .map(({ path }) => path);
@@ -3339,13 +3516,9 @@ function silentUnits(giving, variable, files) {
 
 // EXTERNAL MODULE: ./packages/core/src/globs.ts
 var globs = __webpack_require__(6626);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/parse-file.ts + 1 modules
-var parse_file = __webpack_require__(8758);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
-var file_kinds = __webpack_require__(6662);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/sources.ts
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var parser = __webpack_require__(4903);
+;// CONCATENATED MODULE: ./packages/eks/src/sources.ts
 
 
 
@@ -3355,13 +3528,11 @@ var file_kinds = __webpack_require__(6662);
 
 const SIGNS_OF_EKS = ['eksbuild', 'eksAddonsFilter', 'amazon-eks', 'eks-distro'];
 async function readSources(tree, search) {
-    // A pattern may name a folder.
-    const patterns = search.files.flatMap((pattern) => [pattern, `${(0,globs/* normalizePath */.Fd)(pattern)}/**`]);
-    const wanted = patterns.filter((pattern) => !pattern.startsWith('!'));
-    const isKept = (0,globs/* globMatcher */.fU)(['**', ...patterns.filter((pattern) => pattern.startsWith('!'))]);
+    const { wanted, unwanted } = (0,globs/* splitNegated */.lh)(search.files.flatMap(globs/* withContents */.xT));
+    const isLeftOut = (0,globs/* globMatcher */.fU)(unwanted);
     const isVersionFile = (0,globs/* globMatcher */.fU)(wanted.length > 0 ? wanted : ['**']);
     const paths = [...(await tree.files())]
-        .filter(([path, kind]) => kind === 'file' && holdsPins(path) && isKept(path))
+        .filter(([path, kind]) => kind === 'file' && (0,kinds/* isConfiguration */.ZC)(path) && !isLeftOut(path))
         .map(([path]) => path)
         .sort();
     const signs = [...SIGNS_OF_EKS, ...search.keys.map((key) => key.slice(key.lastIndexOf('.') + 1))];
@@ -3371,10 +3542,10 @@ async function readSources(tree, search) {
         for (const [path, text] of [...unread].filter(([path, text]) => isWanted(text, path))) {
             unread.delete(path);
             try {
-                sources.parsed.push(readAssignments(path, text, await (0,parse_file/* parseFile */.C)(text, path)));
+                sources.parsed.push(readAssignments(path, text, await (0,parser/* parseFile */.CJ)(text, path)));
             }
             catch (error) {
-                if (!(error instanceof grammar/* HclSyntaxError */.j))
+                if (!(error instanceof syntax/* HclSyntaxError */.j))
                     throw error;
                 sources.errors.push(error);
             }
@@ -3383,28 +3554,23 @@ async function readSources(tree, search) {
     // A file in UTF-16 shows no sign of anything, and the parser says what is wrong with it.
     await parseThose((text) => signs.some((sign) => text.includes(sign)) || /renovate\s*:\s*eks|\0/.test(text));
     // The version may be a local or a variable of another name, in a file of its own.
-    const folders = new Set(sources.parsed.map(({ path }) => (0,file_index/* parentOf */.gN)(path)));
-    const isNear = (text, path) => path.includes('.tfvars')
-        ? (0,file_index/* upwardsFrom */.vO)((0,file_index/* parentOf */.gN)(path)).some((folder) => folders.has(folder))
-        : folders.has((0,file_index/* parentOf */.gN)(path)) && /\b(locals|variable)\b/.test(text);
+    const folders = new Set(sources.parsed.map(({ path }) => (0,src_paths/* parentOf */.gN)(path)));
+    const isNear = (text, path) => (0,kinds/* fileKind */.h_)(path) === 'variables'
+        ? (0,src_paths/* upwardsFrom */.vO)((0,src_paths/* parentOf */.gN)(path)).some((folder) => folders.has(folder))
+        : folders.has((0,src_paths/* parentOf */.gN)(path)) && /\b(locals|variable)\b/.test(text);
     await parseThose((text, path) => /"1[.-]\d\d"/.test(text) && isNear(text, path));
     // A caller that gives no version runs the module's default.
     const modules = sources.parsed
         .filter(({ assignments }) => assignments.some((assignment) => assignment.isDefault && asPin(assignment)))
-        .map(({ path }) => (0,globs/* escapeRegExp */.Nt)((0,file_index/* nameOf */.Vb)((0,file_index/* parentOf */.gN)(path))));
+        .map(({ path }) => (0,globs/* escapeRegExp */.Nt)((0,src_paths/* nameOf */.Vb)((0,src_paths/* parentOf */.gN)(path))));
     const call = new RegExp(`\\bsource"?\\s*[=:].*/(${modules.join('|')})/?"`);
     if (modules.length > 0)
         await parseThose((text) => call.test(text));
     return sources;
 }
-function holdsPins(path) {
-    if (/\.(tftest|tofutest|tfmock)\.hcl$/.test(path))
-        return false;
-    const kind = (0,file_kinds/* terraformFileKind */.f)(path);
-    return kind === 'module' || kind === 'variables' || kind === 'terragrunt';
-}
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/fleet.ts
+;// CONCATENATED MODULE: ./packages/eks/src/fleet.ts
+
 
 
 
@@ -3426,11 +3592,11 @@ async function readFleet(tree, search) {
     refuseConflicts(fleet.environments);
     return fleet;
 }
-/** Reads what it can, since the change under review may be the one that mends the rest. */
+/** Reads what it can, since the change under review may be the one that repairs the rest. */
 async function readEarlierFleet(tree, search, now) {
     // A pin that the change marks was unmarked before, so look under its key too.
     const keys = now.environments.flatMap(({ pins }) => pins.map((pin) => pin.keys.join('.')));
-    const wider = { ...search, keys: [...new Set([...search.keys, ...keys])] };
+    const wider = { ...search, keys: (0,collections/* unique */.Am)([...search.keys, ...keys]) };
     const sources = await readSources(tree, wider);
     return { ...fleetOf(sources, wider).fleet, unread: sources.errors };
 }
@@ -3449,8 +3615,8 @@ function fleetOf(sources, search) {
 /** A cluster that `version-files` leaves out takes its add-ons and their filters with it. */
 function isOfOtherCluster(path, others, ours) {
     return others.some(({ file }) => {
-        const folder = (0,file_index/* parentOf */.gN)(file);
-        return file === path || ((0,file_index/* isWithin */.UO)(path, folder) && !ours.some((pin) => (0,file_index/* isWithin */.UO)(pin.file, folder)));
+        const folder = (0,src_paths/* parentOf */.gN)(file);
+        return file === path || ((0,src_paths/* isWithin */.UO)(path, folder) && !ours.some((pin) => (0,src_paths/* isWithin */.UO)(pin.file, folder)));
     });
 }
 async function noVersion(tree, search) {
@@ -3467,9 +3633,9 @@ async function noVersion(tree, search) {
     return new errors/* UserError */.yo(`${problem} Mark the version, or name it with "version-key".`);
 }
 
-// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
-var nodes = __webpack_require__(4886);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/matchers.ts
+// EXTERNAL MODULE: ./packages/bots/src/renovate/nodes.ts
+var nodes = __webpack_require__(2332);
+;// CONCATENATED MODULE: ./packages/bots/src/renovate/matchers.ts
 
 
 // Renovate still migrates the older of these.
@@ -3484,10 +3650,7 @@ function namePatterns(rule, key) {
             return `/^${(0,globs/* escapeRegExp */.Nt)(text)}/`;
         return key.endsWith('Patterns') && text !== '*' ? `/${text}/` : text;
     });
-    return {
-        wanted: patterns.filter((pattern) => !pattern.startsWith('!')),
-        unwanted: patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
-    };
+    return (0,globs/* splitNegated */.lh)(patterns);
 }
 function matchesPattern(pattern) {
     const [, source, flags] = /^\/(.*)\/(i?)$/.exec(pattern) ?? [];
@@ -3505,7 +3668,7 @@ function matchesPattern(pattern) {
     }
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/setting.ts
+;// CONCATENATED MODULE: ./packages/eks/src/setting.ts
 
 /** A preset's `{{arg0}}` is no such template: its value is written in an `extends`, and would be left behind. */
 function isTemplate(text, place) {
@@ -3514,7 +3677,7 @@ function isTemplate(text, place) {
     throw new errors/* UserError */.yo("This version is a preset's argument, which is not kept in step. Write it here instead.", place);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/filters.ts
+;// CONCATENATED MODULE: ./packages/eks/src/filters.ts
 
 
 
@@ -3543,7 +3706,7 @@ const TELLS_ENVIRONMENT = [
 ];
 /** Filters in custom datasources and custom managers. */
 function filtersInConfig(file, all) {
-    return [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object, key }) => (0,nodes/* stringsOf */.iw)(object, ...HOLDS_FILTER).flatMap((node) => {
+    return [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object, key }) => (0,nodes/* stringNodes */.vp)(object, ...HOLDS_FILTER).flatMap((node) => {
         const named = [
             environmentsNamedIn([key], all),
             ...TELLS_ENVIRONMENT.map((option) => environmentsOfOption(object, option, all)),
@@ -3556,11 +3719,11 @@ function filtersInConfig(file, all) {
 /** None, unless every entry names an environment: one that does not may be for any. */
 function environmentsOfOption(object, option, all) {
     const named = namePatterns(object, option).wanted.map((text) => environmentsNamedIn([text], all));
-    return named.every((found) => found.length > 0) ? (0,collections/* unique */.A)(named.flat()) : [];
+    return named.every((found) => found.length > 0) ? (0,collections/* unique */.Am)(named.flat()) : [];
 }
 /** Filters in `# renovate:` comments. */
 function filtersInComments({ path, markers, assignments }, all) {
-    const marked = (0,collections/* groupBy */.$)(assignments, ({ line }) => line);
+    const marked = (0,collections/* groupBy */.$z)(assignments, ({ line }) => line);
     return markers.flatMap((marker) => {
         if (marker.marks === undefined)
             return [];
@@ -3594,7 +3757,7 @@ function readMinor(value, place) {
     throw new errors/* UserError */.yo(`This add-on filter names "${value}", which is no cluster version. Write one such as "1.33".`, place);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/rule-scope.ts
+;// CONCATENATED MODULE: ./packages/eks/src/rule-subject.ts
 
 
 
@@ -3621,19 +3784,19 @@ function clusterNames(configs, environments) {
     };
 }
 /** `limit` is the rule's `allowedVersions`. A wide rule that names no Kubernetes version, such as `!/beta/`, is not ours. */
-function scopeOf(rule, limit, clusters) {
+function subjectOf(rule, limit, clusters) {
     if (isForOtherSources(rule))
         return 'others';
     const isVersion = /1\W+[2-9]\d(?!\d)|\{\{/.test(limit);
     const matchers = NAME_MATCHERS.map((key) => namePatterns(rule, key)).filter(({ wanted }) => wanted.length > 0);
     if (matchers.length === 0)
-        return isVersion ? scopeWithoutNames(rule, clusters) : 'others';
+        return isVersion ? subjectWithoutNames(rule, clusters) : 'others';
     const scopes = matchers.map(({ wanted, unwanted }) => {
         const isNarrowed = unwanted.some((pattern) => matchesAny(pattern, clusters.names));
         return wanted.map((pattern) => {
             if (['eks-distro', ...clusters.names].includes(plainName(pattern)))
                 return 'clusters';
-            return isVersion && !isNarrowed ? scopeOfWildcard(pattern, clusters) : 'others';
+            return isVersion && !isNarrowed ? subjectOfWildcard(pattern, clusters) : 'others';
         });
     });
     // Each matcher narrows the rule, so one that names only clusters is enough.
@@ -3648,12 +3811,12 @@ function isForOtherSources(rule) {
     };
     return (excludes('matchDatasources', /endoflife|git|custom|\*/) || excludes('matchManagers', /regex|jsonata|custom|\*/));
 }
-function scopeOfWildcard(pattern, { names, possible }) {
+function subjectOfWildcard(pattern, { names, possible }) {
     if (matchesAny(pattern, names))
         return /eks|cluster|kubernetes|k8s/i.test(pattern) ? 'clusters' : 'mixed';
     return possible.some((name) => name.test(plainName(pattern))) ? 'mixed' : 'others';
 }
-function scopeWithoutNames(rule, { files }) {
+function subjectWithoutNames(rule, { files }) {
     if ((0,nodes/* textsOf */.CB)(rule, 'matchSourceUrls').some((url) => /^[^!].*\/aws\/eks-distro\/?$/.test(url)))
         return 'clusters';
     const { wanted } = namePatterns(rule, 'matchFileNames');
@@ -3670,7 +3833,7 @@ function plainName(pattern) {
     return pattern.replace(/^\/(.*)\/i?$/, '$1').replace(/^\*+\/|\.?\*|\.\+|[\\^$]/g, '');
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/rules.ts
+;// CONCATENATED MODULE: ./packages/eks/src/rules.ts
 
 
 
@@ -3684,10 +3847,10 @@ const LIMITS = [
 function rulesIn(files, environments) {
     const clusters = clusterNames(files, environments);
     return files.flatMap((file) => [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object: rule }) => {
-        const [limit] = (0,nodes/* stringsOf */.iw)(rule, 'allowedVersions');
+        const [limit] = (0,nodes/* stringNodes */.vp)(rule, 'allowedVersions');
         if (!limit || isForOneVersion(rule))
             return [];
-        const scope = scopeOf(rule, limit.value, clusters);
+        const scope = subjectOf(rule, limit.value, clusters);
         if (scope === 'others')
             return [];
         const setting = {
@@ -3722,7 +3885,7 @@ function readLimit(limit, { path, text }) {
     return { minor: Number(limit.value.slice(from, to)), ...(0,nodes/* sourceRange */.vl)(text, limit, from, to), exclusive };
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/settings.ts
+;// CONCATENATED MODULE: ./packages/eks/src/read-settings.ts
 
 
 
@@ -3739,8 +3902,10 @@ async function readSettings(tree, search, { files, environments }) {
         ...files.flatMap((file) => filtersInComments(file, environments)),
     ];
     // A file can be extended both whole and in part.
-    const places = (0,collections/* groupBy */.$)(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`);
-    return { all: [...places.values()].map(([first]) => first), layers };
+    return {
+        all: (0,collections/* uniqueBy */.pD)(found, ({ file, line, written, version }) => `${file}:${line}:${version?.start ?? written}`),
+        layers,
+    };
 }
 function refuseEmpty({ all, layers }) {
     if (all.length > 0)
@@ -3757,7 +3922,7 @@ function refuseEmpty({ all, layers }) {
     throw new errors/* UserError */.yo(sentences.filter(Boolean).join(' '));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/bump.ts
+;// CONCATENATED MODULE: ./packages/eks/src/edits.ts
 
 
 
@@ -3765,7 +3930,7 @@ function refuseEmpty({ all, layers }) {
 
 
 /**
- * Makes bumps in `tree`, though they were found in another. They come from a pull request's test merge, since two
+ * Makes bumps in `tree`, though they were found in another. They come from a pull request's merge commit, since two
  * environments that move in turn are both seen only there; the commit must hold nothing but the head's own text.
  */
 async function makeEdits(bumps, tree, target, search) {
@@ -3788,10 +3953,10 @@ async function makeEdits(bumps, tree, target, search) {
 }
 /** Only the digits of minor versions change. */
 async function editsFor(bumps, tree) {
-    const byFile = (0,collections/* groupBy */.$)(bumps, ({ file }) => file);
+    const byFile = (0,collections/* groupBy */.$z)(bumps, ({ file }) => file);
     return [...(await tree.read([...byFile.keys()].sort()))].map(([path, text]) => {
         const edits = (byFile.get(path) ?? []).map(({ version, to }) => ({ ...version, text: String(to) }));
-        return { path, text: (0,src_edits/* applyEdits */.c)(text, edits) };
+        return { path, text: (0,src_edits/* applyEdits */.ct)(text, edits) };
     });
 }
 /** The tree as it would be after the edits. */
@@ -3808,9 +3973,146 @@ function withEdits(tree, edits) {
     };
 }
 
-// EXTERNAL MODULE: ./packages/core/src/document.ts
-var src_document = __webpack_require__(4816);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/safety.ts
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(4305);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/open.ts
+var pull_request_open = __webpack_require__(7602);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: external "node:events"
+var external_node_events_ = __webpack_require__(8474);
+// EXTERNAL MODULE: ./node_modules/@actions/http-client/lib/index.js + 1 modules
+var lib = __webpack_require__(4942);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+;// CONCATENATED MODULE: ./packages/eks/src/download.ts
+
+
+
+
+
+/** The text at an address, or undefined if there is none. Goes through HTTPS_PROXY, which `fetch` would not. */
+async function download(url, { limit, timeoutMs, signal }) {
+    const client = new lib/* HttpClient */.Qq('steadystate', [], { socketTimeout: timeoutMs, keepAlive: true });
+    const deadline = AbortSignal.timeout(timeoutMs);
+    const stopped = Promise.race([(0,external_node_events_.once)(deadline, 'abort'), (0,external_node_events_.once)(signal, 'abort')]).then(() => {
+        throw new Error(`it took more than ${(0,words/* count */.U9)(timeoutMs / 1000, 'second')}`);
+    });
+    try {
+        return await Promise.race([readBody(client, url, limit), stopped]);
+    }
+    catch (error) {
+        if (error instanceof errors/* UserError */.yo)
+            throw error;
+        const cause = (0,errors/* messageOf */.bD)(error).replace(/\?\S*/, '');
+        throw new errors/* UserError */.yo(`Could not download ${withoutSecrets(url)}: ${cause}.`);
+    }
+    finally {
+        client.dispose();
+    }
+}
+async function readBody(client, url, limit) {
+    const { message } = await client.get(url);
+    if (message.statusCode !== 200) {
+        message.destroy();
+        if (message.statusCode === 404)
+            return undefined;
+        throw new Error(`the server answered ${message.statusCode ?? 'nothing'}`);
+    }
+    const chunks = [];
+    let bytes = 0;
+    for await (const chunk of message) {
+        (0,limits/* checkSize */.C1)(withoutSecrets(url), (bytes += chunk.length), limit);
+        chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
+}
+/** An address may be signed in its query, or hold a password. */
+function withoutSecrets(url) {
+    return url.replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
+}
+
+;// CONCATENATED MODULE: ./packages/eks/src/catalog.ts
+
+
+
+
+
+
+
+const CATALOG_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for an add-on catalog' };
+const DOWNLOAD_TIMEOUT_MS = 30_000;
+/** `{addon}`, or Renovate's `{{packageName}}`, so that a datasource's address can be pasted. */
+const catalog_PLACEHOLDER = /\{+\s*\w+\s*\}+/g;
+const addonSchema = dist/* object */.Ikc({
+    addonName: dist/* optional */.lqM(dist/* string */.YjP()),
+    addonVersions: dist/* array */.YOg(dist/* object */.Ikc({
+        addonVersion: dist/* string */.YjP(),
+        compatibilities: dist/* array */.YOg(dist/* object */.Ikc({ clusterVersion: dist/* string */.YjP(), defaultVersion: dist/* optional */.lqM(dist/* boolean */.zMY()) })),
+    })),
+});
+const documentSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* union */.KCZ([addonSchema, dist/* object */.Ikc({ addons: dist/* array */.YOg(addonSchema) })]));
+/** Looks up these add-ons. One that the catalog lacks is left out. */
+async function readCatalog(place, names, context) {
+    const isUrl = /^https?:\/\//i.test(place);
+    const addressesOf = isUrl ? (name) => [place.replace(catalog_PLACEHOLDER, name)] : filesOf(place, context.directory);
+    const documents = new Map();
+    async function addonsAt(address) {
+        const text = isUrl
+            ? await download(address, { limit: CATALOG_SIZE, timeoutMs: DOWNLOAD_TIMEOUT_MS, signal: context.signal })
+            : (0,files/* readText */.yR)(external_node_path_default().resolve(context.directory, address), CATALOG_SIZE, address);
+        return text === undefined ? [] : parseDocument(text, isUrl ? withoutSecrets(address) : address);
+    }
+    const catalog = new Map();
+    // The names come from the change under review, and go into a path or an address.
+    for (const name of new Set(names.filter((candidate) => /^\w[\w-]*$/.test(candidate)))) {
+        for (const address of addressesOf(name)) {
+            const addons = documents.get(address) ?? (await addonsAt(address));
+            documents.set(address, addons);
+            const entries = addons.filter(({ addonName }) => (addonName ? addonName === name : address !== place));
+            if (entries.length > 0)
+                catalog.set(name, buildsOf(entries));
+        }
+    }
+    return catalog;
+}
+function filesOf(place, directory) {
+    if (place.match(catalog_PLACEHOLDER))
+        return (name) => [place.replace(catalog_PLACEHOLDER, name)];
+    const stats = (0,external_node_fs_.statSync)(external_node_path_default().resolve(directory, place), { throwIfNoEntry: false });
+    if (!stats)
+        throw new errors/* UserError */.yo(`Input "addon-catalog" names "${place}", which is no file, folder or URL.`);
+    if (!stats.isDirectory())
+        return () => [place];
+    return (name) => [`${name}.json`, `${name}/addon.json`, `data/${name}/addon.json`].map((file) => external_node_path_default().join(place, file));
+}
+function parseDocument(text, file) {
+    const result = dist/* safeParse */.xLC(documentSchema, (0,files/* withoutBom */.vA)(text));
+    if (result.success)
+        return 'addons' in result.output ? result.output.addons : [result.output];
+    const cause = result.issues[0].type === 'parse_json' ? 'It is not JSON in UTF-8.' : 'Its fields are not the expected ones.';
+    throw new errors/* UserError */.yo(`Not an add-on catalog. ${cause} Give the JSON output of \`aws eks describe-addon-versions\`, or one of its "addons".`, { file });
+}
+function buildsOf(entries) {
+    const minors = (clusters) => clusters.flatMap(({ clusterVersion }) => parseMinor(clusterVersion) ?? []);
+    return entries
+        .flatMap(({ addonVersions }) => addonVersions)
+        .map(({ addonVersion, compatibilities }) => ({
+        build: addonVersion,
+        clusters: minors(compatibilities),
+        defaultFor: minors(compatibilities.filter(({ defaultVersion }) => defaultVersion)),
+    }))
+        .sort((one, other) => compareBuilds(other.build, one.build));
+}
+
+;// CONCATENATED MODULE: ./packages/eks/src/safety.ts
 
 
 
@@ -3896,6 +4198,50 @@ function notInCatalog(pin) {
     return violationAt(pin, `Cannot check ${pin.build}: ${problem}. Name the add-on with "# renovate: addon=NAME".`);
 }
 
+;// CONCATENATED MODULE: ./packages/jobs/src/eks/decide.ts
+
+
+
+
+
+
+
+
+async function assessUpgrade(trees, search, inputs, context) {
+    const after = await readFleet(trees.after, search.pins);
+    const before = trees.before && (await readEarlierFleet(trees.before, search.pins, after));
+    for (const { message } of before?.unread ?? [])
+        context.log.warning(`Not compared with the base commit: ${message}`);
+    const upgrade = { before, after };
+    const settings = await readSettings(trees.after, search.config, after);
+    refuseEmpty(settings);
+    const target = targetOf(after.environments, inputs);
+    const place = inputs['addon-catalog'];
+    const names = after.addons.map(({ addon }) => addon);
+    const addons = place === undefined ? undefined : checkAddons(upgrade, await readCatalog(place, names, context));
+    return {
+        ...target,
+        isOrdered: inputs.order.length > 0,
+        upgrade,
+        settings: settings.all,
+        bumps: bumpsFor(settings.all, target),
+        violations: [...stepViolations(upgrade), ...orderViolations(upgrade, inputs.order), ...(addons?.violations ?? [])],
+        followers: addons?.followers ?? [],
+        warnings: [
+            ...inferredEnvironments(after.environments),
+            ...warningsFor(settings.all, target),
+            ...(addons?.unknown ?? []),
+        ],
+    };
+}
+function targetOf(all, inputs) {
+    const ordered = inputs.order.flatMap((name) => environmentsCalled(name, 'order', all));
+    const followed = inputs.environment === undefined ? all : environmentsCalled(inputs.environment, 'environment', all);
+    return { environments: (0,collections/* unique */.Am)([...ordered, ...all]), current: lowest(followed), addonFilter: inputs['addon-filter'] };
+}
+
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
 ;// CONCATENATED MODULE: ./packages/jobs/src/eks/report.ts
 
 
@@ -3903,33 +4249,27 @@ function notInCatalog(pin) {
 
 
 
-function report(survey) {
-    const { violations, followers, warnings } = survey;
+function report(assessment) {
+    const { violations, followers, warnings } = assessment;
     return [
-        (0,src_document/* bullets */.e5)(violations.map(located)),
-        fleetTable(survey),
-        ...section('Add-ons that must follow', followers, followerTable),
-        ...section('Renovate', survey.settings, () => settingsTable(survey)),
-        ...section('Warnings', warnings, () => (0,src_document/* bullets */.e5)(warnings.map(located))),
-        ...(violations.length > 0 ? [] : nextStep(survey)),
+        (0,src_document/* bullets */.e5)(violations.map(src_document/* located */.t4)),
+        fleetTable(assessment),
+        ...(0,src_document/* section */.uW)('Add-ons that must follow', followerTable(followers)),
+        ...(0,src_document/* section */.uW)('Renovate', settingsTable(assessment)),
+        ...(0,src_document/* section */.uW)('Warnings', (0,src_document/* bullets */.e5)(warnings.map(src_document/* located */.t4))),
+        ...(violations.length > 0 ? [] : nextStep(assessment)),
     ];
-}
-function section(title, items, render) {
-    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), render(items)] : [];
-}
-function located(violation) {
-    return [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(violation)), ': ', violation.message];
 }
 function fleetTable({ upgrade, environments }) {
     const { addons } = upgrade.after;
-    const names = (0,collections/* unique */.A)(addons.map(({ addon }) => addon)).sort();
+    const names = (0,collections/* unique */.Am)(addons.map(({ addon }) => addon)).sort();
     const rows = environments.map((environment) => {
         const from = earlierMinor(environment, upgrade) ?? environment.minor;
         const own = addons.filter((pin) => pin.environments.includes(environment));
-        const buildsOf = (name) => (0,collections/* unique */.A)(own.filter(({ addon }) => addon === name).map(({ build }) => build));
+        const buildsOf = (name) => (0,collections/* unique */.Am)(own.filter(({ addon }) => addon === name).map(({ build }) => build));
         return [
             (0,src_document/* code */.aY)(environment.name),
-            (0,collections/* unique */.A)([from, environment.minor]).map(dotted).join(' → '),
+            (0,collections/* unique */.Am)([from, environment.minor]).map(dotted).join(' → '),
             ...names.map((name) => (0,src_document/* joined */.oR)(buildsOf(name).map(src_document/* code */.aY))),
         ];
     });
@@ -3963,7 +4303,7 @@ function bumped({ written, version, to }) {
 }
 function nextStep({ upgrade, environments, isOrdered, followers }) {
     const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
-    const lagging = (0,collections/* unique */.A)(followers.map(({ environment }) => environment));
+    const lagging = (0,collections/* unique */.Am)(followers.map(({ environment }) => environment));
     if (moving.length === 0 && lagging.length > 0) {
         return [
             (0,src_document/* heading */.R_)('Next step'),
@@ -3973,11 +4313,11 @@ function nextStep({ upgrade, environments, isOrdered, followers }) {
     const floor = lowest(environments);
     const behind = environments.filter(({ minor }) => minor === floor);
     const who = moving.length > 0 ? moving : behind.slice(0, isOrdered ? 1 : undefined);
-    const to = moving.length > 0 ? (0,collections/* unique */.A)(moving.map(({ minor }) => dotted(minor))).join(', ') : dotted(floor + 1);
+    const to = moving.length > 0 ? (0,collections/* unique */.Am)(moving.map(({ minor }) => dotted(minor))).join(', ') : dotted(floor + 1);
     const start = moving.length > 0 ? 'merge this change, and apply it' : 'merge the update when Renovate offers it, and apply it';
     return [
         (0,src_document/* heading */.R_)('Next step'),
-        (0,src_document/* paragraph */.FY)('Take ', (0,src_document/* code */.aY)(namesOf(who)), ` to ${to}, in this order:`),
+        (0,src_document/* paragraph */.FY)('Take ', (0,src_document/* code */.aY)(namesOf(who)), ` to ${to}. In each cluster:`),
         (0,src_document/* bullets */.e5)([
             [(0,src_document/* strong */.ko)('Control plane'), `: ${start}.`],
             [(0,src_document/* strong */.ko)('Nodes'), `: roll every node group to ${to}.`],
@@ -3989,188 +4329,14 @@ function nextStep({ upgrade, environments, isOrdered, followers }) {
     ];
 }
 
-// EXTERNAL MODULE: external "node:fs"
-var external_node_fs_ = __webpack_require__(3024);
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/core/src/files.ts
-var files = __webpack_require__(2886);
-// EXTERNAL MODULE: external "node:events"
-var external_node_events_ = __webpack_require__(8474);
-// EXTERNAL MODULE: ./node_modules/@actions/http-client/lib/index.js + 1 modules
-var lib = __webpack_require__(4942);
-// EXTERNAL MODULE: ./packages/core/src/limits.ts
-var limits = __webpack_require__(7601);
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/download.ts
-
-
-
-
-
-/** The text at an address, or undefined if there is none. Goes through HTTPS_PROXY, which `fetch` would not. */
-async function download(url, { limit, timeoutMs, signal }) {
-    const client = new lib/* HttpClient */.Qq('steadystate', [], { socketTimeout: timeoutMs, keepAlive: true });
-    const deadline = AbortSignal.timeout(timeoutMs);
-    const stopped = Promise.race([(0,external_node_events_.once)(deadline, 'abort'), (0,external_node_events_.once)(signal, 'abort')]).then(() => {
-        throw new Error(`it took more than ${(0,words/* count */.U9)(timeoutMs / 1000, 'second')}`);
-    });
-    try {
-        return await Promise.race([readBody(client, url, limit), stopped]);
-    }
-    catch (error) {
-        if (error instanceof errors/* UserError */.yo)
-            throw error;
-        const cause = (0,errors/* messageOf */.bD)(error).replace(/\?\S*/, '');
-        throw new errors/* UserError */.yo(`Could not download ${withoutSecrets(url)}: ${cause}.`);
-    }
-    finally {
-        client.dispose();
-    }
-}
-async function readBody(client, url, limit) {
-    const { message } = await client.get(url);
-    if (message.statusCode !== 200) {
-        message.destroy();
-        if (message.statusCode === 404)
-            return undefined;
-        throw new Error(`the server answered ${message.statusCode ?? 'nothing'}`);
-    }
-    const chunks = [];
-    let bytes = 0;
-    for await (const chunk of message) {
-        (0,limits/* checkSize */.C1)(withoutSecrets(url), (bytes += chunk.length), limit);
-        chunks.push(chunk);
-    }
-    return Buffer.concat(chunks).toString();
-}
-/** An address may be signed in its query, or hold a password. */
-function withoutSecrets(url) {
-    return url.replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/catalog.ts
-
-
-
-
-
-
-
-const CATALOG_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for an add-on catalog' };
-const DOWNLOAD_TIMEOUT_MS = 30_000;
-/** `{addon}`, or Renovate's `{{packageName}}`, so that a datasource's address can be pasted. */
-const catalog_PLACEHOLDER = /\{+\s*\w+\s*\}+/g;
-const addonSchema = dist/* object */.Ikc({
-    addonName: dist/* optional */.lqM(dist/* string */.YjP()),
-    addonVersions: dist/* array */.YOg(dist/* object */.Ikc({
-        addonVersion: dist/* string */.YjP(),
-        compatibilities: dist/* array */.YOg(dist/* object */.Ikc({ clusterVersion: dist/* string */.YjP(), defaultVersion: dist/* optional */.lqM(dist/* boolean */.zMY()) })),
-    })),
-});
-const documentSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* union */.KCZ([addonSchema, dist/* object */.Ikc({ addons: dist/* array */.YOg(addonSchema) })]));
-/** Looks up these add-ons. One that the catalog lacks is left out. */
-async function readCatalog(place, names, context) {
-    const isUrl = /^https?:\/\//i.test(place);
-    const addressesOf = isUrl ? (name) => [place.replace(catalog_PLACEHOLDER, name)] : filesOf(place, context.directory);
-    const documents = new Map();
-    async function addonsAt(address) {
-        const text = isUrl
-            ? await download(address, { limit: CATALOG_SIZE, timeoutMs: DOWNLOAD_TIMEOUT_MS, signal: context.signal })
-            : (0,files/* readText */.yR)(external_node_path_default().resolve(context.directory, address), CATALOG_SIZE, address);
-        return text === undefined ? [] : parseDocument(text, isUrl ? withoutSecrets(address) : address);
-    }
-    const catalog = new Map();
-    // The names come from the change under review, and go into a path or an address.
-    for (const name of new Set(names.filter((candidate) => /^\w[\w-]*$/.test(candidate)))) {
-        for (const address of addressesOf(name)) {
-            const addons = documents.get(address) ?? (await addonsAt(address));
-            documents.set(address, addons);
-            const entries = addons.filter(({ addonName }) => (addonName ? addonName === name : address !== place));
-            if (entries.length > 0)
-                catalog.set(name, buildsOf(entries));
-        }
-    }
-    return catalog;
-}
-function filesOf(place, directory) {
-    if (place.match(catalog_PLACEHOLDER))
-        return (name) => [place.replace(catalog_PLACEHOLDER, name)];
-    const stats = (0,external_node_fs_.statSync)(external_node_path_default().resolve(directory, place), { throwIfNoEntry: false });
-    if (!stats)
-        throw new errors/* UserError */.yo(`Input "addon-catalog" names "${place}", which is no file, folder or URL.`);
-    if (!stats.isDirectory())
-        return () => [place];
-    return (name) => [`${name}.json`, `${name}/addon.json`, `data/${name}/addon.json`].map((file) => external_node_path_default().join(place, file));
-}
-function parseDocument(text, file) {
-    const result = dist/* safeParse */.xLC(documentSchema, (0,files/* withoutBom */.vA)(text));
-    if (result.success)
-        return 'addons' in result.output ? result.output.addons : [result.output];
-    const cause = result.issues[0].type === 'parse_json' ? 'It is not JSON in UTF-8.' : 'Its fields are not the expected ones.';
-    throw new errors/* UserError */.yo(`Not an add-on catalog. ${cause} Give the JSON output of \`aws eks describe-addon-versions\`, or one of its "addons".`, { file });
-}
-function buildsOf(entries) {
-    const minors = (clusters) => clusters.flatMap(({ clusterVersion }) => parseMinor(clusterVersion) ?? []);
-    return entries
-        .flatMap(({ addonVersions }) => addonVersions)
-        .map(({ addonVersion, compatibilities }) => ({
-        build: addonVersion,
-        clusters: minors(compatibilities),
-        defaultFor: minors(compatibilities.filter(({ defaultVersion }) => defaultVersion)),
-    }))
-        .sort((one, other) => compareBuilds(other.build, one.build));
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/eks/survey.ts
-
-
-
-
-
-
-
-
-async function takeSurvey(trees, search, inputs, context) {
-    const after = await readFleet(trees.after, search.pins);
-    const before = trees.before && (await readEarlierFleet(trees.before, search.pins, after));
-    for (const { message } of before?.unread ?? [])
-        context.log.warning(`Not compared with the base commit: ${message}`);
-    const upgrade = { before, after };
-    const settings = await readSettings(trees.after, search.config, after);
-    refuseEmpty(settings);
-    const target = targetOf(after.environments, inputs);
-    const place = inputs['addon-catalog'];
-    const names = after.addons.map(({ addon }) => addon);
-    const addons = place === undefined ? undefined : checkAddons(upgrade, await readCatalog(place, names, context));
-    return {
-        ...target,
-        isOrdered: inputs.order.length > 0,
-        upgrade,
-        settings: settings.all,
-        bumps: bumpsFor(settings.all, target),
-        violations: [...stepViolations(upgrade), ...orderViolations(upgrade, inputs.order), ...(addons?.violations ?? [])],
-        followers: addons?.followers ?? [],
-        warnings: [
-            ...inferredEnvironments(after.environments),
-            ...warningsFor(settings.all, target),
-            ...(addons?.unknown ?? []),
-        ],
-    };
-}
-function targetOf(all, inputs) {
-    const ordered = inputs.order.flatMap((name) => environmentsCalled(name, 'order', all));
-    const followed = inputs.environment === undefined ? all : environmentsCalled(inputs.environment, 'environment', all);
-    return { environments: (0,collections/* unique */.A)([...ordered, ...all]), current: lowest(followed), addonFilter: inputs['addon-filter'] };
-}
-
 // EXTERNAL MODULE: ./packages/core/src/change.ts
 var change = __webpack_require__(7033);
 // EXTERNAL MODULE: ./packages/core/src/history.ts
 var src_history = __webpack_require__(4073);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
 ;// CONCATENATED MODULE: ./packages/jobs/src/eks/trees.ts
 
 
@@ -4179,23 +4345,21 @@ var src_event = __webpack_require__(7173);
 
 async function openTrees(inputs, context) {
     const { git } = context;
-    const event = context.host === 'action' ? (0,src_event/* readEvent */.j)(context.env) : {};
+    const event = context.host === 'action' ? (0,pull_request_context/* eventOf */.A)(context) : {};
     const number = inputs['pull-request'];
-    const named = number === undefined || number === event.pullRequest?.number ? undefined : await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
-    const range = named
-        ? { base: named.pullRequest.base.branch, head: named.head }
-        : event.pullRequest;
+    const named = number === undefined || number === event.pullRequest?.number ? undefined : await (0,pull_request_open/* openPullRequest */.Hw)(inputs, context);
+    const range = named ?? event.pullRequest;
     if (!range) {
         const base = inputs.base ?? event.mergeGroup?.base ?? event.push?.base;
-        return base === undefined ? { before: undefined, after: (0,tree/* workTree */._E)(git) } : (0,change/* changeSince */.Js)(git, base);
+        return base === undefined ? { before: undefined, after: (0,tree/* workTree */._E)(git) } : (0,change/* changeSince */.J)(git, base);
     }
-    const { before, after } = await (0,change/* pullRequestChange */.$O)(git, range);
+    const { before, after } = await (await (0,pull_request_context/* resolvePullRequest */.D)(range, context)).change();
     return {
-        before: inputs.base === undefined ? before : (await (0,change/* changeSince */.Js)(git, inputs.base, after.commit)).before,
+        before: inputs.base === undefined ? before : (await (0,change/* changeSince */.J)(git, inputs.base, after.commit)).before,
         after,
         pullRequest: {
-            head: (0,tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, range.head)),
-            open: async () => named ?? (0,pull_request/* openPullRequest */.Hw)(inputs, context),
+            head: await (0,src_history/* treeAt */.Ss)(git, range.head),
+            open: async () => named ?? (0,pull_request_open/* openPullRequest */.Hw)(inputs, context),
         },
     };
 }
@@ -4216,50 +4380,50 @@ const REMEDY = 'Run `steadystate eks` with the same inputs, and commit the resul
 async function run(inputs, context) {
     const search = await searchFor(inputs, context);
     const trees = await openTrees(inputs, context);
-    const survey = await takeSurvey(trees, search, inputs, context);
-    const { violations, bumps, current } = survey;
+    const assessment = await assessUpgrade(trees, search, inputs, context);
+    const { violations, bumps, current } = assessment;
     // The command's report shows them; a step's is read only when someone is sent there.
     if (context.host === 'action')
-        for (const warning of survey.warnings)
+        for (const warning of assessment.warnings)
             context.log.warning(warning.message, warning);
     if (violations.length > 0) {
         const headline = `This upgrade is not safe: ${(0,words/* count */.U9)(violations.length, 'violation')}. Nothing was edited.`;
-        return outcome(survey, { status: 'findings', headline, annotations: violations });
+        return outcome(assessment, { status: 'findings', headline, annotations: violations });
     }
     if (bumps.length === 0)
-        return outcome(survey, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
+        return outcome(assessment, { headline: `The Renovate config is in step with EKS ${dotted(current)}.` });
     const outOfStep = `The Renovate config is out of step with EKS ${dotted(current)}.`;
     if (inputs.check) {
-        const changed = (0,collections/* unique */.A)(bumps.map(({ file }) => file)).sort();
+        const changed = (0,collections/* unique */.Am)(bumps.map(({ file }) => file)).sort();
         const annotations = bumps.map(annotationFor);
-        return outcome(survey, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
+        return outcome(assessment, { status: 'findings', headline: `${outOfStep} ${REMEDY}`, annotations, changed });
     }
     const pull = await trees.pullRequest?.open();
-    const refusal = pull && (0,deliver_edits/* whyNotCommit */.b)(pull, inputs.authors);
+    const refusal = pull && (0,pull_request_open/* whyLeaveAlone */.ry)(pull, inputs.authors);
     if (pull && refusal) {
-        if (!(0,pull_request/* supersededBecause */.zO)(pull))
+        if (!(0,pull_request_open/* supersededBecause */.zO)(pull))
             context.log.warning(`${outOfStep} ${REMEDY}`, bumps[0]);
-        return outcome(survey, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
+        return outcome(assessment, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
     }
-    const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, survey, search);
+    const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, assessment, search);
     const message = `Bring Renovate in step with EKS ${dotted(current)}`;
     const { sentence, commit } = await (0,deliver_edits/* deliverEdits */.n)({ edits, message, dryRun: inputs['dry-run'], run: pull }, context);
-    return outcome(survey, {
+    return outcome(assessment, {
         headline: `${sentence} EKS is on ${dotted(current)}, and ${dotted(current + 1)} is next.`,
         changed: edits.map((edit) => edit.path),
         committed: commit !== undefined,
     });
 }
 async function searchFor(inputs, context) {
-    const files = inputs['version-files'].map((glob) => glob.replace(/[^!].*/, (name) => (0,input_paths/* fromRoot */.t)(name, context)));
+    const files = inputs['version-files'].map((glob) => glob.replace(/[^!].*/, (name) => (0,src_paths/* fromRoot */.tc)(name, context)));
     return { pins: { files, keys: inputs['version-key'] }, config: await (0,config/* configSearch */.fO)(inputs, context) };
 }
 function annotationFor(bump) {
     return { file: bump.file, line: bump.line, message: `Out of step: ${bump.written} should be ${bumped(bump)}.` };
 }
-function outcome(survey, { status = 'ok', changed = [], committed = false, ...rest }) {
-    const versions = { current: dotted(survey.current), next: dotted(survey.current + 1) };
-    const followers = survey.followers.map(({ pin, environment, fitting }) => ({
+function outcome(assessment, { status = 'ok', changed = [], committed = false, ...rest }) {
+    const versions = { current: dotted(assessment.current), next: dotted(assessment.current + 1) };
+    const followers = assessment.followers.map(({ pin, environment, fitting }) => ({
         environment: environment.name,
         addon: pin.addon,
         pinned: pin.build,
@@ -4268,16 +4432,16 @@ function outcome(survey, { status = 'ok', changed = [], committed = false, ...re
     return {
         status,
         ...rest,
-        details: report(survey),
+        details: report(assessment),
         outputs: { ...versions, committed },
-        json: { changed, violations: survey.violations, ...versions, followers, warnings: survey.warnings },
+        json: { changed, violations: assessment.violations, ...versions, followers, warnings: assessment.warnings },
     };
 }
 
 
 /***/ }),
 
-/***/ 3018:
+/***/ 9454:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -4306,21 +4470,22 @@ var src_tree = __webpack_require__(6842);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
 var src_codeowners = __webpack_require__(3649);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
-var file_kinds = __webpack_require__(6662);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
-var version_diff = __webpack_require__(88);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
-var outline = __webpack_require__(6098);
-;// CONCATENATED MODULE: ./packages/jobs/src/guard/audit.ts
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var parser = __webpack_require__(4903);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/meaning.ts
+var meaning = __webpack_require__(7767);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(2239);
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/audit.ts
+
 
 
 
 /** The top-level blocks, other than `terraform`, of the guarded files of modules. */
 async function audit(tree, isGuarded) {
-    const files = [...(await tree.files())].filter(([file]) => (0,file_kinds/* terraformFileKind */.f)(file) === 'module' && isGuarded(file));
+    const files = [...(await tree.files())].filter(([file]) => (0,kinds/* fileKind */.h_)(file) === 'module' && isGuarded(file));
     const texts = await tree.read(files.map(([file]) => file));
     const violations = [];
     for (const [file, kind] of files) {
@@ -4328,8 +4493,8 @@ async function audit(tree, isGuarded) {
             const link = (0,version_diff/* linkViolation */.A7)({ path: file, after: kind });
             if (link)
                 return [link];
-            const items = (await (0,outline/* outlineOf */.W4)(texts.get(file) ?? '', file)).filter(({ name }) => name !== 'terraform');
-            return items.map((item) => ({ file, line: item.line, message: `${(0,outline/* headerOf */.rR)(item)} is more than a version.` }));
+            const items = (0,meaning/* itemsIn */.Un)(await (0,parser/* parseFile */.CJ)(texts.get(file) ?? '', file)).filter((item) => (0,meaning/* headerOf */.rR)(item) !== 'terraform');
+            return items.map((item) => ({ file, line: item.line, message: `${(0,meaning/* headerOf */.rR)(item)} is more than a version.` }));
         };
         violations.push(...(await (0,version_diff/* violationsOrFailure */.Wf)(file, find)));
     }
@@ -4338,11 +4503,11 @@ async function audit(tree, isGuarded) {
 
 // EXTERNAL MODULE: ./packages/core/src/config.ts
 var config = __webpack_require__(5095);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
 // EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
 var discover = __webpack_require__(4437);
-;// CONCATENATED MODULE: ./packages/jobs/src/guard/links.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/links.ts
 
 
 
@@ -4363,9 +4528,9 @@ async function codeBehindLinks(change, files, base) {
 }
 /** For each path that a symlinked Terraform file leads to or through, the name of that file. */
 async function terraformNames(tree) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
+    const index = await file_index/* FileIndex */.r.of(tree);
     const names = new Map();
-    for (const link of [...index.symlinks()].filter(file_kinds/* terraformFileKind */.f)) {
+    for (const link of [...index.symlinks()].filter(kinds/* fileKind */.h_)) {
         const { path, links } = index.resolve(link);
         for (const step of [...links, path])
             names.set(step, link);
@@ -4377,13 +4542,18 @@ async function filesThatStatesRead(change, base) {
     return new Set(states.flatMap(({ changedFiles }) => changedFiles));
 }
 
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/core/src/tools.ts
+var tools = __webpack_require__(5490);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/declared.ts
+var declared = __webpack_require__(9798);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
 var lock_file = __webpack_require__(9310);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
 var lock_requirements = __webpack_require__(3220);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
-var load = __webpack_require__(7364);
-;// CONCATENATED MODULE: ./packages/jobs/src/guard/lock-gains.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/versions/lock-gains.ts
+
 
 
 
@@ -4394,7 +4564,7 @@ var load = __webpack_require__(7364);
 /** The providers that lock files gain, though no module in the repository requires them of that root. */
 async function unrequiredProviders(change, files) {
     const violations = [];
-    for (const { path: file } of files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path) === 'lock')) {
+    for (const { path: file } of files.filter(({ path }) => (0,kinds/* fileKind */.h_)(path) === 'lock')) {
         violations.push(...(await (0,version_diff/* violationsOrFailure */.Wf)(file, () => gainsOf(change, file))));
     }
     return violations;
@@ -4404,12 +4574,8 @@ async function gainsOf({ before, after }, file) {
     const gained = (await lockedIn(after, file)).filter(({ address }) => !had.has(address));
     if (gained.length === 0)
         return [];
-    const required = new Set();
-    for (const tool of ['terraform', 'tofu']) {
-        const { requirements } = await (0,lock_requirements/* localRequirements */.qi)((0,load/* moduleLoader */.S)(after, tool), (0,file_index/* parentOf */.gN)(file));
-        for (const address of (0,lock_requirements/* constraintsByAddress */.wo)(requirements, tool).keys())
-            required.add(address);
-    }
+    const { requirements } = await (0,declared/* declaredRequirements */.r)(after, [(0,paths/* parentOf */.gN)(file)]);
+    const required = new Set(tools/* TOOLS */.I.flatMap((tool) => [...(0,lock_requirements/* constraintsByAddress */.wo)(requirements, tool).keys()]));
     return gained
         .filter(({ address }) => !required.has(address))
         .map(({ address, span }) => ({
@@ -4423,6 +4589,8 @@ async function lockedIn(tree, file) {
     return (await (0,lock_file/* parseLockFile */.hi)((await (0,src_tree/* readOne */.JF)(tree, file)) ?? '', file)).providers;
 }
 
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
 ;// CONCATENATED MODULE: ./packages/jobs/src/guard/run.ts
 
 
@@ -4443,7 +4611,7 @@ async function run(inputs, context) {
     const { git } = context;
     const compared = await comparison(inputs, context);
     if (!compared) {
-        const tree = inputs.head === undefined ? (0,src_tree/* workTree */._E)(git) : (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, inputs.head));
+        const tree = inputs.head === undefined ? (0,src_tree/* workTree */._E)(git) : await (0,src_history/* treeAt */.Ss)(git, inputs.head);
         const found = await audit(tree, await guardedFiles(tree, inputs, context));
         return outcome(found.map(withRemedy), 'The guarded files hold nothing but "terraform" blocks.', 'in guarded files');
     }
@@ -4457,30 +4625,26 @@ async function run(inputs, context) {
         const unreviewed = merged.files.filter(({ path }) => !reviewed.has(path));
         violations = await judge(merged, unreviewed, base);
     }
-    const judged = files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path)).length;
+    const judged = files.filter(({ path }) => (0,kinds/* fileKind */.h_)(path)).length;
     const passed = judged === 0 ? 'No guarded file changes.' : `Only versions change in ${(0,words/* count */.U9)(judged, 'guarded file')}.`;
     return outcome(violations, passed, 'would skip review');
 }
-async function comparison(inputs, { git, env }) {
-    const { pullRequest, mergeGroup } = (0,src_event/* readEvent */.j)(env);
-    const event = pullRequest ?? mergeGroup;
-    const head = inputs.head === undefined ? event?.head : await (0,src_history/* resolveCommit */.WL)(git, inputs.head);
-    const checkout = head === undefined ? undefined : await (0,change/* checkoutOf */.o5)(git, head);
-    const testMerge = checkout?.kind === 'test-merge' ? checkout : undefined;
-    const baseName = inputs.base ?? (event && (testMerge?.base ?? event.base));
-    if (baseName === undefined)
+async function comparison(inputs, context) {
+    const { git } = context;
+    const event = (0,pull_request_context/* eventOf */.A)(context).pullRequest ?? (0,pull_request_context/* eventOf */.A)(context).mergeGroup;
+    const named = inputs.base ?? event?.base;
+    if (named === undefined)
         return undefined;
-    const base = await (0,src_history/* resolveCommit */.WL)(git, baseName);
-    const own = await (0,change/* changeSince */.Js)(git, base, head);
-    const differs = testMerge && testMerge.base !== own.base;
-    const merged = differs
-        ? await (0,change/* changeBetween */.Vz)(git, await (0,src_history/* resolveCommit */.WL)(git, testMerge.base), testMerge.commit)
-        : undefined;
+    const head = inputs.head === undefined ? event?.head : await (0,src_history/* resolveCommit */.WL)(git, inputs.head);
+    const pull = head === undefined ? undefined : await (0,pull_request_context/* resolvePullRequest */.D)({ base: named, head }, context);
+    const base = await (0,src_history/* resolveCommit */.WL)(git, inputs.base ?? pull?.base ?? named);
+    const own = await (0,change/* changeSince */.J)(git, base, head);
+    const merged = pull?.mergeCommit && pull.base !== own.base ? await pull.change() : undefined;
     return { base: (0,src_tree/* commitTree */.SC)(git, base), own, merged };
 }
 async function judge(change, files, base) {
-    const named = files.filter(({ path }) => (0,file_kinds/* terraformFileKind */.f)(path));
-    const others = files.filter(({ path }) => !(0,file_kinds/* terraformFileKind */.f)(path));
+    const named = files.filter(({ path }) => (0,kinds/* fileKind */.h_)(path));
+    const others = files.filter(({ path }) => !(0,kinds/* fileKind */.h_)(path));
     const found = [...(await (0,version_diff/* editsBeyondVersions */.Sc)(change, named)), ...(await codeBehindLinks(change, others, base))];
     const readable = named.filter(({ path }) => !found.some(({ file }) => file === path));
     return [...found.map(withRemedy), ...(await unrequiredProviders(change, readable))];
@@ -4516,339 +4680,7 @@ function outcome(found, passed, where) {
 
 /***/ }),
 
-/***/ 750:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Gb: () => (/* binding */ readApplications),
-/* harmony export */   Gc: () => (/* binding */ mayHoldApplications),
-/* harmony export */   cu: () => (/* binding */ identityOf)
-/* harmony export */ });
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _yaml_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6807);
-
-
-
-const optionalText = valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), '');
-const anyMapping = valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .record */ .g1P(valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_2__/* .unknown */ .L5J()));
-const sourceSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
-    repoURL: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(),
-    path: optionalText,
-    targetRevision: optionalText,
-    chart: optionalText,
-    helm: anyMapping,
-    plugin: anyMapping,
-    kustomize: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .looseObject */ ._H3({ version: optionalText })),
-    directory: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ recurse: optionalText, include: optionalText, exclude: optionalText })),
-});
-const applicationSchema = valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({
-    metadata: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ name: valibot__WEBPACK_IMPORTED_MODULE_2__/* .string */ .YjP(), namespace: optionalText }),
-    spec: valibot__WEBPACK_IMPORTED_MODULE_2__/* .object */ .Ikc({ source: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(sourceSchema), sources: valibot__WEBPACK_IMPORTED_MODULE_2__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_2__/* .array */ .YOg(sourceSchema), []) }),
-});
-function mayHoldApplications(text) {
-    return text.includes('argoproj.io') && /kind["']?\s*:\s*["']?Application/.test(text);
-}
-/** The sources of the Applications in a file or a rendering. Other objects are passed over. */
-function readApplications(text, file) {
-    const manifests = { sources: [], skipped: [] };
-    for (const [object, at] of (0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .parseDocuments */ .eV)(text, file).flatMap(objectsOf)) {
-        if (!(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(object) || !String(object.apiVersion).startsWith('argoproj.io/'))
-            continue;
-        const name = (0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(object.metadata) && typeof object.metadata.name === 'string' ? object.metadata.name : file;
-        const skip = (reason) => void manifests.skipped.push({ name, reason });
-        if (object.kind === 'ApplicationSet') {
-            skip('It is an ApplicationSet, whose Applications exist only in the cluster. Compare its folders with "paths".');
-        }
-        else if (object.kind === 'Application') {
-            const sources = sourcesOf(object, at, file);
-            if (sources.length === 0)
-                skip('It has neither spec.source nor spec.sources.');
-            manifests.sources.push(...sources);
-        }
-    }
-    return manifests;
-}
-function objectsOf(document, number) {
-    if (!(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isMapping */ .pi)(document) || !(0,_yaml_js__WEBPACK_IMPORTED_MODULE_1__/* .isList */ .Lv)(document.items))
-        return [[document, [number]]];
-    return document.items.map((item, index) => [item, [number, 'items', index]]);
-}
-function sourcesOf(object, at, file) {
-    const parsed = valibot__WEBPACK_IMPORTED_MODULE_2__/* .safeParse */ .xLC(applicationSchema, object);
-    if (!parsed.success) {
-        const field = valibot__WEBPACK_IMPORTED_MODULE_2__/* .getDotPath */ .BuJ(parsed.issues[0]) ?? 'spec';
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`In the Application of document ${at[0] + 1}, ${field} is missing or of the wrong type. ` +
-            'If this is a patch, name the Application that deploys its kustomization instead, or leave it out with "!".', { file });
-    }
-    const { metadata, spec } = parsed.output;
-    const owner = { application: metadata.name, namespace: metadata.namespace };
-    // Argo CD ignores `source` when there are `sources`.
-    if (spec.sources.length > 0) {
-        return spec.sources.map((source, index) => ({
-            ...owner,
-            ...describe(source),
-            at: [...at, 'spec', 'sources', index],
-        }));
-    }
-    return spec.source ? [{ ...owner, ...describe(spec.source), at: [...at, 'spec', 'source'] }] : [];
-}
-function describe(source) {
-    const { repoURL, path, targetRevision, chart, kustomize, directory } = source;
-    const { version = '', ...settings } = kustomize ?? {};
-    const { recurse = '', include = '', exclude = '' } = directory ?? {};
-    return {
-        repoURL,
-        path,
-        targetRevision,
-        tool: chart ? 'helm' : ['helm', 'plugin', 'kustomize', 'directory'].find((tool) => source[tool]),
-        directory: { recurse: /^(true|yes|on)$/i.test(recurse), include, exclude },
-        version,
-        overrides: Object.entries(settings).flatMap(([key, value]) => (isEmpty(value) ? [] : key)),
-    };
-}
-function isEmpty(value) {
-    return !value || (typeof value === 'object' && Object.keys(value).length === 0);
-}
-/** Equal for sources that deploy the same thing under the same name, wherever they are written and however pinned. */
-function identityOf({ application, repoURL, path, targetRevision, tool, overrides }) {
-    return JSON.stringify([application, repoURL, path, targetRevision, tool ?? 'kustomize', overrides.toSorted()]);
-}
-
-
-/***/ }),
-
-/***/ 9832:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-// ESM COMPAT FLAG
-__webpack_require__.r(__webpack_exports__);
-
-// EXPORTS
-__webpack_require__.d(__webpack_exports__, {
-  pullRequestToPin: () => (/* binding */ pullRequestToPin),
-  setVersion: () => (/* binding */ setVersion)
-});
-
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var change = __webpack_require__(7033);
-// EXTERNAL MODULE: ./packages/core/src/collections.ts
-var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: ./packages/core/src/errors.ts
-var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/history.ts
-var src_history = __webpack_require__(4073);
-// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var src_tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
-var deliver_edits = __webpack_require__(3767);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/argocd/applications.ts
-var applications = __webpack_require__(750);
-// EXTERNAL MODULE: external "node:util"
-var external_node_util_ = __webpack_require__(7975);
-// EXTERNAL MODULE: ./node_modules/yaml/dist/index.js
-var dist = __webpack_require__(8815);
-// EXTERNAL MODULE: ./packages/core/src/edits.ts
-var src_edits = __webpack_require__(2988);
-// EXTERNAL MODULE: ./packages/core/src/files.ts
-var files = __webpack_require__(2886);
-// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/yaml.ts
-var yaml = __webpack_require__(6807);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/version-edit.ts
-
-
-
-
-
-/**
- * The file with `kustomize.version` set in these sources and every other byte kept. Undefined if that cannot be done,
- * as when an anchor would carry the edit somewhere else.
- */
-function withVersion(original, sources, version) {
-    const text = (0,files/* withoutBom */.vA)(original);
-    const documents = parseAll(text);
-    const edits = sources.flatMap(([number, ...keys]) => {
-        const source = documents[number]?.getIn(keys, true);
-        return ((0,dist/* isMap */.jh)(source) && editSource(text, source, version)) || [];
-    });
-    const edited = (0,src_edits/* applyEdits */.c)(text, edits);
-    const expected = dataOf(documents);
-    if (!expected)
-        return undefined;
-    for (const at of sources) {
-        const source = at.reduce((parent, key) => parent?.[key], expected);
-        if (!(0,yaml/* isMapping */.pi)(source))
-            return undefined;
-        source.kustomize = { ...((0,yaml/* isMapping */.pi)(source.kustomize) && source.kustomize), version };
-    }
-    const bom = original.slice(0, original.length - text.length);
-    return (0,external_node_util_.isDeepStrictEqual)(dataOf(parseAll(edited)), expected) ? bom + edited : undefined;
-}
-function parseAll(text) {
-    return (0,dist/* parseAllDocuments */.hR)(text, { merge: true, logLevel: 'silent' });
-}
-/** With aliases written out as copies, so that changing one place changes no other. */
-function dataOf(documents) {
-    if (documents.some(({ errors }) => errors.length > 0))
-        return undefined;
-    try {
-        return JSON.parse(JSON.stringify(documents));
-    }
-    catch {
-        // Its aliases are circular, or expand without bound.
-        return undefined;
-    }
-}
-function editSource(text, source, version) {
-    const path = fieldOf(source, 'path');
-    if (!path)
-        return undefined;
-    const isJson = source.flow === true && text[startOf(path.key)] === '"';
-    const key = (name) => (isJson ? `"${name}"` : name);
-    const value = isJson || needsQuotes(version) ? `"${version}"` : version;
-    const pin = `${key('version')}: ${value}`;
-    const indent = ' '.repeat(columnOf(text, path.key));
-    const kustomize = fieldOf(source, 'kustomize');
-    if (!kustomize) {
-        if (source.flow)
-            return insertAt(endOf(path.value), `, ${key('kustomize')}: { ${pin} }`);
-        return linesAfter(text, path.value, [`${indent}kustomize:`, indent + indentStep(text) + pin]);
-    }
-    if ((0,dist/* isMap */.jh)(kustomize.value)) {
-        const current = fieldOf(kustomize.value, 'version')?.value;
-        if (!current)
-            return prepend(text, kustomize.value, pin);
-        if ((0,dist/* isScalar */.jn)(current) && current.value === version)
-            return undefined;
-        const [quote] = /^["']/.exec(text.charAt(startOf(current))) ?? [];
-        return replace(text, current, quote ? quote + version + quote : value);
-    }
-    if (!isBlank(kustomize.value) || source.flow)
-        return replace(text, kustomize.value, `{ ${pin} }`);
-    return linesAfter(text, kustomize.key, [indent + indentStep(text) + pin]);
-}
-/** Kubernetes reads YAML 1.1, where `5.10` is a number and `on` is true. */
-function needsQuotes(version) {
-    return /^[\d_]/.test(version) || (0,dist/* parse */.qg)(version, { version: '1.1' }) !== version;
-}
-function fieldOf(map, name) {
-    const { key, value } = map.items.find((pair) => (0,dist/* isScalar */.jn)(pair.key) && pair.key.value === name) ?? {};
-    return (0,dist/* isNode */.Ll)(key) && (0,dist/* isNode */.Ll)(value) ? { key, value } : undefined;
-}
-function prepend(text, map, entry) {
-    if (map.flow)
-        return insertAt(startOf(map) + 1, map.items.length > 0 ? `${entry}, ` : entry);
-    return insertAt(startOf(map), entry + lineBreakOf(text) + ' '.repeat(columnOf(text, map)));
-}
-function replace(text, node, value) {
-    if (!isBlank(node))
-        return { start: startOf(node), end: endOf(node), text: value };
-    return insertAt(text.lastIndexOf(':', startOf(node)) + 1, ` ${value}`);
-}
-/** Adds lines below the one on which a node ends, and so after any comment there. */
-function linesAfter(text, node, lines) {
-    const last = text.slice(0, endOf(node)).trimEnd().length;
-    const lineEnd = last + text.slice(last).search(/\r?\n|$/);
-    return insertAt(lineEnd, lines.map((line) => lineBreakOf(text) + line).join(''));
-}
-const startOf = (node) => node.range?.[0] ?? 0;
-const endOf = (node) => node.range?.[1] ?? 0;
-const isBlank = (node) => startOf(node) === endOf(node);
-const columnOf = (text, node) => startOf(node) - text.lastIndexOf('\n', startOf(node)) - 1;
-const insertAt = (position, text) => ({ start: position, end: position, text });
-const lineBreakOf = (text) => (text.includes('\r\n') ? '\r\n' : '\n');
-/** By how much the file indents a mapping, going by what follows `spec:`. */
-function indentStep(text) {
-    return /^( *)spec: *\r?\n\1( +)\w/m.exec(text)?.[2] ?? '  ';
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/plan-pins.ts
-
-
-
-/** `texts` holds the files to edit. On a pull request they are the head's, and may differ from what was compared. */
-function planPins({ sources, results }, texts, version) {
-    const plan = { edits: [], pinned: [], held: [] };
-    const hold = (source, reason) => void plan.held.push({ name: source.application, reason });
-    const verdicts = new Map(results.map(({ path, verdict }) => [path, verdict]));
-    const proven = sources.flatMap((source) => {
-        if (source.folder === undefined || source.version === version)
-            return [];
-        const verdict = verdicts.get(source.folder);
-        if (verdict !== 'same')
-            hold(source, `The verdict for ${source.folder} is "${verdict ?? 'error'}".`);
-        else if (source.caveat)
-            hold(source, `${source.caveat} Set its version by hand.`);
-        else if (source.file !== undefined)
-            return [source];
-        else
-            hold(source, `It is rendered by ${source.renderedBy}, so set its version there.`);
-        return [];
-    });
-    for (const [file, wanted] of (0,collections/* groupBy */.$)(proven, (source) => source.file)) {
-        const text = texts.get(file) ?? '';
-        const written = (0,collections/* groupBy */.$)((0,applications/* readApplications */.Gb)(text, file).sources, exactIdentity);
-        const present = wanted.filter((source) => written.has(exactIdentity(source)));
-        for (const source of wanted.filter((one) => !written.has(exactIdentity(one)))) {
-            hold(source, `In ${file}, the pull request's branch does not have it as it was compared. Update the branch.`);
-        }
-        const places = new Set(present.flatMap((source) => written.get(exactIdentity(source)) ?? []).map(({ at }) => at));
-        const edited = withVersion(text, [...places], version);
-        if (edited === undefined) {
-            for (const source of present)
-                hold(source, `An edit of ${file} would not change this alone. Set it by hand.`);
-        }
-        else if (edited !== text) {
-            plan.edits.push({ path: file, text: edited });
-            plan.pinned.push(...present);
-        }
-    }
-    return plan;
-}
-const exactIdentity = (source) => `${source.namespace}/${(0,applications/* identityOf */.cu)(source)}`;
-
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/set-version.ts
-
-
-
-
-
-
-
-
-/** The pull request that edits go to, if any. It is asked for before the builds, so that a mistake costs no time. */
-async function pullRequestToPin(inputs, context) {
-    if (context.host === 'command' && inputs['pull-request'] === undefined)
-        return undefined;
-    const run = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
-    if (run && (await (0,change/* checkoutOf */.o5)(context.git, run.head)).kind === 'other') {
-        throw new errors/* UserError */.yo(`The checkout is not of pull request ${run.pullRequest.number}, so a comparison would prove nothing about it. ` +
-            'Check out its head or its test merge.');
-    }
-    return run;
-}
-async function setVersion(version, findings, { run, inputs }, context) {
-    const { git, log } = context;
-    const tree = run ? (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, run.head)) : (0,src_tree/* workTree */._E)(git);
-    const texts = await tree.read((0,collections/* unique */.A)(findings.sources.flatMap(({ file }) => file ?? [])));
-    const plan = planPins(findings, texts, version);
-    const refusal = run && plan.edits.length > 0 && (0,deliver_edits/* whyNotCommit */.b)(run, inputs.authors);
-    if (refusal) {
-        const sentence = `Nothing was committed. ${refusal}`;
-        log.warning(sentence);
-        return { ...plan, version, written: false, sentence };
-    }
-    const dryRun = inputs['dry-run'];
-    const delivered = await (0,deliver_edits/* deliverEdits */.n)({ edits: plan.edits, message: `Set kustomize to ${version}`, dryRun, run }, context);
-    return { ...plan, ...delivered, version, written: run ? delivered.commit !== undefined : !dryRun };
-}
-
-
-/***/ }),
-
-/***/ 4628:
+/***/ 7612:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -4864,7 +4696,9 @@ var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var tree = __webpack_require__(6842);
+var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
@@ -4878,7 +4712,8 @@ var limits = __webpack_require__(7601);
 var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: ./packages/core/src/globs.ts
 var globs = __webpack_require__(6626);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/paths.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/paths.ts
+
 
 
 
@@ -4887,7 +4722,7 @@ var globs = __webpack_require__(6626);
 function entryAt(root, ...parts) {
     try {
         const real = external_node_fs_.realpathSync.native(external_node_path_default().resolve(root, ...parts));
-        return { path: fromRoot(external_node_fs_.realpathSync.native(root), real), isFolder: (0,external_node_fs_.statSync)(real).isDirectory() };
+        return { path: (0,paths/* relativePath */.iZ)(external_node_fs_.realpathSync.native(root), real), isFolder: (0,external_node_fs_.statSync)(real).isDirectory() };
     }
     catch (error) {
         if ((0,errors/* hasCode */.up)(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'))
@@ -4895,31 +4730,77 @@ function entryAt(root, ...parts) {
         throw error;
     }
 }
-function fromRoot(root, absolute) {
-    return external_node_path_default().relative(root, absolute).replaceAll((external_node_path_default()).sep, '/') || '.';
-}
-function isOutside(file) {
-    return file === '..' || file.startsWith('../');
-}
-function isWithin(folder, file) {
-    return folder === '.' || file === folder || file.startsWith(`${folder}/`);
-}
 /** Matches what a glob, typed in the working directory, names or has beneath it. */
 function typedGlob(glob, { directory, git }) {
-    const matches = (0,globs/* globMatcher */.fU)([external_node_path_default().posix.normalize(glob), external_node_path_default().posix.join(glob, '**')]);
+    const matches = (0,globs/* globMatcher */.fU)((0,globs/* withContents */.xT)(glob));
     const start = entryAt(git.root, directory)?.path ?? '.';
     return (file) => matches(external_node_path_default().posix.relative(start, file));
 }
 /** Splits a list input into what it asks for, and what its `!` patterns take away. */
 function splitExclusions(typed, context) {
-    const exclusions = typed.filter((item) => item.startsWith('!')).map((item) => typedGlob(item.slice(1), context));
-    const wanted = typed.filter((item) => !item.startsWith('!'));
+    const { wanted, unwanted } = (0,globs/* splitNegated */.lh)(typed);
+    const exclusions = unwanted.map((item) => typedGlob(item, context));
     return [wanted.length > 0 ? wanted : ['.'], (file) => exclusions.some((matches) => matches(file))];
 }
 
-// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/yaml.ts
-var yaml = __webpack_require__(6807);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/kustomization.ts
+// EXTERNAL MODULE: ./node_modules/js-yaml/dist/js-yaml.mjs
+var js_yaml = __webpack_require__(3243);
+;// CONCATENATED MODULE: ./packages/kustomize/src/yaml.ts
+
+
+
+function isList(value) {
+    return Array.isArray(value);
+}
+// Plain scalars stay as typed, so that a revision of 1.10 is not 1.1.
+const ONLY_WHEN_TAGGED = [js_yaml/* boolCoreTag */.G7, js_yaml/* intCoreTag */.Z7, js_yaml/* floatCoreTag */.ok].map((tag) => ({ ...tag, implicit: false }));
+const AS_TYPED = js_yaml/* FAILSAFE_SCHEMA */.uH.withTags(js_yaml/* nullCoreTag */.DX, js_yaml/* mergeTag */.LJ, ONLY_WHEN_TAGGED);
+/** The documents of a file. The message of a fault quotes nothing from it, since it may hold a Secret. */
+function parseDocuments(text, file, options = { schema: AS_TYPED }) {
+    if (text.includes('\0'))
+        throw new errors/* UserError */.yo('The file is not UTF-8 text. Save it as UTF-8.', { file });
+    try {
+        return (0,js_yaml/* loadAll */.gh)(text, { maxDepth: limits/* MAX_NESTING */.M1, ...options });
+    }
+    catch (error) {
+        if (!(error instanceof js_yaml/* YAMLException */.tB))
+            throw error;
+        const line = error.mark && error.mark.line + 1;
+        if (error.reason.includes('maxDepth'))
+            (0,limits/* checkNesting */.n6)(Infinity, file, line);
+        throw new errors/* UserError */.yo(`Not valid YAML: ${error.reason.replace(/:? *["!].*|: .*/s, '')}.`, { file, line });
+    }
+}
+/** The root node of each document, for editing in place. The end of a mapping or a sequence is not known. */
+function parseNodes(text) {
+    const roots = [];
+    const open = [];
+    for (const event of (0,js_yaml/* parseEvents */.PH)(text, { maxDepth: limits/* MAX_NESTING */.M1 })) {
+        const add = (kind, start, end, isEnclosed = false) => {
+            const children = [];
+            open.at(-1)?.push({ kind, start, end, isEnclosed, children });
+            return children;
+        };
+        if (event.type === js_yaml/* EVENT_ID */.hy.DOCUMENT)
+            open.push(roots);
+        else if (event.type === js_yaml/* EVENT_ID */.hy.POP)
+            open.pop();
+        else if (event.type === js_yaml/* EVENT_ID */.hy.ALIAS)
+            add('alias', event.anchorStart - 1, event.anchorEnd);
+        else if (event.type === js_yaml/* EVENT_ID */.hy.SCALAR) {
+            const isQuoted = event.style === js_yaml/* SCALAR_STYLE */.jK.SINGLE_QUOTED || event.style === js_yaml/* SCALAR_STYLE */.jK.DOUBLE_QUOTED;
+            add('scalar', event.valueStart, event.valueEnd, isQuoted);
+        }
+        else {
+            const kind = event.type === js_yaml/* EVENT_ID */.hy.MAPPING ? 'mapping' : 'sequence';
+            open.push(add(kind, event.start, event.start, event.style === js_yaml/* COLLECTION_STYLE */.Rl.FLOW));
+        }
+    }
+    return roots;
+}
+
+;// CONCATENATED MODULE: ./packages/kustomize/src/kustomization.ts
+
 
 
 
@@ -4970,13 +4851,13 @@ function readKustomization(root, folder) {
 }
 /** kustomize takes `Resources` for `resources`. */
 function inLowerCase(document) {
-    if (!(0,yaml/* isMapping */.pi)(document))
+    if (!(0,collections/* isObject */.Gv)(document))
         return document;
     return Object.fromEntries(Object.entries(document).map(([key, value]) => [key.toLowerCase(), value]));
 }
 function firstDocument(root, file) {
     try {
-        return (0,yaml/* parseDocuments */.eV)(readSource(root, file), file)[0];
+        return parseDocuments(readSource(root, file), file)[0];
     }
     catch (error) {
         if (error instanceof errors/* UserError */.yo && !(error instanceof limits/* LimitError */.oC))
@@ -5009,11 +4890,99 @@ function mayHoldSecrets(root, folder) {
     }
 }
 
-// EXTERNAL MODULE: ./packages/jobs/src/kustomize-diff/argocd/applications.ts
-var applications = __webpack_require__(750);
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/applications.ts
+
+
+
+
+const optionalText = dist/* nullish */.cl6(dist/* string */.YjP(), '');
+const anyMapping = dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* unknown */.L5J()));
+const sourceSchema = dist/* object */.Ikc({
+    repoURL: dist/* string */.YjP(),
+    path: optionalText,
+    targetRevision: optionalText,
+    chart: optionalText,
+    helm: anyMapping,
+    plugin: anyMapping,
+    kustomize: dist/* nullish */.cl6(dist/* looseObject */._H3({ version: optionalText })),
+    directory: dist/* nullish */.cl6(dist/* object */.Ikc({ recurse: optionalText, include: optionalText, exclude: optionalText })),
+});
+const applicationSchema = dist/* object */.Ikc({
+    metadata: dist/* object */.Ikc({ name: dist/* string */.YjP(), namespace: optionalText }),
+    spec: dist/* object */.Ikc({ source: dist/* nullish */.cl6(sourceSchema), sources: dist/* nullish */.cl6(dist/* array */.YOg(sourceSchema), []) }),
+});
+function mayHoldApplications(text) {
+    return text.includes('argoproj.io') && /kind["']?\s*:\s*["']?Application/.test(text);
+}
+/** The sources of the Applications in a file or a rendering. Other objects are passed over. */
+function readApplications(text, file) {
+    const manifests = { sources: [], skipped: [] };
+    for (const [object, at] of parseDocuments(text, file).flatMap(objectsOf)) {
+        if (!(0,collections/* isObject */.Gv)(object) || !String(object.apiVersion).startsWith('argoproj.io/'))
+            continue;
+        const name = (0,collections/* isObject */.Gv)(object.metadata) && typeof object.metadata.name === 'string' ? object.metadata.name : file;
+        const skip = (reason) => void manifests.skipped.push({ name, reason });
+        if (object.kind === 'ApplicationSet') {
+            skip('It is an ApplicationSet, whose Applications exist only in the cluster. Compare its folders with "paths".');
+        }
+        else if (object.kind === 'Application') {
+            const sources = sourcesOf(object, at, file);
+            if (sources.length === 0)
+                skip('It has neither spec.source nor spec.sources.');
+            manifests.sources.push(...sources);
+        }
+    }
+    return manifests;
+}
+function objectsOf(document, number) {
+    if (!(0,collections/* isObject */.Gv)(document) || !isList(document.items))
+        return [[document, [number]]];
+    return document.items.map((item, index) => [item, [number, 'items', index]]);
+}
+function sourcesOf(object, at, file) {
+    const parsed = dist/* safeParse */.xLC(applicationSchema, object);
+    if (!parsed.success) {
+        const field = dist/* getDotPath */.BuJ(parsed.issues[0]) ?? 'spec';
+        throw new errors/* UserError */.yo(`In the Application of document ${at[0] + 1}, ${field} is missing or of the wrong type. ` +
+            'If this is a patch, name the Application that deploys its kustomization instead, or leave it out with "!".', { file });
+    }
+    const { metadata, spec } = parsed.output;
+    const owner = { application: metadata.name, namespace: metadata.namespace };
+    // Argo CD ignores `source` when there are `sources`.
+    if (spec.sources.length > 0) {
+        return spec.sources.map((source, index) => ({
+            ...owner,
+            ...describe(source),
+            at: [...at, 'spec', 'sources', index],
+        }));
+    }
+    return spec.source ? [{ ...owner, ...describe(spec.source), at: [...at, 'spec', 'source'] }] : [];
+}
+function describe(source) {
+    const { repoURL, path, targetRevision, chart, kustomize, directory } = source;
+    const { version = '', ...settings } = kustomize ?? {};
+    const { recurse = '', include = '', exclude = '' } = directory ?? {};
+    return {
+        repoURL,
+        path,
+        targetRevision,
+        tool: chart ? 'helm' : ['helm', 'plugin', 'kustomize', 'directory'].find((tool) => source[tool]),
+        directory: { recurse: /^(true|yes|on)$/i.test(recurse), include, exclude },
+        version,
+        overrides: Object.entries(settings).flatMap(([key, value]) => (isEmpty(value) ? [] : key)),
+    };
+}
+function isEmpty(value) {
+    return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+/** Equal for sources that deploy the same thing under the same name, wherever they are written and however pinned. */
+function identityOf({ application, repoURL, path, targetRevision, tool, overrides }) {
+    return JSON.stringify([application, repoURL, path, targetRevision, tool ?? 'kustomize', overrides.toSorted()]);
+}
+
 // EXTERNAL MODULE: ./packages/github/src/repository.ts
 var repository = __webpack_require__(7857);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/checkout.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/checkout.ts
 
 
 
@@ -5049,7 +5018,7 @@ async function describeCheckout(inputs, sources, context) {
 /** For a folder with no `origin`: the one repository whose paths are here. */
 function inferRepository(sources, { git, log }) {
     const present = sources.filter(({ path }) => path && entryAt(git.root, path)?.isFolder);
-    const [only, ...others] = (0,collections/* unique */.A)(present.map(({ repoURL }) => repositoryOf(repoURL)));
+    const [only, ...others] = (0,collections/* unique */.Am)(present.map(({ repoURL }) => repositoryOf(repoURL)));
     if (others.length > 0) {
         throw new errors/* UserError */.yo('The Applications name several repositories. Say which this is with "repository".');
     }
@@ -5058,7 +5027,8 @@ function inferRepository(sources, { git, log }) {
     return only;
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/classify.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/classify.ts
+
 
 
 
@@ -5081,7 +5051,7 @@ function classify(source, checkout, root) {
     if (repository !== checkout.repository)
         return skipped(`Its source is in another repository, ${repository}.`);
     const entry = entryAt(root, source.path);
-    const folder = entry?.isFolder && !isOutside(entry.path) ? entry.path : undefined;
+    const folder = entry?.isFolder && !(0,paths/* isOutside */._K)(entry.path) ? entry.path : undefined;
     const isKustomization = folder !== undefined && tool !== 'directory' && kustomizationFile(root, folder) !== undefined;
     if (!isCheckedOut(targetRevision, checkout)) {
         const reason = `It tracks ${targetRevision}, which is not checked out. If the checkout stands for it, add it to "revisions".`;
@@ -5104,7 +5074,8 @@ function caveatOf({ application, overrides }, folder, root) {
 // EXTERNAL MODULE: ./node_modules/picomatch/index.js
 var picomatch = __webpack_require__(4006);
 var picomatch_default = /*#__PURE__*/__webpack_require__.n(picomatch);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/manifest-files.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/manifest-files.ts
+
 
 
 
@@ -5119,7 +5090,7 @@ function readManifestFile(root, file) {
     const text = readSource(root, file);
     try {
         // Without its zero bytes a UTF-16 file is recognised, and so is refused rather than overlooked.
-        return (0,applications/* readApplications */.Gb)((0,applications/* mayHoldApplications */.Gc)(text.replaceAll('\0', '')) ? text : '', file);
+        return readApplications(mayHoldApplications(text.replaceAll('\0', '')) ? text : '', file);
     }
     catch (error) {
         if (!(error instanceof errors/* UserError */.yo) || error instanceof limits/* LimitError */.oC || !text.includes('{{'))
@@ -5142,16 +5113,16 @@ function readExcludedFile(root, file) {
 function namedFiles(item, files, isExcluded, context) {
     const { root } = context.git;
     const entry = entryAt(root, context.directory, item);
-    if (entry && isOutside(entry.path)) {
+    if (entry && (0,paths/* isOutside */._K)(entry.path)) {
         throw new errors/* UserError */.yo(`Input "applications" names "${item}", which is outside the repository.`);
     }
-    const matches = entry ? (file) => isWithin(entry.path, file) : typedGlob(item, context);
+    const matches = entry ? (file) => (0,paths/* isWithin */.UO)(file, entry.path) : typedGlob(item, context);
     const isFile = entry?.isFolder === false;
     const candidates = isFile ? [entry.path] : realFiles(root, files.filter(isManifest).filter(matches));
     const found = candidates.filter((file) => {
         if (isExcluded(file))
             return true;
-        const { sources, skipped } = isFile ? (0,applications/* readApplications */.Gb)(readSource(root, file), file) : readManifestFile(root, file);
+        const { sources, skipped } = isFile ? readApplications(readSource(root, file), file) : readManifestFile(root, file);
         return sources.length + skipped.length > 0;
     });
     if (found.length === 0)
@@ -5165,7 +5136,7 @@ function appliedFiles(root, folder, { directory }, files) {
     const isIncluded = directory.include ? matcher(directory.include) : () => true;
     const isExcluded = directory.exclude ? matcher(directory.exclude) : () => false;
     const applied = files.filter((file) => {
-        if (!isWithin(folder, file) || !isManifest(file))
+        if (!(0,paths/* isWithin */.UO)(file, folder) || !isManifest(file))
             return false;
         const name = external_node_path_default().posix.relative(folder, file);
         return (directory.recurse || !name.includes('/')) && isIncluded(name) && !isExcluded(name);
@@ -5175,10 +5146,11 @@ function appliedFiles(root, folder, { directory }, files) {
 /** An edit belongs in a symlink's target. */
 function realFiles(root, files) {
     const entries = files.flatMap((file) => entryAt(root, file) ?? []);
-    return (0,collections/* unique */.A)(entries.filter((entry) => !entry.isFolder && !isOutside(entry.path)).map((entry) => entry.path)).sort();
+    return (0,collections/* unique */.Am)(entries.filter((entry) => !entry.isFolder && !(0,paths/* isOutside */._K)(entry.path)).map((entry) => entry.path)).sort();
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/argocd/follow.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/follow.ts
+
 
 
 
@@ -5228,7 +5200,7 @@ class Walk {
     /** Returns the sources that these lead to. */
     async visit(sources, checkout) {
         const children = sources.flatMap((source) => this.#sort(source, checkout));
-        const folders = (0,collections/* unique */.A)(this.findings.sources.flatMap(({ folder }) => folder ?? []));
+        const folders = (0,collections/* unique */.Am)(this.findings.sources.flatMap(({ folder }) => folder ?? []));
         const unbuilt = folders.filter((folder) => !this.#built.has(folder));
         for (const { result, withApplications } of await this.#workspace.compare(unbuilt)) {
             this.#built.add(result.path);
@@ -5257,15 +5229,15 @@ class Walk {
     }
     /** The children of a kustomized app of apps. One is traced to its file only if an edit there reaches it alone. */
     #rendered(folder, rendering) {
-        const { sources, skipped } = (0,applications/* readApplications */.Gb)(rendering, folder);
+        const { sources, skipped } = readApplications(rendering, folder);
         const rendered = new Set(sources.map(exactly));
         const isUnpatched = (file) => {
             const written = readManifestFile(this.#root, file).sources;
             return written.length > 0 && written.every((source) => rendered.has(exactly(source)));
         };
-        const isBase = this.#workspace.survey.get(folder) !== undefined;
+        const isBase = this.#workspace.kustomizations.get(folder) !== undefined;
         const files = (isBase ? [] : (readKustomization(this.#root, folder)?.includes ?? []))
-            .flatMap((entry) => (entry && !entry.isFolder && isWithin(folder, entry.path) ? entry.path : []))
+            .flatMap((entry) => (entry && !entry.isFolder && (0,paths/* isWithin */.UO)(entry.path, folder) ? entry.path : []))
             .filter(isUnpatched);
         const traced = this.open(files);
         const untraced = sources.filter((source) => !this.#written.has(exactly(source)));
@@ -5273,17 +5245,104 @@ class Walk {
         return [...traced, ...untraced.map((source) => ({ ...source, renderedBy: folder }))];
     }
 }
-const exactly = (source) => (0,applications/* identityOf */.cu)(source) + source.version;
+const exactly = (source) => identityOf(source) + source.version;
 
 // EXTERNAL MODULE: external "node:os"
 var external_node_os_ = __webpack_require__(8161);
 // EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
 var p_limit = __webpack_require__(370);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
-var words = __webpack_require__(3296);
+var src_words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var process = __webpack_require__(7332);
+;// CONCATENATED MODULE: ./packages/kustomize/src/build/failure-cause.ts
+
+
+const LONGEST_CAUSE = 1000;
+const LONGEST_SEARCH = 20_000;
+/** What the program said, without its warnings and Go's stack trace. Only for builds that have no Secret to quote. */
+function wholeCause(stderr) {
+    const [message = ''] = stderr.split(/^goroutine \d+/m, 1);
+    const lines = message.split('\n').map((line) => line.trim().replace(/^error: | \[recovered\]$/gi, ''));
+    return (0,src_words/* shortened */.vI)((0,collections/* unique */.Am)(lines.filter((line) => line && !/^(# )?warning\b/i.test(line))).join(' '), LONGEST_CAUSE);
+}
+/**
+ * Phrases of kustomize that have no room for a value. Its errors quote manifests, patches and literals, often with no
+ * delimiter, so picking out what is safe works where cutting out what is not cannot.
+ */
+const SAFE_PHRASES = [
+    /panic: runtime error(: (index out of range|slice bounds out of range|invalid memory address))?/,
+    /(?<=resources from ')[\w./-]+(?=')|(?<=YAML file \[)[\w./-]+(?=\])/,
+    /(?<=lstat )[\w./-]+\.(ya?ml|json|env|properties)(?=: no such file)/,
+    /no such file or directory|permission denied|cycle detected|is not in or below/,
+    /unable to find one of 'kustomization\.yaml'/,
+    /MalformedYAMLError|yaml: line \d+|unknown anchor|already defined at line \d+|cannot unmarshal/,
+    /did not find expected (key|node content)|could not find expected ':'|mapping values are not allowed/,
+    /found character that cannot start any token|found unexpected end of stream/,
+    /json: unknown field "[a-zA-Z]+"|unknown (command|flag|shorthand flag)(: --[a-z_-]+)?/,
+    /missing (metadata\.name|kind)|invalid literal source|is not a valid key name|illegally repeats the key/,
+    /illegal base64 data|invalid utf8 bytes/,
+    /may not add resource with an already registered id|does not exist; cannot merge or replace/,
+    /failed to find unique target for patch( [\w.~|/[\]-]+)?|no resource matches strategic merge patch/,
+    /(add|remove|replace) operation does not apply|unable to parse SM or JSON patch/,
+    /unable to find field|nothing selected by|external plugins disabled|unable to load (external|exec) plugin/,
+    /must specify --enable-helm|executable file not found|failed to run '[\w./-]*git fetch|hit \w+ timeout/,
+];
+const SAFE_PHRASE = new RegExp(SAFE_PHRASES.map(({ source }) => source).join('|'), 'g');
+/** The parts of a message that are known to hold no value, in their order. Empty if there are none. */
+function knownCause(stderr) {
+    return (0,collections/* unique */.Am)(stderr.slice(0, LONGEST_SEARCH).match(SAFE_PHRASE) ?? []).join(': ');
+}
+
+;// CONCATENATED MODULE: ./packages/kustomize/src/build/build.ts
+
+
+
+
+
+
+
+const RENDERING_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for a rendering' };
+async function build(side, folder, options, context) {
+    const { root } = context.git;
+    const { program, args: given } = options[side];
+    // Without the dot, a folder's name could pass for an option or for a remote address.
+    const args = [...given, `.${(external_node_path_default()).sep}${external_node_path_default().relative(context.directory, external_node_path_default().resolve(root, folder))}`];
+    const signal = (0,process/* withTimeout */.wj)(context.signal, options.timeout);
+    const stopped = (failure) => ({ stdout: '', stderr: '', failure });
+    try {
+        const { env, directory: cwd } = context;
+        const result = await (0,process/* runProcess */.R3)(program, args, { cwd, env, signal, outputLimit: RENDERING_SIZE });
+        if (result.exitCode === 0)
+            return result;
+        return { ...result, failure: describeFailure(result, [program, ...args], root, folder) };
+    }
+    catch (error) {
+        context.signal.throwIfAborted();
+        if (error instanceof process/* MissingProgramError */.Vu)
+            throw new errors/* UserError */.yo(`Input "${side}": ${error.message}`);
+        if (error instanceof limits/* LimitError */.oC)
+            return stopped(`was stopped. ${error.message}`);
+        if (signal.aborted)
+            return stopped(`was stopped after ${options.timeout / 1000}s. Raise "timeout".`);
+        throw error;
+    }
+}
+function describeFailure({ exitCode, stderr }, command, root, folder) {
+    const message = stderr.replaceAll(root + (external_node_path_default()).sep, '');
+    const guarded = mayHoldSecrets(root, folder);
+    const cause = guarded ? knownCause(message) : wholeCause(message);
+    const failed = cause ? `failed: ${cause}` : `failed with exit code ${exitCode}`;
+    if (!guarded || !message.trim())
+        return failed;
+    return `${failed}. Its full message could quote a Secret. To see it, run: ${command.map(src_document/* shellWord */.r7).join(' ')}`;
+}
+
 // EXTERNAL MODULE: external "node:util"
 var external_node_util_ = __webpack_require__(7975);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/secrets.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/manifests/secrets.ts
 
 
 // Anything shorter turns up inside other text by chance.
@@ -5292,29 +5351,30 @@ const SHORTEST_PART = 4;
 const LONG_WORD = /[\p{L}\p{N}_+-]{8,}/gu;
 /** Takes in SealedSecret, SopsSecret and the like too. */
 function isSecretObject(value) {
-    return (0,yaml/* isMapping */.pi)(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
+    return (0,collections/* isObject */.Gv)(value) && typeof value.kind === 'string' && /Secrets?$/.test(value.kind);
 }
 /** Spots a Secret's value outside its Secret, where `replacements` or `vars` copied it or a part of it. */
 function secretTest(objects) {
     const values = objects.flatMap(({ content }) => secretValues(content));
-    const secrets = (0,collections/* unique */.A)(values.flatMap((value) => [value, ...(value.match(LONG_WORD) ?? [])]));
+    const secrets = (0,collections/* unique */.Am)(values.flatMap((value) => [value, ...(value.match(LONG_WORD) ?? [])]));
     const holds = (whole, part) => part.length >= SHORTEST_PART && whole.includes(part);
     return (text) => /\bSecret\b/.test(text) || secrets.some((secret) => secret === text || holds(text, secret) || holds(secret, text));
 }
 function secretValues(value) {
-    if ((0,yaml/* isList */.Lv)(value))
+    if (isList(value))
         return value.flatMap(secretValues);
     if (!isSecretObject(value))
-        return (0,yaml/* isMapping */.pi)(value) ? Object.values(value).flatMap(secretValues) : [];
+        return (0,collections/* isObject */.Gv)(value) ? Object.values(value).flatMap(secretValues) : [];
     const encoded = textsOf(value.data);
     const decoded = encoded.map((text) => Buffer.from(text, 'base64').toString());
     return [...encoded, ...decoded, ...textsOf(value.stringData)].map((text) => text.trim()).filter(Boolean);
 }
 function textsOf(data) {
-    return (0,yaml/* isMapping */.pi)(data) ? Object.values(data).map(String) : [];
+    return (0,collections/* isObject */.Gv)(data) ? Object.values(data).map(String) : [];
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/values.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/manifests/values.ts
+
 
 const LONGEST_SHOWN = 120;
 /** "changed from 80 to 8080", or as much of that as may be said. */
@@ -5349,14 +5409,14 @@ function isScalar(value) {
 function typeOf(value) {
     if (value === null)
         return 'null';
-    if ((0,yaml/* isList */.Lv)(value))
+    if (isList(value))
         return 'a list';
-    if ((0,yaml/* isMapping */.pi)(value))
+    if ((0,collections/* isObject */.Gv)(value))
         return 'a mapping';
     return typeof value === 'bigint' ? 'an integer' : `a ${typeof value}`;
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/fields.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/manifests/fields.ts
 
 
 
@@ -5370,9 +5430,9 @@ function compareFields(before, after, isSecret) {
 }
 /** `undefined` stands for absent. */
 function compare(before, after, place) {
-    if ((0,yaml/* isMapping */.pi)(before) && (0,yaml/* isMapping */.pi)(after))
+    if ((0,collections/* isObject */.Gv)(before) && (0,collections/* isObject */.Gv)(after))
         return compareMappings(before, after, place);
-    if ((0,yaml/* isList */.Lv)(before) && (0,yaml/* isList */.Lv)(after))
+    if (isList(before) && isList(after))
         return compareLists(before, after, place);
     if (Object.is(before, after))
         return [];
@@ -5386,7 +5446,7 @@ function compareMappings(before, after, place) {
     // All of a Secret is hidden: an annotation can hold a copy of its data.
     const isSecret = isSecretObject(before) || isSecretObject(after) ? () => true : place.isSecret;
     const field = (mapping, key) => (Object.hasOwn(mapping, key) ? mapping[key] : undefined);
-    return (0,collections/* unique */.A)([...Object.keys(before), ...Object.keys(after)])
+    return (0,collections/* unique */.Am)([...Object.keys(before), ...Object.keys(after)])
         .sort()
         .flatMap((key) => {
         const step = /^[\w-]+$/.test(key) ? `${place.path && '.'}${key}` : `[${JSON.stringify(key)}]`;
@@ -5405,7 +5465,7 @@ function compareLists(before, after, place) {
 function byName(list, key) {
     const items = new Map();
     for (const item of list) {
-        const name = (0,yaml/* isMapping */.pi)(item) ? item[key] : undefined;
+        const name = (0,collections/* isObject */.Gv)(item) ? item[key] : undefined;
         if (typeof name === 'string' || typeof name === 'bigint')
             items.set(String(name), item);
     }
@@ -5416,7 +5476,7 @@ function compareNamedItems(before, after, place) {
     const reordered = !(0,external_node_util_.isDeepStrictEqual)(shared(before, after), shared(after, before));
     // "spec.template.spec.containers" is "container".
     const noun = place.path.replace(/^((spec|template|jobTemplate)\.)+/, '').replace(/(?<![sui]|[si]e)s$/, '');
-    const changes = (0,collections/* unique */.A)([...before.keys(), ...after.keys()]).flatMap((name) => compare(before.get(name), after.get(name), { ...place, items: [...place.items, `${noun} ${name}`], path: '' }));
+    const changes = (0,collections/* unique */.Am)([...before.keys(), ...after.keys()]).flatMap((name) => compare(before.get(name), after.get(name), { ...place, items: [...place.items, `${noun} ${name}`], path: '' }));
     return reordered ? [...changes, `${nameOf(place)} changed order`] : changes;
 }
 /** What both lists end with is set aside, so that one insertion is one difference. */
@@ -5432,9 +5492,8 @@ function nameOf({ items, path }) {
     return [items.join(', '), path].filter(Boolean).join(': ');
 }
 
-// EXTERNAL MODULE: ./node_modules/js-yaml/dist/js-yaml.mjs
-var js_yaml = __webpack_require__(3243);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/rendering.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/manifests/rendering.ts
+
 
 
 
@@ -5464,7 +5523,7 @@ function readRendering(text) {
     let documents;
     try {
         // kustomize expands every alias, so refusing them costs nothing and keeps the work in line with the size.
-        documents = (0,yaml/* parseDocuments */.eV)(text, 'rendering', { schema: KUBERNETES, maxAliases: 0 });
+        documents = parseDocuments(text, 'rendering', { schema: KUBERNETES, maxAliases: 0 });
     }
     catch (error) {
         if (!(error instanceof errors/* UserError */.yo))
@@ -5476,7 +5535,7 @@ function readRendering(text) {
     for (const content of documents.flatMap(unwrapList)) {
         if (content === null)
             continue;
-        if (!(0,yaml/* isMapping */.pi)(content) || !dist.is(identitySchema, content))
+        if (!(0,collections/* isObject */.Gv)(content) || !dist.is(identitySchema, content))
             return 'printed a document with no kind or no name.';
         const { apiVersion, kind, metadata } = dist/* parse */.qgA(identitySchema, content);
         const object = { group: apiVersion.replace(/\/?[^/]*$/, ''), kind, ...metadata, content };
@@ -5487,7 +5546,7 @@ function readRendering(text) {
     return objects.size > 0 ? objects : 'rendered nothing.';
 }
 function unwrapList(document) {
-    return (0,yaml/* isMapping */.pi)(document) && document.kind === 'List' && (0,yaml/* isList */.Lv)(document.items) ? document.items : [document];
+    return (0,collections/* isObject */.Gv)(document) && document.kind === 'List' && isList(document.items) ? document.items : [document];
 }
 function idOf({ group, kind, namespace, name }) {
     return JSON.stringify([kind, namespace, name, group]);
@@ -5502,7 +5561,7 @@ function labelOf(object, { withGroup = false } = {}) {
     return `${type}/${isGenerated(object) ? name.replace(HASH_SUFFIX, '') : name}${namespace && ` in ${namespace}`}`;
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/manifests/compare.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/manifests/compare.ts
 
 
 
@@ -5512,7 +5571,7 @@ function labelOf(object, { withGroup = false } = {}) {
 function compareRenderings(before, after) {
     const objects = [...before.values(), ...after.values()];
     const pairs = pairObjects(before, after);
-    const byKind = (0,collections/* groupBy */.$)(objects, ({ kind }) => kind);
+    const byKind = (0,collections/* groupBy */.$z)(objects, ({ kind }) => kind);
     const ambiguousKinds = [...byKind].filter(([, [first, ...rest]]) => rest.some(({ group }) => group !== first.group));
     const needsGroup = new Set(ambiguousKinds.map(([kind]) => kind));
     const isSecret = secretTest(objects);
@@ -5540,9 +5599,9 @@ function pairObjects(before, after) {
             return id;
         return idOf({ ...object, name: withoutHash(object.name) });
     };
-    const olds = (0,collections/* groupBy */.$)(before.values(), pairingKey);
-    const news = (0,collections/* groupBy */.$)(after.values(), pairingKey);
-    return (0,collections/* unique */.A)([...olds.keys(), ...news.keys()])
+    const olds = (0,collections/* groupBy */.$z)(before.values(), pairingKey);
+    const news = (0,collections/* groupBy */.$z)(after.values(), pairingKey);
+    return (0,collections/* unique */.Am)([...olds.keys(), ...news.keys()])
         .sort()
         .flatMap((key) => {
         const [removed, added] = [olds.get(key), news.get(key)];
@@ -5563,17 +5622,17 @@ function hashHider(objects) {
 function mapStrings(value, change) {
     if (typeof value === 'string')
         return change(value);
-    if ((0,yaml/* isList */.Lv)(value))
+    if (isList(value))
         return value.map((item) => mapStrings(item, change));
-    if (!(0,yaml/* isMapping */.pi)(value))
+    if (!(0,collections/* isObject */.Gv)(value))
         return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/decide.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/build/verdict.ts
 
 
-function judge(oldBuild, newBuild) {
+function compareBuildOutput(oldBuild, newBuild) {
     const identical = oldBuild.stdout === newBuild.stdout && oldBuild.failure === newBuild.failure;
     const before = read(oldBuild);
     const after = identical ? before : read(newBuild);
@@ -5599,95 +5658,7 @@ function overallVerdict(results) {
     return results.some(({ verdict }) => verdict === 'different') ? 'different' : 'same';
 }
 
-// EXTERNAL MODULE: ./packages/core/src/document.ts
-var src_document = __webpack_require__(4816);
-// EXTERNAL MODULE: ./packages/core/src/process.ts
-var process = __webpack_require__(7332);
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/failure-cause.ts
-
-const LONGEST_CAUSE = 1000;
-const LONGEST_SEARCH = 20_000;
-/** What the program said, without its warnings and Go's stack trace. Only for builds that have no Secret to quote. */
-function wholeCause(stderr) {
-    const [message = ''] = stderr.split(/^goroutine \d+/m, 1);
-    const lines = message.split('\n').map((line) => line.trim().replace(/^error: | \[recovered\]$/gi, ''));
-    const cause = (0,collections/* unique */.A)(lines.filter((line) => line && !/^(# )?warning\b/i.test(line))).join(' ');
-    return cause.length > LONGEST_CAUSE ? `${cause.slice(0, LONGEST_CAUSE)}…` : cause;
-}
-/**
- * Phrases of kustomize that have no room for a value. Its errors quote manifests, patches and literals, often with no
- * delimiter, so picking out what is safe works where cutting out what is not cannot.
- */
-const SAFE_PHRASES = [
-    /panic: runtime error(: (index out of range|slice bounds out of range|invalid memory address))?/,
-    /(?<=resources from ')[\w./-]+(?=')|(?<=YAML file \[)[\w./-]+(?=\])/,
-    /(?<=lstat )[\w./-]+\.(ya?ml|json|env|properties)(?=: no such file)/,
-    /no such file or directory|permission denied|cycle detected|is not in or below/,
-    /unable to find one of 'kustomization\.yaml'/,
-    /MalformedYAMLError|yaml: line \d+|unknown anchor|already defined at line \d+|cannot unmarshal/,
-    /did not find expected (key|node content)|could not find expected ':'|mapping values are not allowed/,
-    /found character that cannot start any token|found unexpected end of stream/,
-    /json: unknown field "[a-zA-Z]+"|unknown (command|flag|shorthand flag)(: --[a-z_-]+)?/,
-    /missing (metadata\.name|kind)|invalid literal source|is not a valid key name|illegally repeats the key/,
-    /illegal base64 data|invalid utf8 bytes/,
-    /may not add resource with an already registered id|does not exist; cannot merge or replace/,
-    /failed to find unique target for patch( [\w.~|/[\]-]+)?|no resource matches strategic merge patch/,
-    /(add|remove|replace) operation does not apply|unable to parse SM or JSON patch/,
-    /unable to find field|nothing selected by|external plugins disabled|unable to load (external|exec) plugin/,
-    /must specify --enable-helm|executable file not found|failed to run '[\w./-]*git fetch|hit \w+ timeout/,
-];
-const SAFE_PHRASE = new RegExp(SAFE_PHRASES.map(({ source }) => source).join('|'), 'g');
-/** The parts of a message that are known to hold no value, in their order. Empty if there are none. */
-function knownCause(stderr) {
-    return (0,collections/* unique */.A)(stderr.slice(0, LONGEST_SEARCH).match(SAFE_PHRASE) ?? []).join(': ');
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/build.ts
-
-
-
-
-
-
-
-const RENDERING_SIZE = { bytes: 64 * 1024 * 1024, label: 'the limit of 64 MiB for a rendering' };
-async function build(side, folder, options, context) {
-    const { root } = context.git;
-    const { program, args: given } = options[side];
-    // Without the dot, a folder's name could pass for an option or for a remote address.
-    const args = [...given, `.${(external_node_path_default()).sep}${external_node_path_default().relative(context.directory, external_node_path_default().resolve(root, folder))}`];
-    const timeout = AbortSignal.timeout(options.timeout);
-    const signal = AbortSignal.any([context.signal, timeout]);
-    const stopped = (failure) => ({ stdout: '', stderr: '', failure });
-    try {
-        const { env, directory: cwd } = context;
-        const result = await (0,process/* runProcess */.R3)(program, args, { cwd, env, signal, outputLimit: RENDERING_SIZE });
-        if (result.exitCode === 0)
-            return result;
-        return { ...result, failure: describeFailure(result, [program, ...args], root, folder) };
-    }
-    catch (error) {
-        context.signal.throwIfAborted();
-        if (error instanceof process/* MissingProgramError */.Vu)
-            throw new errors/* UserError */.yo(`Input "${side}": ${error.message}`);
-        if (error instanceof limits/* LimitError */.oC)
-            return stopped(`was stopped. ${error.message}`);
-        if (timeout.aborted)
-            return stopped(`was stopped after ${options.timeout / 1000}s. Raise "timeout".`);
-        throw error;
-    }
-}
-function describeFailure({ exitCode, stderr }, command, root, folder) {
-    const message = stderr.replaceAll(root + (external_node_path_default()).sep, '');
-    const guarded = mayHoldSecrets(root, folder);
-    const cause = guarded ? knownCause(message) : wholeCause(message);
-    const failed = cause ? `failed: ${cause}` : `failed with exit code ${exitCode}`;
-    if (!guarded || !message.trim())
-        return failed;
-    return `${failed}. Its full message could quote a Secret. To see it, run: ${command.map(src_document/* shellWord */.r7).join(' ')}`;
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/build/comparer.ts
+;// CONCATENATED MODULE: ./packages/kustomize/src/build/comparer.ts
 
 
 
@@ -5708,8 +5679,8 @@ function comparer(options, context) {
             keep(output, folder, { old: before, new: after });
         const rendering = [before, after].find(({ failure }) => !failure)?.stdout ?? '';
         return {
-            result: { path: folder, ...judge(before, after) },
-            withApplications: (0,applications/* mayHoldApplications */.Gc)(rendering) ? rendering : undefined,
+            result: { path: folder, ...compareBuildOutput(before, after) },
+            withApplications: mayHoldApplications(rendering) ? rendering : undefined,
         };
     }
     return async (folders) => {
@@ -5735,7 +5706,7 @@ function progress(total, { clock, log }) {
         if (clock.now() - toldAt < PROGRESS_EVERY_MILLISECONDS)
             return;
         toldAt = clock.now();
-        log.info(`Compared ${done} of ${(0,words/* count */.U9)(total, 'kustomization')}.`);
+        log.info(`Compared ${done} of ${(0,src_words/* count */.U9)(total, 'kustomization')}.`);
     };
 }
 function keep(output, folder, builds) {
@@ -5745,6 +5716,70 @@ function keep(output, folder, builds) {
         (0,external_node_fs_.writeFileSync)(external_node_path_default().join(target, `${side}.yaml`), stdout, { mode: 0o600 });
         (0,external_node_fs_.writeFileSync)(external_node_path_default().join(target, `${side}.log`), stderr, { mode: 0o600 });
     }
+}
+
+;// CONCATENATED MODULE: ./packages/kustomize/src/select.ts
+
+
+
+
+
+
+
+function findKustomizations(root, files) {
+    const marked = files.filter((file) => KUSTOMIZATION_FILES.includes((0,paths/* nameOf */.Vb)(file)));
+    const folders = (0,collections/* unique */.Am)(marked.map(paths/* parentOf */.gN)).sort();
+    const byFolder = new Map(folders.map((folder) => [folder, readKustomization(root, folder)]));
+    const included = new Set([...byFolder.values()].flatMap((one) => one?.includes.map((entry) => entry?.path)));
+    const includedBy = new Map();
+    function markBeneath(top) {
+        const parents = [top];
+        for (const parent of parents) {
+            for (const entry of byFolder.get(parent)?.includes ?? []) {
+                if (!entry?.isFolder || includedBy.has(entry.path))
+                    continue;
+                includedBy.set(entry.path, parent);
+                parents.push(entry.path);
+            }
+        }
+    }
+    const kustomizations = new Map();
+    // Those that nothing includes go first. What they never reach is built too, so that a cycle cannot hide.
+    for (const folder of folders.toSorted((a, b) => Number(included.has(a)) - Number(included.has(b)))) {
+        const parent = includedBy.get(folder);
+        const reason = byFolder.get(folder)?.isComponent
+            ? 'It is a component, which is built only where it is included.'
+            : parent && `It is included by ${parent}.`;
+        kustomizations.set(folder, reason);
+        if (!reason)
+            markBeneath(folder);
+    }
+    return kustomizations;
+}
+/** A kustomization that is named is always built. A folder or a glob gives those in it that nothing includes. */
+function selectKustomizations(typed, kustomizations, context) {
+    const { root } = context.git;
+    const all = [...kustomizations.keys()];
+    const [wanted, isExcluded] = splitExclusions(typed, context);
+    const named = new Set();
+    const found = wanted.flatMap((item) => {
+        const isFile = KUSTOMIZATION_FILES.includes(external_node_path_default().basename(item));
+        const entry = entryAt(root, context.directory, isFile ? external_node_path_default().dirname(item) : item);
+        if (entry && typed.includes(item) && kustomizationFile(root, entry.path)) {
+            named.add(entry.path);
+            return [entry.path];
+        }
+        const matches = all.filter(entry ? (folder) => (0,paths/* isWithin */.UO)(folder, entry.path) : typedGlob(item, context));
+        if (matches.length > 0)
+            return matches;
+        throw new errors/* UserError */.yo(`There is no kustomization in "${item}".${entry ? '' : (0,src_words/* didYouMean */.au)(item, all)}`);
+    });
+    const chosen = (0,collections/* unique */.Am)(found.filter((folder) => !isExcluded(folder))).sort();
+    const reasonAgainst = (folder) => named.has(folder) ? undefined : kustomizations.get(folder);
+    return {
+        folders: chosen.filter((folder) => !reasonAgainst(folder)),
+        skipped: chosen.map((name) => ({ name, reason: reasonAgainst(name) ?? '' })).filter(({ reason }) => reason),
+    };
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/report.ts
@@ -5761,12 +5796,12 @@ function headlineOf({ results, skipped, pinning }) {
         return 'Nothing was compared: everything was skipped or excluded.';
     const tally = (verdict, words) => {
         const amount = results.filter((result) => result.verdict === verdict).length;
-        return amount > 0 ? [`${amount.toLocaleString('en-US')} ${words}`] : [];
+        return amount > 0 ? [`${(0,src_words/* figure */.vP)(amount)} ${words}`] : [];
     };
     const tallies = [...tally('error', 'failed'), ...tally('different', 'different'), ...tally('same', 'the same')];
     const sentences = [
-        `Compared ${(0,words/* count */.U9)(results.length, 'kustomization')}: ${tallies.join(', ')}.`,
-        skipped.length > 0 && `Skipped ${skipped.length.toLocaleString('en-US')}.`,
+        `Compared ${(0,src_words/* count */.U9)(results.length, 'kustomization')}: ${tallies.join(', ')}.`,
+        skipped.length > 0 && `Skipped ${(0,src_words/* figure */.vP)(skipped.length)}.`,
         pinning?.sentence,
     ];
     return sentences.filter(Boolean).join(' ');
@@ -5779,15 +5814,12 @@ function detailsOf({ results, skipped, flagged, unpinned, pinning }, host) {
         ...findings(ordered.filter(({ verdict }) => verdict !== 'same'), MOST_SHOWN[host]),
         ...(pinning ? pins(pinning) : []),
         ...reasons('Compared in part', flagged),
-        ...section('No version pinned', unpinned, [
-            (0,src_document/* paragraph */.FY)('An upgrade of Argo CD changes the kustomize of these Applications unannounced.'),
-            (0,src_document/* bullets */.e5)(unpinned.map(src_document/* code */.aY)),
-        ]),
+        ...(0,src_document/* section */.uW)('No version pinned', (0,src_document/* paragraph */.FY)('An upgrade of Argo CD changes the kustomize of these Applications unannounced.'), (0,src_document/* bullets */.e5)(unpinned.map(src_document/* code */.aY))),
         ...reasons('Skipped', skipped),
     ];
 }
 function findings(results, most) {
-    const rest = (amount) => amount > 0 ? [(0,src_document/* paragraph */.FY)(`…and ${amount.toLocaleString('en-US')} more. The command shows them all.`)] : [];
+    const rest = (amount) => amount > 0 ? [(0,src_document/* paragraph */.FY)(`…and ${(0,src_words/* figure */.vP)(amount)} more. The command shows them all.`)] : [];
     const blocks = results
         .slice(0, most.kustomizations)
         .flatMap(({ path, error, differences }) => [
@@ -5804,83 +5836,215 @@ function pins({ version, written, pinned, held }) {
         source.version ? (0,src_document/* code */.aY)(source.version) : 'none',
     ]);
     return [
-        ...section(`${written ? 'Set' : 'Would be set'} to ${version}`, rows, [
-            (0,src_document/* table */.tp)(['Application', 'File', 'Before'], rows),
-        ]),
+        ...(0,src_document/* section */.uW)(`${written ? 'Set' : 'Would be set'} to ${version}`, (0,src_document/* table */.tp)(['Application', 'File', 'Before'], rows)),
         ...reasons(`Not set to ${version}`, held),
     ];
 }
 function reasons(title, skips) {
-    return section(title, skips, [(0,src_document/* bullets */.e5)(skips.map(({ name, reason }) => [(0,src_document/* code */.aY)(name), ': ', reason]))]);
-}
-function section(title, items, blocks) {
-    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), ...blocks] : [];
+    return (0,src_document/* section */.uW)(title, (0,src_document/* bullets */.e5)(skips.map(({ name, reason }) => [(0,src_document/* code */.aY)(name), ': ', reason])));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/select.ts
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/version-edit.ts
 
 
 
 
 
 
-function surveyKustomizations(root, files) {
-    const marked = files.filter((file) => KUSTOMIZATION_FILES.includes(external_node_path_default().posix.basename(file)));
-    const folders = (0,collections/* unique */.A)(marked.map((file) => external_node_path_default().posix.dirname(file))).sort();
-    const kustomizations = new Map(folders.map((folder) => [folder, readKustomization(root, folder)]));
-    const included = new Set([...kustomizations.values()].flatMap((one) => one?.includes.map((entry) => entry?.path)));
-    const includedBy = new Map();
-    function markBeneath(top) {
-        const parents = [top];
-        for (const parent of parents) {
-            for (const entry of kustomizations.get(parent)?.includes ?? []) {
-                if (!entry?.isFolder || includedBy.has(entry.path))
-                    continue;
-                includedBy.set(entry.path, parent);
-                parents.push(entry.path);
-            }
-        }
+// Aliases can multiply a small file without bound.
+const MOST_VALUES = 1_000_000;
+/**
+ * The file with `kustomize.version` set in these sources and every other byte kept. Undefined if that cannot be done,
+ * as when an anchor would carry the edit somewhere else.
+ */
+function withVersion(original, sources, version) {
+    const text = (0,files/* withoutBom */.vA)(original);
+    const expected = dataOf(text);
+    if (!expected)
+        return undefined;
+    for (const at of sources) {
+        const source = at.reduce((parent, key) => parent?.[key], expected);
+        if (!(0,collections/* isObject */.Gv)(source))
+            return undefined;
+        source.kustomize = { ...((0,collections/* isObject */.Gv)(source.kustomize) && source.kustomize), version };
     }
-    const survey = new Map();
-    // Those that nothing includes go first. What they never reach is built too, so that a cycle cannot hide.
-    for (const folder of folders.toSorted((a, b) => Number(included.has(a)) - Number(included.has(b)))) {
-        const parent = includedBy.get(folder);
-        const reason = kustomizations.get(folder)?.isComponent
-            ? 'It is a component, which is built only where it is included.'
-            : parent && `It is included by ${parent}.`;
-        survey.set(folder, reason);
-        if (!reason)
-            markBeneath(folder);
-    }
-    return survey;
-}
-/** A kustomization that is named is always built. A folder or a glob gives those in it that nothing includes. */
-function selectKustomizations(typed, survey, context) {
-    const { root } = context.git;
-    const all = [...survey.keys()];
-    const [wanted, isExcluded] = splitExclusions(typed, context);
-    const named = new Set();
-    const found = wanted.flatMap((item) => {
-        const isFile = KUSTOMIZATION_FILES.includes(external_node_path_default().basename(item));
-        const entry = entryAt(root, context.directory, isFile ? external_node_path_default().dirname(item) : item);
-        if (entry && typed.includes(item) && kustomizationFile(root, entry.path)) {
-            named.add(entry.path);
-            return [entry.path];
-        }
-        const matches = all.filter(entry ? (folder) => isWithin(entry.path, folder) : typedGlob(item, context));
-        if (matches.length > 0)
-            return matches;
-        throw new errors/* UserError */.yo(`There is no kustomization in "${item}".${entry ? '' : (0,words/* didYouMean */.au)(item, all)}`);
+    const documents = parseNodes(text);
+    const edits = sources.flatMap(([number, ...keys]) => {
+        const source = keys.reduce((node, key) => (typeof key === 'number' ? node?.children[key] : fieldOf(text, node, key)?.value), documents[number]);
+        return (source && editSource(text, source, version)) ?? [];
     });
-    const chosen = (0,collections/* unique */.A)(found.filter((folder) => !isExcluded(folder))).sort();
-    const reasonAgainst = (folder) => (named.has(folder) ? undefined : survey.get(folder));
-    return {
-        folders: chosen.filter((folder) => !reasonAgainst(folder)),
-        skipped: chosen.map((name) => ({ name, reason: reasonAgainst(name) ?? '' })).filter(({ reason }) => reason),
+    const edited = (0,src_edits/* applyEdits */.ct)(text, edits);
+    const bom = original.slice(0, original.length - text.length);
+    return (0,external_node_util_.isDeepStrictEqual)(dataOf(edited), expected) ? bom + edited : undefined;
+}
+/** With aliases written out as copies, so that changing one place changes no other. */
+function dataOf(text) {
+    let values = 0;
+    const counted = (_, value) => {
+        if (++values > MOST_VALUES)
+            throw new RangeError('Too many values.');
+        return value;
     };
+    try {
+        return JSON.parse(JSON.stringify(parseDocuments(text, 'manifests'), counted));
+    }
+    catch {
+        // It does not parse, or its aliases are circular or too many.
+        return undefined;
+    }
+}
+function editSource(text, source, version) {
+    const path = fieldOf(text, source, 'path');
+    if (!path)
+        return undefined;
+    const isJson = source.isEnclosed && text[path.key.start - 1] === '"';
+    const key = (name) => (isJson ? `"${name}"` : name);
+    const value = isJson || needsQuotes(version) ? `"${version}"` : version;
+    const pin = `${key('version')}: ${value}`;
+    const indent = ' '.repeat(columnOf(text, source.start));
+    const kustomize = fieldOf(text, source, 'kustomize');
+    if (!kustomize) {
+        if (source.isEnclosed)
+            return (0,src_edits/* insertAt */.PT)(endOf(path.value), `, ${key('kustomize')}: { ${pin} }`);
+        return linesAfter(text, path.value, [`${indent}kustomize:`, indent + indentStep(text) + pin]);
+    }
+    if (kustomize.value.kind === 'mapping') {
+        const current = fieldOf(text, kustomize.value, 'version');
+        if (!current)
+            return prepend(text, kustomize.value, pin);
+        if (textOf(text, current.value) === version)
+            return undefined;
+        return replace(text, current, current.value.isEnclosed ? version : value);
+    }
+    if (!isBlank(kustomize.value) || source.isEnclosed)
+        return replace(text, kustomize, `{ ${pin} }`);
+    return linesAfter(text, kustomize.key, [indent + indentStep(text) + pin]);
+}
+/** Kubernetes reads YAML 1.1, where `5.10` is a number and `on` is true. */
+function needsQuotes(version) {
+    return /^[\d_]/.test(version) || (0,js_yaml/* load */.Hh)(version, { schema: js_yaml/* YAML11_SCHEMA */.Wj }) !== version;
+}
+function fieldOf(text, mapping, name) {
+    const children = mapping?.kind === 'mapping' ? mapping.children : [];
+    const at = children.findIndex((node, index) => index % 2 === 0 && textOf(text, node) === name);
+    const [key, value] = [children[at], children[at + 1]];
+    return key && value && { key, value };
+}
+function prepend(text, { start, isEnclosed, children }, entry) {
+    if (isEnclosed)
+        return (0,src_edits/* insertAt */.PT)(start + 1, children.length > 0 ? `${entry}, ` : entry);
+    return (0,src_edits/* insertAt */.PT)(start, entry + (0,src_edits/* lineBreakOf */.n_)(text) + ' '.repeat(columnOf(text, start)));
+}
+function replace(text, { key, value }, written) {
+    if (!isBlank(value))
+        return { start: value.start, end: value.end, text: written };
+    return (0,src_edits/* insertAt */.PT)(text.indexOf(':', key.end) + 1, ` ${written}`);
+}
+/** Adds lines below the one on which a node ends, and so after any comment there. */
+function linesAfter(text, node, lines) {
+    const last = text.slice(0, endOf(node)).trimEnd().length;
+    return (0,src_edits/* insertAt */.PT)((0,src_edits/* endOfLine */.vT)(text, last), lines.map((line) => (0,src_edits/* lineBreakOf */.n_)(text) + line).join(''));
+}
+const textOf = (text, { start, end }) => text.slice(start, end);
+const endOf = ({ end, isEnclosed }) => end + Number(isEnclosed);
+const isBlank = ({ start }) => start < 0;
+const columnOf = (text, position) => position - text.lastIndexOf('\n', position) - 1;
+/** By how much the file indents a mapping, going by what follows `spec:`. */
+function indentStep(text) {
+    return /^( *)spec: *\r?\n\1( +)\w/m.exec(text)?.[2] ?? '  ';
+}
+
+;// CONCATENATED MODULE: ./packages/kustomize/src/argocd/plan-pins.ts
+
+
+
+/** `texts` holds the files to edit. On a pull request they are the head's, and may differ from what was compared. */
+function planPins({ sources, results }, texts, version) {
+    const plan = { edits: [], pinned: [], held: [] };
+    const hold = (source, reason) => void plan.held.push({ name: source.application, reason });
+    const verdicts = new Map(results.map(({ path, verdict }) => [path, verdict]));
+    const proven = sources.flatMap((source) => {
+        if (source.folder === undefined || source.version === version)
+            return [];
+        const verdict = verdicts.get(source.folder);
+        if (verdict !== 'same')
+            hold(source, `The verdict for ${source.folder} is "${verdict ?? 'error'}".`);
+        else if (source.caveat)
+            hold(source, `${source.caveat} Set its version by hand.`);
+        else if (source.file !== undefined)
+            return [source];
+        else
+            hold(source, `It is rendered by ${source.renderedBy}, so set its version there.`);
+        return [];
+    });
+    for (const [file, wanted] of (0,collections/* groupBy */.$z)(proven, (source) => source.file)) {
+        const text = texts.get(file) ?? '';
+        const written = (0,collections/* groupBy */.$z)(readApplications(text, file).sources, exactIdentity);
+        const present = wanted.filter((source) => written.has(exactIdentity(source)));
+        for (const source of wanted.filter((one) => !written.has(exactIdentity(one)))) {
+            hold(source, `In ${file}, the pull request's branch does not have it as it was compared. Update the branch.`);
+        }
+        const places = new Set(present.flatMap((source) => written.get(exactIdentity(source)) ?? []).map(({ at }) => at));
+        const edited = withVersion(text, [...places], version);
+        if (edited === undefined) {
+            for (const source of present)
+                hold(source, `An edit of ${file} would not change this alone. Set it by hand.`);
+        }
+        else if (edited !== text) {
+            plan.edits.push({ path: file, text: edited });
+            plan.pinned.push(...present);
+        }
+    }
+    return plan;
+}
+const exactIdentity = (source) => `${source.namespace}/${identityOf(source)}`;
+
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(4305);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/open.ts
+var pull_request_open = __webpack_require__(7602);
+;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/set-version.ts
+
+
+
+
+
+
+
+
+/** The pull request that edits go to, if any. It is asked for before the builds, so that a mistake costs no time. */
+async function pullRequestToPin(inputs, context) {
+    const run = await (0,pull_request_open/* pullRequestToEdit */.U8)(inputs, context);
+    if (run && !(await (0,pull_request_context/* resolvePullRequest */.D)(run, context)).isCheckedOut) {
+        throw new errors/* UserError */.yo(`The checkout is not of pull request ${run.pullRequest.number}, so a comparison would prove nothing about it. ` +
+            "Check out its head or GitHub's merge commit.");
+    }
+    return run;
+}
+async function setVersion(version, findings, { run, inputs }, context) {
+    const { git, log } = context;
+    const tree = run ? await (0,src_history/* treeAt */.Ss)(git, run.head) : (0,src_tree/* workTree */._E)(git);
+    const texts = await tree.read((0,collections/* unique */.Am)(findings.sources.flatMap(({ file }) => file ?? [])));
+    const plan = planPins(findings, texts, version);
+    const refusal = run && plan.edits.length > 0 && (0,pull_request_open/* whyLeaveAlone */.ry)(run, inputs.authors);
+    if (refusal) {
+        const sentence = `Nothing was committed. ${refusal}`;
+        log.warning(sentence);
+        return { ...plan, version, written: false, sentence };
+    }
+    const dryRun = inputs['dry-run'];
+    const delivered = await (0,deliver_edits/* deliverEdits */.n)({ edits: plan.edits, message: `Set kustomize to ${version}`, dryRun, run }, context);
+    return { ...plan, ...delivered, version, written: run ? delivered.commit !== undefined : !dryRun };
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/kustomize-diff/run.ts
+
 
 
 
@@ -5897,16 +6061,12 @@ async function run(inputs, context) {
     if (version && applications.length === 0) {
         throw new errors/* UserError */.yo('Input "set-version" needs "applications": name the Applications to edit.');
     }
-    // Comparing alone needs neither Octokit nor the YAML editor, which are slow to load.
-    const editor = version ? await Promise.resolve(/* import() eager */).then(__webpack_require__.bind(__webpack_require__, 9832)) : undefined;
-    const pullRequest = await editor?.pullRequestToPin(inputs, context);
+    const pullRequest = version ? await pullRequestToPin(inputs, context) : undefined;
     if (output)
         context.log.warning(`The files in ${output} hold Secrets as rendered. Do not upload or commit them.`);
     const revisions = pullRequest ? [...inputs.revisions, pullRequest.pullRequest.base.branch] : inputs.revisions;
     const findings = await compareAll({ ...inputs, revisions }, context);
-    const pinning = version
-        ? await editor?.setVersion(version, findings, { run: pullRequest, inputs }, context)
-        : undefined;
+    const pinning = version ? await setVersion(version, findings, { run: pullRequest, inputs }, context) : undefined;
     const report = reportOf(findings, pinning);
     const verdict = overallVerdict(report.results);
     const having = (wanted) => report.results.filter((one) => one.verdict === wanted).map(({ path }) => path);
@@ -5927,12 +6087,12 @@ async function run(inputs, context) {
     };
 }
 async function compareAll(inputs, context) {
-    const files = [...(await (0,tree/* workTree */._E)(context.git).files()).keys()];
-    const survey = surveyKustomizations(context.git.root, files);
+    const files = [...(await (0,src_tree/* workTree */._E)(context.git).files()).keys()];
+    const kustomizations = findKustomizations(context.git.root, files);
     const compare = comparer(inputs, context);
     if (inputs.applications.length > 0)
-        return followApplications(inputs, { files, survey, compare }, context);
-    const { folders, skipped } = selectKustomizations(inputs.paths, survey, context);
+        return followApplications(inputs, { files, kustomizations, compare }, context);
+    const { folders, skipped } = selectKustomizations(inputs.paths, kustomizations, context);
     return { results: (await compare(folders)).map(({ result }) => result), skipped, sources: [] };
 }
 function reportOf({ results, skipped, sources }, pinning) {
@@ -5941,9 +6101,9 @@ function reportOf({ results, skipped, sources }, pinning) {
     return {
         results: results.toSorted((0,collections.by)(({ path }) => path)),
         // An app of apps can lead to one object by several ways.
-        skipped: [...new Map(skipped.map((skip) => [skip.name + skip.reason, skip])).values()],
+        skipped: (0,collections/* uniqueBy */.pD)(skipped, ({ name, reason }) => name + reason),
         flagged: sources.flatMap(({ application, caveat }) => (caveat ? { name: application, reason: caveat } : [])),
-        unpinned: (0,collections/* unique */.A)(unpinned.map(({ application }) => application)).sort(),
+        unpinned: (0,collections/* unique */.Am)(unpinned.map(({ application }) => application)).sort(),
         pinning,
     };
 }
@@ -5951,50 +6111,7 @@ function reportOf({ results, skipped, sources }, pinning) {
 
 /***/ }),
 
-/***/ 6807:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Lv: () => (/* binding */ isList),
-/* harmony export */   eV: () => (/* binding */ parseDocuments),
-/* harmony export */   pi: () => (/* binding */ isMapping)
-/* harmony export */ });
-/* harmony import */ var js_yaml__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3243);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7638);
-/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7601);
-
-
-
-function isMapping(value) {
-    return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-function isList(value) {
-    return Array.isArray(value);
-}
-// Plain scalars stay as typed, so that a revision of 1.10 is not 1.1.
-const ONLY_WHEN_TAGGED = [js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .boolCoreTag */ .G7, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .intCoreTag */ .Z7, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .floatCoreTag */ .ok].map((tag) => ({ ...tag, implicit: false }));
-const AS_TYPED = js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .FAILSAFE_SCHEMA */ .uH.withTags(js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .nullCoreTag */ .DX, js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .mergeTag */ .LJ, ONLY_WHEN_TAGGED);
-/** The documents of a file. The message of a fault quotes nothing from it, since it may hold a Secret. */
-function parseDocuments(text, file, options = { schema: AS_TYPED }) {
-    if (text.includes('\0'))
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_1__/* .UserError */ .yo('The file is not UTF-8 text. Save it as UTF-8.', { file });
-    try {
-        return (0,js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .loadAll */ .gh)(text, { maxDepth: _core_limits__WEBPACK_IMPORTED_MODULE_2__/* .MAX_NESTING */ .M1, ...options });
-    }
-    catch (error) {
-        if (!(error instanceof js_yaml__WEBPACK_IMPORTED_MODULE_0__/* .YAMLException */ .tB))
-            throw error;
-        const line = error.mark && error.mark.line + 1;
-        if (error.reason.includes('maxDepth'))
-            (0,_core_limits__WEBPACK_IMPORTED_MODULE_2__/* .checkNesting */ .n6)(Infinity, file, line);
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_1__/* .UserError */ .yo(`Not valid YAML: ${error.reason.replace(/:? *["!].*|: .*/s, '')}.`, { file, line });
-    }
-}
-
-
-/***/ }),
-
-/***/ 5260:
+/***/ 2215:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -6015,29 +6132,19 @@ var words = __webpack_require__(3296);
 var commits = __webpack_require__(5223);
 // EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
 var merge_settings = __webpack_require__(2227);
-// EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
-var scope = __webpack_require__(6308);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/deliver-edits.ts + 1 modules
-var deliver_edits = __webpack_require__(3767);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
-var select_states = __webpack_require__(555);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/memoized.ts
 var memoized = __webpack_require__(2497);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/constraints.ts
-var lock_constraints = __webpack_require__(8518);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
-var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/providers.ts
+var addresses_providers = __webpack_require__(2641);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/constraints.ts
+var versions_constraints = __webpack_require__(9228);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
 var locked_versions = __webpack_require__(9322);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/requirement-changes.ts
 var requirement_changes = __webpack_require__(5565);
-;// CONCATENATED MODULE: ./packages/jobs/src/lock/preference.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/preference.ts
 
 
 
@@ -6046,113 +6153,52 @@ var requirement_changes = __webpack_require__(5565);
 
 function preferenceFor(change, affected, openBase) {
     const [changeFor, versionsOf] = [(0,requirement_changes/* requirementChanges */.l)(change), (0,locked_versions/* lockedVersions */.o)(openBase)];
-    const byPath = (0,collections/* groupBy */.$)(affected, ({ path }) => path);
+    const byPath = (0,collections/* groupBy */.$z)(affected, ({ path }) => path);
     const changeOf = (0,memoized/* memoized */.x)(({ roots }) => changeFor(roots.flatMap(({ path }) => byPath.get(path) ?? [])));
     return async (target, step) => {
         // With no lock file a state has been taking the newest, and an older provider may not read its state.
-        if (target.text === undefined || (await changeOf(target)).constrained.has((0,lock_file/* shortName */.EU)(step)))
+        if (target.text === undefined || (await changeOf(target)).constrained.has((0,addresses_providers/* shortName */.EU)(step)))
             return undefined;
-        return { onBase: (0,lock_constraints/* newestFitting */.Gd)(await versionsOf((0,lock_file/* shortName */.EU)(step)), step.constraints) };
+        return { onBase: (0,versions_constraints/* newestFitting */.Gd)(await versionsOf((0,addresses_providers/* shortName */.EU)(step)), step.constraints) };
     };
-}
-
-// EXTERNAL MODULE: ./packages/core/src/document.ts
-var src_document = __webpack_require__(4816);
-;// CONCATENATED MODULE: ./packages/jobs/src/lock/report.ts
-
-
-
-
-function describe(upgrades, withoutLock) {
-    const rows = upgrades.flatMap((upgrade) => upgrade.changed.map((block) => [
-        (0,src_document/* code */.aY)(upgrade.target.file),
-        (0,src_document/* code */.aY)((0,lock_file/* shortName */.EU)(block)),
-        changeOf(previous(upgrade, block), block),
-    ]));
-    const blocks = [(0,src_document/* table */.tp)(['Lock file', 'Provider', 'Change'], rows)];
-    const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map((b) => `${(0,lock_file/* shortName */.EU)(b)} ${b.version}`));
-    if (unproposed.length > 0) {
-        const why = '. The change does not ask for that version, and the base locks none that will do, so it may be younger than ';
-        blocks.push((0,src_document/* paragraph */.FY)('A person must merge this, for ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)((0,collections/* unique */.A)(unproposed))), why, (0,src_document/* code */.aY)('minimumReleaseAge'), '.'));
-    }
-    const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${(0,lock_file/* shortName */.EU)(b)} in ${target.file}`));
-    if (unused.length > 0) {
-        const remedy = ['. A state may still need them. If not, ', (0,src_document/* code */.aY)('init'), ' with its backend removes them.'];
-        blocks.push((0,src_document/* paragraph */.FY)('Kept, though no file requires them: ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)(unused)), remedy));
-    }
-    if (withoutLock.length > 0) {
-        const paths = (0,src_document/* code */.aY)((0,words/* someOf */.yU)(withoutLock.map(({ roots }) => roots[0].path)));
-        blocks.push((0,src_document/* paragraph */.FY)('No lock file in ', paths, '. ', (0,src_document/* code */.aY)('steadystate lock --create'), ' writes the first.'));
-    }
-    return blocks;
-}
-/** One of each kind, however many lock files it concerns. */
-function warnings(upgrades) {
-    const about = (concerns, sentence) => {
-        const files = upgrades.filter(concerns).map(({ target }) => target.file);
-        return files.length > 0 ? [sentence((0,words/* someOf */.yU)((0,collections/* unique */.A)(files), 3))] : [];
-    };
-    return [
-        ...about(losesPlatforms, (files) => `The new versions in ${files} have hashes for fewer platforms than the old ones had. ` +
-            'Set "platforms" to all that your team uses, such as linux_amd64 and darwin_arm64.'),
-        ...about(({ kept, target }) => kept.some((block) => (0,lock_file/* platformCount */.JC)(block) < target.platforms.length), (files) => `Providers that needed no upgrade lack hashes for some of "platforms" in ${files}. ` +
-            'Run once with "scope" set to hashes to add them.'),
-        ...about(({ old, target }) => old.writer !== undefined && old.writer !== target.roots[0].tool, (files) => `"tool" is not the program that wrote ${files}. The registry hosts there were kept. ` +
-            'Set "tool" to match or, to change programs, run the new one\'s init once.'),
-    ];
-}
-function staleHeadline(files) {
-    return `${(0,words/* count */.U9)(files, 'lock file is', 'lock files are')} out of date. Run "steadystate lock" and commit the result.`;
-}
-function losesPlatforms(upgrade) {
-    return (upgrade.target.platforms.length === 0 &&
-        upgrade.changed.some((block) => (0,lock_file/* platformCount */.JC)(block) < (0,lock_file/* platformCount */.JC)(previous(upgrade, block) ?? block)));
-}
-function previous({ old }, block) {
-    return old.providers.find(({ address }) => address === block.address);
-}
-function changeOf(before, after) {
-    if (!before)
-        return `added at ${after.version}`;
-    if (before.version !== after.version)
-        return `${before.version} → ${after.version}`;
-    return before.hashes.length < after.hashes.length ? 'hashes added' : 'constraints rewritten';
 }
 
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-;// CONCATENATED MODULE: ./packages/jobs/src/lock/targets.ts
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var tool = __webpack_require__(6122);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/targets.ts
+
+
 
 
 
 
 /** States that have no files in the tree are left out. */
 async function targetsOf(states, tree, defaults) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const directories = [...(0,collections/* groupBy */.$)(states, ({ path }) => path).values()].map(([state]) => state);
-    const present = directories.filter(({ path, terragrunt }) => index.filesIn(path).some((file) => (terragrunt ? !file.endsWith(file_names/* LOCK_FILE */.FI) : (0,file_names/* isModuleFile */.LQ)(file))));
-    const groups = (0,collections/* groupBy */.$)(present, ({ path }) => {
-        const file = (0,file_index/* childOf */.GG)(path, file_names/* LOCK_FILE */.FI);
+    const index = await file_index/* FileIndex */.r.of(tree);
+    const directories = (0,collections/* uniqueBy */.pD)(states, ({ path }) => path);
+    const present = directories.filter(({ path, terragrunt }) => index.filesIn(path).some((file) => (terragrunt ? !file.endsWith(kinds/* LOCK_FILE */.FI) : (0,kinds/* isModuleFile */.LQ)(file))));
+    const groups = (0,collections/* groupBy */.$z)(present, ({ path }) => {
+        const file = (0,paths/* childOf */.GG)(path, kinds/* LOCK_FILE */.FI);
         const real = index.resolve(file).path;
         if (real === undefined)
             throw new errors/* UserError */.yo('This link leads out of the repository, or in a circle.', { file });
         return real;
     });
     const texts = await tree.read([...groups.keys()]);
-    const rootOf = ({ path, terragrunt, settings }) => ({
-        path,
-        terragrunt,
-        tool: settings.tool ?? defaults.tool,
-    });
+    const rootOf = (state) => ({ ...state, tool: (0,tool/* toolOf */.wS)(state, defaults.tool) });
     const targets = [...groups].map(([file, [first, ...others]]) => ({
         file,
         text: texts.get(file),
         roots: [rootOf(first), ...others.map(rootOf)],
-        platforms: (0,collections/* unique */.A)([first, ...others].flatMap(({ settings }) => settings.platforms ?? defaults.platforms)),
+        platforms: (0,collections/* unique */.Am)([first, ...others].flatMap(({ settings }) => settings.platforms ?? defaults.platforms)),
     }));
     return targets.sort((0,collections.by)(({ file }) => file));
 }
@@ -6160,8 +6206,8 @@ async function targetsOf(states, tree, defaults) {
 async function withRootsRead(tree, targets) {
     if (!tree.commit)
         return tree;
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const files = targets.flatMap(({ roots }) => roots).flatMap(({ path }) => index.filesIn(path).filter(file_names/* isModuleFile */.LQ));
+    const index = await file_index/* FileIndex */.r.of(tree);
+    const files = targets.flatMap(({ roots }) => roots).flatMap(({ path }) => index.filesIn(path).filter(kinds/* isModuleFile */.LQ));
     const texts = await tree.read(files);
     return {
         ...tree,
@@ -6175,23 +6221,344 @@ async function withRootsRead(tree, targets) {
 var p_limit = __webpack_require__(370);
 // EXTERNAL MODULE: ./packages/core/src/files.ts
 var src_files = __webpack_require__(2886);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
-var lock_requirements = __webpack_require__(3220);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: external "node:fs"
-var external_node_fs_ = __webpack_require__(3024);
-// EXTERNAL MODULE: external "node:os"
-var external_node_os_ = __webpack_require__(8161);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/parse.ts + 1 modules
-var parse = __webpack_require__(1561);
 // EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
 var syntax = __webpack_require__(41);
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/mirrors.ts
+// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
+var modules_load = __webpack_require__(7364);
+// EXTERNAL MODULE: ./packages/terraform/src/run/copy.ts
+var run_copy = __webpack_require__(6761);
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var src_process = __webpack_require__(7332);
+// EXTERNAL MODULE: ./packages/terraform/src/run/commands.ts
+var commands = __webpack_require__(2142);
+// EXTERNAL MODULE: ./packages/terraform/src/run/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/environment.ts
+var environment = __webpack_require__(3919);
+;// CONCATENATED MODULE: ./packages/terraform/src/run/scratch.ts
 
+
+
+
+
+
+
+
+function scratchFolder({ scratch }, files = {}) {
+    const folder = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(scratch, 'module-'));
+    for (const [name, text] of Object.entries(files))
+        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, name), text);
+    return folder;
+}
+/** A module of one JSON file, in which users' text needs no escaping of ours. */
+function scratchModule(context, toolchain, configuration) {
+    return scratchFolder(context, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
+}
+/** TF_CLI_ARGS are meant for the user's own states: a backend's settings, or `-lockfile=readonly`. */
+function scratchEnvironment({ env }) {
+    return (0,src_process/* withoutVariables */.KC)(env, /^TF_CLI_ARGS/);
+}
+function runInScratch(context, { toolchain, folder, args, cache }) {
+    // The user's cache is never used: runs that share one silently record wrong hashes.
+    const pluginCache = cache ?? external_node_path_default().join(folder, '.terraform', 'plugin-cache');
+    (0,external_node_fs_.mkdirSync)(pluginCache, { recursive: true });
+    const env = { ...(0,environment/* unattended */.D0)(scratchEnvironment(context)), ...(0,environment/* usingPluginCache */.UM)(pluginCache) };
+    const launch = { program: toolchain.tool, cwd: toolchain.home, chdir: folder, env, signal: context.signal };
+    return (0,commands/* runTool */.q)(launch, [...args, '-no-color']);
+}
+/** Our sentence, then the program's own words on one line. Only for scratch modules, which hold no values. */
+function scratchError(sentence, { stdout, stderr }) {
+    const output = stderr.trim() || stdout;
+    const words = output.slice(Math.max(0, output.indexOf('Error: ')));
+    return new errors/* UserError */.yo(`${sentence} ${words.replace(/\s+/g, ' ').trim().slice(0, 1500)}`);
+}
+/** For a command in `directory` of a `copy` of the repository. It evaluates the user's code, so its words can hold values. */
+function copyError(command, { stderr }, copy, directory) {
+    const { summary, file, line } = (0,diagnostics/* diagnose */.h)(stderr, copy, directory);
+    const where = file === undefined ? '' : ` on ${file} line ${String(line)}`;
+    return new errors/* UserError */.yo(`"${command}" failed${where}: ${summary.replace(/\.$/, '')}. Run it there to see the whole error.`);
+}
+
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/tool-pins.ts
+var tool_pins = __webpack_require__(1209);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-files.ts
+var version_files = __webpack_require__(4314);
+;// CONCATENATED MODULE: ./packages/terraform/src/run/toolchains.ts
+
+
+
+
+
+
+
+
+
+
+const versionSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ terraform_version: dist/* string */.YjP() }));
+/** Gives one `Toolchain` object for each program and version, so that states which share them share their work. */
+function toolchainFinder(context, tree, checkout) {
+    const versions = new Map();
+    const byVersion = new Map();
+    return async (tool, root) => {
+        const pins = (await (0,tool_pins/* readPins */.L)(tree))(root.directory).filter(({ program }) => program === tool);
+        const required = requiredVersion(root);
+        const files = {};
+        for (const { file, version } of pins)
+            if (version_files/* VERSION_FILES */.TS.get((0,paths/* nameOf */.Vb)(file))?.holdsOneVersion)
+                files[(0,paths/* nameOf */.Vb)(file)] = `${version}\n`;
+        if (required)
+            files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
+        // A pull request's head may have directories that the checkout lacks.
+        const homes = (0,paths/* upwardsFrom */.vO)(root.directory).map((directory) => external_node_path_default().join(checkout, directory));
+        const toolchain = { tool, files, home: homes.find((home) => (0,external_node_fs_.existsSync)(home)) ?? checkout };
+        const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [(0,paths/* nameOf */.Vb)(file), version])]);
+        if (!versions.has(key))
+            versions.set(key, askVersion(context, toolchain));
+        const version = (await versions.get(key)) ?? '';
+        if (!(0,versions_constraints/* satisfies */.ib)(version, required, 'tool')) {
+            throw new errors/* UserError */.yo(`It needs ${tool} "${required}", but ${version} runs there. ` +
+                'Install that version, or a version manager such as tfenv, tenv or mise.');
+        }
+        const shared = byVersion.get(`${tool} ${version}`) ?? toolchain;
+        byVersion.set(`${tool} ${version}`, shared);
+        return shared;
+    };
+}
+async function askVersion(context, toolchain) {
+    const folder = scratchFolder(context, toolchain.files);
+    const result = await runInScratch(context, { toolchain, folder, args: ['version', '-json'] });
+    // A version manager may first say that it is installing the program.
+    const answer = dist/* safeParse */.xLC(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
+    if (answer.success)
+        return answer.output.terraform_version;
+    throw scratchError(`${toolchain.tool} does not start there.`, result);
+}
+function requiredVersion({ files }) {
+    let constraints = [];
+    for (const { body, override } of files) {
+        const own = (0,syntax/* blocksOf */.SH)(body, 'terraform').flatMap((block) => (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'required_version')) ?? []);
+        constraints = override && own.length > 0 ? own : [...constraints, ...own];
+    }
+    return constraints.filter((constraint) => constraint.trim() && (0,versions_constraints/* isConstraint */.WD)(constraint, 'tool')).join(', ');
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/modules/walk.ts
+var walk = __webpack_require__(2413);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
+var lock_requirements = __webpack_require__(3220);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/remote-modules.ts
+
+
+
+
+
+
+
+/** Each distinct source and version is fetched once, however many states call it. */
+function remoteReader(context, toolchain) {
+    const read = (0,memoized/* memoized */.x)((source) => (0,memoized/* memoized */.x)((version) => fetchRequirements(context, toolchain, { source, version })));
+    return ({ source, version }) => read(source)(version);
+}
+async function fetchRequirements(context, toolchain, remote) {
+    const folder = scratchModule(context, toolchain, { module: { remote } });
+    // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
+    // So we ignore that and the exit code, and read the line that it prints for each module it has installed.
+    const { stdout } = await runInScratch(context, { toolchain, folder, args: ['get'] });
+    const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
+    const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
+    const load = (0,modules_load/* moduleLoader */.S)((0,src_tree/* folderTree */.jD)(external_node_path_default().join(folder, '.terraform', 'modules')), toolchain.tool);
+    const directoryOf = (chain) => directories.get(['remote', ...chain.map(({ call }) => call.name)].join('.'));
+    const directory = directoryOf([]);
+    if (directory === undefined)
+        return undefined;
+    const root = await load(directory);
+    const calls = await (0,walk/* walkCalls */.J)(root, load, { directoryOf });
+    const isWhole = [root, ...calls.map(({ called }) => called)].every((module) => module?.files.length);
+    return isWhole ? [root, ...(0,walk/* calledModules */.t)(calls)].flatMap(lock_requirements/* requirementsOf */.CG) : undefined;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var src_edits = __webpack_require__(2988);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var parser = __webpack_require__(4903);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/terragrunt.ts
+
+
+
+
+
+
+
+
+
+
+
+
+const MANIFEST = '.terragrunt-module-manifest';
+/** Has Terragrunt fetch a unit's source and generate its files. `unit` is in `copy`, a copy of the repository. */
+async function assembleUnit(context, copy, unit, tool) {
+    const cwd = external_node_path_default().join(copy, unit);
+    const env = {
+        ...(0,environment/* unattendedTerragrunt */.b_)(scratchEnvironment(context), tool),
+        TG_LOG_LEVEL: 'info',
+        TG_LOG_FORMAT: 'bare',
+    };
+    // The one command that does both without reading the outputs of dependencies, which needs their backends.
+    const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
+    const result = await (0,commands/* runTool */.q)({ program: 'terragrunt', cwd, env, signal: context.signal }, args);
+    // Variables may be set at plan time, and have no bearing on providers.
+    if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
+        throw copyError('terragrunt hcl validate --inputs', result, copy, unit);
+    }
+    const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];
+    const base = download && external_node_path_default().resolve(cwd, download.trim());
+    // It leaves a manifest where it puts the unit's own files, and in their subfolders.
+    const files = base ? [...(await (0,src_tree/* folderTree */.jD)(base).files()).keys()] : [];
+    const [manifest] = files.filter((file) => (0,paths/* nameOf */.Vb)(file) === MANIFEST).sort((a, b) => a.length - b.length);
+    if (!base || !manifest)
+        throw new errors/* UserError */.yo('Terragrunt left no working directory for the unit. Use Terragrunt 1.0 or later.');
+    return { base, directory: (0,paths/* parentOf */.gN)(manifest) };
+}
+/**
+ * A generated provider block often takes its endpoint from a dependency's outputs. Those cannot be read here, and do
+ * not bear on which providers are required, so in the copy they become `null`, which is valid in and out of quotes.
+ */
+async function blankDependencyOutputs(copy) {
+    const tree = (0,src_tree/* folderTree */.jD)(copy);
+    const files = [...(await tree.files()).keys()].filter(kinds/* isTerragruntFile */.lx);
+    for (const [file, text] of await tree.read(files)) {
+        if (!text.includes('generate') || !text.includes('dependency.'))
+            continue;
+        // Terragrunt reports a broken file itself, if the unit reads it.
+        const body = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, (0,parser/* parseHcl */.z4)(text, file));
+        const contents = (body ? (0,syntax/* blocksOf */.SH)(body, 'generate') : []).map((block) => (0,syntax/* attributeOf */.w4)(block, 'contents'));
+        const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
+        const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));
+        if (edits.length > 0)
+            (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(copy, file), (0,src_edits/* applyEdits */.ct)(text, edits));
+    }
+}
+function readsDependency(part) {
+    // A `%{ if }` directive is no value, and may decide what is required.
+    if (part.kind === 'other')
+        return false;
+    return [...(0,syntax/* withDescendants */.dz)(part)].some((inner) => inner.kind === 'reference' && inner.path[0] === 'dependency');
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/requirement-finder.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** Finds all that roots require: by reading their files where that is sure, and otherwise by running Terraform. */
+class RequirementFinder {
+    #context;
+    #tree;
+    #git;
+    #toolchainOf;
+    #remote = (0,memoized/* memoized */.x)((toolchain) => remoteReader(this.#context, toolchain));
+    // Programs that run in the copy may reach into each other's directories.
+    #inTurn = (0,p_limit/* default */.A)(1);
+    #prepareForTerragrunt = (0,memoized/* memoized */.x)(blankDependencyOutputs);
+    #copy = (0,memoized/* once */.Oo)(async () => {
+        const copy = scratchFolder(this.#context);
+        await (0,run_copy/* copyTree */.EL)(this.#git.withEnvironment({ GIT_LFS_SKIP_SMUDGE: '1' }), this.#tree, copy);
+        return copy;
+    });
+    constructor(context, tree, git) {
+        this.#context = context;
+        this.#tree = tree;
+        this.#git = git;
+        this.#toolchainOf = toolchainFinder(context, tree, git.root);
+    }
+    async toolchainOf({ path: directory, tool }) {
+        const module = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, (0,modules_load/* moduleLoader */.S)(this.#tree, tool)(directory));
+        return this.#toolchainOf(tool, module ?? { directory, files: [] });
+    }
+    async requirementsOf(root) {
+        if (!root.terragrunt) {
+            const read = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, this.#read(root, this.#tree, root.path));
+            return read ?? this.#inCopy((copy) => this.#askTerraform(root, copy, root.path));
+        }
+        return this.#inCopy(async (copy) => {
+            this.#context.log.info(`Assembling ${root.path} with Terragrunt`);
+            await this.#prepareForTerragrunt(copy);
+            const { base, directory } = await assembleUnit(this.#context, copy, root.path, root.tool);
+            const read = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, this.#read(root, (0,src_tree/* folderTree */.jD)(base), directory));
+            return read ?? this.#askTerraform(root, base, directory);
+        });
+    }
+    /** Undefined when the files alone leave doubt. Terraform is also the judge of a file that our parser rejects. */
+    async #read(root, tree, directory) {
+        const local = await (0,lock_requirements/* localRequirements */.qi)((0,modules_load/* moduleLoader */.S)(tree, root.tool), directory);
+        if (!local.complete || (await testsMayRequireMore(tree, directory)))
+            return undefined;
+        const { requirements } = local;
+        for (const module of local.remoteModules) {
+            const more = await this.#remote(await this.toolchainOf(root))(module);
+            if (!more)
+                return undefined;
+            requirements.push(...more);
+        }
+        return requirements;
+    }
+    #inCopy(work) {
+        return this.#inTurn(async () => work(await this.#copy()));
+    }
+    /** A lock file made from nothing lists each provider with its constraints. It costs their downloads. */
+    async #askTerraform(root, base, directory) {
+        this.#context.log.info(`Running ${root.tool} init for ${root.path}, whose files leave its providers in doubt`);
+        const folder = external_node_path_default().join(base, directory);
+        const lockFile = external_node_path_default().join(folder, kinds/* LOCK_FILE */.FI);
+        (0,external_node_fs_.rmSync)(lockFile, { force: true });
+        const [toolchain, args] = [await this.toolchainOf(root), ['init', '-backend=false']];
+        const result = await runInScratch(this.#context, { toolchain, folder, args });
+        (0,external_node_fs_.rmSync)(external_node_path_default().join(folder, '.terraform'), { recursive: true, force: true });
+        if (result.exitCode !== 0)
+            throw copyError(`${root.tool} init -backend=false`, result, base, directory);
+        const { providers } = await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(lockFile) ?? '', kinds/* LOCK_FILE */.FI);
+        return providers.map(({ address, constraints }) => ({
+            source: address.replace(`${addresses_providers/* DEFAULT_HOST */.HX[root.tool]}/`, ''),
+            constraint: constraints,
+        }));
+    }
+}
+/** `init` also locks the providers of modules that a root's tests run. */
+async function testsMayRequireMore(tree, directory) {
+    const index = await file_index/* FileIndex */.r.of(tree);
+    const files = [directory, (0,paths/* childOf */.GG)(directory, 'tests')].flatMap((folder) => index.filesIn(folder));
+    const texts = await (0,file_index/* readThroughLinks */.R)(tree, files.filter(kinds/* isTestFile */.hl));
+    return [...texts.values()].some((text) => /\bsource"?\s*[=:]/.test(text));
+}
+
+// EXTERNAL MODULE: external "node:os"
+var external_node_os_ = __webpack_require__(8161);
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/mirrors.ts
 
 
 
@@ -6213,7 +6580,7 @@ async function sourceOptions(address, { tool, home }, env) {
     const matches = (pattern) => {
         const parts = pattern.toLowerCase().split('/');
         if (parts.length === 2)
-            parts.unshift(lock_file/* DEFAULT_HOST */.HX[tool]);
+            parts.unshift(addresses_providers/* DEFAULT_HOST */.HX[tool]);
         return address.split('/').every((part, index) => parts[index] === '*' || parts[index] === part);
     };
     return methods
@@ -6243,11 +6610,11 @@ async function installationMethods(files) {
         const text = (0,src_files/* readText */.yR)(file);
         if (!text?.includes('provider_installation'))
             continue;
-        const body = await (0,parse/* parseHcl */.z)(text, file).catch((error) => {
-            if (!(error instanceof grammar/* HclSyntaxError */.j))
+        const body = await (0,parser/* parseHcl */.z4)(text, file).catch((error) => {
+            if (!(error instanceof syntax/* HclSyntaxError */.j))
                 throw error;
             // The parser's message would quote a file that holds tokens.
-            throw new grammar/* HclSyntaxError */.j('The mirrors of this CLI config cannot be read. Write it as HCL 2.', error.location);
+            throw new syntax/* HclSyntaxError */.j('The mirrors of this CLI config cannot be read. Write it as HCL 2.', error.location);
         });
         const [installation] = (0,syntax/* blocksOf */.SH)(body, 'provider_installation');
         if (installation)
@@ -6262,61 +6629,6 @@ function patternsOf(method, name) {
 }
 function isDirectory(folder) {
     return (0,external_node_fs_.statSync)(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-// EXTERNAL MODULE: ./packages/core/src/process.ts
-var src_process = __webpack_require__(7332);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
-var diagnostics = __webpack_require__(5835);
-// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
-var src_tool = __webpack_require__(9044);
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/workshop.ts
-
-
-
-
-
-
-
-function scratchFolder({ scratch }, files = {}) {
-    const folder = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(scratch, 'module-'));
-    for (const [name, text] of Object.entries(files))
-        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, name), text);
-    return folder;
-}
-/** A module of one JSON file, in which users' text needs no escaping of ours. */
-function scratchModule(workshop, toolchain, configuration) {
-    return scratchFolder(workshop, { ...toolchain.files, 'main.tf.json': JSON.stringify(configuration) });
-}
-/** TF_CLI_ARGS are meant for the user's own states: a backend's settings, or `-lockfile=readonly`. */
-function scratchEnvironment({ env }) {
-    return (0,src_process/* withoutVariables */.KC)(env, /^TF_CLI_ARGS/);
-}
-function runTool(workshop, { toolchain, folder, args, cache }) {
-    // The user's cache is never used: runs that share one silently record wrong hashes.
-    const pluginCache = cache ?? external_node_path_default().join(folder, '.terraform', 'plugin-cache');
-    (0,external_node_fs_.mkdirSync)(pluginCache, { recursive: true });
-    const env = { ...(0,src_tool/* unattended */.D0)(scratchEnvironment(workshop)), ...(0,src_tool/* usingPluginCache */.UM)(pluginCache) };
-    const cwd = (0,external_node_fs_.realpathSync)(toolchain.home);
-    // Relative, since tfenv appends it to the current directory.
-    const chdir = `-chdir=${external_node_path_default().relative(cwd, (0,external_node_fs_.realpathSync)(folder))}`;
-    return (0,src_process/* runProcess */.R3)((0,src_tool/* programOf */.oQ)(toolchain.tool, env), [chdir, ...args, '-no-color'], {
-        cwd,
-        env,
-        signal: workshop.signal,
-    });
-}
-/** Our sentence, then the program's own words on one line. Only for scratch modules, which hold no values. */
-function failure(sentence, { stdout, stderr }) {
-    const output = stderr.trim() || stdout;
-    const words = output.slice(Math.max(0, output.indexOf('Error: ')));
-    return new errors/* UserError */.yo(`${sentence} ${words.replace(/\s+/g, ' ').trim().slice(0, 1500)}`);
-}
-/** For a command in `directory` of a `copy` of the repository. It evaluates the user's code, so its words can hold values. */
-function failureInCopy(command, { stderr }, copy, directory) {
-    const { summary, file, line } = (0,diagnostics/* diagnose */.h)(stderr, copy, directory);
-    const where = file === undefined ? '' : ` on ${file} line ${String(line)}`;
-    return new errors/* UserError */.yo(`"${command}" failed${where}: ${summary.replace(/\.$/, '')}. Run it there to see the whole error.`);
 }
 
 ;// CONCATENATED MODULE: ./packages/terraform/src/lock/resolver.ts
@@ -6338,7 +6650,7 @@ const THIS_PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[na
  * However many states ask, each constraint is resolved once, and each version downloaded once for each platform.
  */
 class ProviderResolver {
-    #workshop;
+    #context;
     #toolchain;
     #address;
     #cache;
@@ -6346,11 +6658,11 @@ class ProviderResolver {
     #inTurn = (0,p_limit/* default */.A)(1);
     /** By version, as its download recorded it. Later runs find it in the cache, and record less. */
     #installed = new Map();
-    constructor(workshop, toolchain, address) {
-        this.#workshop = workshop;
+    constructor(context, toolchain, address) {
+        this.#context = context;
         this.#toolchain = toolchain;
         this.#address = address;
-        this.#cache = scratchFolder(workshop);
+        this.#cache = scratchFolder(context);
     }
     /** The newest version that a constraint allows, with hashes for this machine's platform and the given ones. */
     async resolve(constraint, platforms) {
@@ -6359,21 +6671,21 @@ class ProviderResolver {
         for (const platform of platforms.filter((name) => name !== THIS_PLATFORM)) {
             hashes.push(...(await this.#hashesOf(installed)(platform)));
         }
-        return { version: installed.version, hashes: (0,collections/* unique */.A)(hashes) };
+        return { version: installed.version, hashes: (0,collections/* unique */.Am)(hashes) };
     }
     #install = (0,memoized/* memoized */.x)((constraint) => this.#inTurn(() => this.#init(constraint)));
     #hashesOf = (0,memoized/* memoized */.x)((installed) => (0,memoized/* memoized */.x)((platform) => this.#lockPlatform(installed, platform)));
     async #init(constraint) {
         const pinned = constraint.split(', ').flatMap((term) => this.#installed.get(term) ?? [])[0];
-        if (pinned && (0,lock_constraints/* satisfies */.ib)(pinned.version, constraint))
+        if (pinned && (0,versions_constraints/* satisfies */.ib)(pinned.version, constraint))
             return pinned;
         const wanted = constraint ? `${this.#address} "${constraint}"` : this.#address;
-        this.#workshop.log.info(`Resolving ${wanted}`);
+        this.#context.log.info(`Resolving ${wanted}`);
         const folder = this.#moduleRequiring(constraint);
         const args = ['init', '-upgrade', '-backend=false'];
-        const result = await runTool(this.#workshop, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
+        const result = await runInScratch(this.#context, { toolchain: this.#toolchain, folder, args, cache: this.#cache });
         if (result.exitCode !== 0)
-            throw failure(`${wanted} could not be installed.`, result);
+            throw scratchError(`${wanted} could not be installed.`, result);
         const selected = await this.#lockedIn(folder);
         const first = this.#installed.get(selected.version) ?? selected;
         this.#installed.set(first.version, first);
@@ -6382,349 +6694,35 @@ class ProviderResolver {
     async #lockPlatform(installed, platform) {
         const toolchain = this.#toolchain;
         const folder = this.#moduleRequiring(installed.version);
-        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI), (0,lock_file/* withProviders */.RW)((0,lock_file/* emptyLockFile */.X6)(toolchain.tool), [installed]));
+        (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(folder, kinds/* LOCK_FILE */.FI), (0,lock_file/* withProviders */.RW)((0,lock_file/* emptyLockFile */.X6)(toolchain.tool), [installed]));
         const problem = `${this.#address} ${installed.version} could not be locked for ${platform}.`;
         let error = new errors/* UserError */.yo(`${problem} The CLI config names no registry, filesystem mirror or network mirror.`);
-        for (const source of await sourceOptions(this.#address, toolchain, this.#workshop.env)) {
+        for (const source of await sourceOptions(this.#address, toolchain, this.#context.env)) {
             const args = ['providers', 'lock', `-platform=${platform}`, ...source];
-            const result = await runTool(this.#workshop, { toolchain, folder, args });
+            const result = await runInScratch(this.#context, { toolchain, folder, args });
             if (result.exitCode === 0)
                 return (await this.#lockedIn(folder)).hashes;
-            error = failure(problem, result);
+            error = scratchError(problem, result);
         }
         throw error;
     }
     #moduleRequiring(constraint) {
         const wanted = { source: this.#address, ...(constraint && { version: constraint }) };
-        return scratchModule(this.#workshop, this.#toolchain, { terraform: { required_providers: { wanted } } });
+        return scratchModule(this.#context, this.#toolchain, { terraform: { required_providers: { wanted } } });
     }
     async #lockedIn(folder) {
-        const [provider] = (await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI)) ?? '', file_names/* LOCK_FILE */.FI)).providers;
+        const [provider] = (await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(external_node_path_default().join(folder, kinds/* LOCK_FILE */.FI)) ?? '', kinds/* LOCK_FILE */.FI)).providers;
         if (provider)
             return provider;
         throw new errors/* UserError */.yo(`${this.#toolchain.tool} did not lock ${this.#address}. Remove it from "dev_overrides".`);
     }
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
-var load = __webpack_require__(7364);
-// EXTERNAL MODULE: ./packages/core/src/git.ts + 7 modules
-var git = __webpack_require__(9288);
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/copies.ts
-
-
-
-
-
-/** The files below any folder. */
-function folderTree(folder) {
-    return (0,src_tree/* workTree */._E)(new git/* Git */.T(folder, false, { env: {} }));
-}
-/** Puts a tree's files into a scratch folder, where programs may run without touching the checkout. */
-async function copyOfTree(workshop, tree, git) {
-    const copy = scratchFolder(workshop);
-    if (tree.commit) {
-        const env = { GIT_INDEX_FILE: external_node_path_default().join(scratchFolder(workshop), 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
-        await git.bytes(['read-tree', '--no-sparse-checkout', tree.commit], { env });
-        await git.bytes(['checkout-index', '--all', `--prefix=${copy}/`], { env });
-    }
-    for (const [file, kind] of await tree.files()) {
-        const [original, target] = [external_node_path_default().join(git.root, file), external_node_path_default().join(copy, file)];
-        if (kind === 'submodule') {
-            // Only the checkout has a submodule's files.
-            (0,external_node_fs_.rmSync)(target, { recursive: true, force: true });
-            (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(target), { recursive: true });
-            (0,external_node_fs_.symlinkSync)(original, target);
-        }
-        else if (!tree.commit)
-            (0,external_node_fs_.cpSync)(original, target, { verbatimSymlinks: true });
-    }
-    // Terragrunt's `get_repo_root()` asks git.
-    await git.attempt(['init', '--quiet', copy]);
-    return copy;
-}
-
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/remote-modules.ts
-
-
-
-
-
-
-/** Each distinct source and version is fetched once, however many states call it. */
-function remoteReader(workshop, toolchain) {
-    const read = (0,memoized/* memoized */.x)((source) => (0,memoized/* memoized */.x)((version) => fetchRequirements(workshop, toolchain, { source, version })));
-    return ({ source, version }) => read(source)(version);
-}
-async function fetchRequirements(workshop, toolchain, remote) {
-    const folder = scratchModule(workshop, toolchain, { module: { remote } });
-    // Terraform objects if the module expects providers that our call does not pass, and then writes no manifest.
-    // So neither that nor the exit code is the judge, but the line that it prints for each module it has installed.
-    const { stdout } = await runTool(workshop, { toolchain, folder, args: ['get'] });
-    const lines = stdout.replaceAll('\\', '/').matchAll(/^- (\S+) in \.terraform\/modules\/(.+)$/gm);
-    const directories = new Map([...lines].map(([, key, directory]) => [key, directory]));
-    const loader = (0,load/* moduleLoader */.S)(folderTree(external_node_path_default().join(folder, '.terraform', 'modules')), toolchain.tool);
-    const requirements = [];
-    const keys = ['remote'];
-    for (const key of keys) {
-        const directory = directories.get(key);
-        const module = directory === undefined ? undefined : await loader.module(directory);
-        if (!module?.files.length)
-            return undefined;
-        requirements.push(...(0,lock_requirements/* requirementsOf */.CG)(module));
-        keys.push(...module.calls.map(({ name }) => `${key}.${name}`));
-    }
-    return requirements;
-}
-
-// EXTERNAL MODULE: ./packages/core/src/edits.ts
-var src_edits = __webpack_require__(2988);
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/terragrunt.ts
-
-
-
-
-
-
-
-
-
-
-
-const MANIFEST = '.terragrunt-module-manifest';
-/** Has Terragrunt fetch a unit's source and generate its files. `unit` is in `copy`, a copy of the repository. */
-async function assembleUnit(workshop, copy, unit, tool) {
-    const cwd = external_node_path_default().join(copy, unit);
-    const env = {
-        ...(0,src_tool/* unattendedTerragrunt */.b_)(scratchEnvironment(workshop), tool),
-        TG_LOG_LEVEL: 'info',
-        TG_LOG_FORMAT: 'bare',
-    };
-    // The one command that does both without reading the outputs of dependencies, which needs their backends.
-    const args = ['hcl', 'validate', '--inputs', '--filter', './.'];
-    const result = await (0,src_process/* runProcess */.R3)('terragrunt', args, { cwd, env, signal: workshop.signal });
-    // Variables may be set at plan time, and have no bearing on providers.
-    if (result.exitCode !== 0 && !result.stderr.includes('required inputs are missing')) {
-        throw failureInCopy('terragrunt hcl validate --inputs', result, copy, unit);
-    }
-    const [, download] = /Downloading Terraform configurations from .* into (.+)/.exec(result.stderr) ?? [];
-    const base = download && external_node_path_default().resolve(cwd, download.trim());
-    // It leaves a manifest where it puts the unit's own files, and in their subfolders.
-    const files = base ? [...(await folderTree(base).files()).keys()] : [];
-    const [manifest] = files.filter((file) => (0,file_index/* nameOf */.Vb)(file) === MANIFEST).sort((a, b) => a.length - b.length);
-    if (!base || !manifest)
-        throw new errors/* UserError */.yo('Terragrunt left no working directory for the unit. Use Terragrunt 1.0 or later.');
-    return { base, directory: (0,file_index/* parentOf */.gN)(manifest) };
-}
-/**
- * A generated provider block often takes its endpoint from a dependency's outputs. Those cannot be read here, and do
- * not bear on which providers are required, so in the copy they become `null`, which is valid in and out of quotes.
- */
-async function blankDependencyOutputs(copy) {
-    const tree = folderTree(copy);
-    const files = [...(await tree.files()).keys()].filter((file) => /(?<!\.lock)\.hcl$/.test(file));
-    for (const [file, text] of await tree.read(files)) {
-        if (!text.includes('generate') || !text.includes('dependency.'))
-            continue;
-        // Terragrunt reports a broken file itself, if the unit reads it.
-        const body = await (0,parse/* parseHcl */.z)(text, file).catch(() => undefined);
-        const contents = (body ? (0,syntax/* blocksOf */.SH)(body, 'generate') : []).map((block) => (0,syntax/* attributeOf */.w4)(block, 'contents'));
-        const parts = contents.flatMap((content) => (content?.kind === 'template' ? content.parts : []));
-        const edits = parts.filter(readsDependency).map(({ start, end }) => ({ start, end, text: '"null"' }));
-        if (edits.length > 0)
-            (0,src_files/* writeAtomically */.vK)(external_node_path_default().join(copy, file), (0,src_edits/* applyEdits */.c)(text, edits));
-    }
-}
-function readsDependency(part) {
-    // A `%{ if }` directive is no value, and may decide what is required.
-    if (part.kind === 'other')
-        return false;
-    return [...(0,syntax/* withDescendants */.dz)(part)].some((inner) => inner.kind === 'reference' && inner.path[0] === 'dependency');
-}
-
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
-var pinned_version = __webpack_require__(9960);
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/toolchains.ts
-
-
-
-
-
-
-
-
-
-const versionSchema = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ terraform_version: dist/* string */.YjP() }));
-/** Gives one `Toolchain` object for each program and version, so that states which share them share their work. */
-class Toolchains {
-    #workshop;
-    #tree;
-    #checkout;
-    #versions = new Map();
-    #byVersion = new Map();
-    constructor(workshop, tree, checkout) {
-        this.#workshop = workshop;
-        this.#tree = tree;
-        this.#checkout = checkout;
-    }
-    async of(tool, root) {
-        const pins = (await (0,pinned_version/* readPins */.LF)(this.#tree))(root.directory).filter(({ program }) => program === tool);
-        const required = requiredVersion(root);
-        const files = {};
-        for (const { file, version } of pins)
-            if (file.endsWith('-version'))
-                files[(0,file_index/* nameOf */.Vb)(file)] = `${version}\n`;
-        if (required)
-            files['versions.tf'] = `terraform {\n  required_version = "${required}"\n}\n`;
-        // A pull request's head may have directories that the checkout lacks.
-        const homes = (0,file_index/* upwardsFrom */.vO)(root.directory).map((directory) => external_node_path_default().join(this.#checkout, directory));
-        const toolchain = { tool, files, home: homes.find((home) => (0,external_node_fs_.existsSync)(home)) ?? this.#checkout };
-        const key = JSON.stringify([tool, required, pins.map(({ file, version }) => [(0,file_index/* nameOf */.Vb)(file), version])]);
-        if (!this.#versions.has(key))
-            this.#versions.set(key, this.#askVersion(toolchain));
-        const version = (await this.#versions.get(key)) ?? '';
-        // Looser than for providers: here a prerelease counts as its release, and `~> 1` allows any later version.
-        if (!(0,lock_constraints/* satisfies */.ib)(version.replace(/-.*/, ''), required.replace(/~>(?=\s*\d+\s*(,|$))/g, '>='))) {
-            throw new errors/* UserError */.yo(`It needs ${tool} "${required}", but ${version} runs there. ` +
-                'Install that version, or a version manager such as tfenv, tenv or mise.');
-        }
-        const shared = this.#byVersion.get(`${tool} ${version}`) ?? toolchain;
-        this.#byVersion.set(`${tool} ${version}`, shared);
-        return shared;
-    }
-    async #askVersion(toolchain) {
-        const folder = scratchFolder(this.#workshop, toolchain.files);
-        const result = await runTool(this.#workshop, { toolchain, folder, args: ['version', '-json'] });
-        // A version manager may first say that it is installing the program.
-        const answer = dist/* safeParse */.xLC(versionSchema, result.stdout.slice(result.stdout.search(/^\{/m)));
-        if (answer.success)
-            return answer.output.terraform_version;
-        throw failure(`${toolchain.tool} does not start there.`, result);
-    }
-}
-function requiredVersion({ files }) {
-    let constraints = [];
-    for (const { body, override } of files) {
-        const own = (0,syntax/* blocksOf */.SH)(body, 'terraform').flatMap((block) => (0,syntax/* stringOf */.Je)((0,syntax/* attributeOf */.w4)(block, 'required_version')) ?? []);
-        constraints = override && own.length > 0 ? own : [...constraints, ...own];
-    }
-    return constraints.filter((constraint) => constraint.trim() && (0,lock_constraints/* isConstraint */.WD)(constraint)).join(', ');
-}
-
-;// CONCATENATED MODULE: ./packages/terraform/src/lock/survey.ts
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-/** Finds all that roots require: by reading their files where that is sure, and otherwise by running Terraform. */
-class Survey {
-    #workshop;
-    #tree;
-    #git;
-    #toolchains;
-    #loader = (0,memoized/* memoized */.x)((tree) => (0,memoized/* memoized */.x)((tool) => (0,load/* moduleLoader */.S)(tree, tool)));
-    #remote = (0,memoized/* memoized */.x)((toolchain) => remoteReader(this.#workshop, toolchain));
-    // Programs that run in the copy may reach into each other's directories.
-    #inTurn = (0,p_limit/* default */.A)(1);
-    #prepareForTerragrunt = (0,memoized/* memoized */.x)(blankDependencyOutputs);
-    #copy;
-    constructor(workshop, tree, git) {
-        this.#workshop = workshop;
-        this.#tree = tree;
-        this.#git = git;
-        this.#toolchains = new Toolchains(workshop, tree, git.root);
-    }
-    async toolchainOf({ path: directory, tool }) {
-        const module = await unlessUnreadable(this.#loader(this.#tree)(tool).module(directory));
-        return this.#toolchains.of(tool, module ?? { directory, files: [] });
-    }
-    async requirementsOf(root) {
-        if (!root.terragrunt) {
-            const read = await unlessUnreadable(this.#read(root, this.#tree, root.path));
-            return read ?? this.#inCopy((copy) => this.#askTerraform(root, copy, root.path));
-        }
-        return this.#inCopy(async (copy) => {
-            this.#workshop.log.info(`Assembling ${root.path} with Terragrunt`);
-            await this.#prepareForTerragrunt(copy);
-            const { base, directory } = await assembleUnit(this.#workshop, copy, root.path, root.tool);
-            const read = await unlessUnreadable(this.#read(root, folderTree(base), directory));
-            return read ?? this.#askTerraform(root, base, directory);
-        });
-    }
-    /** Undefined when the files alone leave doubt. */
-    async #read(root, tree, directory) {
-        const local = await (0,lock_requirements/* localRequirements */.qi)(this.#loader(tree)(root.tool), directory);
-        if (!local.complete || (await testsMayRequireMore(tree, directory)))
-            return undefined;
-        const { requirements } = local;
-        for (const module of local.remoteModules) {
-            const more = await this.#remote(await this.toolchainOf(root))(module);
-            if (!more)
-                return undefined;
-            requirements.push(...more);
-        }
-        return requirements;
-    }
-    #inCopy(work) {
-        return this.#inTurn(async () => work(await (this.#copy ??= copyOfTree(this.#workshop, this.#tree, this.#git))));
-    }
-    /** A lock file made from nothing lists each provider with its constraints. It costs their downloads. */
-    async #askTerraform(root, base, directory) {
-        this.#workshop.log.info(`Running ${root.tool} init for ${root.path}, whose files leave its providers in doubt`);
-        const folder = external_node_path_default().join(base, directory);
-        const lockFile = external_node_path_default().join(folder, file_names/* LOCK_FILE */.FI);
-        (0,external_node_fs_.rmSync)(lockFile, { force: true });
-        const [toolchain, args] = [await this.toolchainOf(root), ['init', '-backend=false']];
-        const result = await runTool(this.#workshop, { toolchain, folder, args });
-        (0,external_node_fs_.rmSync)(external_node_path_default().join(folder, '.terraform'), { recursive: true, force: true });
-        if (result.exitCode !== 0)
-            throw failureInCopy(`${root.tool} init -backend=false`, result, base, directory);
-        const { providers } = await (0,lock_file/* parseLockFile */.hi)((0,src_files/* readText */.yR)(lockFile) ?? '', file_names/* LOCK_FILE */.FI);
-        return providers.map(({ address, constraints }) => ({
-            source: address.replace(`${lock_file/* DEFAULT_HOST */.HX[root.tool]}/`, ''),
-            constraint: constraints,
-        }));
-    }
-}
-/** Terraform is the judge of a file that our parser rejects. */
-async function unlessUnreadable(reading) {
-    try {
-        return await reading;
-    }
-    catch (error) {
-        if (error instanceof grammar/* HclSyntaxError */.j)
-            return undefined;
-        throw error;
-    }
-}
-/** `init` also locks the providers of modules that a root's tests run. */
-async function testsMayRequireMore(tree, directory) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const files = [directory, (0,file_index/* childOf */.GG)(directory, 'tests')].flatMap((folder) => index.filesIn(folder));
-    const tests = files.filter((file) => /\.(tf|tofu)test\.(hcl|json)$/.test(file));
-    const texts = await tree.read(tests.flatMap((file) => index.realFile(file) ?? []));
-    return [...texts.values()].some((text) => /\bsource"?\s*[=:]/.test(text));
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/lock/decide.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/steps.ts
 
 
 /** A block that nothing requires gets no step, and so stays: the state may still hold that provider's resources. */
-function decide(required, blocks, scope) {
+function lockSteps(required, blocks, scope) {
     return [...required].map(([address, constraints]) => {
         const locked = blocks.find((block) => block.address === address);
         const provider = { address, constraints, locked };
@@ -6734,25 +6732,25 @@ function decide(required, blocks, scope) {
         if (scope === 'hashes' || locked.hashes.length === 0)
             return { ...provider, kind: 'resolve', wanted: locked.version };
         // Terraform accepts a line that is out of date, but not one that it would have spelled otherwise.
-        const isReadable = (0,lock_constraints/* joinConstraints */.P_)([locked.constraints]) === locked.constraints;
+        const isReadable = (0,versions_constraints/* joinConstraints */.P_)([locked.constraints]) === locked.constraints;
         return { ...provider, locked, kind: isReadable ? 'keep' : 'respell' };
     });
 }
 /** Whether a step cannot keep the locked version, as there is none or it no longer fits. */
 function mustMove({ locked, constraints }) {
-    return !locked || !(0,lock_constraints/* satisfies */.ib)(locked.version, constraints);
+    return !locked || !(0,versions_constraints/* satisfies */.ib)(locked.version, constraints);
 }
 /** The block after a step. As in Terraform, a version that stays keeps its hashes, and a new one starts afresh. */
 function blockAfter({ address, constraints, locked }, { version, hashes }) {
     const kept = locked?.version === version ? locked.hashes : [];
-    return { address, version, constraints, hashes: (0,collections/* unique */.A)([...kept, ...hashes]) };
+    return { address, version, constraints, hashes: (0,collections/* unique */.Am)([...kept, ...hashes]) };
 }
 function isSameBlock(one, other) {
     const content = ({ version, constraints, hashes }) => JSON.stringify([version, constraints, hashes.toSorted()]);
     return other !== undefined && content(one) === content(other);
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/lock/upgrade.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/lock/upgrade.ts
 
 
 
@@ -6770,17 +6768,17 @@ function upgradeAll(targets, tree, policy, context) {
     return (0,src_files/* withScratchFolder */.pk)(async (scratch) => {
         const failed = new AbortController();
         const signal = AbortSignal.any([context.signal, failed.signal]);
-        const workshop = { scratch, signal, env: context.env, log: context.log };
-        const means = {
+        const inScratch = { scratch, signal, env: context.env, log: context.log };
+        const resolvers = {
             log: context.log,
-            survey: new Survey(workshop, await withRootsRead(tree, targets), context.git),
-            resolver: (0,memoized/* memoized */.x)((toolchain) => (0,memoized/* memoized */.x)((address) => new ProviderResolver(workshop, toolchain, address))),
+            finder: new RequirementFinder(inScratch, await withRootsRead(tree, targets), context.git),
+            resolver: (0,memoized/* memoized */.x)((toolchain) => (0,memoized/* memoized */.x)((address) => new ProviderResolver(inScratch, toolchain, address))),
         };
         // Every program must have ended before the scratch folder goes, so the first failure is thrown last.
         const upgrades = await (0,p_limit/* default */.A)(AT_ONCE).map(targets, async (target) => {
             if (signal.aborted)
                 return [];
-            return upgrade(target, policy, means).catch((error) => {
+            return upgrade(target, policy, resolvers).catch((error) => {
                 failed.abort(naming(target, error));
                 return [];
             });
@@ -6789,22 +6787,22 @@ function upgradeAll(targets, tree, policy, context) {
         return upgrades.flat();
     });
 }
-async function upgrade(target, { scope, prefer }, means) {
+async function upgrade(target, { scope, prefer }, resolvers) {
     const [root] = target.roots;
     const old = target.text?.trim() ? await (0,lock_file/* parseLockFile */.hi)(target.text, target.file) : (0,lock_file/* emptyLockFile */.X6)(root.tool);
     const requirements = [];
     for (const each of target.roots)
-        requirements.push(...(await means.survey.requirementsOf(each)));
+        requirements.push(...(await resolvers.finder.requirementsOf(each)));
     const required = (0,lock_requirements/* constraintsByAddress */.wo)(requirements, old.writer ?? root.tool);
     const changed = [];
     const unproposed = [];
     const kept = [];
-    for (const step of decide(required, old.providers, scope)) {
+    for (const step of lockSteps(required, old.providers, scope)) {
         if (step.kind === 'keep') {
             kept.push(step.locked);
             continue;
         }
-        const selection = step.kind === 'resolve' ? await upgrade_select(target, step, prefer, means) : step.locked;
+        const selection = step.kind === 'resolve' ? await upgrade_select(target, step, prefer, resolvers) : step.locked;
         const block = blockAfter(step, selection);
         if (!isSameBlock(block, step.locked))
             changed.push(block);
@@ -6814,8 +6812,8 @@ async function upgrade(target, { scope, prefer }, means) {
     const unused = old.providers.filter(({ address }) => !required.has(address));
     return { target, old, changed, unproposed, kept, unused, text: (0,lock_file/* withProviders */.RW)(old, changed) };
 }
-async function upgrade_select(target, step, prefer, { survey, resolver, log }) {
-    const provider = resolver(await survey.toolchainOf(target.roots[0]))(step.address);
+async function upgrade_select(target, step, prefer, { finder, resolver, log }) {
+    const provider = resolver(await finder.toolchainOf(target.roots[0]))(step.address);
     const preference = mustMove(step) ? await prefer?.(target, step) : undefined;
     if (preference?.onBase !== undefined) {
         try {
@@ -6837,6 +6835,80 @@ function naming({ roots }, error) {
     return new errors/* UserError */.yo(`Could not lock ${roots[0].path}, so no lock file was changed. ${error.message}`);
 }
 
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/deliver-edits.ts + 1 modules
+var deliver_edits = __webpack_require__(4305);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/open.ts
+var pull_request_open = __webpack_require__(7602);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/list-states.ts
+var list_states = __webpack_require__(4826);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/select-states.ts
+var select_states = __webpack_require__(2126);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+;// CONCATENATED MODULE: ./packages/jobs/src/lock/report.ts
+
+
+
+
+
+function describe(upgrades, withoutLock) {
+    const rows = upgrades.flatMap((upgrade) => upgrade.changed.map((block) => [
+        (0,src_document/* code */.aY)(upgrade.target.file),
+        (0,src_document/* code */.aY)((0,addresses_providers/* shortName */.EU)(block)),
+        changeOf(previous(upgrade, block), block),
+    ]));
+    const blocks = [(0,src_document/* table */.tp)(['Lock file', 'Provider', 'Change'], rows)];
+    const unproposed = upgrades.flatMap((upgrade) => upgrade.unproposed.map(lock_file/* releaseOf */.l7));
+    if (unproposed.length > 0) {
+        const why = '. The change does not ask for that version, and the base locks none that will do, so it may be younger than ';
+        blocks.push((0,src_document/* paragraph */.FY)('A person must merge this, for ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)((0,collections/* unique */.Am)(unproposed))), why, (0,src_document/* code */.aY)('minimumReleaseAge'), '.'));
+    }
+    const unused = upgrades.flatMap(({ target, unused }) => unused.map((b) => `${(0,addresses_providers/* shortName */.EU)(b)} in ${target.file}`));
+    if (unused.length > 0) {
+        const remedy = ['. A state may still need them. If not, ', (0,src_document/* code */.aY)('init'), ' with its backend removes them.'];
+        blocks.push((0,src_document/* paragraph */.FY)('Kept, though no file requires them: ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)(unused)), remedy));
+    }
+    if (withoutLock.length > 0) {
+        const paths = (0,src_document/* code */.aY)((0,words/* someOf */.yU)(withoutLock.map(({ roots }) => roots[0].path)));
+        blocks.push((0,src_document/* paragraph */.FY)('No lock file in ', paths, '. ', (0,src_document/* code */.aY)('steadystate lock --create'), ' writes the first.'));
+    }
+    return blocks;
+}
+/** One of each kind, however many lock files it concerns. */
+function warnings(upgrades) {
+    const about = (concerns, sentence) => {
+        const files = upgrades.filter(concerns).map(({ target }) => target.file);
+        return files.length > 0 ? [sentence((0,words/* someOf */.yU)((0,collections/* unique */.Am)(files), 3))] : [];
+    };
+    return [
+        ...about(losesPlatforms, (files) => `The new versions in ${files} have hashes for fewer platforms than the old ones had. ` +
+            'Set "platforms" to all that your team uses, such as linux_amd64 and darwin_arm64.'),
+        ...about(({ kept, target }) => kept.some((block) => (0,lock_file/* platformCount */.JC)(block) < target.platforms.length), (files) => `Providers that needed no upgrade lack hashes for some of "platforms" in ${files}. ` +
+            'Run once with "scope" set to hashes to add them.'),
+        ...about(({ old, target }) => old.writer !== undefined && old.writer !== target.roots[0].tool, (files) => `"tool" is not the program that wrote ${files}. The registry hosts there were kept. ` +
+            'Set "tool" to match or, to change programs, run the new one\'s init once.'),
+    ];
+}
+function staleHeadline(files) {
+    return `${(0,words/* count */.U9)(files, 'lock file is', 'lock files are')} out of date. Run "steadystate lock" and commit the result.`;
+}
+function losesPlatforms(upgrade) {
+    return (upgrade.target.platforms.length === 0 &&
+        upgrade.changed.some((block) => (0,lock_file/* platformCount */.JC)(block) < (0,lock_file/* platformCount */.JC)(previous(upgrade, block) ?? block)));
+}
+function previous({ old }, block) {
+    return old.providers.find(({ address }) => address === block.address);
+}
+function changeOf(before, after) {
+    if (!before)
+        return `added at ${after.version}`;
+    if (before.version !== after.version)
+        return `${before.version} → ${after.version}`;
+    return before.hashes.length < after.hashes.length ? 'hashes added' : 'constraints rewritten';
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/lock/run.ts
 
 
@@ -6853,17 +6925,17 @@ function naming({ roots }, error) {
 
 
 async function run(inputs, context) {
-    const { git, host, env, log } = context;
-    // The command edits the work tree unless it is told a pull request, even in a workflow that has one.
-    const pull = host === 'action' || inputs['pull-request'] ? await (0,pull_request/* openPullRequest */.Hw)(inputs, context) : undefined;
-    if (pull && (0,pull_request/* supersededBecause */.zO)(pull))
+    const { git, env, log } = context;
+    const pull = await (0,pull_request_open/* pullRequestToEdit */.U8)(inputs, context);
+    if (pull && (0,pull_request_open/* supersededBecause */.zO)(pull))
         (0,superseded/* markSuperseded */.Q)(env, pull.head);
-    const refusal = pull && whyStandAside(pull, inputs, context);
+    const refusal = pull && whySkip(pull, inputs, context);
     if (refusal)
         return outcome(`${refusal} Lock files were left alone.`);
-    // The checkout may be the test merge, whose files would carry the base branch's changes into the commit.
-    const tree = pull ? (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, pull.head)) : (0,src_tree/* workTree */._E)(git);
     const { states, listing } = await statesToLock(inputs, pull, context);
+    const onDisk = listing && !listing.tree.commit ? listing.tree : (0,src_tree/* workTree */._E)(git);
+    // The checkout may be the merge commit, whose files would carry the base branch's changes into the commit.
+    const tree = pull ? await (0,src_history/* treeAt */.Ss)(git, pull.head) : onDisk;
     const targets = await targetsOf(states, tree, inputs);
     const withoutLock = inputs.create ? [] : targets.filter(({ text }) => text === undefined);
     const lockable = inputs.create ? targets : targets.filter(({ text }) => text !== undefined);
@@ -6889,9 +6961,9 @@ async function statesToLock({ states, base }, pull, context) {
     const named = states && (await (0,select_states/* selectStates */.j)({ states, base }, context));
     if (named && !pull && !named.change)
         return { states: named.states };
-    // Not the event's change, since the pull request may have been named. And the head's own, not the test merge's.
-    const range = pull ? { base: base ?? pull.pullRequest.base.commit, head: pull.head } : { base };
-    const listing = await (0,scope/* listStates */.B)(range, context);
+    // Not the event's change, since the pull request may have been named. And the head's own, not the merge commit's.
+    const range = pull ? { base: base ?? pull.base, head: pull.head } : { base };
+    const listing = await (0,list_states/* listStates */.B)(range, context);
     return { states: named?.states ?? listing.states.filter(({ deleted }) => !deleted), listing };
 }
 function preference({ change, states }, { base }, pull, { git }) {
@@ -6900,17 +6972,17 @@ function preference({ change, states }, { base }, pull, { git }) {
     // The base as it is now, which is what the gate goes by, and not as it was when the branch left it.
     return preferenceFor(change, states, async () => {
         const tip = base ?? (pull ? await (0,merge_settings/* branchTip */.ux)(pull.github, pull.pullRequest.base.branch) : change.base);
-        return (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, tip));
+        return (0,src_history/* treeAt */.Ss)(git, tip);
     });
 }
-function whyStandAside(pull, inputs, { env }) {
+function whySkip(pull, inputs, { env }) {
     const { labels, fromFork } = pull.pullRequest;
     const isWanted = (label) => inputs.labels.some((own) => own.toLowerCase() === label.toLowerCase());
     if (inputs.labels.length > 0 && !labels.some(isWanted))
         return 'The pull request has none of "labels".';
     // A check writes nothing, so it is for everyone's pull requests. But a fork's Terragrunt code must not meet secrets.
     const mayCheck = inputs.check && (!fromFork || env.GITHUB_EVENT_NAME === 'pull_request');
-    return mayCheck ? (0,pull_request/* supersededBecause */.zO)(pull) : (0,deliver_edits/* whyNotCommit */.b)(pull, inputs.authors);
+    return mayCheck ? (0,pull_request_open/* supersededBecause */.zO)(pull) : (0,pull_request_open/* whyLeaveAlone */.ry)(pull, inputs.authors);
 }
 function outcome(headline, edits = [], details = [], commit) {
     const changed = edits.map(({ path }) => path);
@@ -6921,7 +6993,7 @@ function outcome(headline, edits = [], details = [], commit) {
 
 /***/ }),
 
-/***/ 4457:
+/***/ 1687:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -6943,11 +7015,17 @@ var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/commands.ts
-var commands = __webpack_require__(4118);
-// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
-var src_tool = __webpack_require__(9044);
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/programs.ts
+// EXTERNAL MODULE: ./packages/terraform/src/run/commands.ts
+var commands = __webpack_require__(2142);
+// EXTERNAL MODULE: ./packages/terraform/src/run/environment.ts
+var environment = __webpack_require__(3919);
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var run_tool = __webpack_require__(6122);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/constraints.ts
+var constraints = __webpack_require__(9228);
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/programs.ts
+
+
 
 
 
@@ -6957,14 +7035,14 @@ var src_tool = __webpack_require__(9044);
 /** For commands that need no init. They run in the state's directory, where a version manager picks its version. */
 function runUninitialised({ options }, state, args) {
     const { git, env, signal } = options;
-    const tool = state.settings.tool ?? options.tool;
-    const invocation = { root: git.root, state, tool, env: (0,src_tool/* unattended */.D0)(env), signal };
-    return (0,commands/* runProgram */.mB)(invocation, args[0], (0,src_tool/* programOf */.oQ)(tool, env), args);
+    const tool = (0,run_tool/* toolOf */.wS)(state, options.tool);
+    const invocation = { root: git.root, state, tool, env: (0,environment/* unattended */.D0)(env), signal };
+    return (0,commands/* runInState */.O)(invocation, args, { program: tool });
 }
 async function requireRemovedBlocks(planner, state) {
     const printed = await runUninitialised(planner, state, ['version']);
-    const [found = 'a program that names no version', major, minor] = /^\w+ v(\d+)\.(\d+)\S*/m.exec(printed) ?? [];
-    if (Number(major) > 1 || (Number(major) === 1 && Number(minor) >= 7))
+    const [found = 'a program that names no version', version = ''] = /^\w+ v(\d\S*)/m.exec(printed) ?? [];
+    if ((0,constraints/* satisfies */.ib)(version, '>= 1.7', 'tool'))
         return;
     throw new errors/* UserError */.yo(`migrate needs Terraform or OpenTofu 1.7 or later, for "removed" blocks. This is ${found}.`);
 }
@@ -6977,11 +7055,13 @@ function formatter(planner, state) {
     };
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/load.ts + 2 modules
+var load = __webpack_require__(8345);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/edits.ts
 var src_edits = __webpack_require__(2988);
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/rename-inputs.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/rename-inputs.ts
 
 
 /** What is left for a person to add or rework in a call. */
@@ -7005,12 +7085,12 @@ function inputTasks(call, recipe) {
 async function renameInputs(calls, recipe, format) {
     const renamed = calls.flatMap((call) => inputsOf(call, recipe)).filter(({ newName, clashes }) => newName && !clashes);
     const edits = [];
-    for (const [path, inFile] of (0,collections/* groupBy */.$)(renamed, ({ file }) => file.realPath)) {
+    for (const [path, inFile] of (0,collections/* groupBy */.$z)(renamed, ({ file }) => file.realPath)) {
         const blockEdits = [];
-        for (const inBlock of (0,collections/* groupBy */.$)(inFile, ({ block }) => block.start).values()) {
+        for (const inBlock of (0,collections/* groupBy */.$z)(inFile, ({ block }) => block.start).values()) {
             blockEdits.push(await renameInBlock(inBlock, format));
         }
-        edits.push({ path, text: (0,src_edits/* applyEdits */.c)(inFile[0].file.text, blockEdits) });
+        edits.push({ path, text: (0,src_edits/* applyEdits */.ct)(inFile[0].file.text, blockEdits) });
     }
     return edits;
 }
@@ -7018,11 +7098,11 @@ async function renameInBlock(inputs, format) {
     const [{ block, file }] = inputs;
     const text = file.text.slice(block.start, block.end);
     // Several roots can reach one block, through a shared module or a symlink.
-    const edits = [...(0,collections/* groupBy */.$)(inputs, ({ attribute }) => attribute.start).values()].map(([{ attribute, newName }]) => {
+    const edits = (0,collections/* uniqueBy */.pD)(inputs, ({ attribute }) => attribute.start).map(({ attribute, newName }) => {
         const start = text.indexOf(attribute.name, attribute.start - block.start);
         return { start, end: start + attribute.name.length, text: newName ?? attribute.name };
     });
-    const renamed = (0,src_edits/* applyEdits */.c)(text, edits);
+    const renamed = (0,src_edits/* applyEdits */.ct)(text, edits);
     const laidOut = file.path.endsWith('.json') ? renamed : (await format(`${renamed}\n`)).trimEnd();
     return { start: block.start, end: block.end, text: laidOut };
 }
@@ -7035,19 +7115,20 @@ function inputsOf(call, recipe) {
     }));
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 4 modules
-var planner = __webpack_require__(4649);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
-var load = __webpack_require__(5654);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 5 modules
+var planner = __webpack_require__(2640);
 // EXTERNAL MODULE: ./packages/core/src/files.ts
 var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/patterns.ts
+var patterns = __webpack_require__(7772);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/resources.ts
+var resources = __webpack_require__(4606);
 // EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
 var syntax = __webpack_require__(41);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/addresses.ts
-var addresses = __webpack_require__(1960);
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/migration-file.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/migration-file.ts
+
 
 
 
@@ -7056,7 +7137,7 @@ var addresses = __webpack_require__(1960);
 
 const MARK = '# Written by steadystate migrate (format 1)';
 function migrationPath(directory, recipe) {
-    return (0,file_index/* childOf */.GG)(directory, `migrate-${recipe.name}.tf`);
+    return (0,paths/* childOf */.GG)(directory, `migrate-${recipe.name}.tf`);
 }
 /**
  * The root's migration file with the blocks that no file of the root has yet, or undefined if there are none.
@@ -7078,7 +7159,7 @@ function migrationFile(root, recipe, stepsByWorkspace, existing) {
     }
     const start = existing?.trimEnd() ?? header(recipe);
     const addition = `\n\n${blocks.join('\n\n')}\n`;
-    return { path, text: start + (start.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition) };
+    return { path, text: start + addition.replaceAll('\n', (0,src_edits/* lineBreakOf */.n_)(start)) };
 }
 function header({ name }) {
     return `${MARK} from the recipe ${name}.\n# Review it with the plan. Delete it once every state of this directory has been applied.`;
@@ -7088,9 +7169,9 @@ function missingBlocks(root, stepsByWorkspace) {
     const wanted = [...stepsByWorkspace]
         .flatMap(([workspace, steps]) => steps.map((step) => ({ workspace, step })))
         .filter(({ step }) => !written.has(withoutSpaces(subjectOf(step))));
-    return [...(0,collections/* groupBy */.$)(wanted, ({ step }) => subjectOf(step)).values()].map((uses) => {
+    return [...(0,collections/* groupBy */.$z)(wanted, ({ step }) => subjectOf(step)).values()].map((uses) => {
         const [{ step }] = uses;
-        const workspaces = (0,collections/* unique */.A)(uses.map(({ workspace }) => workspace));
+        const workspaces = (0,collections/* unique */.Am)(uses.map(({ workspace }) => workspace));
         if (uses.some((use) => render(use.step) !== render(step))) {
             throw new errors/* UserError */.yo(`The workspaces ${workspaces.join(', ')} need different blocks for "${subjectOf(step)}", and share one ` +
                 'directory. Write that block by hand, and apply one workspace at a time.');
@@ -7118,18 +7199,20 @@ function render(step, onlyIn) {
         return `moved {\n  from = ${step.from}\n  to   = ${step.to}\n}`;
     if (step.kind === 'removed')
         return `removed {\n  from = ${step.from}\n\n  lifecycle {\n    destroy = false\n  }\n}`;
-    const names = onlyIn?.map((name) => `"${(0,addresses/* escapeHcl */.p)(name)}"`).join(', ');
-    const gate = names ? `  for_each = setintersection([terraform.workspace], [${names}])\n\n` : '';
-    return `import {\n${gate}  to = ${step.to}\n  id = ${step.id}\n}`;
+    const names = onlyIn?.map((name) => `"${(0,resources/* escapeHcl */.p)(name)}"`).join(', ');
+    const forEach = names ? `  for_each = setintersection([terraform.workspace], [${names}])\n\n` : '';
+    return `import {\n${forEach}  to = ${step.to}\n  id = ${step.id}\n}`;
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
-var diagnostics = __webpack_require__(5835);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/copy.ts
+var copy = __webpack_require__(6761);
+// EXTERNAL MODULE: ./packages/terraform/src/run/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(115);
 // EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
 var dist = __webpack_require__(7934);
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/inventory.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/inventory.ts
 
 
 
@@ -7181,16 +7264,19 @@ function readInventory(text) {
         .flatMap(({ module, type, name, instances }) => instances
         .filter(({ deposed }) => deposed === undefined)
         .map(({ index_key: key, attributes }) => {
-        return new HeldResource((0,addresses/* within */.ux)(module, `${type}.${name}${bracketed(key)}`), attributes);
+        return new HeldResource((0,resources/* within */.ux)(module, `${type}.${name}${bracketed(key)}`), attributes);
     }));
 }
 function bracketed(key) {
     if (key === undefined)
         return '';
-    return typeof key === 'number' ? `[${key}]` : `["${(0,addresses/* escapeHcl */.p)(key)}"]`;
+    return typeof key === 'number' ? `[${key}]` : `["${(0,resources/* escapeHcl */.p)(key)}"]`;
 }
 
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/read-state.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/read-state.ts
+
+
+
 
 
 
@@ -7216,25 +7302,16 @@ async function readState(planner, state, root) {
 /** Made of links, so that relative paths and inherited version files lead where they did. */
 function backendView({ options, scratch }, state, root) {
     const view = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(scratch, 'view-'));
-    let [real, copy] = [options.git.root, view];
-    for (const folder of state.path === '.' ? [] : state.path.split('/')) {
-        linkEntries(real, copy, (name) => name !== folder);
-        [real, copy] = [external_node_path_default().join(real, folder), external_node_path_default().join(copy, folder)];
-        (0,external_node_fs_.mkdirSync)(copy);
-    }
-    linkEntries(real, copy, (name) => !(0,file_names/* isModuleFile */.LQ)(name) && name !== file_names/* LOCK_FILE */.FI);
-    const lock = (0,files/* readText */.yR)(external_node_path_default().join(real, file_names/* LOCK_FILE */.FI));
-    if (lock !== undefined)
-        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(copy, file_names/* LOCK_FILE */.FI), lock);
+    const { root: checkout } = options.git;
     // OpenTofu's backend and encryption can refer to variables and locals.
-    const kept = (state.settings.tool ?? options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
+    const kept = (0,run_tool/* toolOf */.wS)(state, options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
     for (const file of root.files)
-        (0,external_node_fs_.writeFileSync)(external_node_path_default().join(copy, external_node_path_default().basename(file.path)), withOnly(kept, file));
+        (0,files/* writeAtomically */.vK)(external_node_path_default().join(view, file.path), withOnly(kept, file));
+    const lock = (0,files/* readText */.yR)(external_node_path_default().join(checkout, state.path, kinds/* LOCK_FILE */.FI));
+    if (lock !== undefined)
+        (0,files/* writeAtomically */.vK)(external_node_path_default().join(view, state.path, kinds/* LOCK_FILE */.FI), lock);
+    (0,copy/* linkMissing */.ZL)(checkout, view, '.', (file) => (0,paths/* parentOf */.gN)(file) === state.path && (0,kinds/* isModuleFile */.LQ)(file));
     return view;
-}
-function linkEntries(from, to, isWanted) {
-    for (const name of (0,external_node_fs_.readdirSync)(from).filter(isWanted))
-        (0,external_node_fs_.symlinkSync)(external_node_path_default().join(from, name), external_node_path_default().join(to, name));
 }
 function withOnly(types, { path: file, text, body }) {
     if (file.endsWith('.json')) {
@@ -7245,15 +7322,14 @@ function withOnly(types, { path: file, text, body }) {
     return blocks.map(({ start, end }) => `${text.slice(start, end)}\n`).join('');
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/plan/addresses.ts
-var plan_addresses = __webpack_require__(9382);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/patterns.ts
-var patterns = __webpack_require__(1573);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/templates.ts
-var templates = __webpack_require__(3843);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/guard.ts
+var guard = __webpack_require__(4659);
 // EXTERNAL MODULE: ./packages/core/src/limits.ts
 var limits = __webpack_require__(7601);
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/call-inputs.ts
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/locals.ts
+var locals = __webpack_require__(4074);
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/call-inputs.ts
+
 
 
 
@@ -7277,22 +7353,22 @@ function keysOfInput(call, name) {
  */
 function inputAtRoot({ call, address }, name) {
     const input = inputOf([...call.through, call], name);
-    return input && templateText(input, (0,addresses/* keysOnTheWay */.oq)(address), 0);
+    return input && templateText(input, (0,resources/* keysOnTheWay */.oq)(address), 0);
 }
 function templateText(placed, keys, depth) {
-    const { expression, file, way } = placed;
+    const { expression, file, chain } = placed;
     if (depth > limits/* MAX_NESTING */.M1)
         return undefined;
     if (expression.kind === 'literal')
-        return (0,addresses/* escapeHcl */.p)(String(expression.value));
+        return (0,resources/* escapeHcl */.p)(String(expression.value));
     if (expression.kind === 'template') {
         const parts = expression.parts.map((part) => templateText({ ...placed, expression: part }, keys, depth + 1));
         return parts.includes(undefined) ? undefined : parts.join('');
     }
     const text = file.text.slice(expression.start, expression.end);
     if (text === 'each.key' || text === 'count.index')
-        return keys[way.length - 1]?.replace(/^"|"$/g, '');
-    const meansTheSameAtRoot = way.length === 1 && ![...(0,syntax/* withDescendants */.dz)(expression)].some(isPerInstance);
+        return keys[chain.length - 1]?.replace(/^"|"$/g, '');
+    const meansTheSameAtRoot = chain.length === 1 && ![...(0,syntax/* withDescendants */.dz)(expression)].some(isPerInstance);
     if (meansTheSameAtRoot && !file.path.endsWith('.json') && !/\n|^%\{/.test(text))
         return `\${${text}}`;
     const referent = referentOf(placed);
@@ -7306,31 +7382,34 @@ function definitionOf(placed, depth = 0) {
     return referent ? definitionOf(referent, depth + 1) : placed;
 }
 /** What `local.NAME` or a local module's `var.NAME` stands for. A root's variables can be set from anywhere. */
-function referentOf({ expression, way }) {
+function referentOf({ expression, chain }) {
     if (expression.kind !== 'reference' || expression.path.length !== 2)
         return undefined;
     const [scope, name = ''] = expression.path;
-    const blocks = (type, label) => (way.at(-1)?.module.files ?? []).flatMap((file) => (0,syntax/* blocksOf */.SH)(file.body, type).flatMap((block) => (block.labels[0] === label ? { block, file } : [])));
-    if (scope === 'local')
-        return lastValue(blocks('locals'), name, way);
-    if (scope !== 'var' || way.length === 1)
+    const files = chain.at(-1)?.module.files ?? [];
+    const local = scope === 'local' && (0,locals/* localDefinition */.du)(name, files);
+    if (local)
+        return { ...local, chain };
+    if (scope !== 'var' || chain.length === 1)
         return undefined;
-    return inputOf(way.slice(0, -1), name) ?? lastValue(blocks('variable', name), 'default', way);
+    const declarations = files.flatMap((file) => (0,syntax/* blocksOf */.SH)(file.body, 'variable').flatMap((block) => (block.labels[0] === name ? { block, file } : [])));
+    return inputOf(chain.slice(0, -1), name) ?? lastValue(declarations, 'default', chain);
 }
-function inputOf(way, name) {
-    const call = way.at(-1)?.call;
-    return call && lastValue([call, ...call.overrides], name, way);
+function inputOf(chain, name) {
+    const call = chain.at(-1)?.call;
+    return call && lastValue([call, ...call.overrides], name, chain);
 }
-function lastValue(blocks, name, way) {
+function lastValue(blocks, name, chain) {
     const values = blocks.flatMap(({ block, file }) => {
         const expression = (0,syntax/* attributeOf */.w4)(block, name);
-        return expression ? { expression, file, way } : [];
+        return expression ? { expression, file, chain } : [];
     });
     return values.at(-1);
 }
 
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/adopt.ts
-
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/templates.ts
+var templates = __webpack_require__(9981);
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/adopt.ts
 
 
 
@@ -7355,15 +7434,15 @@ function adoptBy(rule, instance, inventory) {
     const steps = [];
     const tasks = [];
     for (const key of keys) {
-        const relative = (0,templates/* fill */.GS)(rule.to, () => (0,addresses/* escapeHcl */.p)(key)) ?? rule.to;
+        const relative = (0,templates/* fill */.GS)(rule.to, () => (0,resources/* escapeHcl */.p)(key)) ?? rule.to;
         if (instance.held.has(relative))
             continue;
-        const to = (0,addresses/* within */.ux)(instance.address, relative);
+        const to = (0,resources/* within */.ux)(instance.address, relative);
         const from = owner && inventory.find((resource) => isHeldOutside(resource, rule, key, owner))?.address;
-        const id = (0,templates/* fill */.GS)((0,addresses/* escapeHcl */.p)(rule.id), (name) => (name === 'key' ? (0,addresses/* escapeHcl */.p)(key) : inputAtRoot(instance, name)));
+        const id = (0,templates/* fill */.GS)((0,resources/* escapeHcl */.p)(rule.id), (name) => (name === 'key' ? (0,resources/* escapeHcl */.p)(key) : inputAtRoot(instance, name)));
         if (from) {
             steps.push({ kind: 'moved', from, to });
-            tasks.push(taskAt(instance, `${from} moves into the module, so ${(0,plan_addresses/* withoutInstanceKeys */.Gk)(from)} must no longer declare it.`));
+            tasks.push(taskAt(instance, `${from} moves into the module, so ${(0,resources/* withoutInstanceKeys */.Gk)(from)} must no longer declare it.`));
         }
         else if (id !== undefined)
             steps.push({ kind: 'import', to, id: `"${id}"` });
@@ -7373,7 +7452,7 @@ function adoptBy(rule, instance, inventory) {
     return { steps, tasks };
 }
 function isHeldOutside(resource, { to, outside }, key, owner) {
-    if (!outside || (0,addresses/* typeOf */.QP)(resource.address) !== (0,addresses/* typeOf */.QP)(to))
+    if (!outside || (0,resources/* typeOf */.QP)(resource.address) !== (0,resources/* typeOf */.QP)(to))
         return false;
     return resource.has(outside.keyAttribute, key) && resource.refersTo(outside.ownerAttribute, owner);
 }
@@ -7381,8 +7460,7 @@ function taskAt({ call: { call } }, message) {
     return { file: call.file.realPath, line: call.block.line, message };
 }
 
-;// CONCATENATED MODULE: ./packages/terraform/src/migration/steps.ts
-
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/steps.ts
 
 
 
@@ -7409,14 +7487,14 @@ function forgottenBy(steps, inventory) {
     const moved = new Map(steps.flatMap((step) => (step.kind === 'moved' ? [[step.from, step.to]] : [])));
     return inventory
         .map(({ address }) => address)
-        .filter((one) => removed.has((0,plan_addresses/* withoutInstanceKeys */.Gk)(moved.get(one) ?? one)));
+        .filter((one) => removed.has((0,resources/* withoutInstanceKeys */.Gk)(moved.get(one) ?? one)));
 }
 function instancesOf(call, inventory) {
     const inside = inventory.flatMap((resource) => {
-        const place = (0,addresses/* placeInCall */.fM)(call.address, resource.address);
+        const place = (0,resources/* placeInCall */.fM)(call.address, resource.address);
         return place ? { ...place, resource } : [];
     });
-    return [...(0,collections/* groupBy */.$)(inside, ({ instance }) => instance)].map(([address, entries]) => ({
+    return [...(0,collections/* groupBy */.$z)(inside, ({ instance }) => instance)].map(([address, entries]) => ({
         call,
         address,
         held: new Map(entries.map(({ relative, resource }) => [relative, resource])),
@@ -7430,13 +7508,13 @@ function carry(recipe, instance) {
         const move = moveOf(relative, recipe, instance);
         if (move)
             return [move];
-        const from = (0,addresses/* within */.ux)(instance.address, relative);
+        const from = (0,resources/* within */.ux)(instance.address, relative);
         if (!goesAside(relative))
-            return isForgotten(relative) ? [{ kind: 'removed', from: (0,plan_addresses/* withoutInstanceKeys */.Gk)(from) }] : [];
-        const to = (0,addresses/* withNameSuffix */.tl)(from, SET_ASIDE);
+            return isForgotten(relative) ? [{ kind: 'removed', from: (0,resources/* withoutInstanceKeys */.Gk)(from) }] : [];
+        const to = (0,resources/* withNameSuffix */.tl)(from, SET_ASIDE);
         return [
             { kind: 'moved', from, to },
-            { kind: 'removed', from: (0,plan_addresses/* withoutInstanceKeys */.Gk)(to) },
+            { kind: 'removed', from: (0,resources/* withoutInstanceKeys */.Gk)(to) },
         ];
     });
 }
@@ -7448,11 +7526,11 @@ function moveOf(relative, recipe, instance) {
         const match = (0,templates/* matchTemplate */.eg)(move.from, relative);
         if (!match || (0,patterns/* resourceMatcher */.PF)(move.except)(relative))
             continue;
-        const from = (0,addresses/* within */.ux)(instance.address, match.matched);
+        const from = (0,resources/* within */.ux)(instance.address, match.matched);
         const to = (0,templates/* fill */.GS)(move.to, (name) => match.values.get(name) ?? partitionOf(instance));
         if (to === undefined)
             throw new errors/* UserError */.yo(`The state holds no ARN that gives the partition for moving ${from}.`);
-        return { kind: 'moved', from, to: (0,addresses/* within */.ux)(instance.address, to) };
+        return { kind: 'moved', from, to: (0,resources/* within */.ux)(instance.address, to) };
     }
     return undefined;
 }
@@ -7460,14 +7538,9 @@ function partitionOf({ held }) {
     return [...held.values()].find(({ partition }) => partition !== undefined)?.partition;
 }
 
-// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
-var plan_json = __webpack_require__(5078);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
-var verdict = __webpack_require__(7976);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/guard.ts
-var guard = __webpack_require__(1693);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/plan-one.ts
+var plan_one = __webpack_require__(7078);
 ;// CONCATENATED MODULE: ./packages/jobs/src/migrate/migrate-root.ts
-
 
 
 
@@ -7485,7 +7558,8 @@ function withoutResult(state, result, reason) {
 function failedRoot({ states }, error, { inputs, context }) {
     if (!(error instanceof errors/* UserError */.yo))
         throw error;
-    showPrivately(error, inputs['show-errors'], context);
+    if (inputs['show-errors'] && error instanceof diagnostics/* StateError */.q && error.privateText)
+        context.log.details(error.message, error.privateText);
     return { states: states.map(({ id }) => withoutResult(id, 'failed', error.message)), edits: [], tasks: [] };
 }
 function write(edits, { inputs, context }) {
@@ -7495,8 +7569,8 @@ function write(edits, { inputs, context }) {
         (0,files/* writeAtomically */.vK)(external_node_path_default().join(context.git.root, edit.path), edit.text);
 }
 /** Reads every workspace before it writes, since the one file must fit them all. */
-async function migrateRoot(root, work) {
-    const { recipe, planner, inputs, context } = work;
+async function migrateRoot(root, migration) {
+    const { recipe, planner, inputs, context } = migration;
     const migrations = [];
     for (const state of root.states) {
         context.log.info(`Reading ${state.id}`);
@@ -7509,34 +7583,21 @@ async function migrateRoot(root, work) {
     const existing = (0,files/* readText */.yR)(external_node_path_default().join(context.git.root, migrationPath(root.module.directory, recipe)));
     const file = migrationFile(root.module, recipe, steps, existing);
     const edits = file ? [file] : [];
-    write(edits, work);
+    write(edits, migration);
     const states = [];
     for (const { state, forgotten } of migrations)
-        states.push({ ...(await check(state, root, work)), forgotten });
+        states.push({ ...(await check(state, root, migration)), forgotten });
     return { states, edits, tasks: migrations.flatMap(({ tasks }) => tasks) };
 }
-async function check(state, { calls }, work) {
-    if (work.inputs['dry-run'])
+async function check(state, { calls }, migration) {
+    if (migration.inputs['dry-run'])
         return { state: state.id, result: 'unchecked', violations: [] };
-    const recipes = [{ recipe: work.recipe, calls: calls.map(({ address }) => address) }];
-    const violations = (0,guard/* guardPlan */.V)(await planOf(state, work), { recipes });
-    return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
-}
-async function planOf(state, { planner, inputs, context }) {
+    const recipes = [{ recipe: migration.recipe, calls: calls.map(({ address }) => address) }];
+    const { planner, inputs, context } = migration;
     context.log.info(`Planning ${state.id}`);
-    try {
-        return (0,verdict/* judgePlan */.t)((0,plan_json/* parsePlan */.v)(await planner.open(state, (opened) => opened.planJson()), state.id));
-    }
-    catch (error) {
-        if (!(error instanceof errors/* UserError */.yo))
-            throw error;
-        showPrivately(error, inputs['show-errors'], context);
-        return (0,verdict/* failure */.V)(error instanceof diagnostics/* StateError */.q ? error.published : { phase: 'plan', summary: error.message });
-    }
-}
-function showPrivately(error, wanted, { log }) {
-    if (wanted && error instanceof diagnostics/* StateError */.q && error.privateText)
-        log.details(error.message, error.privateText);
+    const plan = await (0,plan_one/* planOne */._)(planner, { state, privateLog: inputs['show-errors'] ? context.log : undefined });
+    const violations = (0,guard/* guardPlan */.V)(plan, { recipes });
+    return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
 }
 
 // EXTERNAL MODULE: ./packages/core/src/document.ts
@@ -7551,7 +7612,9 @@ var words = __webpack_require__(3296);
 function outcomeOf(recipe, results, dryRun) {
     const states = results.flatMap((result) => result.states).sort((0,collections.by)(({ state }) => state));
     const edits = results.flatMap((result) => result.edits).sort((0,collections.by)(({ path }) => path));
-    const tasks = distinct(results.flatMap((result) => result.tasks));
+    // States that share a call share its tasks.
+    const tasks = (0,collections/* uniqueBy */.pD)(results.flatMap((result) => result.tasks), (task) => (0,errors/* formatLocation */.j$)(task) + task.message);
+    const forgotten = states.flatMap(checklist);
     const having = (result) => states.filter((state) => state.result === result);
     const underWay = having('failed').length + having('skipped').length < states.length;
     const { beforeApply, afterApply } = underWay ? recipe : { beforeApply: [], afterApply: [] };
@@ -7559,13 +7622,11 @@ function outcomeOf(recipe, results, dryRun) {
         status: having('failed').length > 0 ? 'failed' : having('unsafe').length > 0 ? 'findings' : 'ok',
         headline: headlineOf(having, edits.length, dryRun),
         details: [
-            ...(dryRun
-                ? edits.flatMap(preview)
-                : section('Changed files', edits.map(({ path }) => (0,src_document/* code */.aY)(path)))),
-            ...section('To do in the configuration', tasks.map((task) => [(0,src_document/* code */.aY)((0,errors/* formatLocation */.j$)(task)), ' ', task.message])),
-            ...section('Before the apply', beforeApply),
-            ...section('After the apply', afterApply),
-            ...section('Forgotten by the apply: each keeps running, and is billed, until you delete it', states.flatMap(checklist)),
+            ...(dryRun ? edits.flatMap(preview) : (0,src_document/* section */.uW)('Changed files', (0,src_document/* bullets */.e5)(edits.map(({ path }) => (0,src_document/* code */.aY)(path))))),
+            ...(0,src_document/* section */.uW)('To do in the configuration', (0,src_document/* bullets */.e5)(tasks.map(src_document/* located */.t4))),
+            ...(0,src_document/* section */.uW)('Before the apply', (0,src_document/* bullets */.e5)(beforeApply)),
+            ...(0,src_document/* section */.uW)('After the apply', (0,src_document/* bullets */.e5)(afterApply)),
+            ...(0,src_document/* section */.uW)('Forgotten by the apply: each keeps running, and is billed, until you delete it', (0,src_document/* bullets */.e5)(forgotten)),
             (0,src_document/* table */.tp)(['State', 'Result', 'Why'], states.flatMap(rowsOf)),
         ],
         outputs: {},
@@ -7585,13 +7646,6 @@ function headlineOf(having, files, dryRun) {
     ];
     return sentences.filter(Boolean).join(' ');
 }
-/** States that share a call share its tasks. */
-function distinct(tasks) {
-    return [...(0,collections/* groupBy */.$)(tasks, (task) => (0,errors/* formatLocation */.j$)(task) + task.message).values()].map(([task]) => task);
-}
-function section(title, items) {
-    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), (0,src_document/* bullets */.e5)(items)] : [];
-}
 function preview({ path, text }) {
     return [(0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(path), ' would be:'), (0,src_document/* codeBlock */.DV)(text.trimEnd(), 'hcl')];
 }
@@ -7605,16 +7659,14 @@ function rowsOf({ state, result, reason = '', violations }) {
 
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var src_tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
-var recipes_calls = __webpack_require__(1189);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/module-versions.ts
-var module_versions = __webpack_require__(1534);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/calls.ts
+var recipes_calls = __webpack_require__(6571);
 // EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
 var discover = __webpack_require__(4437);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
-var select_states = __webpack_require__(555);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/majors.ts
+var majors = __webpack_require__(9668);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/select-states.ts
+var select_states = __webpack_require__(2126);
 ;// CONCATENATED MODULE: ./packages/jobs/src/migrate/select.ts
 
 
@@ -7631,12 +7683,12 @@ async function selectRoots(recipe, inputs, context) {
     const tree = (0,src_tree/* workTree */._E)(context.git);
     const everyState = inputs.states || change ? (await (0,discover.allStates)(tree, config)).states : states;
     const chosen = new Set(states.map(({ path }) => path));
-    const directories = (0,collections/* groupBy */.$)([...everyState, ...states], ({ path }) => path);
+    const directories = (0,collections/* groupBy */.$z)([...everyState, ...states], ({ path }) => path);
     const callsIn = (0,recipes_calls/* callFinder */.bd)(tree, inputs.tool);
     const selection = { roots: [], leftOut: [] };
     const others = [];
     for (const [path, listed] of directories) {
-        const [first, ...rest] = [...(0,collections/* groupBy */.$)(listed, ({ id }) => id).values()].map(([state]) => state);
+        const [first, ...rest] = (0,collections/* uniqueBy */.pD)(listed, ({ id }) => id);
         if (!first)
             continue;
         if (!chosen.has(path))
@@ -7667,33 +7719,29 @@ async function consider(states, selection, criteria) {
             leaveOut(`It has no call of ${recipe.sources[0]}. Name a fork with --source.`, true);
     }
     catch (error) {
-        if (!(error instanceof grammar/* HclSyntaxError */.j))
+        if (!(error instanceof syntax/* HclSyntaxError */.j))
             throw error;
         leaveOut(error.message, true);
     }
 }
 /** A version that cannot be read is taken on trust, and so is a fork's own numbering. The plan shows if that was wrong. */
 function isAtMajor(call, { major }, forks) {
-    const asked = (0,module_versions/* majorOf */.Ds)(call, major) ?? major;
+    const asked = (0,majors/* majorOf */.Ds)(call, major) ?? major;
     return (0,recipes_calls/* isCallOf */.G_)({ sources: forks }, call) ? asked !== major - 1 : asked === major;
 }
 function wrongVersion(call, { major }) {
-    const asked = (0,module_versions/* majorOf */.Ds)(call, major) ?? major;
+    const asked = (0,majors/* majorOf */.Ds)(call, major) ?? major;
     const remedy = asked < major ? `Set it to ${major} first` : `Set it to ${major}, and cross one major at a time`;
     return `${call.address} asks for version ${asked}, and this recipe leads to ${major}. ${remedy}.`;
 }
 /** A call in a shared module changes for the states that were not chosen too. */
 async function sharingCalls(others, roots, callsIn) {
     const placeOf = ({ call }) => `${call.file.realPath}:${call.block.line}`;
-    const isShared = ({ call: { file } }, { module }) => (0,file_index/* parentOf */.gN)(file.realPath) !== module.directory;
+    const isShared = ({ call: { file } }, { module }) => (0,paths/* parentOf */.gN)(file.realPath) !== module.directory;
     const places = new Set(roots.flatMap((root) => root.calls.filter((call) => isShared(call, root)).map(placeOf)));
     const leftOut = [];
     for (const state of places.size > 0 ? others : []) {
-        const { calls } = await callsIn(state).catch((error) => {
-            if (error instanceof grammar/* HclSyntaxError */.j)
-                return { calls: [] };
-            throw error;
-        });
+        const { calls = [] } = (await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, callsIn(state))) ?? {};
         const place = calls.map(placeOf).find((one) => places.has(one));
         if (place)
             leftOut.push({ state: state.id, reason: `It shares the call at ${place}. Migrate it too.`, failed: false });
@@ -7718,20 +7766,20 @@ async function run(inputs, context) {
     const others = leftOut.map(({ state, failed, reason }) => withoutResult(state, failed ? 'failed' : 'skipped', reason));
     return outcomeOf(recipe, [...results, { states: others, edits: [], tasks: [] }], inputs['dry-run']);
 }
-async function migrateAll(roots, work) {
-    const limit = (0,p_limit/* default */.A)(work.inputs.parallelism);
-    const refusals = await limit.map(roots, (root) => requireRemovedBlocks(work.planner, root.states[0]).then(() => undefined, (error) => failedRoot(root, error, work)));
+async function migrateAll(roots, migration) {
+    const limit = (0,p_limit/* default */.A)(migration.inputs.parallelism);
+    const refusals = await limit.map(roots, (root) => requireRemovedBlocks(migration.planner, root.states[0]).then(() => undefined, (error) => failedRoot(root, error, migration)));
     const ready = roots.filter((_, index) => !refusals[index]);
-    const calls = await updateCalls(ready, work);
-    const results = await limit.map(ready, (root) => migrateRoot(root, work).catch((error) => failedRoot(root, error, work)));
+    const calls = await updateCalls(ready, migration);
+    const results = await limit.map(ready, (root) => migrateRoot(root, migration).catch((error) => failedRoot(root, error, migration)));
     return [calls, ...results, ...refusals.flatMap((refusal) => refusal ?? [])];
 }
 /** Comes before any plan, and once for all roots: several can share a call. */
-async function updateCalls(roots, work) {
-    const { recipe, planner } = work;
+async function updateCalls(roots, migration) {
+    const { recipe, planner } = migration;
     const calls = roots.flatMap((root) => root.calls.map(({ call }) => call));
     const edits = roots[0] ? await renameInputs(calls, recipe, formatter(planner, roots[0].states[0])) : [];
-    write(edits, work);
+    write(edits, migration);
     return { states: [], edits, tasks: calls.flatMap((call) => inputTasks(call, recipe)) };
 }
 
@@ -7748,14 +7796,16 @@ __webpack_require__.r(__webpack_exports__);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
 /* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5095);
-/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(4816);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7638);
-/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(6626);
-/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(6842);
-/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3296);
-/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3649);
-/* harmony import */ var _terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(401);
-/* harmony import */ var _shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(8312);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4816);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7638);
+/* harmony import */ var _core_file_index__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4654);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(2109);
+/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(6842);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(3296);
+/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(3649);
+/* harmony import */ var _terraform_states_ids__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(401);
+/* harmony import */ var _selection_state_owners_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(4199);
+
 
 
 
@@ -7767,8 +7817,8 @@ __webpack_require__.r(__webpack_exports__);
 
 
 async function run(inputs, { git, log }) {
-    const tree = (0,_core_tree__WEBPACK_IMPORTED_MODULE_3__/* .workTree */ ._E)(git);
-    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_5__/* .readCodeowners */ .o)(tree);
+    const tree = (0,_core_tree__WEBPACK_IMPORTED_MODULE_6__/* .workTree */ ._E)(git);
+    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_8__/* .readCodeowners */ .o)(tree);
     for (const line of codeowners.skipped)
         log.warning(line.message, line);
     const { file } = codeowners;
@@ -7776,20 +7826,20 @@ async function run(inputs, { git, log }) {
     const answers = (inputs.paths ?? (await stateIds(tree))).map((typed) => {
         const name = repositoryPath(typed, git.root);
         const asFile = !typed.endsWith('/') && isFile(name);
-        return { name, rule: asFile ? codeowners.ruleFor(name) : (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_6__/* .directoryRule */ .M)(codeowners, (0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .jt)(name)) };
+        return { name, rule: asFile ? codeowners.ruleFor(name) : (0,_selection_state_owners_js__WEBPACK_IMPORTED_MODULE_9__/* .directoryRule */ .M)(codeowners, (0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_10__/* .directoryOf */ .jt)(name)) };
     });
     const rows = answers.map(({ name, rule }) => [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(name),
-        rule?.owners.length ? (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(rule.owners.join(' ')) : 'none',
-        file && rule ? (0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .code */ .aY)(`${(0,_core_errors__WEBPACK_IMPORTED_MODULE_2__/* .formatLocation */ .j$)({ file, line: rule.line })} ${rule.pattern}`) : '',
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_2__/* .code */ .aY)(name),
+        rule?.owners.length ? (0,_core_document__WEBPACK_IMPORTED_MODULE_2__/* .code */ .aY)(rule.owners.join(' ')) : 'none',
+        file && rule ? (0,_core_document__WEBPACK_IMPORTED_MODULE_2__/* .code */ .aY)(`${(0,_core_errors__WEBPACK_IMPORTED_MODULE_3__/* .formatLocation */ .j$)({ file, line: rule.line })} ${rule.pattern}`) : '',
     ]);
     const owned = answers.filter(({ rule }) => rule?.owners.length).length;
     return {
         status: 'ok',
         headline: file
-            ? `${file} gives owners to ${owned.toLocaleString('en-US')} of ${(0,_core_words__WEBPACK_IMPORTED_MODULE_4__/* .count */ .U9)(answers.length, 'path')}.`
+            ? `${file} gives owners to ${(0,_core_words__WEBPACK_IMPORTED_MODULE_7__/* .figure */ .vP)(owned)} of ${(0,_core_words__WEBPACK_IMPORTED_MODULE_7__/* .count */ .U9)(answers.length, 'path')}.`
             : 'There is no CODEOWNERS in .github/, at the root or in docs/.',
-        details: [(0,_core_document__WEBPACK_IMPORTED_MODULE_8__/* .table */ .tp)(['Path', 'Owners', 'Rule'], rows)],
+        details: [(0,_core_document__WEBPACK_IMPORTED_MODULE_2__/* .table */ .tp)(['Path', 'Owners', 'Rule'], rows)],
         outputs: {},
         json: { owners: Object.fromEntries(answers.map(({ name, rule }) => [name, rule?.owners ?? []])) },
     };
@@ -7800,28 +7850,23 @@ async function stateIds(tree) {
     return (await allStates(tree, await (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .readConfig */ .Xg)(tree))).states.map(({ id }) => id);
 }
 function repositoryPath(typed, root) {
-    const relative = `${typed}/`.startsWith(`${root}/`) ? node_path__WEBPACK_IMPORTED_MODULE_0___default().relative(root, typed) : typed;
-    const name = (0,_core_globs__WEBPACK_IMPORTED_MODULE_9__/* .normalizePath */ .Fd)(node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.normalize(relative));
-    if (!`${name}/`.startsWith('../'))
+    const relative = (0,_core_paths__WEBPACK_IMPORTED_MODULE_5__/* .isWithin */ .UO)(typed, root) ? node_path__WEBPACK_IMPORTED_MODULE_0___default().relative(root, typed) : typed;
+    const name = (0,_core_paths__WEBPACK_IMPORTED_MODULE_5__/* .normalizePath */ .Fd)(node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.normalize(relative));
+    if (!(0,_core_paths__WEBPACK_IMPORTED_MODULE_5__/* .isOutside */ ._K)(name))
         return name;
-    throw new _core_errors__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo(`"${typed}" is outside the repository. Name paths from its root.`);
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo(`"${typed}" is outside the repository. Name paths from its root.`);
 }
 /** A path that does not exist yet is a file if its name has a dot. */
 async function fileTest(tree) {
     const files = await tree.files();
-    const directories = new Set(['.']);
-    for (const file of files.keys()) {
-        for (let parent = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.dirname(file); !directories.has(parent); parent = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.dirname(parent)) {
-            directories.add(parent);
-        }
-    }
-    return (name) => files.has(name) || (!directories.has((0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_7__/* .directoryOf */ .jt)(name)) && node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(name).includes('.'));
+    const index = await _core_file_index__WEBPACK_IMPORTED_MODULE_4__/* .FileIndex */ .r.of(tree);
+    return (name) => files.has(name) || (!index.isDirectory((0,_terraform_states_ids__WEBPACK_IMPORTED_MODULE_10__/* .directoryOf */ .jt)(name)) && (0,_core_paths__WEBPACK_IMPORTED_MODULE_5__/* .nameOf */ .Vb)(name).includes('.'));
 }
 
 
 /***/ }),
 
-/***/ 8283:
+/***/ 5486:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -7838,23 +7883,21 @@ var src_document = __webpack_require__(4816);
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/core/src/words.ts
 var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/guard.ts
-var guard = __webpack_require__(1693);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
-var load = __webpack_require__(5654);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/patterns.ts
-var patterns = __webpack_require__(1573);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/patterns.ts
+var patterns = __webpack_require__(7772);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/guard.ts
+var guard = __webpack_require__(4659);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/load.ts + 2 modules
+var load = __webpack_require__(8345);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var src_tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
-var recipes_calls = __webpack_require__(1189);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
-var select_states = __webpack_require__(555);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/scope.ts
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/calls.ts
+var recipes_calls = __webpack_require__(6571);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/select-states.ts
+var select_states = __webpack_require__(2126);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/recipe-calls.ts
 
 
 
@@ -7917,11 +7960,13 @@ var verdict = __webpack_require__(7976);
 // EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
 var ids = __webpack_require__(401);
 // EXTERNAL MODULE: ./packages/terraform/src/states/layout.ts + 3 modules
-var states_layout = __webpack_require__(7232);
-// EXTERNAL MODULE: ./packages/jobs/src/list-states/scope.ts
-var scope = __webpack_require__(6308);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
-var reports_folder = __webpack_require__(4258);
+var states_layout = __webpack_require__(5704);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/reports-folder.ts
+var reports_folder = __webpack_require__(5962);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/list-states.ts
+var list_states = __webpack_require__(4826);
 ;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/subjects.ts
 
 
@@ -7953,7 +7998,7 @@ async function gatherSubjects(inputs, context) {
         calls: (0,recipes_calls/* plannedCalls */.C9)(plan.configuration?.root_module),
     };
     // Only a state can be looked up in a change, and only a recipe needs that.
-    const change = inputs.state && inputs.recipe.length > 0 ? await (0,scope/* changeOf */.C)({ base: inputs.base }, context) : undefined;
+    const change = inputs.state && inputs.recipe.length > 0 ? await (0,list_states/* changeOf */.C)({ base: inputs.base }, context) : undefined;
     return { subjects: [subject], change };
 }
 async function fromReports(inputs, context) {
@@ -7966,7 +8011,7 @@ async function fromReports(inputs, context) {
     if (unreadable[0])
         throw unreadable[0];
     const head = await currentHead(inputs, context);
-    const current = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => head === undefined || commit === head));
+    const current = (0,report_files/* latestReports */.rv)(reports, head);
     const { required, change } = await requiredStates(inputs, context);
     const any = (0,report_files/* latestReports */.rv)(reports);
     const others = new Map(change || inputs.states ? current : any);
@@ -8016,7 +8061,7 @@ async function otherStates(reports, required, inputs, { git, log }) {
 }
 /** The states that must have a report: those named, or else those that the change affects. */
 async function requiredStates({ states, base }, context) {
-    if (!states && !(await (0,scope/* changeOf */.C)({ base }, context)))
+    if (!states && !(await (0,list_states/* changeOf */.C)({ base }, context)))
         return { required: [] };
     const selection = await (0,select_states/* selectStates */.j)({ states, base }, context);
     return { required: selection.states.map(({ id }) => id), change: selection.change };
@@ -8026,15 +8071,15 @@ function whyMissing(stale, head) {
         return 'There is no plan report. Plan this state first.';
     return `The plan report is for ${(0,words/* shortSha */.Fu)(stale.commit)}, not for the head, ${(0,words/* shortSha */.Fu)(head)}. Plan again.`;
 }
-async function currentHead({ commit }, { env, git }) {
-    const named = commit ?? (0,src_event/* readEvent */.j)(env).pullRequest?.head;
-    if (!git.isRepository || /^[\da-f]{40,64}$/.test(named ?? ''))
+async function currentHead({ commit }, context) {
+    const { git } = context;
+    const named = commit ?? (0,pull_request_context/* eventOf */.A)(context).pullRequest?.head;
+    if (!git.isRepository || (0,src_history/* isCommitId */.jh)(named ?? ''))
         return named;
     return (0,src_history/* resolveCommit */.WL)(git, named ?? 'HEAD');
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/plan-guard/run.ts
-
 
 
 
@@ -8051,8 +8096,7 @@ async function run(inputs, context) {
         throw new errors/* UserError */.yo('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
     }
     checkPatterns(protect, context);
-    const head = (0,src_event/* readEvent */.j)(context.env).pullRequest?.head;
-    if (head && (0,superseded/* wasSuperseded */.o)(context.env, head)) {
+    if ((0,superseded/* supersededHead */.p)(context)) {
         const headline = 'The head has moved. The run for the new head takes over.';
         return { status: 'ok', headline, outputs: { violations: [] } };
     }
@@ -8104,7 +8148,241 @@ function violationTable(violations) {
 
 /***/ }),
 
-/***/ 8520:
+/***/ 6131:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+// ESM COMPAT FLAG
+__webpack_require__.r(__webpack_exports__);
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  run: () => (/* binding */ run)
+});
+
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/plan-states.ts + 2 modules
+var plan_states = __webpack_require__(1803);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/report.ts
+var report = __webpack_require__(6250);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/reports-folder.ts
+var reports_folder = __webpack_require__(5962);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/select-states.ts
+var select_states = __webpack_require__(2126);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
+var make_report = __webpack_require__(7377);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
+var plan_json = __webpack_require__(5078);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
+var report_files = __webpack_require__(1320);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
+var verdict = __webpack_require__(7976);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/planned-inputs.ts + 1 modules
+var planned_inputs = __webpack_require__(2053);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/given-plan.ts
+
+
+
+
+
+
+
+
+
+/** The plan that the user brings, if the inputs name one. */
+function givenPlan(inputs) {
+    const { 'plan-json': file, 'base-plan-json': baseFile, 'terragrunt-version': terragruntVersion, state } = inputs;
+    if (file === undefined) {
+        if (baseFile !== undefined)
+            throw new errors/* UserError */.yo('Input "base-plan-json" needs "plan-json".');
+        if (terragruntVersion !== undefined)
+            throw new errors/* UserError */.yo('Input "terragrunt-version" needs "plan-json".');
+        if (state !== undefined)
+            throw new errors/* UserError */.yo('Input "state" goes with "plan-json". To plan a state, name it in "states".');
+        return undefined;
+    }
+    if (inputs.states !== undefined || inputs.shard !== undefined) {
+        throw new errors/* UserError */.yo('Input "plan-json" is the plan of one state. Name it in "state", not in "states" or "shard".');
+    }
+    if (state === undefined)
+        throw new errors/* UserError */.yo('Input "state" is required with "plan-json": the id of the state that was planned.');
+    return {
+        state: state.replace(/^[^:]*/, paths/* normalizePath */.Fd),
+        file,
+        baseFile,
+        terragruntVersion,
+        namesCommit: inputs.commit !== undefined,
+    };
+}
+async function reportOnGivenPlan({ state, file, baseFile, terragruntVersion, namesCommit }, revisions, folder, context) {
+    const { directory, clock, git } = context;
+    // If this plan is unreadable, an earlier one's report must not speak for it.
+    if (folder !== undefined)
+        (0,report_files/* removeReport */.Jr)(folder, state);
+    const read = (name, commit) => ({
+        ...(0,verdict/* judgePlan */.t)((0,plan_json/* readPlanFile */.w)(external_node_path_default().resolve(directory, name), name)),
+        commit,
+    });
+    const head = read(file, revisions.commit);
+    // Any other checkout says nothing about what was planned.
+    const pull = (await git.commitOf('HEAD'))
+        ? await (0,pull_request_context/* resolvePullRequest */.D)({ base: revisions.base, head: head.commit }, context)
+        : undefined;
+    const inputs = await (0,planned_inputs/* readPlannedInputs */.A)(pull?.isCheckedOut ? [{ id: state, isInitialised: true }] : [], context);
+    // The named commit may have been planned alone, without what the merge commit takes from the base.
+    const described = {
+        ...inputs.get(state)?.(),
+        ...(namesCommit && pull?.mergeCommit !== undefined && { inputs: undefined }),
+    };
+    const report = (0,make_report/* makeReport */.d)(state, clock.now(), { ...head, terragruntVersion, ...described }, baseFile === undefined ? undefined : read(baseFile, revisions.base));
+    if (folder !== undefined)
+        (0,report_files/* writeReport */.u5)(folder, report);
+    return report;
+}
+
+// EXTERNAL MODULE: ./packages/core/src/history.ts
+var src_history = __webpack_require__(4073);
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/revisions.ts
+
+
+
+
+/** The commit for a plan that was made elsewhere. It need not be here. */
+async function claimedRevisions(given, context) {
+    const [{ git }, event] = [context, (0,pull_request_context/* eventOf */.A)(context)];
+    const known = async (name) => (0,src_history/* isCommitId */.jh)(name) ? name.toLowerCase() : git.commitOf(name);
+    const commit = await known(given.commit ?? event.pullRequest?.head ?? 'HEAD');
+    if (commit === undefined && given.commit !== undefined) {
+        throw new errors/* UserError */.yo(`Input "commit" must be a full SHA or name a commit of this checkout, not "${given.commit}".`);
+    }
+    const base = given.base === undefined ? event.pullRequest?.base : await known(given.base);
+    return { commit: commit ?? '', base: base ?? '' };
+}
+/** The commits for plans of this checkout. A report names a pull request's head only if that is what was planned. */
+async function checkedOutRevisions(given, context) {
+    const { pullRequest } = (0,pull_request_context/* eventOf */.A)(context);
+    const { commit } = await claimedRevisions(given, context);
+    const isClaimed = given.commit !== undefined || pullRequest !== undefined;
+    const pull = isClaimed
+        ? await (0,pull_request_context/* resolvePullRequest */.D)({ base: pullRequest?.base ?? '', head: commit }, context)
+        : undefined;
+    if (pull && !pull.isCheckedOut) {
+        throw new errors/* UserError */.yo(`The checkout is neither ${(0,words/* shortSha */.Fu)(commit)} nor GitHub's merge commit for it, so its plan would say nothing about that commit. ` +
+            'On a pull_request event, run actions/checkout with no "ref".');
+    }
+    // The base branch's tip rather than the merge base, whose plan would show every later apply as drift.
+    const base = given.base ?? pull?.base;
+    return { commit, base: base ? await (0,src_history/* resolveCommit */.WL)(context.git, base) : undefined };
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/plan/run.ts
+
+
+
+
+
+
+
+
+
+async function run(inputs, context) {
+    const given = givenPlan(inputs);
+    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
+    const head = (0,superseded/* supersededHead */.p)(context);
+    if (head) {
+        return outcome([], folder, `The pull request has moved past ${(0,words/* shortSha */.Fu)(head)}. The run for its new head will plan it.`);
+    }
+    const reports = given
+        ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, context), folder, context)]
+        : await planCheckout(inputs, folder, context);
+    const hint = given || inputs['show-errors'] ? [] : (0,report/* howToSeeErrors */.k3)(reports);
+    const details = [(0,report/* overview */.M0)(reports), ...(0,report/* problems */.Bk)(reports), ...hint, ...(0,report/* changeTables */.cl)(reports)];
+    return { ...outcome(reports, folder, (0,report/* headlineOf */.gD)(reports)), details };
+}
+async function planCheckout(inputs, folder, context) {
+    const { commit, base } = await checkedOutRevisions(inputs, context);
+    const { states, deleted, tree } = await (0,select_states/* selectStates */.j)(inputs, context);
+    const event = (0,pull_request_context/* eventOf */.A)(context);
+    const shareEdits = event.pullRequest !== undefined;
+    const onBase = base === undefined ? undefined : { commit: base, shareEdits };
+    const mayMerge = event.name !== 'schedule';
+    return (0,plan_states/* planStates */.u)({ states, deleted, tree, commit, folder, mayMerge, base: onBase }, inputs, context);
+}
+/** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
+function outcome(reports, folder, headline) {
+    const outputs = { verdict: (0,report/* worstVerdict */.zP)(reports) ?? 'skipped', reason: headline, reports: folder ?? '' };
+    return { status: (0,report/* statusOf */.c2)(reports), failsStep: false, headline, outputs, json: { reports } };
+}
+
+
+/***/ }),
+
+/***/ 7078:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   _: () => (/* binding */ planOne)
+/* harmony export */ });
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7601);
+/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7332);
+/* harmony import */ var _terraform_plan_plan_json__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5078);
+/* harmony import */ var _terraform_plan_verdict__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7976);
+/* harmony import */ var _terraform_run_diagnostics__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(115);
+
+
+
+
+
+
+/** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
+async function planOne(planner, target) {
+    const { state, root, privateLog } = target;
+    const judge = async (opened) => ({
+        ...(0,_terraform_plan_verdict__WEBPACK_IMPORTED_MODULE_4__/* .judgePlan */ .t)((0,_terraform_plan_plan_json__WEBPACK_IMPORTED_MODULE_3__/* .parsePlan */ .v)(await opened.planJson(), state.id)),
+        ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
+        loadedModules: opened.loadedModules(),
+        terragruntVersion: await opened.terragruntVersion(),
+        workspaces: target.listWorkspaces ? await opened.workspaces() : undefined,
+    });
+    try {
+        return await planner.open(state, judge, root);
+    }
+    catch (error) {
+        planner.options.signal.throwIfAborted();
+        if (error instanceof _terraform_run_diagnostics__WEBPACK_IMPORTED_MODULE_5__/* .StateError */ .q && error.privateText)
+            privateLog?.details(`${state.id}:`, error.privateText);
+        return (0,_terraform_plan_verdict__WEBPACK_IMPORTED_MODULE_4__/* .failure */ .V)(publicError(error));
+    }
+}
+function publicError(error) {
+    if (error instanceof _terraform_run_diagnostics__WEBPACK_IMPORTED_MODULE_5__/* .StateError */ .q)
+        return error.published;
+    if (error instanceof _core_process__WEBPACK_IMPORTED_MODULE_2__/* .MissingProgramError */ .Vu || error instanceof _core_limits__WEBPACK_IMPORTED_MODULE_1__/* .LimitError */ .oC)
+        return { phase: 'setup', summary: error.problem };
+    if (error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo)
+        return { phase: 'show', summary: `The plan could not be read. ${error.problem}` };
+    if (error instanceof Error && 'syscall' in error && 'code' in error) {
+        return { phase: 'setup', summary: `A system call failed: ${String(error.syscall)} gave ${String(error.code)}.` };
+    }
+    throw error;
+}
+
+
+/***/ }),
+
+/***/ 1803:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -8121,8 +8399,8 @@ var p_limit = __webpack_require__(370);
 var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
 var make_report = __webpack_require__(7377);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 4 modules
-var planner = __webpack_require__(4649);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/planner.ts + 5 modules
+var planner = __webpack_require__(2640);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
 var report_files = __webpack_require__(1320);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
@@ -8134,121 +8412,22 @@ var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_nod
 var config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-// EXTERNAL MODULE: ./packages/core/src/git.ts + 7 modules
-var src_git = __webpack_require__(9288);
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/base-copy.ts
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/copy.ts
+var run_copy = __webpack_require__(6761);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/plan-one.ts
+var plan_one = __webpack_require__(7078);
+;// CONCATENATED MODULE: ./packages/jobs/src/planning/base-plans.ts
 
 
 
-
-
-const NOT_SHARED = new Set([file_names/* LOCK_FILE */.FI, '.git', '.terraform', '.terragrunt-cache']);
-/**
- * Writes the base commit's files below `folder`, and returns their root. Whatever else a plan can read, such as local
- * state, var files and generated files, is linked from the work tree, so that the two plans differ by the change alone.
- */
-async function copyBase(git, folder, { commit, shareEdits, env }) {
-    const root = external_node_path_default().join(folder, external_node_path_default().basename(git.root));
-    (0,external_node_fs_.mkdirSync)(root, { recursive: true });
-    // Terragrunt asks git for the root.
-    await new src_git/* Git */.T(root, true, { env }).text(['init', '--quiet', '--template=']);
-    const ownIndex = { env: { GIT_INDEX_FILE: external_node_path_default().join(folder, '.index') } };
-    await git.text(['read-tree', '--no-sparse-checkout', commit], ownIndex);
-    await git.text(['checkout-index', '--all', `--prefix=${root}/`], ownIndex);
-    const submodules = [...(await (0,tree/* commitTree */.SC)(git, commit).files())].filter(([, kind]) => kind === 'submodule');
-    const states = await git.records(['ls-files', '-z', '--', '*.tfstate']);
-    const edited = shareEdits ? await editsBesideChange(git, commit) : [];
-    for (const file of [...submodules.map(([name]) => name), ...states, ...edited]) {
-        if (!NOT_SHARED.has(external_node_path_default().basename(file)) && staysInside(root, file))
-            (0,external_node_fs_.rmSync)(external_node_path_default().join(root, file), { recursive: true, force: true });
-        base_copy_link(git.root, root, file);
-    }
-    for (const file of await git.records(['ls-files', '-z', '--others', '--directory']))
-        base_copy_link(git.root, root, file.replace(/\/$/, ''));
-    return (0,external_node_fs_.realpathSync)(root);
-}
-async function editsBesideChange(git, base) {
-    const differing = (...commits) => git.records(['diff', '-z', '--name-only', '--no-renames', ...commits, '--']);
-    const changed = new Set(await differing(base, 'HEAD'));
-    return (await differing('HEAD')).filter((file) => !changed.has(file));
-}
-/** The base's own files win. A folder that both have is shared entry by entry. */
-function base_copy_link(workTree, root, file) {
-    const [source, target] = [external_node_path_default().join(workTree, file), external_node_path_default().join(root, file)];
-    const original = (0,external_node_fs_.lstatSync)(source, { throwIfNoEntry: false });
-    if (!original || NOT_SHARED.has(external_node_path_default().basename(file)) || !staysInside(root, file))
-        return;
-    const present = (0,external_node_fs_.lstatSync)(target, { throwIfNoEntry: false });
-    if (!present) {
-        (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(target), { recursive: true });
-        (0,external_node_fs_.symlinkSync)(source, target);
-    }
-    else if (present.isDirectory() && original.isDirectory()) {
-        for (const name of (0,external_node_fs_.readdirSync)(source))
-            base_copy_link(workTree, root, external_node_path_default().join(file, name));
-    }
-}
-/** The base may have a file or a symlink where the head has a folder, and we must not write through that. */
-function staysInside(root, file) {
-    const parent = external_node_path_default().dirname(file);
-    if (parent === '.')
-        return true;
-    return (staysInside(root, parent) && ((0,external_node_fs_.lstatSync)(external_node_path_default().join(root, parent), { throwIfNoEntry: false })?.isDirectory() ?? true));
-}
-
-// EXTERNAL MODULE: ./packages/core/src/limits.ts
-var limits = __webpack_require__(7601);
-// EXTERNAL MODULE: ./packages/core/src/process.ts
-var process = __webpack_require__(7332);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
-var diagnostics = __webpack_require__(5835);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
-var plan_json = __webpack_require__(5078);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/plan-one.ts
-
-
-
-
-
-
-/** Plans one state. Whatever goes wrong is its verdict, so that it costs no other state's report. */
-async function planOne(planner, target) {
-    const { state, root, privateLog } = target;
-    const judge = async (opened) => ({
-        ...(0,verdict/* judgePlan */.t)((0,plan_json/* parsePlan */.v)(await opened.planJson(), state.id)),
-        ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
-        loadedModules: opened.loadedModules(),
-        terragruntVersion: await opened.terragruntVersion(),
-        workspaces: target.listWorkspaces ? await opened.workspaces() : undefined,
-    });
-    try {
-        return await planner.open(state, judge, root);
-    }
-    catch (error) {
-        planner.options.signal.throwIfAborted();
-        if (error instanceof diagnostics/* StateError */.q && error.privateText)
-            privateLog?.details(`${state.id}:`, error.privateText);
-        return (0,verdict/* failure */.V)(publicError(error));
-    }
-}
-function publicError(error) {
-    if (error instanceof diagnostics/* StateError */.q)
-        return error.published;
-    if (error instanceof process/* MissingProgramError */.Vu || error instanceof limits/* LimitError */.oC)
-        return { phase: 'setup', summary: error.problem };
-    if (error instanceof errors/* UserError */.yo)
-        return { phase: 'show', summary: `The plan could not be read. ${error.problem}` };
-    if (error instanceof Error && 'syscall' in error && 'code' in error) {
-        return { phase: 'setup', summary: `A system call failed: ${String(error.syscall)} gave ${String(error.code)}.` };
-    }
-    throw error;
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/base-plans.ts
 
 
 
@@ -8260,15 +8439,15 @@ function publicError(error) {
 const OTHER_STATE = "The base's plan found an empty state, and the head's did not. Its backend differs, or is a path outside the repository.";
 /** Plans states as the base has them. The base is copied once, and only if a state asks for it. */
 function basePlanner(planner, base) {
-    const { git, env, signal } = planner.options;
-    let existence;
-    let copy;
+    const { git, signal } = planner.options;
+    const existence = (0,memoized/* once */.Oo)(() => statesOn((0,tree/* commitTree */.SC)(git, base.commit)));
+    const copy = (0,memoized/* once */.Oo)(() => copyBase(git, external_node_path_default().join(planner.scratch, 'base', external_node_path_default().basename(git.root)), base));
     async function plan(target, head) {
-        const exists = await (existence ??= statesOn((0,tree/* commitTree */.SC)(git, base.commit)));
+        const exists = await existence();
         if (!exists(target.state))
             return { verdict: 'no-changes', changes: [] };
-        const root = await (copy ??= copyBase(git, external_node_path_default().join(planner.scratch, 'base'), { ...base, env }));
-        const judgement = await planOne(planner, { ...target, root });
+        const root = await copy();
+        const judgement = await (0,plan_one/* planOne */._)(planner, { ...target, root });
         // It would show every resource as drift.
         return head.hasResources && judgement.hasResources === false
             ? (0,verdict/* failure */.V)({ phase: 'plan', summary: OTHER_STATE })
@@ -8286,20 +8465,44 @@ function basePlanner(planner, base) {
 }
 /** A state that the change adds cannot have drifted before it. */
 async function statesOn(tree) {
-    const sources = [...(await tree.files()).keys()].filter((file) => (0,file_names/* isModuleFile */.LQ)(file) || (0,file_names/* isUnitFile */.XF)(file));
-    const directories = new Set(sources.map((file) => external_node_path_default().posix.dirname(file)));
+    const sources = [...(await tree.files()).keys()].filter(kinds/* definesRoot */.lJ);
+    const directories = new Set(sources.map(paths/* parentOf */.gN));
     const settingsOf = (0,config/* settingsLookup */.ur)(await (0,config/* readConfig */.Xg)(tree));
     return ({ path: directory, workspace }) => directories.has(directory) &&
         (workspace === undefined || (settingsOf(directory).workspaces ?? ['default']).includes(workspace));
 }
+/**
+ * Whatever else a plan can read, such as local state, var files and generated files, is linked from the work tree,
+ * so that the two plans differ by the change alone.
+ */
+async function copyBase(git, copy, { commit, shareEdits }) {
+    await (0,run_copy/* copyTree */.EL)(git, (0,tree/* commitTree */.SC)(git, commit), copy);
+    const states = await git.records(['ls-files', '-z', '--', '*.tfstate']);
+    for (const file of [...states, ...(shareEdits ? await editsBesideChange(git, commit) : [])])
+        (0,run_copy/* replaceWithLink */.Vn)(git.root, copy, file);
+    for (const file of await git.records(['ls-files', '-z', '--others', '--directory']))
+        (0,run_copy/* linkMissing */.ZL)(git.root, copy, (0,paths/* normalizePath */.Fd)(file));
+    return (0,external_node_fs_.realpathSync)(copy);
+}
+async function editsBesideChange(git, base) {
+    const differing = (...commits) => git.records(['diff', '-z', '--name-only', '--no-renames', ...commits, '--']);
+    const changed = new Set(await differing(base, 'HEAD'));
+    return (await differing('HEAD')).filter((file) => !changed.has(file));
+}
 
-// EXTERNAL MODULE: ./packages/jobs/src/plan/planned-inputs.ts + 1 modules
-var planned_inputs = __webpack_require__(1456);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/planned-inputs.ts + 1 modules
+var planned_inputs = __webpack_require__(2053);
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
-var pinned_version = __webpack_require__(9960);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/version-warnings.ts
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var tool = __webpack_require__(6122);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/constraints.ts
+var constraints = __webpack_require__(9228);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/tool-pins.ts
+var tool_pins = __webpack_require__(1209);
+;// CONCATENATED MODULE: ./packages/jobs/src/planning/version-warnings.ts
+
+
 
 
 
@@ -8308,26 +8511,26 @@ async function versionWarnings({ states, tree }, reports, defaultTool) {
     const versions = new Map(reports.map(({ state, toolVersion }) => [state, toolVersion]));
     const mismatches = [];
     for (const { id, path, settings } of states) {
-        const [used, pin] = [versions.get(id), await (0,pinned_version/* pinnedVersion */.V2)(tree, path, settings.tool ?? defaultTool)];
-        if (!used || !pin || !/^\d+\.\d+\.\d+/.test(pin.version) || pin.version === used)
+        const [used, pin] = [versions.get(id), await (0,tool_pins/* pinnedVersion */.V)(tree, path, (0,tool/* toolOf */.wS)({ settings }, defaultTool))];
+        if (!used || !pin || !(0,constraints/* isVersion */.lF)(pin.version) || (0,constraints/* fitsToolPin */.iF)(used, pin.version))
             continue;
         mismatches.push({ id, text: `with ${pin.program} ${used}, not the pinned ${pin.version}` });
     }
-    const warnings = [...(0,collections/* groupBy */.$)(mismatches, ({ text }) => text)].map(([text, alike]) => `Planned ${(0,words/* someOf */.yU)(alike.map(({ id }) => id), 3)} ${text}. Install that, or use a version manager.`);
+    const warnings = [...(0,collections/* groupBy */.$z)(mismatches, ({ text }) => text)].map(([text, alike]) => `Planned ${(0,words/* someOf */.yU)(alike.map(({ id }) => id), 3)} ${text}. Install that, or use a version manager.`);
     return [...warnings, ...unlockedWarning(reports.filter(({ unlocked }) => unlocked))];
 }
 function unlockedWarning(reports) {
     if (reports.length === 0)
         return [];
     const states = (0,words/* someOf */.yU)(reports.map(({ state }) => state), 3);
-    const providers = (0,words/* someOf */.yU)((0,collections/* unique */.A)(reports.flatMap(({ unlocked = [] }) => unlocked)), 3);
+    const providers = (0,words/* someOf */.yU)((0,collections/* unique */.Am)(reports.flatMap(({ unlocked = [] }) => unlocked)), 3);
     return [
         `Planned ${states} with the newest allowed version of providers that no lock file pins: ${providers}. ` +
             'Run "steadystate lock --create" and commit the result.',
     ];
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/plan-states.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/planning/plan-states.ts
 
 
 
@@ -8341,9 +8544,9 @@ function unlockedWarning(reports) {
 
 const DELETED = 'The change deletes this state, so it cannot be planned. Destroy or move its resources first.';
 /** The reports, in the order of the states. */
-async function planStates(work, inputs, context) {
-    const { folder } = work;
-    const states = [...work.states, ...(work.deleted ?? [])];
+async function planStates(request, inputs, context) {
+    const { folder } = request;
+    const states = [...request.states, ...(request.deleted ?? [])];
     const { git, env, signal, log } = context;
     if (folder !== undefined) {
         (0,external_node_fs_.mkdirSync)(folder, { recursive: true });
@@ -8351,11 +8554,12 @@ async function planStates(work, inputs, context) {
         for (const { id } of states)
             (0,report_files/* removeReport */.Jr)(folder, id);
     }
-    if (states.length > 0)
-        log.info(`Planning ${(0,words/* count */.U9)(states.length, 'state')}.`);
-    const plannedInputs = await (0,planned_inputs/* readPlannedInputs */.A)(work.states, context);
+    if (states.length === 0)
+        return [];
+    log.info(`Planning ${(0,words/* count */.U9)(states.length, 'state')}.`);
+    const plannedInputs = await (0,planned_inputs/* readPlannedInputs */.A)(request.states, context);
     const reports = await (0,planner/* withPlanner */.T)({ git, env, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
-        const reportOn = reporter(planner, work, plannedInputs, inputs, context);
+        const reportOn = reporter(planner, request, plannedInputs, inputs, context);
         const limit = (0,p_limit/* default */.A)(inputs.parallelism);
         let done = 0;
         const plans = states.map((state) => limit(async () => {
@@ -8370,7 +8574,7 @@ async function planStates(work, inputs, context) {
         await Promise.allSettled(plans);
         return Promise.all(plans);
     });
-    for (const warning of await versionWarnings(work, reports, inputs.tool))
+    for (const warning of await versionWarnings(request, reports, inputs.tool))
         log.warning(warning);
     return reports;
 }
@@ -8382,7 +8586,7 @@ function reporter(planner, { commit, base, deleted, mayMerge }, plannedInputs, i
         const target = { state, privateLog };
         const head = deleted?.includes(state)
             ? (0,verdict/* failure */.V)({ phase: 'setup', summary: DELETED })
-            : await planOne(planner, { ...target, listWorkspaces: mayMerge });
+            : await (0,plan_one/* planOne */._)(planner, { ...target, listWorkspaces: mayMerge });
         const onBase = head.verdict === 'changes' ? await planBase?.(target, head) : undefined;
         const described = plannedInputs.get(state.id)?.(head.loadedModules);
         return (0,make_report/* makeReport */.d)(state.id, started, { ...head, commit, ...described }, onBase);
@@ -8392,7 +8596,7 @@ function reporter(planner, { commit, base, deleted, mayMerge }, plannedInputs, i
 
 /***/ }),
 
-/***/ 1456:
+/***/ 2053:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -8403,6 +8607,10 @@ __webpack_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
 // EXTERNAL MODULE: external "node:fs"
 var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: external "node:path"
@@ -8463,19 +8671,15 @@ async function undoNormalization(git) {
     await git.text(['update-index', '--index-info'], { input: entries.join('') });
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
 var lock_file = __webpack_require__(9310);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
-var locked_versions = __webpack_require__(9322);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/report.ts
 var report = __webpack_require__(4558);
 // EXTERNAL MODULE: ./packages/terraform/src/states/digest.ts
 var digest = __webpack_require__(8247);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/planned-inputs.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/planning/planned-inputs.ts
 
 
 
@@ -8517,8 +8721,8 @@ async function describe({ id, settings, isInitialised }, onDisk, committed) {
             inputs.set(file, content);
     }
     const edited = (0,digest/* differingFiles */.Ys)(inputs, asCommitted);
-    const index = await file_index/* FileIndex */.rx.of(onDisk.tree);
-    const isMissed = (directory) => index.filesIn(directory).some((file) => (0,file_names/* isModuleFile */.LQ)(file) && !inputs.has(file));
+    const index = await file_index/* FileIndex */.r.of(onDisk.tree);
+    const isMissed = (directory) => index.filesIn(directory).some((file) => (0,kinds/* isModuleFile */.LQ)(file) && !inputs.has(file));
     return (loaded = []) => {
         const missedModules = loaded.filter(isMissed).sort();
         return {
@@ -8530,9 +8734,9 @@ async function describe({ id, settings, isInitialised }, onDisk, committed) {
 }
 /** Init drops the providers that nothing needs, and OpenTofu moves the others to its own registry. */
 async function isTidiedLockFile(file, onDisk, committed) {
-    if ((0,file_index/* nameOf */.Vb)(file) !== file_names/* LOCK_FILE */.FI || !(await onDisk.files()).has(file))
+    if ((0,paths/* nameOf */.Vb)(file) !== kinds/* LOCK_FILE */.FI || !(await onDisk.files()).has(file))
         return false;
-    const releasesIn = async (tree) => (await (0,locked_versions/* readableBlocks */.j)(await (0,src_tree/* readOne */.JF)(tree, file))).map(lock_file/* releaseOf */.l7);
+    const releasesIn = async (tree) => (await (0,lock_file/* readableBlocks */.j4)(await (0,src_tree/* readOne */.JF)(tree, file))).map(lock_file/* releaseOf */.l7);
     const locked = await releasesIn(committed);
     return (await releasesIn(onDisk)).every((release) => locked.includes(release));
 }
@@ -8540,24 +8744,24 @@ async function isTidiedLockFile(file, onDisk, committed) {
 
 /***/ }),
 
-/***/ 6572:
+/***/ 6250:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   Bk: () => (/* binding */ problems),
 /* harmony export */   M0: () => (/* binding */ overview),
 /* harmony export */   c2: () => (/* binding */ statusOf),
-/* harmony export */   cZ: () => (/* binding */ causesOf),
 /* harmony export */   cl: () => (/* binding */ changeTables),
 /* harmony export */   gD: () => (/* binding */ headlineOf),
 /* harmony export */   k3: () => (/* binding */ howToSeeErrors),
+/* harmony export */   wh: () => (/* binding */ describeCauses),
 /* harmony export */   zP: () => (/* binding */ worstVerdict)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9796);
-/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4816);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
-/* harmony import */ var _terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4133);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9796);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(4816);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7638);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(3296);
+/* harmony import */ var _terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4133);
 
 
 
@@ -8578,256 +8782,97 @@ function statusOf(reports) {
 function headlineOf(reports) {
     if (reports.length === 0)
         return 'There is no state to plan.';
-    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .groupBy */ .$)(reports, ({ verdict }) => verdict);
+    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .groupBy */ .$z)(reports, ({ verdict }) => verdict);
     const tally = WORST_FIRST.flatMap((verdict) => {
         const amount = groups.get(verdict)?.length;
-        return amount ? `${amount.toLocaleString('en-US')} ${TALLY[verdict]}` : [];
+        return amount ? `${(0,_core_words__WEBPACK_IMPORTED_MODULE_2__/* .figure */ .vP)(amount)} ${TALLY[verdict]}` : [];
     });
-    return `Planned ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(reports.length, 'state')}: ${tally.join(', ')}.`;
+    return `Planned ${(0,_core_words__WEBPACK_IMPORTED_MODULE_2__/* .count */ .U9)(reports.length, 'state')}: ${tally.join(', ')}.`;
 }
 /** Only `upgrade` rests on two plans. */
-function causesOf(changes) {
-    const causes = (0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .unique */ .A)(changes.flatMap(({ cause }) => cause ?? [])).sort();
+function describeCauses(changes) {
+    const causes = (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .unique */ .Am)(changes.flatMap(({ cause }) => cause ?? [])).sort();
     return causes.map((cause) => (cause === 'upgrade' ? cause : `likely ${cause}`)).join(', ');
 }
 function overview(reports) {
     const hasBase = reports.some(({ base }) => base);
     const rows = reports.map(({ state, verdict, changes, base }) => [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(state),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .code */ .aY)(state),
         verdict,
-        causesOf(changes),
+        describeCauses(changes),
         ...(hasBase ? [base?.verdict ?? ''] : []),
     ]);
-    return (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .table */ .tp)(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
+    return (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .table */ .tp)(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
 }
 function changeTables(reports) {
     const changed = reports.filter(({ changes }) => changes.length > 0);
     const tables = changed.slice(0, MOST_STATES).flatMap(({ state, changes }) => [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .heading */ .R_)((0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(state)),
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .table */ .tp)(['Address', 'Action', 'Attributes', 'Cause'], changes
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .heading */ .R_)((0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .code */ .aY)(state)),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .table */ .tp)(['Address', 'Action', 'Attributes', 'Cause'], changes
             .slice(0, MOST_CHANGES)
-            .map((change) => [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)(change.address), change.action, (0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(change.attributes), causesOf([change])])),
+            .map((change) => [(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .code */ .aY)(change.address), change.action, (0,_core_words__WEBPACK_IMPORTED_MODULE_2__/* .someOf */ .yU)(change.attributes), describeCauses([change])])),
         ...remainder(changes.length - MOST_CHANGES, 'more change'),
     ]);
     return [...tables, ...remainder(changed.length - MOST_STATES, 'more state')];
 }
 function remainder(amount, what) {
-    return amount > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .paragraph */ .FY)(`The reports have ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .count */ .U9)(amount, what)}.`)] : [];
+    return amount > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .paragraph */ .FY)(`The reports have ${(0,_core_words__WEBPACK_IMPORTED_MODULE_2__/* .count */ .U9)(amount, what)}.`)] : [];
 }
 /** States that fail alike share a line. */
 function problems(reports) {
     const found = reports.flatMap(({ state, verdict, error, base, missedModules }) => [
         ...(error ? [{ state, text: describe(error) }] : []),
         ...(base?.error ? [{ state, text: `On the base, ${describe(base.error)}` }] : []),
-        ...(missedModules ? [{ state, text: (0,_terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_2__/* .missedModulesProblem */ .Q)(missedModules) }] : []),
+        ...(missedModules ? [{ state, text: (0,_terraform_plan_loaded_modules__WEBPACK_IMPORTED_MODULE_3__/* .missedModulesProblem */ .Q)(missedModules) }] : []),
         ...(verdict === 'incomplete'
             ? [{ state, text: 'The plan leaves resources out, as -target and -refresh-only do.' }]
             : []),
     ]);
-    const lines = [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_3__/* .groupBy */ .$)(found, ({ text }) => text)].map(([text, alike]) => (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .joined */ .oR)([(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .code */ .aY)((0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .someOf */ .yU)(alike.map(({ state }) => state))), text], ': '));
-    return lines.length > 0 ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .heading */ .R_)('Problems'), (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .bullets */ .e5)(lines)] : [];
+    const lines = [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .groupBy */ .$z)(found, ({ text }) => text)].map(([text, alike]) => (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .joined */ .oR)([(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .code */ .aY)((0,_core_words__WEBPACK_IMPORTED_MODULE_2__/* .someOf */ .yU)(alike.map(({ state }) => state))), text], ': '));
+    return (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .section */ .uW)('Problems', (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .bullets */ .e5)(lines));
 }
 function describe({ phase, summary, file, line }) {
-    return `${phase} failed${file === undefined ? '' : ` at ${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file, line })}`}. ${summary}`;
+    return `${phase} failed${file === undefined ? '' : ` at ${(0,_core_errors__WEBPACK_IMPORTED_MODULE_1__/* .formatLocation */ .j$)({ file, line })}`}. ${summary}`;
 }
 function howToSeeErrors(reports) {
     const failed = reports.find(({ error }) => error && error.phase !== 'setup');
     if (!failed)
         return [];
     return [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .paragraph */ .FY)('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .codeBlock */ .DV)(`steadystate plan ${(0,_core_document__WEBPACK_IMPORTED_MODULE_4__/* .shellWord */ .r7)(failed.state)} --show-errors`, 'sh'),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .paragraph */ .FY)('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .codeBlock */ .DV)(`steadystate plan ${(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .shellWord */ .r7)(failed.state)} --show-errors`, 'sh'),
     ];
 }
 
 
 /***/ }),
 
-/***/ 6131:
+/***/ 5962:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
-// ESM COMPAT FLAG
-__webpack_require__.r(__webpack_exports__);
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   U: () => (/* binding */ reportsFolder)
+/* harmony export */ });
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
 
-// EXPORTS
-__webpack_require__.d(__webpack_exports__, {
-  run: () => (/* binding */ run)
-});
-
-// EXTERNAL MODULE: ./packages/core/src/words.ts
-var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
-var reports_folder = __webpack_require__(4258);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/select-states.ts
-var select_states = __webpack_require__(555);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var change = __webpack_require__(7033);
-// EXTERNAL MODULE: ./packages/core/src/errors.ts
-var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/globs.ts
-var globs = __webpack_require__(6626);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/make-report.ts
-var make_report = __webpack_require__(7377);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/plan-json.ts
-var plan_json = __webpack_require__(5078);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
-var report_files = __webpack_require__(1320);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/verdict.ts
-var verdict = __webpack_require__(7976);
-// EXTERNAL MODULE: ./packages/jobs/src/plan/planned-inputs.ts + 1 modules
-var planned_inputs = __webpack_require__(1456);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/given-plan.ts
-
-
-
-
-
-
-
-
-
-/** The plan that the user brings, if the inputs name one. */
-function givenPlan(inputs) {
-    const { 'plan-json': file, 'base-plan-json': baseFile, 'terragrunt-version': terragruntVersion, state } = inputs;
-    if (file === undefined) {
-        if (baseFile !== undefined)
-            throw new errors/* UserError */.yo('Input "base-plan-json" needs "plan-json".');
-        if (terragruntVersion !== undefined)
-            throw new errors/* UserError */.yo('Input "terragrunt-version" needs "plan-json".');
-        if (state !== undefined)
-            throw new errors/* UserError */.yo('Input "state" goes with "plan-json". To plan a state, name it in "states".');
-        return undefined;
-    }
-    if (inputs.states !== undefined || inputs.shard !== undefined) {
-        throw new errors/* UserError */.yo('Input "plan-json" is the plan of one state. Name it in "state", not in "states" or "shard".');
-    }
-    if (state === undefined)
-        throw new errors/* UserError */.yo('Input "state" is required with "plan-json": the id of the state that was planned.');
-    return {
-        state: state.replace(/^[^:]*/, globs/* normalizePath */.Fd),
-        file,
-        baseFile,
-        terragruntVersion,
-        namesCommit: inputs.commit !== undefined,
-    };
-}
-async function reportOnGivenPlan({ state, file, baseFile, terragruntVersion, namesCommit }, revisions, folder, context) {
-    const { directory, clock, git } = context;
-    // If this plan is unreadable, an earlier one's report must not speak for it.
-    if (folder !== undefined)
-        (0,report_files/* removeReport */.Jr)(folder, state);
-    const read = (name, commit) => ({
-        ...(0,verdict/* judgePlan */.t)((0,plan_json/* readPlanFile */.w)(external_node_path_default().resolve(directory, name), name)),
-        commit,
-    });
-    const head = read(file, revisions.commit);
-    // Any other checkout says nothing about what was planned.
-    const checkout = (await git.commitOf('HEAD')) === undefined ? 'other' : (await (0,change/* checkoutOf */.o5)(git, head.commit)).kind;
-    const inputs = await (0,planned_inputs/* readPlannedInputs */.A)(checkout === 'other' ? [] : [{ id: state, isInitialised: true }], context);
-    // The named commit may have been planned alone, without what the test merge takes from the base.
-    const described = {
-        ...inputs.get(state)?.(),
-        ...(namesCommit && checkout === 'test-merge' && { inputs: undefined }),
-    };
-    const report = (0,make_report/* makeReport */.d)(state, clock.now(), { ...head, terragruntVersion, ...described }, baseFile === undefined ? undefined : read(baseFile, revisions.base));
-    if (folder !== undefined)
-        (0,report_files/* writeReport */.u5)(folder, report);
-    return report;
-}
-
-// EXTERNAL MODULE: ./packages/jobs/src/plan/plan-states.ts + 4 modules
-var plan_states = __webpack_require__(8520);
-// EXTERNAL MODULE: ./packages/jobs/src/plan/report.ts
-var report = __webpack_require__(6572);
-// EXTERNAL MODULE: ./packages/core/src/history.ts
-var src_history = __webpack_require__(4073);
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/revisions.ts
-
-
-
-
-/** The commit for a plan that was made elsewhere. It need not be here. */
-async function claimedRevisions(given, event, { git }) {
-    const known = async (name) => /^([\da-f]{40}|[\da-f]{64})$/i.test(name) ? name.toLowerCase() : git.commitOf(name);
-    const commit = await known(given.commit ?? event.pullRequest?.head ?? 'HEAD');
-    if (commit === undefined && given.commit !== undefined) {
-        throw new errors/* UserError */.yo(`Input "commit" must be a full SHA or name a commit of this checkout, not "${given.commit}".`);
-    }
-    const base = given.base === undefined ? event.pullRequest?.base : await known(given.base);
-    return { commit: commit ?? '', base: base ?? '' };
-}
-/** The commits for plans of this checkout. A report names a pull request's head only if that is what was planned. */
-async function checkedOutRevisions(given, event, context) {
-    const { git } = context;
-    const { commit } = await claimedRevisions(given, event, context);
-    const isClaimed = given.commit !== undefined || event.pullRequest !== undefined;
-    const checkout = isClaimed ? await (0,change/* checkoutOf */.o5)(git, commit) : undefined;
-    if (checkout?.kind === 'other') {
-        throw new errors/* UserError */.yo(`The checkout is neither ${(0,words/* shortSha */.Fu)(commit)} nor its test merge, so its plan would say nothing about that commit. ` +
-            'On a pull_request event, run actions/checkout with no "ref".');
-    }
-    // The base branch's tip rather than the merge base, whose plan would show every later apply as drift.
-    const base = given.base ?? (checkout?.kind === 'test-merge' ? checkout.base : event.pullRequest?.base);
-    return { commit, base: base && (await (0,src_history/* resolveCommit */.WL)(git, base)) };
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/plan/run.ts
-
-
-
-
-
-
-
-
-
-async function run(inputs, context) {
-    const given = givenPlan(inputs);
-    const event = (0,src_event/* readEvent */.j)(context.env);
-    const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
-    const head = event.pullRequest?.head;
-    if (head !== undefined && (0,superseded/* wasSuperseded */.o)(context.env, head)) {
-        return outcome([], folder, `The pull request has moved past ${(0,words/* shortSha */.Fu)(head)}. The run for its new head will plan it.`);
-    }
-    const reports = given
-        ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, event, context), folder, context)]
-        : await planCheckout(inputs, event, folder, context);
-    const hint = given || inputs['show-errors'] ? [] : (0,report/* howToSeeErrors */.k3)(reports);
-    const details = [(0,report/* overview */.M0)(reports), ...(0,report/* problems */.Bk)(reports), ...hint, ...(0,report/* changeTables */.cl)(reports)];
-    return { ...outcome(reports, folder, (0,report/* headlineOf */.gD)(reports)), details };
-}
-async function planCheckout(inputs, event, folder, context) {
-    const { commit, base } = await checkedOutRevisions(inputs, event, context);
-    const { states, deleted, tree } = await (0,select_states/* selectStates */.j)(inputs, context);
-    const shareEdits = event.pullRequest !== undefined;
-    const onBase = base === undefined ? undefined : { commit: base, shareEdits };
-    const mayMerge = event.name !== 'schedule';
-    return (0,plan_states/* planStates */.u)({ states, deleted, tree, commit, folder, mayMerge, base: onBase }, inputs, context);
-}
-/** The step succeeds whatever the verdict: the steps that read the reports decide what it means. */
-function outcome(reports, folder, headline) {
-    const outputs = { verdict: (0,report/* worstVerdict */.zP)(reports) ?? 'skipped', reason: headline, reports: folder ?? '' };
-    return { status: (0,report/* statusOf */.c2)(reports), failsStep: false, headline, outputs, json: { reports } };
+/** Where reports are. On a runner there is a default, so that steps of one job chain with no inputs. */
+function reportsFolder(input, { directory, env }) {
+    if (input !== undefined)
+        return node_path__WEBPACK_IMPORTED_MODULE_0___default().resolve(directory, input);
+    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_0___default().join(env.RUNNER_TEMP, 'steadystate', 'reports');
 }
 
 
 /***/ }),
 
-/***/ 3767:
+/***/ 4305:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
 // EXPORTS
 __webpack_require__.d(__webpack_exports__, {
-  n: () => (/* binding */ deliverEdits),
-  b: () => (/* binding */ whyNotCommit)
+  n: () => (/* binding */ deliverEdits)
 });
 
 // EXTERNAL MODULE: external "node:path"
@@ -8841,27 +8886,28 @@ var words = __webpack_require__(3296);
 var accounts = __webpack_require__(4929);
 // EXTERNAL MODULE: ./packages/github/src/commits.ts
 var commits = __webpack_require__(5223);
+// EXTERNAL MODULE: ./packages/bots/src/bots.ts
+var bots = __webpack_require__(8304);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
 // EXTERNAL MODULE: ./packages/github/src/errors.ts
 var src_errors = __webpack_require__(3570);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/loop-guard.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/pull-request/loop-guard.ts
 
 
 
-// More than a person is likely to cause by asking Renovate to retry.
+
+// More than a person is likely to cause by asking the bot to retry.
 const MOST_REPEATS = 3;
 /**
- * Refuses to commit on top of files that we have already mended, and been undone on, again and again.
+ * Refuses to commit on top of files that we have repaired before, where that was undone again and again.
  * A rebase onto a newer base and a newer version both give other files, so neither counts.
  */
 async function refuseLoop({ github, pullRequest, head }, log) {
-    const orNothing = (error) => {
-        if (!(error instanceof src_errors/* GitHubError */.y_))
-            throw error;
-        log.warning(`The pull request's history could not be read, so a loop with Renovate may go unseen. ${error.message}`);
+    const orNothing = (0,errors/* handling */.AB)(src_errors/* GitHubError */.y_, (error) => {
+        log.warning(`The pull request's history could not be read, so a loop with the bot may go unseen. ${error.message}`);
         return [];
-    };
+    });
     const kept = await (0,commits/* recentCommits */.i)(github, pullRequest.number).catch(orNothing);
     const tree = kept.find(({ sha }) => sha === head)?.tree;
     if (tree === undefined)
@@ -8871,16 +8917,14 @@ async function refuseLoop({ github, pullRequest, head }, log) {
     if (repeats < MOST_REPEATS)
         return;
     throw new errors/* UserError */.yo(`steadystate and ${pullRequest.author} keep overwriting each other: our commit was undone ${repeats} times, ` +
-        'each time back to the same files. Nothing was committed. Stop one of them from writing those files: in ' +
-        'Renovate\'s config, set "rebaseWhen" to "conflicted" or "skipArtifactsUpdate" to true. ' +
+        'each time back to the same files. Nothing was committed. Stop one of them from writing those files: ' +
+        `${(0,bots/* botOf */.z2)(pullRequest).howToStopOverwriting}. ` +
         'Commits resume once the branch is rebased onto a newer base or otherwise changes.');
 }
 
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/deliver-edits.ts
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
+;// CONCATENATED MODULE: ./packages/jobs/src/pull-request/deliver-edits.ts
 
 
 
@@ -8888,18 +8932,6 @@ var superseded = __webpack_require__(3588);
 
 
 
-
-/** Why we must not commit to this pull request, if we must not. */
-function whyNotCommit(run, authors) {
-    const { pullRequest } = run;
-    if (pullRequest.state !== 'open')
-        return `The pull request is ${pullRequest.state}.`;
-    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, authors))
-        return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
-    if (pullRequest.fromFork)
-        return 'The pull request comes from a fork.';
-    return (0,pull_request/* supersededBecause */.zO)(run);
-}
 /** Commits edits to the pull request's branch or, with no pull request, writes them to the work tree. */
 async function deliverEdits(delivery, context) {
     const { edits, message, trailers, dryRun, run } = delivery;
@@ -8938,23 +8970,22 @@ async function deliverEdits(delivery, context) {
 
 /***/ }),
 
-/***/ 8183:
+/***/ 7602:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   Hw: () => (/* binding */ openPullRequest),
+/* harmony export */   U8: () => (/* binding */ pullRequestToEdit),
+/* harmony export */   ry: () => (/* binding */ whyLeaveAlone),
 /* harmony export */   tZ: () => (/* binding */ connectToGitHub),
-/* harmony export */   um: () => (/* binding */ isByAuthors),
 /* harmony export */   zO: () => (/* binding */ supersededBecause)
 /* harmony export */ });
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
 /* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3296);
 /* harmony import */ var _github_accounts__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4929);
-/* harmony import */ var _github_client__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4512);
-/* harmony import */ var _github_event__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7173);
-/* harmony import */ var _github_pull_requests__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7805);
-/* harmony import */ var _github_repository__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7857);
-
+/* harmony import */ var _github_pull_requests__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7805);
+/* harmony import */ var _github_repository__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7857);
+/* harmony import */ var _context_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(1625);
 
 
 
@@ -8965,255 +8996,88 @@ async function connectToGitHub(inputs, context) {
     const token = inputs['github-token'];
     if (!token)
         throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('Input "github-token" is required here. The command also reads GITHUB_TOKEN.');
-    const repository = inputs.repository ?? (await (0,_github_repository__WEBPACK_IMPORTED_MODULE_6__/* .currentRepository */ .ml)(context.env, context.git));
+    const repository = inputs.repository ?? (await (0,_github_repository__WEBPACK_IMPORTED_MODULE_4__/* .currentRepository */ .ml)(context.env, context.git));
     if (!repository)
         throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('Input "repository" is required here: name it as owner/name.');
-    await (0,_github_repository__WEBPACK_IMPORTED_MODULE_6__/* .requireServerAddress */ .TB)(context.env, context.git);
-    return (0,_github_client__WEBPACK_IMPORTED_MODULE_3__/* .connect */ .N)(repository, token, context);
+    await (0,_github_repository__WEBPACK_IMPORTED_MODULE_4__/* .requireServerAddress */ .TB)(context.env, context.git);
+    // Octokit is slow to load, and a job on the work tree never needs it.
+    const { connect } = await Promise.resolve(/* import() eager */).then(__webpack_require__.bind(__webpack_require__, 4512));
+    return connect(repository, token, context);
 }
 /** Undefined when neither the inputs nor the event name a pull request. */
 async function openPullRequest(inputs, context) {
-    const event = (0,_github_event__WEBPACK_IMPORTED_MODULE_4__/* .readEvent */ .j)(context.env).pullRequest;
+    const event = (0,_context_js__WEBPACK_IMPORTED_MODULE_5__/* .eventOf */ .A)(context).pullRequest;
     const number = inputs['pull-request'] ?? event?.number;
     if (number === undefined)
         return undefined;
     const github = await connectToGitHub(inputs, context);
-    const pullRequest = await (0,_github_pull_requests__WEBPACK_IMPORTED_MODULE_5__/* .readPullRequest */ .DQ)(github, number);
-    return { github, pullRequest, head: event?.number === number ? event.head : pullRequest.head.commit };
+    const pullRequest = await (0,_github_pull_requests__WEBPACK_IMPORTED_MODULE_3__/* .readPullRequest */ .DQ)(github, number);
+    const head = event?.number === number ? event.head : pullRequest.head.commit;
+    return { github, pullRequest, base: pullRequest.base.commit, head };
 }
-function isByAuthors(pullRequest, authors) {
-    return authors.some((author) => (0,_github_accounts__WEBPACK_IMPORTED_MODULE_2__/* .sameLogin */ .Up)(author, pullRequest.author));
+/** Where a job's edits go. The command edits the work tree unless it is given a pull request, even in a workflow. */
+async function pullRequestToEdit(inputs, context) {
+    return context.host === 'action' || inputs['pull-request'] ? openPullRequest(inputs, context) : undefined;
 }
 /** Why this run must leave the pull request to a newer one, if it must. */
-function supersededBecause({ pullRequest, head }) {
+function supersededBecause({ pullRequest, head, }) {
     const now = pullRequest.head.commit;
     if (now === head)
         return undefined;
     return `The head has moved from ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .shortSha */ .Fu)(head)} to ${(0,_core_words__WEBPACK_IMPORTED_MODULE_1__/* .shortSha */ .Fu)(now)}. The run for that commit takes over.`;
 }
-
-
-/***/ }),
-
-/***/ 8703:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-
-// EXPORTS
-__webpack_require__.d(__webpack_exports__, {
-  n0: () => (/* binding */ CONFIG_FILES),
-  fO: () => (/* binding */ configSearch),
-  r8: () => (/* binding */ readRenovateConfig)
-});
-
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/core/src/errors.ts
-var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/json5.ts
-var json5 = __webpack_require__(2892);
-// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var src_tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/github/src/repository.ts
-var src_repository = __webpack_require__(7857);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/input-paths.ts
-var input_paths = __webpack_require__(527);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/renovate/nodes.ts
-var nodes = __webpack_require__(4886);
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/presets.ts
-
-const BUILT_IN = /^(abandonments|compatibility|config|customManagers|default|docker|global|group|helpers|mergeConfidence|monorepo|npm|packages|preview|replacements|schedule|security|workarounds)?:/;
-// With a `#tag` a preset does not match: it is read from that tag, and not from the files that we see.
-const IN_A_REPOSITORY = /^(?:(local|github)>)?([\w.-]+\/[\w.-]+)(?:\/\/([\w./-]+)|:([\w.+/-]+))?$/;
-/** `from` is the file that names it. */
-function locatePreset(reference, from, repository) {
-    const name = reference.replace(/\(.*/s, '');
-    if (BUILT_IN.test(name))
-        return { kind: 'built-in' };
-    if (/^\.{0,2}\//.test(name)) {
-        const path = external_node_path_.posix.join(name.startsWith('/') ? '.' : external_node_path_.posix.dirname(from), name);
-        return path.startsWith('../') ? { kind: 'remote' } : { kind: 'here', files: filesFor(path), keys: [] };
-    }
-    const [, source = 'local', owner, path, nested = 'default'] = IN_A_REPOSITORY.exec(name) ?? [];
-    const [file = '', ...keys] = path ? [external_node_path_.posix.normalize(path)] : nested.split('/');
-    if (!owner || file.startsWith('../'))
-        return { kind: 'remote' };
-    if (repository) {
-        const isOurs = owner.toLowerCase() === `${repository.owner}/${repository.repo}`.toLowerCase();
-        return isOurs ? { kind: 'here', files: filesFor(file), keys } : { kind: 'remote' };
-    }
-    // Nearly every repository has a renovate.json, so the fallback to it is no evidence.
-    return source === 'local' ? { kind: 'maybe-here', files: filesFor(file).slice(0, 1), keys } : { kind: 'remote' };
-}
-function filesFor(path) {
-    if (/\.json[5c]?$/.test(path))
-        return [path];
-    const fallback = external_node_path_.posix.basename(path) === 'default' ? [external_node_path_.posix.join(path, '../renovate.json')] : [];
-    return [`${path}.json`, ...fallback];
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/renovate/config.ts
-
-
-
-
-
-
-
-
-
-/** In Renovate's order: the first that exists is the config. */
-const CONFIG_FILES = [
-    ...['renovate', '.github/renovate'].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`, `${stem}.json5`]),
-    ...['.renovaterc', '.renovaterc.json', '.renovaterc.jsonc', '.renovaterc.json5', 'package.json'],
-];
-async function configSearch({ repository, 'renovate-config': file }, context) {
-    return {
-        repository: repository ?? (await (0,src_repository/* currentRepository */.ml)(context.env, context.git)),
-        file: file && (0,input_paths/* fromRoot */.t)(file, context),
-    };
-}
-async function readRenovateConfig(tree, search) {
-    const main = await readFirst(tree, search.file === undefined ? CONFIG_FILES : [search.file]);
-    if (!main) {
-        if (search.file === undefined)
-            return undefined;
-        throw new errors/* UserError */.yo(`Input "renovate-config" names ${search.file}, which is not a file of this repository.`);
-    }
-    const ignored = (0,nodes/* textsOf */.CB)(main.root, 'ignorePresets');
-    const seen = new Set([identityOf(main)]);
-    async function withPresets(file) {
-        const layers = [];
-        for (const { value: name, loc } of [...(0,nodes/* objectsIn */.Qv)(file.root)].flatMap(({ object }) => (0,nodes/* stringsOf */.iw)(object, 'extends'))) {
-            if (ignored.includes(name))
-                continue;
-            const layer = await readPreset(tree, name, { file: file.path, line: loc.start.line }, search.repository);
-            if (layer.kind !== 'file')
-                layers.push(layer);
-            else if (!seen.has(identityOf(layer))) {
-                seen.add(identityOf(layer));
-                layers.push(...(await withPresets(layer)));
-            }
-        }
-        return [...layers, file];
-    }
-    return { path: main.path, layers: await withPresets(main) };
-}
-function identityOf({ path, root }) {
-    return `${path}:${root.loc.start.offset}`;
-}
-async function readPreset(tree, name, at, repository) {
-    const preset = locatePreset(name, at.file, repository);
-    if (!('files' in preset))
-        return { kind: preset.kind, name, ...at };
-    const file = await readFirst(tree, preset.files);
-    const root = preset.keys.reduce(nodes/* valueOf */.RP, file?.root);
-    if (file && root)
-        return { ...file, root };
-    if (preset.kind === 'maybe-here')
-        return { kind: 'remote', name, ...at };
-    const missing = file ? `${file.path} has no "${preset.keys.join('/')}"` : `there is no ${preset.files.join(' or ')}`;
-    throw new errors/* UserError */.yo(`The preset "${name}" belongs to this repository, but ${missing}.`, at);
-}
-async function readFirst(tree, candidates) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    for (const path of candidates.flatMap((candidate) => index.realFile(candidate) ?? [])) {
-        const written = (await (0,src_tree/* readOne */.JF)(tree, path)) ?? '';
-        const text = written.trim() === '' ? '{}' : written;
-        (0,json5/* parseJson5 */.Dj)(text, path, dist/* looseObject */._H3({}));
-        const whole = (0,json5/* syntaxTree */.mv)(text, path);
-        const root = path === 'package.json' ? (0,nodes/* valueOf */.RP)(whole, 'renovate') : whole;
-        if (root)
-            return { kind: 'file', path, text, root };
-    }
-    return undefined;
+/** Why we must neither commit to this pull request nor close it, if we must not. */
+function whyLeaveAlone(run, authors) {
+    const { pullRequest } = run;
+    if (pullRequest.state !== 'open')
+        return `The pull request is ${pullRequest.state}.`;
+    if (!(0,_github_accounts__WEBPACK_IMPORTED_MODULE_2__/* .isAmong */ .FB)(pullRequest.author, authors))
+        return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
+    if (pullRequest.fromFork)
+        return 'The pull request comes from a fork.';
+    return supersededBecause(run);
 }
 
 
 /***/ }),
 
-/***/ 4886:
+/***/ 3778:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   CB: () => (/* binding */ textsOf),
-/* harmony export */   Qv: () => (/* binding */ objectsIn),
-/* harmony export */   RP: () => (/* binding */ valueOf),
-/* harmony export */   S3: () => (/* binding */ itemsOf),
-/* harmony export */   iw: () => (/* binding */ stringsOf),
-/* harmony export */   vl: () => (/* binding */ sourceRange)
+/* harmony export */   Q: () => (/* binding */ markSuperseded),
+/* harmony export */   p: () => (/* binding */ supersededHead)
 /* harmony export */ });
-/* unused harmony export keyOf */
-function keyOf({ name }) {
-    return name.type === 'String' ? name.value : name.name;
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2886);
+/* harmony import */ var _context_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1625);
+
+
+
+
+// The runner empties its temp directory for each job, so the note reaches this job's later steps and no others.
+function noteFor(env, head) {
+    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_1___default().join(env.RUNNER_TEMP, 'steadystate', `superseded-${head}`);
 }
-/** Of a repeated key, the last counts. */
-function valueOf(node, key) {
-    return node?.type === 'Object' ? node.members.findLast((member) => keyOf(member) === key)?.value : undefined;
+/** Tells later steps, even those that never call GitHub, that the pull request has moved past `head`. */
+function markSuperseded(env, head) {
+    const note = noteFor(env, head);
+    if (note)
+        (0,_core_files__WEBPACK_IMPORTED_MODULE_2__/* .writeAtomically */ .vK)(note, '');
 }
-/** Renovate takes one value wherever it expects a list. */
-function itemsOf(node) {
-    if (node?.type === 'Array')
-        return node.elements.map((element) => element.value);
-    return node ? [node] : [];
-}
-/** The strings under any of these keys. */
-function stringsOf(node, ...keys) {
-    return keys.flatMap((key) => itemsOf(valueOf(node, key))).filter((item) => item.type === 'String');
-}
-function textsOf(node, ...keys) {
-    return stringsOf(node, ...keys).map(({ value }) => value);
-}
-/** Every object at any depth, outer ones first, with the key that holds it or its list. */
-function* objectsIn(node, key = '') {
-    if (node.type === 'Array')
-        for (const { value } of node.elements)
-            yield* objectsIn(value, key);
-    if (node.type !== 'Object')
-        return;
-    yield { object: node, key };
-    for (const member of node.members)
-        yield* objectsIn(member.value, keyOf(member));
-}
-const CHARACTER_AS_WRITTEN = /\\(?:u.{4}|x.{2}|\r\n|.)|./gs;
-const LINE_CONTINUATION = /^\\[\r\n\u2028\u2029]/;
-/** Where a stretch of a string's value is written in the file, whatever escapes come before it. */
-function sourceRange(text, node, from, to) {
-    const inside = node.loc.start.offset + 1;
-    const characters = [...text.slice(inside, node.loc.end.offset - 1).matchAll(CHARACTER_AS_WRITTEN)].filter(([written]) => !LINE_CONTINUATION.test(written));
-    const [first, last] = [characters[from], characters[to - 1]];
-    if (!first || !last)
-        throw new Error('The range is outside the string.');
-    return { start: inside + first.index, end: inside + last.index + last[0].length };
+/** The head, by default the event's, if an earlier step has noted that the pull request moved past it. */
+function supersededHead(context, head = (0,_context_js__WEBPACK_IMPORTED_MODULE_3__/* .eventOf */ .A)(context).pullRequest?.head) {
+    const note = head && noteFor(context.env, head);
+    return note && (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(note) ? head : undefined;
 }
 
 
 /***/ }),
 
-/***/ 4258:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   U: () => (/* binding */ reportsFolder)
-/* harmony export */ });
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
-
-/** Where reports are. On a runner there is a default, so that steps of one job chain with no inputs. */
-function reportsFolder(input, { directory, env }) {
-    if (input !== undefined)
-        return node_path__WEBPACK_IMPORTED_MODULE_0___default().resolve(directory, input);
-    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_0___default().join(env.RUNNER_TEMP, 'steadystate', 'reports');
-}
-
-
-/***/ }),
-
-/***/ 8312:
+/***/ 4199:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
@@ -9238,39 +9102,6 @@ function stateOwners(codeowners, directory) {
 
 /***/ }),
 
-/***/ 3588:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Q: () => (/* binding */ markSuperseded),
-/* harmony export */   o: () => (/* binding */ wasSuperseded)
-/* harmony export */ });
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
-/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2886);
-
-
-
-// The runner empties its temp directory for each job, so the note reaches this job's later steps and no others.
-function noteFor(env, head) {
-    return env.RUNNER_TEMP && node_path__WEBPACK_IMPORTED_MODULE_1___default().join(env.RUNNER_TEMP, 'steadystate', `superseded-${head}`);
-}
-/** Tells later steps, even those that never call GitHub, that the pull request has moved past `head`. */
-function markSuperseded(env, head) {
-    const note = noteFor(env, head);
-    if (note)
-        (0,_core_files__WEBPACK_IMPORTED_MODULE_2__/* .writeAtomically */ .vK)(note, '');
-}
-function wasSuperseded(env, head) {
-    const note = noteFor(env, head);
-    return note ? (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(note) : false;
-}
-
-
-/***/ }),
-
 /***/ 1623:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
@@ -9278,14 +9109,14 @@ __webpack_require__.r(__webpack_exports__);
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   run: () => (/* binding */ run)
 /* harmony export */ });
-/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(4816);
-/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3649);
-/* harmony import */ var _terraform_plan_address_patterns__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(3604);
-/* harmony import */ var _plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(8520);
-/* harmony import */ var _plan_report_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6572);
-/* harmony import */ var _shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4258);
-/* harmony import */ var _shared_select_states_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(555);
-/* harmony import */ var _shared_state_owners_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8312);
+/* harmony import */ var _core_document__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(4816);
+/* harmony import */ var _github_codeowners__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3649);
+/* harmony import */ var _terraform_plan_ignore_drift__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(188);
+/* harmony import */ var _planning_plan_states_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1803);
+/* harmony import */ var _planning_report_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(6250);
+/* harmony import */ var _planning_reports_folder_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(5962);
+/* harmony import */ var _selection_select_states_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(2126);
+/* harmony import */ var _selection_state_owners_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(4199);
 
 
 
@@ -9297,37 +9128,37 @@ __webpack_require__.r(__webpack_exports__);
 async function run(inputs, context) {
     const { git } = context;
     // A sweep is of the checkout, whatever event may have started it.
-    const { states, tree } = await (0,_shared_select_states_js__WEBPACK_IMPORTED_MODULE_4__/* .selectStates */ .j)(inputs, {
+    const { states, tree } = await (0,_selection_select_states_js__WEBPACK_IMPORTED_MODULE_6__/* .selectStates */ .j)(inputs, {
         ...context,
         env: { ...context.env, GITHUB_EVENT_PATH: undefined },
     });
-    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_0__/* .readCodeowners */ .o)(tree);
+    const codeowners = await (0,_github_codeowners__WEBPACK_IMPORTED_MODULE_1__/* .readCodeowners */ .o)(tree);
     const commit = (await git.commitOf('HEAD')) ?? '';
-    const planned = await (0,_plan_plan_states_js__WEBPACK_IMPORTED_MODULE_1__/* .planStates */ .u)({ states, tree, commit, mayMerge: false, folder: (0,_shared_reports_folder_js__WEBPACK_IMPORTED_MODULE_3__/* .reportsFolder */ .U)(inputs.reports, context) }, inputs, context);
+    const planned = await (0,_planning_plan_states_js__WEBPACK_IMPORTED_MODULE_3__/* .planStates */ .u)({ states, tree, commit, mayMerge: false, folder: (0,_planning_reports_folder_js__WEBPACK_IMPORTED_MODULE_5__/* .reportsFolder */ .U)(inputs.reports, context) }, inputs, context);
     const rows = [];
     const reports = planned.map((report, index) => {
         const { path = '.', settings } = states[index] ?? {};
-        const owners = (0,_shared_state_owners_js__WEBPACK_IMPORTED_MODULE_5__/* .stateOwners */ .U)(codeowners, path);
-        const drift = (0,_terraform_plan_address_patterns__WEBPACK_IMPORTED_MODULE_6__/* .withoutIgnoredDrift */ .o)(report.changes, settings?.ignoreDrift);
+        const owners = (0,_selection_state_owners_js__WEBPACK_IMPORTED_MODULE_7__/* .stateOwners */ .U)(codeowners, path);
+        const drift = (0,_terraform_plan_ignore_drift__WEBPACK_IMPORTED_MODULE_2__/* .withoutIgnoredDrift */ .o)(report.changes, settings?.ignoreDrift);
         const ignored = report.verdict === 'changes' && drift.length === 0;
         const verdict = ignored ? 'changes (ignored)' : report.verdict;
-        rows.push([(0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .code */ .aY)(report.state), verdict, (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .causesOf */ .cZ)(ignored ? report.changes : drift), owners.join(' ')]);
+        rows.push([(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .code */ .aY)(report.state), verdict, (0,_planning_report_js__WEBPACK_IMPORTED_MODULE_4__/* .describeCauses */ .wh)(ignored ? report.changes : drift), owners.join(' ')]);
         return { ...report, owners, ...(ignored && { ignored }) };
     });
     const heeded = reports.filter(({ ignored }) => !ignored);
     const details = [
-        (0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .table */ .tp)(['State', 'Verdict', 'Cause', 'Owner'], rows),
-        ...(heeded.length < reports.length ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_7__/* .paragraph */ .FY)('Ignored: ignoreDrift in the config silences every change.')] : []),
-        ...(0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .problems */ .Bk)(reports),
-        ...(inputs['show-errors'] ? [] : (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .howToSeeErrors */ .k3)(reports)),
+        (0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .table */ .tp)(['State', 'Verdict', 'Cause', 'Owner'], rows),
+        ...(heeded.length < reports.length ? [(0,_core_document__WEBPACK_IMPORTED_MODULE_0__/* .paragraph */ .FY)('Ignored: ignoreDrift in the config silences every change.')] : []),
+        ...(0,_planning_report_js__WEBPACK_IMPORTED_MODULE_4__/* .problems */ .Bk)(reports),
+        ...(inputs['show-errors'] ? [] : (0,_planning_report_js__WEBPACK_IMPORTED_MODULE_4__/* .howToSeeErrors */ .k3)(reports)),
     ];
-    return { status: (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .statusOf */ .c2)(heeded), headline: (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .headlineOf */ .gD)(reports), details, outputs: {}, json: { reports } };
+    return { status: (0,_planning_report_js__WEBPACK_IMPORTED_MODULE_4__/* .statusOf */ .c2)(heeded), headline: (0,_planning_report_js__WEBPACK_IMPORTED_MODULE_4__/* .headlineOf */ .gD)(reports), details, outputs: {}, json: { reports } };
 }
 
 
 /***/ }),
 
-/***/ 8:
+/***/ 1647:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -9340,470 +9171,54 @@ __webpack_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/github/src/event.ts
-var src_event = __webpack_require__(7173);
 // EXTERNAL MODULE: ./packages/github/src/merge-settings.ts
 var merge_settings = __webpack_require__(2227);
 // EXTERNAL MODULE: ./packages/terraform/src/plan/report-files.ts
 var report_files = __webpack_require__(1320);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/pull-request.ts
-var pull_request = __webpack_require__(8183);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/reports-folder.ts
-var reports_folder = __webpack_require__(4258);
-// EXTERNAL MODULE: ./packages/jobs/src/shared/superseded.ts
-var superseded = __webpack_require__(3588);
-// EXTERNAL MODULE: ./packages/core/src/words.ts
-var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./packages/github/src/accounts.ts
-var accounts = __webpack_require__(4929);
-// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
-var states_ids = __webpack_require__(401);
-// EXTERNAL MODULE: ./packages/core/src/collections.ts
-var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: external "node:crypto"
-var external_node_crypto_ = __webpack_require__(7598);
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/records.ts
-
-
-
-const timestamp = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* isoTimestamp */.yhX());
-const holdSchema = dist/* object */.Ikc({
-    number: dist/* number */.aig(),
-    title: dist/* string */.YjP(),
-    /** Equal for the same update closed over the same drift. */
-    update: dist/* string */.YjP(),
-});
-const recordSchema = dist/* object */.Ikc({
-    kind: dist/* picklist */.KIO(['drift', 'failure', 'outage', 'dashboard']),
-    /** A state's id, or what the failures of an outage have in common. */
-    key: dist/* string */.YjP(),
-    status: dist/* picklist */.KIO(['active', 'resolved', 'duplicate']),
-    fingerprint: dist/* string */.YjP(),
-    cause: dist/* optional */.lqM(dist/* picklist */.KIO(['manual', 'unapplied', 'perpetual', 'upgrade'])),
-    /** When the plan was made that last changed this issue. */
-    evidence: timestamp,
-    /** On the dashboard: when the commit that it shows was made. */
-    committedAt: dist/* optional */.lqM(timestamp),
-    /** When the trouble was first seen. */
-    since: timestamp,
-    owners: dist/* array */.YOg(dist/* string */.YjP()),
-    /** The pull requests that we closed for it. */
-    held: dist/* array */.YOg(holdSchema),
-    /** The `update` of each that has been brought back. */
-    released: dist/* array */.YOg(dist/* string */.YjP()),
-    /** Why it is no longer active. */
-    ending: dist/* optional */.lqM(dist/* string */.YjP()),
-});
-/** Equal for one subject, under either id of a default workspace. */
-const nameOf = ({ kind, key }) => `${kind} ${(0,states_ids/* canonicalId */.iS)(key)}`;
-const ISSUE_MARKER = {
-    name: 'issue',
-    version: 1,
-    schema: recordSchema,
-    anyLine: true,
-};
-/** The logins that we have assigned once. They may since have taken themselves off. */
-const COMMENT_MARKER = {
-    name: 'triage',
-    version: 1,
-    schema: dist/* object */.Ikc({ assigned: dist/* array */.YOg(dist/* string */.YjP()) }),
-};
-const DASHBOARD = { kind: 'dashboard', key: '' };
-// These keep the marker and the list of updates well inside GitHub's limit for a body.
-const MAX_HELD = 40;
-const MAX_RELEASED = 100;
-function digest(...texts) {
-    return (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 16);
-}
-/** Renovate knows an update by its title, in any case. */
-function holdFor({ number, title }, fingerprint) {
-    return { number, title: shortened(title, 80), update: digest(title.toLowerCase(), fingerprint) };
-}
-/** The titles also tell when the drift has changed in between, unless they were cut. */
-function isSameUpdate(one, other) {
-    return (one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…')));
-}
-function shortened(text, length) {
-    return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
-}
-const isBefore = (one, other) => Date.parse(one) < Date.parse(other);
-const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
-
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-issue.ts
-
-
-/** Of one subject's issues, the one that counts comes first: the oldest open one, or else the last to be closed. */
-function ranked(issues) {
-    const closedAt = ({ closed }) => (closed ? Date.parse(closed.at) : Number.MAX_SAFE_INTEGER);
-    return issues
-        .filter(({ record }) => record.status !== 'duplicate')
-        .sort((a, b) => closedAt(b) - closedAt(a) || a.number - b.number);
-}
-/** Undefined when there is no issue and no call for one. */
-function decideIssue(observation, issues) {
-    const [issue, ...others] = ranked(issues);
-    if (!issue) {
-        if (!observation.problem)
-            return undefined;
-        const record = recordOf(observation, observation.problem);
-        return withHold({ observation, move: 'open', release: [], record, duplicates: [] });
-    }
-    const duplicates = others.filter(({ closed, record }) => !closed || record.status === 'active' || record.held.length);
-    const merged = duplicates.map(({ record }) => record).reduce(absorb, issue.record);
-    const move = moveFor(observation, issue);
-    const release = move === 'close' || issue.closed ? merged.held : [];
-    const record = afterMove(afterRelease(merged, release), move, observation);
-    return withHold({ observation, issue, move, release, record, duplicates });
-}
-function moveFor({ at, problem, cleared }, { record, closed }) {
-    if (isBefore(at, record.evidence))
-        return 'keep';
-    const isActive = record.status === 'active';
-    const isNews = isBefore(record.evidence, at);
-    // An issue that a person reopened stays open until there is a newer plan.
-    if (!problem)
-        return cleared && (isActive || (!closed && isNews)) ? 'close' : 'keep';
-    const isSame = isActive && problem.fingerprint === record.fingerprint;
-    if (!closed)
-        return isSame && problem.cause === record.cause ? 'keep' : 'update';
-    if (!isActive)
-        return 'reopen';
-    if (closed.dismissed)
-        return isSame ? 'keep' : 'reopen';
-    // A person says that it is fixed. Only a plan made since can say otherwise.
-    return isBefore(at, closed.at) || (isSame && !isNews) ? 'keep' : 'reopen';
-}
-function recordOf({ kind, key, at }, problem) {
-    const { fingerprint, cause, owners } = problem;
-    const committedAt = problem.kind === 'dashboard' ? problem.committedAt : undefined;
-    const history = { since: at, held: [], released: [] };
-    return { kind, key, status: 'active', fingerprint, cause, evidence: at, committedAt, owners, ...history };
-}
-function afterMove(record, move, observation) {
-    const { at, problem, cleared } = observation;
-    if (move === 'keep')
-        return record;
-    if (!problem)
-        return { ...record, status: 'resolved', evidence: at, ending: cleared };
-    const { held, released, since, status } = record;
-    return { ...recordOf(observation, problem), held, released, since: status === 'active' ? since : at };
-}
-function afterRelease(record, release) {
-    if (release.length === 0)
-        return record;
-    const released = (0,collections/* unique */.A)([...record.released, ...release.map(({ update }) => update)]).slice(-MAX_RELEASED);
-    return { ...record, held: [], released };
-}
-function absorb(record, other) {
-    const released = (0,collections/* unique */.A)([...record.released, ...other.released]).slice(-MAX_RELEASED);
-    return { ...other.held.reduce(holding, record), released };
-}
-function holding(record, hold) {
-    const held = [...record.held.filter(({ number }) => number !== hold.number), hold];
-    return { ...record, held: held.sort((a, b) => a.number - b.number) };
-}
-function withHold(plan) {
-    const { hold } = plan.observation;
-    return hold && !whyNotHold(plan, hold) ? { ...plan, record: holding(plan.record, hold) } : plan;
-}
-/** Why the issue, as planned, must not hold a pull request back. */
-function whyNotHold({ observation, issue, move, record }, hold) {
-    const isSame = record.status === 'active' && record.fingerprint === observation.problem?.fingerprint;
-    if (record.released.includes(hold.update))
-        return 'returned';
-    if (issue?.closed && move === 'keep')
-        return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';
-    if (!isSame)
-        return 'outdated';
-    const others = record.held.filter(({ number }) => number !== hold.number);
-    if (others.some((other) => isSameUpdate(other, hold)))
-        return 'recreated';
-    // An issue of an earlier release may hold one update many times.
-    return (0,collections/* unique */.A)(others.map(({ update }) => update)).length >= MAX_HELD ? 'full' : undefined;
-}
-function changesIssue({ issue, move, record }) {
-    return move !== 'keep' || JSON.stringify(record) !== JSON.stringify(issue?.record);
-}
-function hasWork(plan) {
-    return plan !== undefined && (changesIssue(plan) || plan.duplicates.length > 0);
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/plan/address-patterns.ts
-var address_patterns = __webpack_require__(3604);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/report.ts
-var report = __webpack_require__(4558);
-// EXTERNAL MODULE: ./packages/core/src/document.ts
-var src_document = __webpack_require__(4816);
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/causes.ts
-
-/** In the order in which they need a person. */
-const CAUSES = {
-    manual: {
-        name: 'changed outside Terraform',
-        advice: 'Find out who changed it and why. To keep the change, write it into the code. To undo it, apply.',
-        steps: [
-            ['See what was changed outside Terraform', 'plan -refresh-only'],
-            ['Either edit the code until this is empty', 'plan'],
-            ['Or undo the change', 'apply'],
-        ],
-    },
-    unapplied: {
-        name: 'merged, never applied',
-        advice: 'The code is ahead of the infrastructure. Apply it, or revert the commit if it is no longer wanted.',
-        steps: [
-            ['Review what is waiting', 'plan'],
-            ['Apply it', 'apply'],
-        ],
-    },
-    perpetual: {
-        name: 'returns after every apply',
-        advice: [
-            ['Applying will not help. Replace the value that is new in each run, such as ', (0,src_document/* code */.aY)('timestamp()'), ' or '],
-            [(0,src_document/* code */.aY)('uuid()'), ', or list the attribute under ', (0,src_document/* code */.aY)('lifecycle { ignore_changes = […] }'), '. '],
-            ['If it has to stay, ', (0,src_document/* code */.aY)('ignoreDrift'), ' in ', (0,src_document/* code */.aY)('steadystate.json5'), ' silences it.'],
-        ],
-        steps: [['Look for "(known after apply)", and edit the code until this is empty', 'plan']],
-    },
-    upgrade: {
-        name: 'caused by an update',
-        advice: "Read the update's release notes. Adapt the code until the plan is empty, or merge the update and apply.",
-        steps: [["On the update's branch, review what it changes", 'plan']],
-    },
-};
-/** A change with no sign of any other cause has not been applied. */
-const causeOf = (change) => change.cause ?? 'unapplied';
-function causesOf(changes) {
-    const present = new Set(changes.map(causeOf));
-    return Object.keys(CAUSES).filter((cause) => present.has(cause));
-}
-function remedyFor(cause, state, tool) {
-    const { name, advice, steps } = CAUSES[cause];
-    return [
-        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`Likely cause: ${name}`), ' (', (0,src_document/* code */.aY)(cause), '). ', advice),
-        commandsFor(state, tool, steps),
-    ];
-}
-/** Commands to paste at the repository's root, with the state's own workspace, backend settings and var files. */
-function commandsFor(state, tool, steps) {
-    const { path, workspace, terragrunt, settings } = state;
-    const program = terragrunt ? 'terragrunt' : (settings.tool ?? tool);
-    const flags = (name, values = []) => values.map((value) => ` ${(0,src_document/* shellWord */.r7)(`-${name}=${value}`)}`).join('');
-    const lines = [
-        `cd ${(0,src_document/* shellWord */.r7)(path.replace(/^-/, './-'))}`,
-        `${program} init${flags('backend-config', settings.backendConfig)}`,
-        ...(workspace ? [`${program}${terragrunt ? ' run --' : ''} workspace select ${(0,src_document/* shellWord */.r7)(workspace)}`] : []),
-        ...steps.map(([comment, step]) => `\n# ${comment}\n${program} ${step}${flags('var-file', settings.varFiles)}`),
-    ];
-    return (0,src_document/* codeBlock */.DV)(lines.join('\n'), 'sh');
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/observations.ts
-
-
-
-/** Undefined when the plan has no changes that `ignoreDrift` leaves. */
-function driftIn(plan, state) {
-    const changes = (0,address_patterns/* withoutIgnoredDrift */.o)(plan.changes, state.settings.ignoreDrift);
-    if (changes.length === 0)
-        return undefined;
-    const [fingerprint, cause] = [(0,report/* fingerprintOf */.ax)(changes), causesOf(changes)[0]];
-    return { kind: 'drift', state, commit: plan.commit, changes, fingerprint, cause, owners: state.owners };
-}
-/** Why a plan says nothing about drift, if it does not. */
-function errorIn(plan, state) {
-    if (plan.verdict === 'error')
-        return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
-    const isIncomplete = plan.verdict === 'incomplete' || (plan.partial === true && !driftIn(plan, state));
-    if (isIncomplete)
-        return { phase: 'plan', summary: 'The plan does not cover the whole state' };
-    const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
-    return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-pull-request.ts
-
-
-
-
-
-
-
-
-/** Why triage has no business with this pull request, if it has none. */
-function whyLeaveAlone(run, authors) {
-    const { pullRequest } = run;
-    if (pullRequest.state !== 'open')
-        return `The pull request is already ${pullRequest.state}.`;
-    if (!(0,pull_request/* isByAuthors */.um)(pullRequest, authors))
-        return `${pullRequest.author} is not in "authors", so this is left alone.`;
-    if (pullRequest.fromFork)
-        return 'The pull request comes from a fork, so it is left alone.';
-    return (0,pull_request/* supersededBecause */.zO)(run);
-}
-function assess({ states, reports, head, outdated }, close) {
-    const latest = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
-    return states.map((state) => {
-        const id = (0,states_ids/* canonicalId */.iS)(state.id);
-        const report = latest.get(id);
-        if (!report)
-            return { state, result: 'missing' };
-        const result = resultOf(report, state, close);
-        return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
-    });
-}
-/** The states that the pull request does not affect, and whose plans at its head are not empty. */
-function passedOver({ states, reports, head }) {
-    const latest = (0,report_files/* latestReports */.rv)(reports.filter(({ commit }) => commit === head));
-    for (const { id } of states)
-        latest.delete((0,states_ids/* canonicalId */.iS)(id));
-    return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
-}
-function resultOf(report, state, close) {
-    const error = errorIn(report, state);
-    if (error)
-        return { result: 'failed', error };
-    if (report.verdict === 'no-changes')
-        return { result: 'empty' };
-    const changes = driftIn(report, state);
-    if (!changes)
-        return { result: 'noise' };
-    const base = report.base && !errorIn(report.base, state) ? report.base : undefined;
-    const drift = (base && driftIn(base, state)) ?? (close === 'changed' ? changes : undefined);
-    if (drift)
-        return { result: 'drifted', drift };
-    return { result: base ? 'update' : 'unexplained' };
-}
-/** What the plans show about the base branch. */
-function observe(facts, assessments) {
-    if (!facts.tracked)
-        return [];
-    const mayClear = facts.versionOnly && facts.unreadable.length === 0;
-    return assessments.flatMap(({ state, report, result, drift }) => {
-        if (!report || facts.outdated?.has((0,states_ids/* canonicalId */.iS)(state.id)))
-            return [];
-        const subject = { kind: 'drift', key: state.id, at: report.plannedAt };
-        if (drift)
-            return [{ ...subject, problem: drift }];
-        const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
-        if (!mayClear || empty?.verdict !== 'no-changes')
-            return [];
-        return [{ ...subject, cleared: `The plan at ${(0,words/* shortSha */.Fu)(empty.commit)} is empty.` }];
-    });
-}
-/** Why closing would throw away a person's work or overrule them, if it would. */
-function personalStake(pullRequest, history, authors) {
-    const { commits, reopeners, ownLogin } = history;
-    const isMachine = (login = '') => login.endsWith('[bot]') || authors.some((name) => (0,accounts/* sameLogin */.Up)(name, login));
-    const isMachineMade = ({ author = '', committer, verified }) => {
-        const byGitHub = committer === 'web-flow' && verified;
-        // A personal token's owner may push work of their own too. Ours goes through the API.
-        return isMachine(author) ? byGitHub || isMachine(committer) : byGitHub && (0,accounts/* sameLogin */.Up)(author, ownLogin);
-    };
-    const personal = commits.find((commit) => !isMachineMade(commit));
-    if (personal)
-        return `It holds a person's commit, ${(0,words/* shortSha */.Fu)(personal.sha)}.`;
-    if (commits.length < pullRequest.commitCount)
-        return 'It has too many commits to tell whose they are.';
-    return reopeners.every((login) => isMachine(login)) ? undefined : 'A person has reopened it.';
-}
-const REFUSALS = {
-    accepted: 'The issue for this drift was closed as not planned.',
-    outdated: 'The issue for this drift has newer word than this plan. Run the plan again.',
-    returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
-    recreated: 'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +
-        'Fix the drift, and then rebase it.',
-    full: 'The issue for this drift already holds back as many updates as it can list.',
-};
-function decidePullRequest(facts, assessments, { close, issuesOf, stake }) {
-    const plan = (observation) => decideIssue(observation, issuesOf(observation));
-    const seen = observe(facts, assessments);
-    const holding = seen.map((observation) => ({
-        ...observation,
-        hold: observation.problem && holdFor(facts.pullRequest, observation.problem.fingerprint),
-    }));
-    const [refusal] = holding.flatMap((observation) => {
-        const planned = plan(observation);
-        return (planned && observation.hold && whyNotHold(planned, observation.hold)) ?? [];
-    });
-    const obstacle = whyOpen(facts, assessments, close) ?? stake ?? (refusal && REFUSALS[refusal]);
-    const observations = obstacle ? seen : holding;
-    return {
-        close: !obstacle,
-        needsOwners: obstacle !== undefined && assessments.some(({ result }) => result !== 'empty'),
-        reason: obstacle ?? 'Drift that is not fixed yet holds this update back.',
-        observations,
-        plans: observations.map(plan).filter(hasWork),
-    };
-}
-/** What in the plans and the settings keeps it open. */
-function whyOpen({ unreadable, tracked }, assessments, close) {
-    const having = (wanted) => assessments.filter(({ result }) => result === wanted).length;
-    if (having('failed'))
-        return `${(0,words/* count */.U9)(having('failed'), 'plan')} failed.`;
-    if (having('missing'))
-        return `There is no plan for ${(0,words/* count */.U9)(having('missing'), 'state')} that it affects.`;
-    if (unreadable.length > 0)
-        return `${(0,words/* count */.U9)(unreadable.length, 'plan report')} could not be read.`;
-    if (having('empty') === assessments.length)
-        return 'The plan is empty.';
-    if (having('outdated')) {
-        const states = (0,words/* count */.U9)(having('outdated'), 'state');
-        return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;
-    }
-    if (having('unexplained'))
-        return 'With no successful plan of the base, drift cannot be told from what the update causes.';
-    if (!having('drifted')) {
-        return having('update')
-            ? 'The update itself causes changes.'
-            : 'ignoreDrift covers its changes, but never merges any.';
-    }
-    if (having('drifted') < assessments.length)
-        return 'Only some of its states have drifted.';
-    if (!tracked)
-        return 'Its base is not the branch whose drift gets issues.';
-    return close === 'never' ? 'There is drift, and "close" is "never".' : undefined;
-}
-
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/change.ts
-var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/jobs/src/planning/reports-folder.ts
+var reports_folder = __webpack_require__(5962);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/context.ts + 1 modules
+var pull_request_context = __webpack_require__(1625);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/open.ts
+var pull_request_open = __webpack_require__(7602);
+// EXTERNAL MODULE: ./packages/jobs/src/pull-request/superseded.ts
+var superseded = __webpack_require__(3778);
 // EXTERNAL MODULE: ./packages/core/src/config.ts
 var src_config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/core/src/history.ts
 var src_history = __webpack_require__(4073);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var src_tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
 // EXTERNAL MODULE: ./packages/github/src/codeowners.ts + 1 modules
 var src_codeowners = __webpack_require__(3649);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
 // EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
 var discover = __webpack_require__(4437);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 4 modules
-var version_diff = __webpack_require__(88);
+// EXTERNAL MODULE: ./packages/terraform/src/states/ids.ts
+var states_ids = __webpack_require__(401);
 // EXTERNAL MODULE: ./packages/terraform/src/states/layout.ts + 3 modules
-var states_layout = __webpack_require__(7232);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/base-branch.ts
+var states_layout = __webpack_require__(5704);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-diff.ts + 2 modules
+var version_diff = __webpack_require__(2239);
+// EXTERNAL MODULE: ./packages/jobs/src/selection/state-owners.ts
+var state_owners = __webpack_require__(4199);
+// EXTERNAL MODULE: ./packages/core/src/document.ts
+var src_document = __webpack_require__(4816);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/calls.ts
+var calls = __webpack_require__(6571);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/load.ts + 2 modules
+var load = __webpack_require__(8345);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/majors.ts
+var majors = __webpack_require__(9668);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/migration-hints.ts
 
-
-
-/** Where the rules for a pull request are read. Not the merge base: its author could pick one with laxer rules. */
-async function baseBranchTree(git, { base, head }) {
-    const checkout = await (0,src_change/* checkoutOf */.o5)(git, head);
-    return (0,src_tree/* commitTree */.SC)(git, await (0,src_history/* resolveCommit */.WL)(git, checkout.kind === 'test-merge' ? checkout.base : base));
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/hcl/grammar.ts + 1 modules
-var grammar = __webpack_require__(9637);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/calls.ts
-var calls = __webpack_require__(1189);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/load.ts + 2 modules
-var load = __webpack_require__(5654);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/module-versions.ts
-var module_versions = __webpack_require__(1534);
-;// CONCATENATED MODULE: ./packages/jobs/src/shared/migration-hints.ts
 
 
 
@@ -9815,11 +9230,12 @@ const MOST_STATES_NAMED = 20;
 async function migrationHints(change, states, tool = 'terraform') {
     const recipes = (0,load/* shippedRecipes */.tz)();
     const newestMajor = (release) => Math.max(0, ...recipes.filter((recipe) => (0,calls/* isCallOf */.G_)(recipe, release)).map(({ major }) => major));
-    const crossingCalls = (0,calls/* crossingFinder */.R2)(change, tool, (before, after, major) => (0,module_versions/* surelyCrosses */.DD)(before, after, major, newestMajor(after)));
+    const crossingCalls = (0,calls/* crossingFinder */.R2)(change, tool, (before, after, major) => (0,majors/* surelyCrosses */.DD)(before, after, major, newestMajor(after)));
     async function statesCrossing(among, recipe) {
         const found = [];
         for (const state of among) {
-            const calls = await crossingCalls(state, recipe).catch(noneIfUnparsable);
+            // The state's plan reports a syntax error.
+            const calls = await (0,errors/* unless */.NJ)(syntax/* HclSyntaxError */.j, crossingCalls(state, recipe));
             if (calls?.crossing.length)
                 found.push(state);
         }
@@ -9838,12 +9254,6 @@ async function migrationHints(change, states, tool = 'terraform') {
     }
     return blocks.length > 0 ? [(0,src_document/* heading */.R_)('This update needs a migration'), ...blocks] : [];
 }
-/** The state's plan reports the syntax error. */
-function noneIfUnparsable(error) {
-    if (error instanceof grammar/* HclSyntaxError */.j)
-        return undefined;
-    throw error;
-}
 /** Renovate proposes the newest major, however many lie between. */
 function advice({ sources, name, major }, states, spansMajors) {
     return (0,src_document/* paragraph */.FY)((0,src_document/* code */.aY)(sources[0] ?? name), ` crosses into version ${major} in ${(0,words/* count */.U9)(states.length, 'state')}. `, spansMajors
@@ -9856,9 +9266,11 @@ function command(recipe, states, base, tool) {
     return (0,src_document/* codeBlock */.DV)(`steadystate migrate ${args.map(src_document/* shellWord */.r7).join(' ')}`, 'sh');
 }
 
-// EXTERNAL MODULE: ./packages/jobs/src/shared/state-owners.ts
-var state_owners = __webpack_require__(8312);
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/outdated.ts
+// EXTERNAL MODULE: ./packages/core/src/change.ts
+var src_change = __webpack_require__(7033);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/facts/outdated.ts
 
 
 
@@ -9874,7 +9286,7 @@ var state_owners = __webpack_require__(8312);
 async function changedSince(git, commit, tip, unseen) {
     if (commit === tip)
         return new Set();
-    const change = await (0,src_change/* changeBetween */.Vz)(git, commit, await (0,src_history/* resolveCommit */.WL)(git, tip));
+    const change = await (0,src_change/* changeBetween */.V)(git, commit, await (0,src_history/* resolveCommit */.WL)(git, tip));
     if (change.files.length === 0)
         return new Set();
     const { states } = await (0,discover/* affectedStates */.f)(change, await (0,src_config/* readConfig */.Xg)(change.after));
@@ -9883,9 +9295,10 @@ async function changedSince(git, commit, tip, unseen) {
 /** The states whose reports for a pull request's head do not speak for the base branch as it is now. */
 async function outdatedReports(git, reports, { head, base, tip }, unseen) {
     const outdated = new Set();
-    for (const [named, group] of (0,collections/* groupBy */.$)([...(0,report_files/* latestReports */.rv)(reports)], ([, report]) => plannedBase(report))) {
-        const planned = await fetched(git, named);
-        // A report that names no base may be of the test merge or of the head alone, whatever is checked out here.
+    for (const [named, group] of (0,collections/* groupBy */.$z)([...(0,report_files/* latestReports */.rv)(reports)], ([, report]) => plannedBase(report))) {
+        // A plan that was made elsewhere may name no commit, or one that GitHub lacks.
+        const planned = named && (0,src_history/* isCommitId */.jh)(named) && (await (0,errors/* unless */.NJ)(errors/* UserError */.yo, (0,src_history/* resolveCommit */.WL)(git, named)));
+        // A report that names no base may be of the merge commit or of the head alone, whatever is checked out here.
         const candidates = planned
             ? [planned]
             : [base, await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, head), await (0,src_history/* resolveCommit */.WL)(git, tip))];
@@ -9902,18 +9315,8 @@ async function outdatedReports(git, reports, { head, base, tip }, unseen) {
 function plannedBase({ verdict, base }) {
     return verdict === 'no-changes' ? undefined : base?.commit;
 }
-/** A plan that was made elsewhere may name no commit, or one that GitHub lacks. */
-async function fetched(git, commit = '') {
-    if (!/^[\da-f]{40,64}$/.test(commit))
-        return undefined;
-    return (0,src_history/* resolveCommit */.WL)(git, commit).catch((error) => {
-        if (error instanceof errors/* UserError */.yo)
-            return undefined;
-        throw error;
-    });
-}
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/gather.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/facts/gather.ts
 
 
 
@@ -9932,13 +9335,12 @@ async function fetched(git, commit = '') {
 
 
 
-const TERRAFORM_FILE = /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt\.hcl$/;
-async function gatherPullRequest({ github, pullRequest, head }, { reports, unreadable }, tool, context) {
-    const { git } = context;
-    const range = { base: pullRequest.base.commit, head };
-    const change = await (0,src_change/* pullRequestChange */.$O)(git, range);
+async function gatherPullRequest(run, { reports, unreadable }, tool, context) {
+    const [{ git }, { github, pullRequest, head }] = [context, run];
+    const pull = await (0,pull_request_context/* resolvePullRequest */.D)(run, context);
+    const change = await pull.change();
     // A pull request must not choose its own owners, nor what counts as drift.
-    const base = await baseBranchTree(git, range);
+    const base = await pull.baseTree();
     const config = await (0,src_config/* readConfig */.Xg)(base);
     const { states } = await (0,discover/* affectedStates */.f)(change, config);
     const current = reports.filter(({ commit }) => commit === head);
@@ -9963,7 +9365,7 @@ async function alsoReported(reports, affected, { change, base, config }) {
     if (others.size === 0)
         return { known: [], unseen: [] };
     const layout = await (0,states_layout/* readLayout */.T)(base, config);
-    const touched = new Set(change.files.map((file) => external_node_path_default().posix.dirname(file.path)));
+    const touched = new Set(change.files.map((file) => (0,paths/* parentOf */.gN)(file.path)));
     const reached = new Set([...touched, ...affected.map((state) => state.path)]);
     // Of a known root we can tell that a change leaves it alone. Of any other state, only its report speaks.
     const bears = ({ state, verdict }) => reached.has((0,states_ids/* directoryOf */.jt)(state)) ||
@@ -10013,7 +9415,7 @@ async function sweptCommit(git, reports) {
     if (!latest || reports.some(({ commit }) => commit === head))
         return head;
     const { commit } = latest;
-    if (/^[\da-f]{40,64}$/.test(commit) && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, commit), head)) === commit) {
+    if ((0,src_history/* isCommitId */.jh)(commit) && (await (0,src_history/* mergeBase */.wu)(git, await (0,src_history/* resolveCommit */.WL)(git, commit), head)) === commit) {
         return commit;
     }
     throw new errors/* UserError */.yo(`The reports are for ${(0,words/* shortSha */.Fu)(commit)}, which is not in the history of this checkout. ` +
@@ -10032,19 +9434,14 @@ function undiscovered(reports, { states, isExcluded }, config) {
         .filter(({ state }) => !isExcluded((0,states_ids/* directoryOf */.jt)(state)))
         .map(({ state: id }) => {
         const directory = (0,states_ids/* directoryOf */.jt)(id);
-        const workspace = id.slice(directory.length + 1) || undefined;
-        return {
-            id,
-            path: directory,
-            workspace,
-            terragrunt: false,
-            settings: { ignoreDrift: settingsOf(directory).ignoreDrift },
-        };
+        return (0,states_layout/* stateIn */.p)(directory, id.slice(directory.length + 1) || undefined, false, {
+            ignoreDrift: settingsOf(directory).ignoreDrift,
+        });
     });
 }
 async function doubtfulDirectories(tree, found, others) {
-    const files = [...(await tree.files()).keys()].filter((file) => TERRAFORM_FILE.test(file));
-    const directories = new Set(files.map((file) => external_node_path_default().posix.dirname(file)));
+    const files = [...(await tree.files()).keys()].filter(kinds/* definesRoot */.lJ);
+    const directories = new Set(files.map(paths/* parentOf */.gN));
     // As in the checkout of another repository, or where a pipeline names its states in its own way.
     if (found.length === 0 || others.some((state) => !directories.has(state.path)))
         return 'all';
@@ -10058,7 +9455,7 @@ async function withOwners(states, tree, { log }) {
     return states.map((state) => ({ ...state, owners: (0,state_owners/* stateOwners */.U)(codeowners, state.path) }));
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/swept-branch.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/facts/swept-branch.ts
 
 
 /** Whether a sweep is of this branch. The plans of a pull request must never pass for one. */
@@ -10075,9 +9472,12 @@ async function isOfBranch(commit, branch, github, { git, env }) {
     return tip === commit || (await (0,src_history/* mergeBase */.wu)(git, commit, await (0,src_history/* resolveCommit */.WL)(git, tip))) === commit;
 }
 
+// EXTERNAL MODULE: ./packages/bots/src/bots.ts
+var bots = __webpack_require__(8304);
 // EXTERNAL MODULE: ./packages/core/src/log.ts
 var log = __webpack_require__(8315);
 ;// CONCATENATED MODULE: ./packages/core/src/markdown.ts
+
 
 
 const CUT_NOTE = '_Cut short to fit GitHub’s size limit._';
@@ -10110,7 +9510,7 @@ function rowCount(block) {
 }
 function renderBlock(block, maxRows) {
     const left = rowCount(block) - maxRows;
-    const more = left > 0 ? `\n\n_…and ${left.toLocaleString('en-US')} more._` : '';
+    const more = left > 0 ? `\n\n_…and ${(0,words/* figure */.vP)(left)} more._` : '';
     switch (block.kind) {
         case 'heading':
             return `${'#'.repeat(block.level)} ${renderInline(block.text).replace(/#(?=\s*$)/, '\\#')}`;
@@ -10206,28 +9606,12 @@ const oneLine = (text) => (0,log/* printable */.g)(text.replace(/[\r\n]+/g, ' ')
 const entity = (character) => (character === '<' ? '&lt;' : '&gt;');
 const percentEncode = (character) => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
 
-// EXTERNAL MODULE: ./packages/github/src/asked-once.ts
-var asked_once = __webpack_require__(7967);
+// EXTERNAL MODULE: ./packages/github/src/accounts.ts
+var accounts = __webpack_require__(4929);
 // EXTERNAL MODULE: ./packages/github/src/create-once.ts
 var create_once = __webpack_require__(8739);
 // EXTERNAL MODULE: ./packages/github/src/errors.ts
 var src_errors = __webpack_require__(3570);
-;// CONCATENATED MODULE: ./packages/github/src/teams.ts
-
-/** The logins in `@org/team`. Undefined where the token may not see them, as the workflow's own never may. */
-async function teamMembers({ octokit }, team) {
-    const [org = '', slug = ''] = team.slice(1).split('/');
-    try {
-        const members = octokit.paginate(octokit.rest.teams.listMembersInOrg, { org, team_slug: slug, per_page: 100 });
-        return (await (0,src_errors/* ifFound */.MW)(members))?.map(({ login }) => login);
-    }
-    catch (error) {
-        if (error instanceof src_errors/* GitHubError */.y_ && error.isForbidden)
-            return undefined;
-        throw error;
-    }
-}
-
 ;// CONCATENATED MODULE: ./packages/github/src/assignees.ts
 
 
@@ -10236,8 +9620,8 @@ async function teamMembers({ octokit }, team) {
 const MAX_ASSIGNEES = 10;
 /** Turns owners as CODEOWNERS spells them into people to assign. If that gives nobody, it tries `fallback`. */
 function audienceFinder(github, fallback) {
-    const canAssign = (0,asked_once/* askedOnce */.m)((login) => isAssignable(github, login));
-    const membersOf = (0,asked_once/* askedOnce */.m)((team) => teamMembers(github, team));
+    const canAssign = (0,accounts/* askedOnce */.mb)((login) => isAssignable(github, login));
+    const membersOf = (0,accounts/* askedOnce */.mb)((team) => teamMembers(github, team));
     const reach = async (owners) => {
         const assignees = new Map();
         const mentions = [];
@@ -10268,7 +9652,7 @@ function audienceFinder(github, fallback) {
         if (found.assignees.length > 0)
             return found;
         const { assignees, mentions } = await reach(fallback);
-        return { assignees, mentions: [...new Set([...found.mentions, ...mentions])] };
+        return { assignees, mentions: (0,collections/* unique */.Am)([...found.mentions, ...mentions]) };
     };
 }
 async function isAssignable({ octokit, repository }, assignee) {
@@ -10279,14 +9663,14 @@ function isRefusedAssignee(error) {
 }
 /** Adds to the assignees of an issue or a pull request. Nothing is lost if GitHub will not have them. */
 async function addAssignees(github, number, assignees) {
-    const { octokit, repository } = github;
-    try {
-        await (0,create_once/* repeatable */.E)(github, () => octokit.rest.issues.addAssignees({ ...repository, issue_number: number, assignees }));
-    }
-    catch (error) {
-        if (!isRefusedAssignee(error))
-            throw error;
-    }
+    const request = { ...github.repository, issue_number: number, assignees };
+    await (0,src_errors/* unlessRefused */.J0)((0,create_once/* repeatable */.E)(github, () => github.octokit.rest.issues.addAssignees(request)), isRefusedAssignee);
+}
+/** The logins in `@org/team`. Undefined where the token may not see them, as the workflow's own never may. */
+async function teamMembers({ octokit }, team) {
+    const [org = '', slug = ''] = team.slice(1).split('/');
+    const members = octokit.paginate(octokit.rest.teams.listMembersInOrg, { org, team_slug: slug, per_page: 100 });
+    return (await (0,src_errors/* ifVisible */.YP)(members))?.map(({ login }) => login);
 }
 
 // EXTERNAL MODULE: ./packages/github/src/comments.ts
@@ -10325,27 +9709,15 @@ function listIssues(github, labels, state) {
 /** Whether an account has opened an issue that bears the label. False if this token may not read issues. */
 async function hasOpenedIssue(github, creator, label) {
     const query = { ...github.repository, creator, labels: label, state: 'all', per_page: 100 };
-    try {
-        return (await github.octokit.rest.issues.listForRepo(query)).data.some((issue) => !issue.pull_request);
-    }
-    catch (error) {
-        if (error instanceof src_errors/* GitHubError */.y_ && error.isForbidden)
-            return false;
-        throw error;
-    }
+    const page = await (0,src_errors/* ifVisible */.YP)(github.octokit.rest.issues.listForRepo(query));
+    return page?.data.some((issue) => !issue.pull_request) ?? false;
 }
 /** Undefined once it has been deleted, or moved to another repository. */
 async function rereadIssue({ octokit, repository }, { number, url }) {
-    try {
-        const { data } = await octokit.rest.issues.get({ ...repository, issue_number: number });
-        // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
-        return data.html_url === url ? issueOf(data) : undefined;
-    }
-    catch (error) {
-        if (error instanceof src_errors/* GitHubError */.y_ && [404, 410].includes(error.status))
-            return undefined;
-        throw error;
-    }
+    const request = octokit.rest.issues.get({ ...repository, issue_number: number });
+    const { data } = (await (0,src_errors/* unlessRefused */.J0)(request, ({ status }) => status === 404 || status === 410)) ?? {};
+    // GitHub redirects for a moved issue, but also for a repository that we know by an earlier name.
+    return data?.html_url === url ? issueOf(data) : undefined;
 }
 async function createIssue(github, wanted) {
     const { octokit, repository } = github;
@@ -10385,7 +9757,402 @@ async function reopenersOf({ octokit, repository }, number) {
 
 // EXTERNAL MODULE: ./packages/github/src/pull-requests.ts
 var pull_requests = __webpack_require__(7805);
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/issue-text.ts
+// EXTERNAL MODULE: external "node:crypto"
+var external_node_crypto_ = __webpack_require__(7598);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/report.ts
+var report = __webpack_require__(4558);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issues/records.ts
+
+
+
+
+
+const timestamp = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* isoTimestamp */.yhX());
+const holdSchema = dist/* object */.Ikc({
+    number: dist/* number */.aig(),
+    title: dist/* string */.YjP(),
+    /** Equal for the same update closed over the same drift. */
+    update: dist/* string */.YjP(),
+});
+const recordSchema = dist/* object */.Ikc({
+    kind: dist/* picklist */.KIO(['drift', 'failure', 'outage', 'dashboard']),
+    /** A state's id, or what the failures of an outage have in common. */
+    key: dist/* string */.YjP(),
+    status: dist/* picklist */.KIO(['active', 'resolved', 'duplicate']),
+    fingerprint: dist/* string */.YjP(),
+    cause: dist/* optional */.lqM(report/* causeSchema */.zu),
+    /** When the plan was made that last changed this issue. */
+    evidence: timestamp,
+    /** On the dashboard: when the commit that it shows was made. */
+    committedAt: dist/* optional */.lqM(timestamp),
+    /** When the trouble was first seen. */
+    since: timestamp,
+    owners: dist/* array */.YOg(dist/* string */.YjP()),
+    /** The pull requests that we closed for it. */
+    held: dist/* array */.YOg(holdSchema),
+    /** The `update` of each that has been brought back. */
+    released: dist/* array */.YOg(dist/* string */.YjP()),
+    /** Why it is no longer active. */
+    ending: dist/* optional */.lqM(dist/* string */.YjP()),
+});
+/** Equal for one subject, under either id of a default workspace. */
+const subjectKey = ({ kind, key }) => `${kind} ${(0,states_ids/* canonicalId */.iS)(key)}`;
+const ISSUE_MARKER = {
+    name: 'issue',
+    version: 1,
+    schema: recordSchema,
+    anyLine: true,
+};
+/** The logins that we have assigned once. They may since have taken themselves off. */
+const COMMENT_MARKER = {
+    name: 'triage',
+    version: 1,
+    schema: dist/* object */.Ikc({ assigned: dist/* array */.YOg(dist/* string */.YjP()) }),
+};
+const DASHBOARD = { kind: 'dashboard', key: '' };
+// These keep the marker and the list of updates well inside GitHub's limit for a body.
+const MAX_HELD = 40;
+const MAX_RELEASED = 100;
+function digest(...texts) {
+    return (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 16);
+}
+/** Renovate knows an update by its title, in any case. */
+function holdFor({ number, title }, fingerprint) {
+    return { number, title: (0,words/* shortened */.vI)(title, 80), update: digest(title.toLowerCase(), fingerprint) };
+}
+/** The titles also tell when the drift has changed in between, unless they were cut. */
+function isSameUpdate(one, other) {
+    return (one.update === other.update || (one.title.toLowerCase() === other.title.toLowerCase() && !one.title.endsWith('…')));
+}
+const isBefore = (one, other) => Date.parse(one) < Date.parse(other);
+const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide/issue.ts
+
+
+/** Of one subject's issues, the one that counts comes first: the oldest open one, or else the last to be closed. */
+function ranked(issues) {
+    const closedAt = ({ closed }) => (closed ? Date.parse(closed.at) : Number.MAX_SAFE_INTEGER);
+    return issues
+        .filter(({ record }) => record.status !== 'duplicate')
+        .sort((a, b) => closedAt(b) - closedAt(a) || a.number - b.number);
+}
+/** Undefined when there is no issue and no call for one. */
+function decideIssue(observation, issues) {
+    const [issue, ...others] = ranked(issues);
+    if (!issue) {
+        if (!observation.problem)
+            return undefined;
+        const record = recordOf(observation, observation.problem);
+        return withHold({ observation, move: 'open', release: [], record, duplicates: [] });
+    }
+    const duplicates = others.filter(({ closed, record }) => !closed || record.status === 'active' || record.held.length);
+    const merged = duplicates.map(({ record }) => record).reduce(absorb, issue.record);
+    const move = moveFor(observation, issue);
+    const release = move === 'close' || issue.closed ? merged.held : [];
+    const record = afterMove(afterRelease(merged, release), move, observation);
+    return withHold({ observation, issue, move, release, record, duplicates });
+}
+function moveFor({ at, problem, cleared }, { record, closed }) {
+    if (isBefore(at, record.evidence))
+        return 'keep';
+    const isActive = record.status === 'active';
+    const isNews = isBefore(record.evidence, at);
+    // An issue that a person reopened stays open until there is a newer plan.
+    if (!problem)
+        return cleared && (isActive || (!closed && isNews)) ? 'close' : 'keep';
+    const isSame = isActive && problem.fingerprint === record.fingerprint;
+    if (!closed)
+        return isSame && problem.cause === record.cause ? 'keep' : 'update';
+    if (!isActive)
+        return 'reopen';
+    if (closed.dismissed)
+        return isSame ? 'keep' : 'reopen';
+    // A person says that it is fixed. Only a plan made since can say otherwise.
+    return isBefore(at, closed.at) || (isSame && !isNews) ? 'keep' : 'reopen';
+}
+function recordOf({ kind, key, at }, problem) {
+    const { fingerprint, cause, owners } = problem;
+    const committedAt = problem.kind === 'dashboard' ? problem.committedAt : undefined;
+    const history = { since: at, held: [], released: [] };
+    return { kind, key, status: 'active', fingerprint, cause, evidence: at, committedAt, owners, ...history };
+}
+function afterMove(record, move, observation) {
+    const { at, problem, cleared } = observation;
+    if (move === 'keep')
+        return record;
+    if (!problem)
+        return { ...record, status: 'resolved', evidence: at, ending: cleared };
+    const { held, released, since, status } = record;
+    return { ...recordOf(observation, problem), held, released, since: status === 'active' ? since : at };
+}
+function afterRelease(record, release) {
+    if (release.length === 0)
+        return record;
+    const released = (0,collections/* unique */.Am)([...record.released, ...release.map(({ update }) => update)]).slice(-MAX_RELEASED);
+    return { ...record, held: [], released };
+}
+function absorb(record, other) {
+    const released = (0,collections/* unique */.Am)([...record.released, ...other.released]).slice(-MAX_RELEASED);
+    return { ...other.held.reduce(holding, record), released };
+}
+function holding(record, hold) {
+    const held = [...record.held.filter(({ number }) => number !== hold.number), hold];
+    return { ...record, held: held.sort((a, b) => a.number - b.number) };
+}
+function withHold(plan) {
+    const { hold } = plan.observation;
+    return hold && !whyNotHold(plan, hold) ? { ...plan, record: holding(plan.record, hold) } : plan;
+}
+/** Why the issue, as planned, must not hold a pull request back. */
+function whyNotHold({ observation, issue, move, record }, hold) {
+    const isSame = record.status === 'active' && record.fingerprint === observation.problem?.fingerprint;
+    if (record.released.includes(hold.update))
+        return 'returned';
+    if (issue?.closed && move === 'keep')
+        return isSame && issue.closed.dismissed ? 'accepted' : 'outdated';
+    if (!isSame)
+        return 'outdated';
+    const others = record.held.filter(({ number }) => number !== hold.number);
+    if (others.some((other) => isSameUpdate(other, hold)))
+        return 'recreated';
+    // An issue of an earlier release may hold one update many times.
+    return (0,collections/* unique */.Am)(others.map(({ update }) => update)).length >= MAX_HELD ? 'full' : undefined;
+}
+function changesIssue({ issue, move, record }) {
+    return move !== 'keep' || JSON.stringify(record) !== JSON.stringify(issue?.record);
+}
+function hasWork(plan) {
+    return plan !== undefined && (changesIssue(plan) || plan.duplicates.length > 0);
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/plan/ignore-drift.ts
+var ignore_drift = __webpack_require__(188);
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var run_tool = __webpack_require__(6122);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/text/causes.ts
+
+
+/** In the order in which they need a person. */
+const CAUSES = {
+    manual: {
+        name: 'changed outside Terraform',
+        advice: 'Find out who changed it and why. To keep the change, write it into the code. To undo it, apply.',
+        steps: [
+            ['See what was changed outside Terraform', 'plan -refresh-only'],
+            ['Either edit the code until this is empty', 'plan'],
+            ['Or undo the change', 'apply'],
+        ],
+    },
+    unapplied: {
+        name: 'merged, never applied',
+        advice: 'The code is ahead of the infrastructure. Apply it, or revert the commit if it is no longer wanted.',
+        steps: [
+            ['Review what is waiting', 'plan'],
+            ['Apply it', 'apply'],
+        ],
+    },
+    perpetual: {
+        name: 'returns after every apply',
+        advice: [
+            ['Applying will not help. Replace the value that is new in each run, such as ', (0,src_document/* code */.aY)('timestamp()'), ' or '],
+            [(0,src_document/* code */.aY)('uuid()'), ', or list the attribute under ', (0,src_document/* code */.aY)('lifecycle { ignore_changes = […] }'), '. '],
+            ['If it has to stay, ', (0,src_document/* code */.aY)('ignoreDrift'), ' in ', (0,src_document/* code */.aY)('steadystate.json5'), ' silences it.'],
+        ],
+        steps: [['Look for "(known after apply)", and edit the code until this is empty', 'plan']],
+    },
+    upgrade: {
+        name: 'caused by an update',
+        advice: "Read the update's release notes. Adapt the code until the plan is empty, or merge the update and apply.",
+        steps: [["On the update's branch, review what it changes", 'plan']],
+    },
+};
+/** A change with no sign of any other cause has not been applied. */
+const causeOf = (change) => change.cause ?? 'unapplied';
+function causesOf(changes) {
+    const present = new Set(changes.map(causeOf));
+    return Object.keys(CAUSES).filter((cause) => present.has(cause));
+}
+function remedyFor(cause, state, tool) {
+    const { name, advice, steps } = CAUSES[cause];
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`Likely cause: ${name}`), ' (', (0,src_document/* code */.aY)(cause), '). ', advice),
+        commandsFor(state, tool, steps),
+    ];
+}
+/** Commands to paste at the repository's root, with the state's own workspace, backend settings and var files. */
+function commandsFor(state, tool, steps) {
+    const { path, workspace, terragrunt, settings } = state;
+    const program = terragrunt ? 'terragrunt' : (0,run_tool/* toolOf */.wS)(state, tool);
+    const flags = (name, values = []) => values.map((value) => ` ${(0,src_document/* shellWord */.r7)(`-${name}=${value}`)}`).join('');
+    const lines = [
+        `cd ${(0,src_document/* shellWord */.r7)(path.replace(/^-/, './-'))}`,
+        `${program} init${flags('backend-config', settings.backendConfig)}`,
+        ...(workspace ? [`${program}${terragrunt ? ' run --' : ''} workspace select ${(0,src_document/* shellWord */.r7)(workspace)}`] : []),
+        ...steps.map(([comment, step]) => `\n# ${comment}\n${program} ${step}${flags('var-file', settings.varFiles)}`),
+    ];
+    return (0,src_document/* codeBlock */.DV)(lines.join('\n'), 'sh');
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide/observations.ts
+
+
+
+/** Undefined when the plan has no changes that `ignoreDrift` leaves. */
+function driftIn(plan, state) {
+    const changes = (0,ignore_drift/* withoutIgnoredDrift */.o)(plan.changes, state.settings.ignoreDrift);
+    if (changes.length === 0)
+        return undefined;
+    const [fingerprint, cause] = [(0,report/* fingerprintOf */.ax)(changes), causesOf(changes)[0]];
+    return { kind: 'drift', state, commit: plan.commit, changes, fingerprint, cause, owners: state.owners };
+}
+/** Why a plan says nothing about drift, if it does not. */
+function errorIn(plan, state) {
+    if (plan.verdict === 'error')
+        return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
+    const isIncomplete = plan.verdict === 'incomplete' || (plan.partial === true && !driftIn(plan, state));
+    if (isIncomplete)
+        return { phase: 'plan', summary: 'The plan does not cover the whole state' };
+    const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
+    return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide/pull-request.ts
+
+
+
+
+
+
+
+function assess({ states, reports, head, outdated }, close) {
+    const latest = (0,report_files/* latestReports */.rv)(reports, head);
+    return states.map((state) => {
+        const id = (0,states_ids/* canonicalId */.iS)(state.id);
+        const report = latest.get(id);
+        if (!report)
+            return { state, result: 'missing' };
+        const result = resultOf(report, state, close);
+        return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
+    });
+}
+/** The states that the pull request does not affect, and whose plans at its head are not empty. */
+function passedOver({ states, reports, head }) {
+    const latest = (0,report_files/* latestReports */.rv)(reports, head);
+    for (const { id } of states)
+        latest.delete((0,states_ids/* canonicalId */.iS)(id));
+    return [...latest.values()].filter(({ verdict }) => verdict !== 'no-changes').map(({ state }) => state);
+}
+function resultOf(report, state, close) {
+    const error = errorIn(report, state);
+    if (error)
+        return { result: 'failed', error };
+    if (report.verdict === 'no-changes')
+        return { result: 'empty' };
+    const changes = driftIn(report, state);
+    if (!changes)
+        return { result: 'noise' };
+    const base = report.base && !errorIn(report.base, state) ? report.base : undefined;
+    const drift = (base && driftIn(base, state)) ?? (close === 'changed' ? changes : undefined);
+    if (drift)
+        return { result: 'drifted', drift };
+    return { result: base ? 'update' : 'unexplained' };
+}
+/** What the plans show about the base branch. */
+function observe(facts, assessments) {
+    if (!facts.tracked)
+        return [];
+    const mayClear = facts.versionOnly && facts.unreadable.length === 0;
+    return assessments.flatMap(({ state, report, result, drift }) => {
+        if (!report || facts.outdated?.has((0,states_ids/* canonicalId */.iS)(state.id)))
+            return [];
+        const subject = { kind: 'drift', key: state.id, at: report.plannedAt };
+        if (drift)
+            return [{ ...subject, problem: drift }];
+        const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
+        if (!mayClear || empty?.verdict !== 'no-changes')
+            return [];
+        return [{ ...subject, cleared: `The plan at ${(0,words/* shortSha */.Fu)(empty.commit)} is empty.` }];
+    });
+}
+/** Why closing would throw away a person's work or overrule them, if it would. */
+function manualActivity(pullRequest, history, authors) {
+    const { commits, reopeners, ownLogin } = history;
+    const isMachine = (login = '') => login.endsWith('[bot]') || (0,accounts/* isAmong */.FB)(login, authors);
+    const isMachineMade = ({ author = '', committer, verified }) => {
+        const byGitHub = committer === 'web-flow' && verified;
+        // A personal token's owner may push work of their own too. Ours goes through the API.
+        return isMachine(author) ? byGitHub || isMachine(committer) : byGitHub && (0,accounts/* sameLogin */.Up)(author, ownLogin);
+    };
+    const personal = commits.find((commit) => !isMachineMade(commit));
+    if (personal)
+        return `It holds a person's commit, ${(0,words/* shortSha */.Fu)(personal.sha)}.`;
+    if (commits.length < pullRequest.commitCount)
+        return 'It has too many commits to tell whose they are.';
+    return reopeners.every((login) => isMachine(login)) ? undefined : 'A person has reopened it.';
+}
+const REFUSALS = {
+    accepted: 'The issue for this drift was closed as not planned.',
+    outdated: 'The issue for this drift rests on a newer plan than this one. Run the plan again.',
+    returned: 'This update was closed once before and shows the same changes, so closing it again would only loop.',
+    recreated: 'This update was closed for drift and has been opened anew, so closing it again would only loop. ' +
+        'Fix the drift, and then rebase it.',
+    full: 'The issue for this drift already holds back as many updates as it can list.',
+};
+function decidePullRequest(facts, assessments, { close, issuesOf, activity }) {
+    const plan = (observation) => decideIssue(observation, issuesOf(observation));
+    const seen = observe(facts, assessments);
+    const holding = seen.map((observation) => ({
+        ...observation,
+        hold: observation.problem && holdFor(facts.pullRequest, observation.problem.fingerprint),
+    }));
+    const [refusal] = holding.flatMap((observation) => {
+        const planned = plan(observation);
+        return (planned && observation.hold && whyNotHold(planned, observation.hold)) ?? [];
+    });
+    const obstacle = whyOpen(facts, assessments, close) ?? activity ?? (refusal && REFUSALS[refusal]);
+    const observations = obstacle ? seen : holding;
+    return {
+        close: !obstacle,
+        needsOwners: obstacle !== undefined && assessments.some(({ result }) => result !== 'empty'),
+        reason: obstacle ?? 'Drift that is not fixed yet holds this update back.',
+        observations,
+        plans: observations.map(plan).filter(hasWork),
+    };
+}
+/** What in the plans and the settings keeps it open. */
+function whyOpen({ unreadable, tracked }, assessments, close) {
+    const having = (wanted) => assessments.filter(({ result }) => result === wanted).length;
+    if (having('failed'))
+        return `${(0,words/* count */.U9)(having('failed'), 'plan')} failed.`;
+    if (having('missing'))
+        return `There is no plan for ${(0,words/* count */.U9)(having('missing'), 'state')} that it affects.`;
+    if (unreadable.length > 0)
+        return `${(0,words/* count */.U9)(unreadable.length, 'plan report')} could not be read.`;
+    if (having('empty') === assessments.length)
+        return 'The plan is empty.';
+    if (having('outdated')) {
+        const states = (0,words/* count */.U9)(having('outdated'), 'state');
+        return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;
+    }
+    if (having('unexplained'))
+        return 'With no successful plan of the base, drift cannot be told from what the update causes.';
+    if (!having('drifted')) {
+        return having('update')
+            ? 'The update itself causes changes.'
+            : 'ignoreDrift covers its changes, but never merges any.';
+    }
+    if (having('drifted') < assessments.length)
+        return 'Only some of its states have drifted.';
+    if (!tracked)
+        return 'Its base is not the branch whose drift gets issues.';
+    return close === 'never' ? 'There is drift, and "close" is "never".' : undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/text/issue.ts
+
 
 
 
@@ -10401,7 +10168,7 @@ const WHOLE_BODY_BYTES = 60_000;
 /** What follows this is written from the marker alone, so it can change without a plan at hand. */
 const STATUS = '\n\n<!-- steadystate:status -->\n';
 function titleOf(problem) {
-    const fitted = (title) => shortened((0,log/* printable */.g)(title).replace(/\s+/g, ' '), MAX_TITLE_LENGTH);
+    const fitted = (title) => (0,words/* shortened */.vI)((0,log/* printable */.g)(title).replace(/\s+/g, ' '), MAX_TITLE_LENGTH);
     switch (problem.kind) {
         case 'drift':
             return fitted(`Drift in ${problem.state.id}`);
@@ -10426,7 +10193,7 @@ function statusOf({ kind, status, held, since, evidence, ending = '' }) {
         return [];
     const updates = [
         (0,src_document/* heading */.R_)('Updates held back'),
-        (0,src_document/* paragraph */.FY)('These were closed because of this drift. Renovate proposes them again once this issue is closed.'),
+        (0,src_document/* paragraph */.FY)('These were closed because of this drift. They are proposed again once this issue is closed.'),
         (0,src_document/* bullets */.e5)(held.map(({ number, title }) => [(0,src_document/* issueLink */.MN)(number), ' ', (0,src_document/* code */.aY)(title)])),
     ];
     const standing = status === 'resolved'
@@ -10465,20 +10232,19 @@ function describeDrift({ state, commit, changes }, { github, options }) {
         (0,src_document/* heading */.R_)('What differs'),
         (0,src_document/* table */.tp)(['Address', 'Action', 'Attributes', 'Likely cause'], rows),
         (0,src_document/* heading */.R_)('How to fix it'),
-        ...(changes.some(isDestructive)
+        ...(changes.some(report/* isDestructive */.TI)
             ? [(0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Applying this plan destroys resources.'), ' Read it first.')]
             : []),
         ...causesOf(changes).flatMap((cause) => remedyFor(cause, state, options.tool)),
     ];
 }
-const isDestructive = ({ action }) => action === 'delete' || action === 'replace';
 function changeCells(change) {
     const { address, action, attributes, replacedBy = [] } = change;
     const forced = replacedBy.length > 0 ? [', forced by ', (0,src_document/* code */.aY)((0,words/* someOf */.yU)(replacedBy))] : [];
     return [
-        (0,src_document/* code */.aY)(shortened(address, 500)),
-        isDestructive(change) ? [(0,src_document/* strong */.ko)(action), forced] : action,
-        (0,src_document/* code */.aY)(shortened((0,words/* someOf */.yU)(attributes, 12), 500)),
+        (0,src_document/* code */.aY)((0,words/* shortened */.vI)(address, 500)),
+        (0,report/* isDestructive */.TI)(change) ? [(0,src_document/* strong */.ko)(action), forced] : action,
+        (0,src_document/* code */.aY)((0,words/* shortened */.vI)((0,words/* someOf */.yU)(attributes, 12), 500)),
     ];
 }
 function describeFailure({ state, error }, tool) {
@@ -10500,65 +10266,11 @@ function describeOutage(failures, tool) {
     ];
 }
 function errorText({ phase, summary, file, line }) {
-    const where = file ? [' at ', (0,src_document/* code */.aY)(shortened((0,errors/* formatLocation */.j$)({ file, line }), 500))] : [];
-    return [(0,src_document/* code */.aY)(shortened(phase, 50)), ' failed', where, ': ', (0,src_document/* code */.aY)(shortened(summary, 500))];
+    const where = file ? [' at ', (0,src_document/* code */.aY)((0,words/* shortened */.vI)((0,errors/* formatLocation */.j$)({ file, line }), 500))] : [];
+    return [(0,src_document/* code */.aY)((0,words/* shortened */.vI)(phase, 50)), ' failed', where, ': ', (0,src_document/* code */.aY)((0,words/* shortened */.vI)(summary, 500))];
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/comment-text.ts
-
-
-
-
-
-const RESULTS = {
-    empty: 'no changes',
-    drifted: 'has drifted',
-    outdated: 'changes, in code that the base branch has changed since',
-    update: 'this update causes changes',
-    noise: 'only changes that ignoreDrift covers',
-    unexplained: 'changes, and no successful plan of the base to compare them with',
-    failed: '',
-    missing: 'no plan',
-};
-function verdictOf({ close, needsOwners, reason }) {
-    if (needsOwners)
-        return [(0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('This update needs its owners.'), ` ${reason}`)];
-    if (!close)
-        return [(0,src_document/* paragraph */.FY)(reason)];
-    return [
-        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Closed for drift.'), ` ${reason}`),
-        (0,src_document/* paragraph */.FY)('Nothing needs doing here: once the issue below is closed, Renovate proposes the update again. ', 'Reopen this pull request to go on with it anyway.'),
-    ];
-}
-/** What each state's plan shows, with the states that need attention first. */
-function findingsOf(facts, assessments, issuesOf) {
-    const line = ({ state, result, error }) => {
-        const [issue] = result === 'drifted' ? ranked(issuesOf({ kind: 'drift', key: state.id })) : [];
-        return [
-            (0,src_document/* code */.aY)(state.id),
-            ': ',
-            error ? errorText(error) : RESULTS[result],
-            issue ? [', see ', (0,src_document/* issueLink */.MN)(issue.number)] : [],
-        ];
-    };
-    const inOrder = assessments.toSorted((a, b) => Number(a.result === 'empty') - Number(b.result === 'empty'));
-    const rows = assessments.flatMap(({ state, report, result }) => (report?.changes ?? []).map((change) => {
-        const cause = result === 'update' && !change.cause ? 'upgrade' : causeOf(change);
-        const isUnknown = result === 'unexplained' || result === 'outdated';
-        return [(0,src_document/* code */.aY)(state.id), ...changeCells(change), isUnknown ? 'unknown' : CAUSES[cause].name];
-    }));
-    return [
-        (0,src_document/* heading */.R_)(['Plans at ', (0,src_document/* code */.aY)((0,words/* shortSha */.Fu)(facts.head))]),
-        (0,src_document/* bullets */.e5)(inOrder.map(line)),
-        (0,src_document/* table */.tp)(['State', 'Address', 'Action', 'Attributes', 'Likely cause'], rows),
-    ];
-}
-function adviceFor({ hints }, assessments) {
-    const isUpgrade = assessments.some(({ result }) => result === 'update');
-    return [...(isUpgrade ? [(0,src_document/* paragraph */.FY)(CAUSES.upgrade.advice)] : []), ...hints];
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/budget.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issues/budget.ts
 /** `max-writes` is used up. */
 class OutOfWrites extends Error {
 }
@@ -10580,7 +10292,7 @@ class Budget {
     }
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/tracker.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issues/tracker.ts
 
 
 
@@ -10638,7 +10350,7 @@ class Tracker {
     async remember(issues) {
         for (const { post, data: record, text } of await this.#ours(issues)) {
             const { body, ...issue } = post;
-            this.#subjects.set(nameOf(record), this.#slot(record).set(issue.number, { ...issue, record, text }));
+            this.#subjects.set(subjectKey(record), this.#slot(record).set(issue.number, { ...issue, record, text }));
         }
     }
     /** The labels that an issue should have, given those that it has. */
@@ -10651,14 +10363,14 @@ class Tracker {
         await this.remember(await listIssues(this.#github, labels, state));
     }
     #slot(subject) {
-        return this.#subjects.get(nameOf(subject)) ?? new Map();
+        return this.#subjects.get(subjectKey(subject)) ?? new Map();
     }
     #kindLabel(kind) {
         return `${this.#label}:${SUFFIXES[kind]}`;
     }
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/issue-writer.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/issues/writer.ts
 
 
 
@@ -10700,7 +10412,7 @@ class IssueWriter {
                     progress.done.push(plan);
             }
             catch (error) {
-                const stoppedBy = stopOf(error);
+                const stoppedBy = limitReached(error);
                 if (stoppedBy)
                     return { ...progress, deferred: plans.slice(index), stoppedBy };
                 if (!(error instanceof src_errors/* GitHubError */.y_) || error.status !== 422)
@@ -10757,7 +10469,7 @@ class IssueWriter {
         if (pullRequest?.state !== 'closed' || pullRequest.title.endsWith(RELEASED))
             return;
         this.budget.spend();
-        const title = shortened(pullRequest.title, MAX_TITLE_LENGTH - RELEASED.length) + RELEASED;
+        const title = (0,words/* shortened */.vI)(pullRequest.title, MAX_TITLE_LENGTH - RELEASED.length) + RELEASED;
         await editPullRequest(github, number, { title });
     }
     async #open(problem, record) {
@@ -10811,7 +10523,7 @@ class IssueWriter {
     }
 }
 /** Whether an error only means that the rest must wait for the next run. */
-function stopOf(error) {
+function limitReached(error) {
     if (error instanceof OutOfWrites)
         return 'max-writes';
     return error instanceof src_errors/* RateLimitError */.OE ? 'rate limit' : undefined;
@@ -10821,10 +10533,16 @@ function stopOf(error) {
 
 
 const NO_PROGRESS = { done: [], deferred: [], refusals: [] };
-const VERBS = { open: 'open', reopen: 'reopen', update: 'edit', close: 'close', keep: 'edit' };
+const VERBS = {
+    open: 'open',
+    reopen: 'reopen',
+    update: 'edit',
+    close: 'close',
+    keep: 'edit',
+};
 const SUBJECTS = { drift: 'drift', failure: 'failed plan', outage: 'many failed plans', dashboard: 'dashboard' };
-function outcomeOf(account) {
-    const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = account;
+function outcomeOf(summary) {
+    const { progress = NO_PROGRESS, sentences, details = [], pullRequest = '', dryRun } = summary;
     const { done, deferred, refusals, stoppedBy } = progress;
     const issues = (plans) => plans.filter(({ record }) => record.kind !== 'dashboard');
     const having = (...moves) => issues(done).filter(({ move }) => moves.includes(move)).length;
@@ -10845,14 +10563,9 @@ function outcomeOf(account) {
         ...(refusals.length > 0 ? [`GitHub refused ${(0,words/* count */.U9)(refusals.length, 'issue')}.`] : []),
     ].join(' ');
     return {
-        status: account.failed || refusals.length > 0 ? 'failed' : 'ok',
+        status: summary.failed || refusals.length > 0 ? 'failed' : 'ok',
         headline,
-        details: [
-            ...details,
-            (0,src_document/* bullets */.e5)(refusals.map(src_document/* code */.aY)),
-            planTable(done),
-            ...(deferred.length > 0 ? [(0,src_document/* heading */.R_)('Deferred'), planTable(deferred)] : []),
-        ],
+        details: [...details, (0,src_document/* bullets */.e5)(refusals.map(src_document/* code */.aY)), planTable(done), ...(0,src_document/* section */.uW)('Deferred', planTable(deferred))],
         outputs: { ...counts, 'pull-request': pullRequest, reason: headline },
     };
 }
@@ -10867,7 +10580,63 @@ function planTable(plans) {
     return (0,src_document/* table */.tp)(['Action', 'Issue', 'State', 'About', 'Brings back'], rows);
 }
 
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/text/comment.ts
+
+
+
+
+
+const RESULTS = {
+    empty: 'no changes',
+    drifted: 'has drifted',
+    outdated: 'changes, in code that the base branch has changed since',
+    update: 'this update causes changes',
+    noise: 'only changes that ignoreDrift covers',
+    unexplained: 'changes, and no successful plan of the base to compare them with',
+    failed: '',
+    missing: 'no plan',
+};
+function verdictOf({ close, needsOwners, reason }, bot) {
+    if (needsOwners)
+        return [(0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('This update needs its owners.'), ` ${reason}`)];
+    if (!close)
+        return [(0,src_document/* paragraph */.FY)(reason)];
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)('Closed for drift.'), ` ${reason}`),
+        (0,src_document/* paragraph */.FY)(`Nothing needs doing here: once the issue below is closed, ${bot.name} proposes the update again. `, 'Reopen this pull request to go on with it anyway.'),
+    ];
+}
+/** What each state's plan shows, with the states that need attention first. */
+function findingsOf(facts, assessments, issuesOf) {
+    const line = ({ state, result, error }) => {
+        const [issue] = result === 'drifted' ? ranked(issuesOf({ kind: 'drift', key: state.id })) : [];
+        return [
+            (0,src_document/* code */.aY)(state.id),
+            ': ',
+            error ? errorText(error) : RESULTS[result],
+            issue ? [', see ', (0,src_document/* issueLink */.MN)(issue.number)] : [],
+        ];
+    };
+    const inOrder = assessments.toSorted((a, b) => Number(a.result === 'empty') - Number(b.result === 'empty'));
+    const rows = assessments.flatMap(({ state, report, result }) => (report?.changes ?? []).map((change) => {
+        const cause = result === 'update' && !change.cause ? 'upgrade' : causeOf(change);
+        const isUnknown = result === 'unexplained' || result === 'outdated';
+        return [(0,src_document/* code */.aY)(state.id), ...changeCells(change), isUnknown ? 'unknown' : CAUSES[cause].name];
+    }));
+    return [
+        (0,src_document/* heading */.R_)(['Plans at ', (0,src_document/* code */.aY)((0,words/* shortSha */.Fu)(facts.head))]),
+        (0,src_document/* bullets */.e5)(inOrder.map(line)),
+        (0,src_document/* table */.tp)(['State', 'Address', 'Action', 'Attributes', 'Likely cause'], rows),
+    ];
+}
+function adviceFor({ hints }, assessments) {
+    const isUpgrade = assessments.some(({ result }) => result === 'update');
+    return [...(isUpgrade ? [(0,src_document/* paragraph */.FY)(CAUSES.upgrade.advice)] : []), ...hints];
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/triage-pull-request.ts
+
+
 
 
 
@@ -10890,7 +10659,7 @@ function untouched(reason) {
 /** Files the drift that a pull request's plans show, tells the pull request, and only then closes it. */
 async function triagePullRequest(facts, triage) {
     const { close, authors, 'dry-run': dryRun } = triage.options;
-    const aside = whyLeaveAlone(facts, authors);
+    const aside = (0,pull_request_open/* whyLeaveAlone */.ry)(facts, authors);
     if (aside)
         return untouched(aside);
     for (const message of facts.unreadable)
@@ -10906,55 +10675,55 @@ async function triagePullRequest(facts, triage) {
     if (assessments.every(({ report }) => !report))
         return untouched(`There is no plan report for ${(0,words/* shortSha */.Fu)(facts.head)}.`);
     const writer = new IssueWriter(triage);
-    const work = { ...triage, facts, assessments, writer };
-    const decide = await prepareDecision(work);
+    const run = { ...triage, facts, assessments, writer };
+    const decide = await prepareDecision(run);
     // An assignment and a comment, or a comment and the close.
     writer.budget.reserve(2);
     const progress = await writer.carryOut(decide().plans);
     writer.budget.reserve(0);
     const decision = dryRun ? decide() : onceRecorded(decide());
     const details = findingsOf(facts, assessments, writer.tracker.issuesOf);
-    const account = { progress, details, dryRun };
+    const summary = { progress, details, dryRun };
     try {
-        const aborted = dryRun ? undefined : await conclude(work, decision, details);
+        const aborted = dryRun ? undefined : await conclude(run, decision, details);
         if (aborted)
-            return outcomeOf({ ...account, sentences: [aborted], pullRequest: 'untouched' });
+            return outcomeOf({ ...summary, sentences: [aborted], pullRequest: 'untouched' });
     }
     catch (error) {
-        const stoppedBy = stopOf(error);
+        const stoppedBy = limitReached(error);
         if (!stoppedBy)
             throw error;
         const sentences = ['The pull request is not dealt with in full. Run this job again.'];
-        return outcomeOf({ ...account, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
+        return outcomeOf({ ...summary, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
     }
     const { reason, needsOwners } = decision;
     if (decision.close)
-        return outcomeOf({ ...account, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
+        return outcomeOf({ ...summary, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
     if (!needsOwners)
-        return outcomeOf({ ...account, sentences: [reason], pullRequest: 'untouched' });
+        return outcomeOf({ ...summary, sentences: [reason], pullRequest: 'untouched' });
     return outcomeOf({
-        ...account,
+        ...summary,
         sentences: ['The pull request stays open for its owners.', reason],
         pullRequest: 'left-open',
     });
 }
 /** Reads only what the decision can depend on. The function decides on the issues as they were last seen. */
-async function prepareDecision(work) {
-    const { github, options, facts, assessments, writer } = work;
+async function prepareDecision(run) {
+    const { github, options, facts, assessments, writer } = run;
     const { close, authors } = options;
     const observations = observe(facts, assessments);
     if (observations.length > 0)
         await writer.tracker.readUnfinished(['drift']);
     await writer.tracker.readHistoryFor(observations.filter(({ problem }) => problem));
     const { number } = facts.pullRequest;
-    const stake = whyOpen(facts, assessments, close)
+    const activity = whyOpen(facts, assessments, close)
         ? undefined
-        : personalStake(facts.pullRequest, {
+        : manualActivity(facts.pullRequest, {
             commits: await (0,pull_requests/* listCommits */.VE)(github, number),
             reopeners: await reopenersOf(github, number),
             ownLogin: await (0,accounts/* ownLogin */.C4)(github),
         }, authors);
-    return () => decidePullRequest(facts, assessments, { close, stake, issuesOf: writer.tracker.issuesOf });
+    return () => decidePullRequest(facts, assessments, { close, activity, issuesOf: writer.tracker.issuesOf });
 }
 /** A pull request that no issue remembers would never be brought back. */
 function onceRecorded(decision) {
@@ -10963,11 +10732,11 @@ function onceRecorded(decision) {
     const reason = 'Not all of its drift could be recorded in issues yet. Run this job again.';
     return { ...decision, close: false, needsOwners: true, reason };
 }
-/** Returns why it stood down, if the pull request has moved on meanwhile. */
-async function conclude(work, decision, findings) {
-    const { github, options, facts, writer } = work;
+/** Returns why it stopped, if the pull request has moved on meanwhile. */
+async function conclude(run, decision, findings) {
+    const { github, options, facts, writer } = run;
     const { number } = facts.pullRequest;
-    const moved = async () => whyLeaveAlone({ pullRequest: await (0,pull_requests/* readPullRequest */.DQ)(github, number), head: facts.head }, options.authors);
+    const moved = async () => (0,pull_request_open/* whyLeaveAlone */.ry)({ pullRequest: await (0,pull_requests/* readPullRequest */.DQ)(github, number), head: facts.head }, options.authors);
     const confirmHolds = async () => {
         for (const { hold, ...subject } of decision.observations)
             if (hold)
@@ -10976,7 +10745,7 @@ async function conclude(work, decision, findings) {
     const beforeComment = await moved();
     if (beforeComment)
         return beforeComment;
-    await tell(work, decision, findings);
+    await assignAndComment(run, decision, findings);
     if (!decision.close)
         return undefined;
     await confirmHolds();
@@ -10989,25 +10758,25 @@ async function conclude(work, decision, findings) {
     return undefined;
 }
 /** Assigns the owners, each only once, and keeps one comment current. */
-async function tell(work, decision, findings) {
-    const { github, options, facts, assessments, writer } = work;
+async function assignAndComment(run, decision, findings) {
+    const { github, options, facts, assessments, writer } = run;
     const { number, assignees: assigned } = facts.pullRequest;
     const ours = (0,markers/* markerReader */.ug)(github, COMMENT_MARKER, (login) => hasOpenedIssue(github, login, options.label));
     const [comment, ...duplicates] = await ours(await (0,comments/* listComments */.fg)(github, number));
     if (!comment && !decision.close && !decision.needsOwners)
         return;
     const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
-    const owners = (0,collections/* unique */.A)(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
+    const owners = (0,collections/* unique */.Am)(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
     const audience = decision.needsOwners ? await writer.audienceOf(owners) : undefined;
     const called = comment?.data.assigned ?? [];
-    const fresh = audience?.assignees.filter((login) => !called.some((other) => (0,accounts/* sameLogin */.Up)(other, login))) ?? [];
-    const missing = fresh.filter((login) => !assigned.some((other) => (0,accounts/* sameLogin */.Up)(other, login)));
+    const fresh = audience?.assignees.filter((login) => !(0,accounts/* isAmong */.FB)(login, called)) ?? [];
+    const missing = fresh.filter((login) => !(0,accounts/* isAmong */.FB)(login, assigned));
     if (missing.length > 0) {
         writer.budget.spend();
         await addAssignees(github, number, missing);
     }
     const blocks = [
-        ...verdictOf(decision),
+        ...verdictOf(decision, (0,bots/* botOf */.z2)(facts.pullRequest)),
         ...(audience ? [...ownersLine(owners, audience.mentions), ...adviceFor(facts, assessments)] : []),
         ...(decision.close ? facts.hints : []),
         ...findings,
@@ -11023,121 +10792,7 @@ async function tell(work, decision, findings) {
     }
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/dashboard.ts
-
-
-
-
-
-
-
-
-const SHARED_BY = 3;
-const MOST_ROWS = 100;
-/** It holds no commit and no time of day, so the same facts give the same text on any day. */
-function observeDashboard(survey, at, issuesOf) {
-    const rows = survey.findings.map((finding) => rowOf(finding, issuesOf));
-    const drifted = rows.filter(({ status }) => status === 'drifted');
-    const issueFor = (kind, key) => ranked(issuesOf({ kind, key }))
-        .slice(0, 1)
-        .map(({ number }) => [' ', (0,src_document/* issueLink */.MN)(number)]);
-    const failing = [
-        ...[...survey.outages].map(([key, { length }]) => [(0,words/* count */.U9)(length, 'state'), ' together', issueFor('outage', key)]),
-        ...survey.single.map(({ state }) => [(0,src_document/* code */.aY)(state.id), issueFor('failure', state.id)]),
-    ];
-    const blocks = [
-        ...overview(rows),
-        ...section('Drift by likely cause', drifted.length, chart(drifted)),
-        ...section('By owner', drifted.length, byOwner(rows)),
-        ...heldBack(rows),
-        ...sharedChanges(drifted),
-        ...section('Plans that fail', failing.length, (0,src_document/* bullets */.e5)(failing)),
-        ...section('Unknown: no report', survey.missing.length, (0,src_document/* bullets */.e5)(survey.missing.map(src_document/* code */.aY))),
-    ];
-    const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
-    const { committedAt } = survey;
-    return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
-}
-function rowOf({ state, report, drift, error }, issuesOf) {
-    const [latest] = ranked(issuesOf({ kind: 'drift', key: state.id }));
-    const issue = latest?.record.status === 'active' ? latest : undefined;
-    const row = { state, issue, changes: drift?.changes ?? [] };
-    if (!report || error)
-        return { ...row, status: report ? 'failed' : 'unknown' };
-    // A pull request may have been planned since.
-    const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
-    return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
-}
-const section = (title, size, ...blocks) => size > 0 ? [(0,src_document/* heading */.R_)(title), ...blocks] : [];
-const figure = (items) => items.length.toLocaleString('en-US');
-function overview(rows) {
-    const having = (wanted) => rows.filter(({ status }) => status === wanted);
-    const [clean, drifted] = [having('clean'), having('drifted')];
-    const accepted = drifted.filter(({ issue }) => issue?.closed?.dismissed);
-    const waiting = drifted.filter(({ issue }) => !issue);
-    const notes = [
-        ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${figure(accepted)}.`] : []),
-        ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${figure(waiting)}.`] : []),
-    ];
-    // Rounded down, so that 100% means all.
-    const share = Math.floor((100 * clean.length) / rows.length);
-    return [
-        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`${share}% clean`), `: ${figure(clean)} of ${(0,words/* count */.U9)(rows.length, 'state')}.`),
-        (0,src_document/* table */.tp)(['Clean', 'Drifted', 'Plan fails', 'Unknown'], [[clean, drifted, having('failed'), having('unknown')].map(figure)]),
-        (0,src_document/* bullets */.e5)(notes),
-    ];
-}
-function chart(drifted) {
-    const groups = (0,collections/* groupBy */.$)(drifted, ({ cause }) => cause);
-    const slices = Object.entries(CAUSES).flatMap(([cause, { name }]) => {
-        const size = groups.get(cause)?.length;
-        return size ? [`  "${cause}: ${name}" : ${size}`] : [];
-    });
-    return (0,src_document/* codeBlock */.DV)(['pie showData', ...slices].join('\n'), 'mermaid');
-}
-function byOwner(rows) {
-    const shares = rows.flatMap((row) => (row.state.owners.length ? row.state.owners : ['']).map((owner) => ({ owner, row })));
-    const lines = [...(0,collections/* groupBy */.$)(shares, ({ owner }) => owner.toLowerCase()).values()]
-        .map((group) => ({ group, drifted: group.filter(({ row }) => row.status === 'drifted') }))
-        .filter(({ drifted }) => drifted.length > 0)
-        .sort((a, b) => b.drifted.length - a.drifted.length)
-        .map(({ group, drifted }) => {
-        const [oldest] = drifted
-            .flatMap(({ row }) => (row.issue && !row.issue.closed ? [row.issue] : []))
-            .sort((a, b) => Date.parse(a.record.since) - Date.parse(b.record.since));
-        const since = oldest ? [dateOf(oldest.record.since), ' ', (0,src_document/* issueLink */.MN)(oldest.number)] : '';
-        return [group[0].owner ? (0,src_document/* code */.aY)(group[0].owner) : 'No owner', figure(drifted), figure(group), since];
-    });
-    return (0,src_document/* table */.tp)(['Owner', 'Drifted', 'States', 'Oldest open drift'], lines);
-}
-function heldBack(rows) {
-    const lines = rows.flatMap(({ state, issue }) => (issue?.record.held ?? []).map(({ number, title }) => [
-        [(0,src_document/* issueLink */.MN)(number), ' ', (0,src_document/* code */.aY)(title)],
-        [(0,src_document/* code */.aY)(state.id), issue ? [' ', (0,src_document/* issueLink */.MN)(issue.number)] : []],
-    ]));
-    return section('Updates held back', lines.length, (0,src_document/* table */.tp)(['Update', 'Held by'], lines));
-}
-/** A module's resource is the same change under any name for the call, and with any instance key. */
-function likeness({ address, action, attributes }) {
-    const general = address.replace(/\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g, '').replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
-    return { address: general, action, attributes: attributes.toSorted() };
-}
-function sharedChanges(drifted) {
-    const sightings = drifted.flatMap((row) => row.changes.map((change) => ({ row, change: likeness(change) })));
-    const lines = [...(0,collections/* groupBy */.$)(sightings, ({ change }) => JSON.stringify(change))]
-        .sort((0,collections.by)(([key]) => key))
-        .map(([, group]) => ({ change: group[0].change, rows: [...new Set(group.map(({ row }) => row))] }))
-        .filter(({ rows }) => rows.length >= SHARED_BY)
-        .sort((a, b) => b.rows.length - a.rows.length)
-        .slice(0, MOST_ROWS)
-        .map(({ change, rows }) => {
-        const examples = rows.slice(0, 3).map(({ state }) => (0,src_document/* code */.aY)(state.id));
-        return [...changeCells(change), figure(rows), (0,src_document/* joined */.oR)(examples)];
-    });
-    return section('Changes that many states share', lines.length, (0,src_document/* paragraph */.FY)('One fix, often in a module, may clear them all.'), (0,src_document/* table */.tp)(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines));
-}
-
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/failures.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide/failures.ts
 
 
 const MANY_ALIKE = 5;
@@ -11149,21 +10804,21 @@ function signatureOf({ state, error }) {
     return digest(error.phase, ...words.filter((word) => word && word !== state.path && !/[\d/]/.test(word)));
 }
 function sortFailures(failures, stateCount) {
-    const groups = [...(0,collections/* groupBy */.$)(failures, signatureOf)];
+    const groups = [...(0,collections/* groupBy */.$z)(failures, signatureOf)];
     const isOutage = ({ length }) => length >= MANY_ALIKE || (length > 2 && length === stateCount);
     const large = groups.filter(([, group]) => isOutage(group));
     const single = groups.flatMap(([, group]) => (isOutage(group) ? [] : group));
-    // One cause can also give each state, or each account, words of its own. That must not become a flood either.
-    const isFlood = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
+    // One cause can also give each state, or each account, words of its own. Those share one issue too.
+    const areTooMany = single.length > Math.max(MANY_UNLIKE, stateCount / 10);
     const [own, shared] = large.length > MOST_OUTAGES ? [[], large] : [large, []];
     const outages = new Map(own);
-    const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(isFlood ? single : [])];
+    const [first, ...rest] = [...shared.flatMap(([, group]) => group), ...(areTooMany ? single : [])];
     if (first)
         outages.set('various', [first, ...rest]);
-    return { single: isFlood ? [] : single, outages };
+    return { single: areTooMany ? [] : single, outages };
 }
 
-;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide-sweep.ts
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/decide/sweep.ts
 
 
 
@@ -11173,8 +10828,8 @@ function sortFailures(failures, stateCount) {
 
 
 
-function surveyOf(facts) {
-    const reports = (0,report_files/* latestReports */.rv)(facts.reports.filter(({ commit }) => commit === facts.commit));
+function sweepResults(facts) {
+    const reports = (0,report_files/* latestReports */.rv)(facts.reports, facts.commit);
     const findings = facts.states.toSorted((0,collections.by)(({ id }) => id)).map((state) => {
         const report = reports.get((0,states_ids/* canonicalId */.iS)(state.id));
         const error = report && errorIn(report, state);
@@ -11203,8 +10858,8 @@ function isOutdated({ span, committedAt }, dashboard) {
     return isBefore(span.last, shown.evidence) || Boolean(isOlderCode);
 }
 /** One observation for each subject that has a problem or an issue. */
-function observeSweep(survey, issues) {
-    const { findings, span, single, outages, facts, missing } = survey;
+function observeSweep(results, issues) {
+    const { findings, span, single, outages, facts, missing } = results;
     if (!span)
         return [];
     const findingOf = new Map(findings.map((finding) => [(0,states_ids/* canonicalId */.iS)(finding.state.id), finding]));
@@ -11233,9 +10888,9 @@ function observeSweep(survey, issues) {
             return whyCleared(kind === 'drift', finding);
         return isGone(key, facts) ? `The state is gone from ${(0,words/* shortSha */.Fu)(facts.commit)}.` : undefined;
     };
-    const troubled = new Set(problems.map(nameOf));
+    const troubled = new Set(problems.map(subjectKey));
     const others = issues
-        .filter(({ record }) => record.kind !== 'dashboard' && !troubled.has(nameOf(record)))
+        .filter(({ record }) => record.kind !== 'dashboard' && !troubled.has(subjectKey(record)))
         .map((issue) => {
         const { kind, key } = issue.record;
         return {
@@ -11275,7 +10930,7 @@ function placeOf({ observation: { kind, problem }, move, release }) {
     const inOrder = [
         kind === 'outage',
         release.length > 0,
-        drift?.changes.some(isDestructive),
+        drift?.changes.some(report/* isDestructive */.TI),
         move === 'close',
         drift?.cause === 'manual',
         isNew,
@@ -11284,7 +10939,124 @@ function placeOf({ observation: { kind, problem }, move, release }) {
     return inOrder.indexOf(true);
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/resources.ts
+var resources = __webpack_require__(4606);
+;// CONCATENATED MODULE: ./packages/jobs/src/triage/text/dashboard.ts
+
+
+
+
+
+
+
+
+
+const SHARED_BY = 3;
+const MOST_ROWS = 100;
+/** It holds no commit and no time of day, so the same facts give the same text on any day. */
+function observeDashboard(results, at, issuesOf) {
+    const rows = results.findings.map((finding) => rowOf(finding, issuesOf));
+    const drifted = rows.filter(({ status }) => status === 'drifted');
+    const issueFor = (kind, key) => ranked(issuesOf({ kind, key }))
+        .slice(0, 1)
+        .map(({ number }) => [' ', (0,src_document/* issueLink */.MN)(number)]);
+    const failing = [
+        ...[...results.outages].map(([key, { length }]) => [(0,words/* count */.U9)(length, 'state'), ' together', issueFor('outage', key)]),
+        ...results.single.map(({ state }) => [(0,src_document/* code */.aY)(state.id), issueFor('failure', state.id)]),
+    ];
+    const blocks = [
+        ...overview(rows),
+        ...(drifted.length > 0 ? (0,src_document/* section */.uW)('Drift by likely cause', chart(drifted)) : []),
+        ...(0,src_document/* section */.uW)('By owner', byOwner(rows)),
+        ...heldBack(rows),
+        ...sharedChanges(drifted),
+        ...(0,src_document/* section */.uW)('Plans that fail', (0,src_document/* bullets */.e5)(failing)),
+        ...(0,src_document/* section */.uW)('Unknown: no report', (0,src_document/* bullets */.e5)(results.missing.map(src_document/* code */.aY))),
+    ];
+    const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
+    const { committedAt } = results;
+    return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
+}
+function rowOf({ state, report, drift, error }, issuesOf) {
+    const [latest] = ranked(issuesOf({ kind: 'drift', key: state.id }));
+    const issue = latest?.record.status === 'active' ? latest : undefined;
+    const row = { state, issue, changes: drift?.changes ?? [] };
+    if (!report || error)
+        return { ...row, status: report ? 'failed' : 'unknown' };
+    // A pull request may have been planned since.
+    const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
+    return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
+}
+const sizeOf = (items) => (0,words/* figure */.vP)(items.length);
+function overview(rows) {
+    const having = (wanted) => rows.filter(({ status }) => status === wanted);
+    const [clean, drifted] = [having('clean'), having('drifted')];
+    const accepted = drifted.filter(({ issue }) => issue?.closed?.dismissed);
+    const waiting = drifted.filter(({ issue }) => !issue);
+    const notes = [
+        ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${sizeOf(accepted)}.`] : []),
+        ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${sizeOf(waiting)}.`] : []),
+    ];
+    // Rounded down, so that 100% means all.
+    const share = Math.floor((100 * clean.length) / rows.length);
+    return [
+        (0,src_document/* paragraph */.FY)((0,src_document/* strong */.ko)(`${share}% clean`), `: ${sizeOf(clean)} of ${(0,words/* count */.U9)(rows.length, 'state')}.`),
+        (0,src_document/* table */.tp)(['Clean', 'Drifted', 'Plan fails', 'Unknown'], [[clean, drifted, having('failed'), having('unknown')].map(sizeOf)]),
+        (0,src_document/* bullets */.e5)(notes),
+    ];
+}
+function chart(drifted) {
+    const groups = (0,collections/* groupBy */.$z)(drifted, ({ cause }) => cause);
+    const slices = Object.entries(CAUSES).flatMap(([cause, { name }]) => {
+        const size = groups.get(cause)?.length;
+        return size ? [`  "${cause}: ${name}" : ${size}`] : [];
+    });
+    return (0,src_document/* codeBlock */.DV)(['pie showData', ...slices].join('\n'), 'mermaid');
+}
+function byOwner(rows) {
+    const shares = rows.flatMap((row) => (row.state.owners.length ? row.state.owners : ['']).map((owner) => ({ owner, row })));
+    const lines = [...(0,collections/* groupBy */.$z)(shares, ({ owner }) => owner.toLowerCase()).values()]
+        .map((group) => ({ group, drifted: group.filter(({ row }) => row.status === 'drifted') }))
+        .filter(({ drifted }) => drifted.length > 0)
+        .sort((a, b) => b.drifted.length - a.drifted.length)
+        .map(({ group, drifted }) => {
+        const [oldest] = drifted
+            .flatMap(({ row }) => (row.issue && !row.issue.closed ? [row.issue] : []))
+            .sort((a, b) => Date.parse(a.record.since) - Date.parse(b.record.since));
+        const since = oldest ? [dateOf(oldest.record.since), ' ', (0,src_document/* issueLink */.MN)(oldest.number)] : '';
+        return [group[0].owner ? (0,src_document/* code */.aY)(group[0].owner) : 'No owner', sizeOf(drifted), sizeOf(group), since];
+    });
+    return (0,src_document/* table */.tp)(['Owner', 'Drifted', 'States', 'Oldest open drift'], lines);
+}
+function heldBack(rows) {
+    const lines = rows.flatMap(({ state, issue }) => (issue?.record.held ?? []).map(({ number, title }) => [
+        [(0,src_document/* issueLink */.MN)(number), ' ', (0,src_document/* code */.aY)(title)],
+        [(0,src_document/* code */.aY)(state.id), issue ? [' ', (0,src_document/* issueLink */.MN)(issue.number)] : []],
+    ]));
+    return (0,src_document/* section */.uW)('Updates held back', (0,src_document/* table */.tp)(['Update', 'Held by'], lines));
+}
+/** A module's resource is the same change under any name for the call, and with any instance key. */
+function likeness({ address, action, attributes }) {
+    const general = (0,resources/* withoutInstanceKeys */.Gk)(address).replace(/^(?:module\.[^.]+\.)+/, 'module.*.');
+    return { address: general, action, attributes: attributes.toSorted() };
+}
+function sharedChanges(drifted) {
+    const sightings = drifted.flatMap((row) => row.changes.map((change) => ({ row, change: likeness(change) })));
+    const lines = [...(0,collections/* groupBy */.$z)(sightings, ({ change }) => JSON.stringify(change))]
+        .sort((0,collections.by)(([key]) => key))
+        .map(([, group]) => ({ change: group[0].change, rows: (0,collections/* unique */.Am)(group.map(({ row }) => row)) }))
+        .filter(({ rows }) => rows.length >= SHARED_BY)
+        .sort((a, b) => b.rows.length - a.rows.length)
+        .slice(0, MOST_ROWS)
+        .map(({ change, rows }) => {
+        const examples = rows.slice(0, 3).map(({ state }) => (0,src_document/* code */.aY)(state.id));
+        return [...changeCells(change), sizeOf(rows), (0,src_document/* joined */.oR)(examples)];
+    });
+    return (0,src_document/* section */.uW)('Changes that many states share', (0,src_document/* paragraph */.FY)('One fix, often in a module, may clear them all.'), (0,src_document/* table */.tp)(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines));
+}
+
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/triage-sweep.ts
+
 
 
 
@@ -11298,27 +11070,27 @@ function placeOf({ observation: { kind, problem }, move, release }) {
 const SPARE_REQUESTS = 100;
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
 async function triageSweep(facts, triage) {
-    const survey = surveyOf(facts);
-    if (!survey.span) {
+    const results = sweepResults(facts);
+    if (!results.span) {
         const sentence = `There is no plan report for ${(0,words/* shortSha */.Fu)(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
-        return outcomeOf({ ...accountOf(survey, []), sentences: [sentence], failed: true });
+        return outcomeOf({ ...summaryOf(results, []), sentences: [sentence], failed: true });
     }
     const writer = new IssueWriter(triage);
     const { tracker, budget } = writer;
     await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
     await tracker.readHistoryFor([DASHBOARD]);
-    if (isOutdated(survey, ranked(tracker.issuesOf(DASHBOARD))[0])) {
+    if (isOutdated(results, ranked(tracker.issuesOf(DASHBOARD))[0])) {
         const sentence = 'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
         triage.log.warning(sentence);
-        return outcomeOf({ ...accountOf(survey, []), sentences: [sentence] });
+        return outcomeOf({ ...summaryOf(results, []), sentences: [sentence] });
     }
-    const observations = observeSweep(survey, tracker.current());
+    const observations = observeSweep(results, tracker.current());
     await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
     budget.reserve(1);
     const issues = await writer.carryOut(decideSweep(observations, tracker.issuesOf), SPARE_REQUESTS);
     // Last, since it links to the issues.
     budget.reserve(0);
-    const plans = decideSweep([observeDashboard(survey, survey.span.last, tracker.issuesOf)], tracker.issuesOf);
+    const plans = decideSweep([observeDashboard(results, results.span.last, tracker.issuesOf)], tracker.issuesOf);
     const dashboard = await writer.carryOut(plans);
     const progress = {
         done: [...issues.done, ...dashboard.done],
@@ -11326,16 +11098,16 @@ async function triageSweep(facts, triage) {
         refusals: [...issues.refusals, ...dashboard.refusals],
         stoppedBy: issues.stoppedBy ?? dashboard.stoppedBy,
     };
-    return outcomeOf({ ...accountOf(survey, tracker.current()), progress, dryRun: triage.options['dry-run'] });
+    return outcomeOf({ ...summaryOf(results, tracker.current()), progress, dryRun: triage.options['dry-run'] });
 }
-function accountOf({ facts, findings, missing, outages, single }, issues) {
+function summaryOf({ facts, findings, missing, outages, single }, issues) {
     const ids = new Set(facts.states.map(({ id }) => (0,states_ids/* canonicalId */.iS)(id)));
     const open = issues
         .filter(({ closed, record }) => !closed && (record.kind === 'drift' || record.kind === 'failure'))
         .map(({ record }) => record.key);
     const waiting = new Set(open.map(states_ids/* canonicalId */.iS).filter((id) => facts.outdated?.has(id))).size;
     const lost = open.filter((id) => !ids.has((0,states_ids/* canonicalId */.iS)(id)) && !isGone(id, facts));
-    const unknown = [...new Set([...missing, ...lost])];
+    const unknown = (0,collections/* unique */.Am)([...missing, ...lost]);
     const failing = [...outages.values()].flat().length;
     const drifted = findings.filter(({ drift }) => drift).length;
     const elsewhere = facts.reports.filter(({ commit }) => commit !== facts.commit).length;
@@ -11352,17 +11124,13 @@ function accountOf({ facts, findings, missing, outages, single }, issues) {
         elsewhere > 0 && `Passed over ${(0,words/* count */.U9)(elsewhere, 'report')} not made for ${(0,words/* shortSha */.Fu)(facts.commit)}.`,
     ].filter((note) => note !== false);
     return {
-        sentences: [
-            `${drifted.toLocaleString('en-US')} of ${(0,words/* count */.U9)(findings.length, 'state')} drifted.`,
-            ...faults,
-            ...notes,
-        ],
+        sentences: [`${(0,words/* figure */.vP)(drifted)} of ${(0,words/* count */.U9)(findings.length, 'state')} drifted.`, ...faults, ...notes],
         failed: faults.length > 0,
-        details: [...listed('Unknown', unknown), ...listed('Unreadable', facts.unreadable)],
+        details: [
+            ...(0,src_document/* section */.uW)('Unknown', (0,src_document/* bullets */.e5)(unknown.map(src_document/* code */.aY))),
+            ...(0,src_document/* section */.uW)('Unreadable', (0,src_document/* bullets */.e5)(facts.unreadable.map(src_document/* code */.aY))),
+        ],
     };
-}
-function listed(title, items) {
-    return items.length > 0 ? [(0,src_document/* heading */.R_)(title), (0,src_document/* bullets */.e5)(items.map(src_document/* code */.aY))] : [];
 }
 
 ;// CONCATENATED MODULE: ./packages/jobs/src/triage/run.ts
@@ -11377,22 +11145,21 @@ function listed(title, items) {
 
 
 
-
 async function run(inputs, context) {
-    const { env, log } = context;
-    if ((0,src_event/* readEvent */.j)(env).mergeGroup && inputs['pull-request'] === undefined)
+    const { log } = context;
+    if ((0,pull_request_context/* eventOf */.A)(context).mergeGroup && inputs['pull-request'] === undefined)
         return untouched('A merge queue is left alone.');
     const folder = (0,reports_folder/* reportsFolder */.U)(inputs.reports, context);
     if (!folder)
         throw new errors/* UserError */.yo('Input "reports" is required here: name the folder that the plans wrote to.');
-    const opened = await (0,pull_request/* openPullRequest */.Hw)(inputs, context);
+    const opened = await (0,pull_request_open/* openPullRequest */.Hw)(inputs, context);
     if (!opened)
         return sweep((0,report_files/* readReports */.oh)(folder), inputs, context);
     const { github, pullRequest, head } = opened;
-    const aside = whyLeaveAlone(opened, inputs.authors);
+    const aside = (0,pull_request_open/* whyLeaveAlone */.ry)(opened, inputs.authors);
     if (aside)
         return untouched(aside);
-    if ((0,superseded/* wasSuperseded */.o)(env, head))
+    if ((0,superseded/* supersededHead */.p)(context, head))
         return untouched('An earlier step moved the head. The run for that commit takes over.');
     const facts = await gatherPullRequest(opened, (0,report_files/* readReports */.oh)(folder), inputs.tool, context);
     const tracked = pullRequest.base.branch === (inputs.branch ?? (await (0,merge_settings/* defaultBranch */.OR)(github)));
@@ -11400,7 +11167,7 @@ async function run(inputs, context) {
 }
 async function sweep(reports, inputs, context) {
     const { log } = context;
-    const github = await (0,pull_request/* connectToGitHub */.tZ)(inputs, context);
+    const github = await (0,pull_request_open/* connectToGitHub */.tZ)(inputs, context);
     const tracked = inputs.branch ?? (await (0,merge_settings/* defaultBranch */.OR)(github));
     const facts = await gatherSweep(reports, { github, branch: tracked }, context);
     const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
@@ -11414,114 +11181,145 @@ async function sweep(reports, inputs, context) {
 
 /***/ }),
 
-/***/ 8518:
+/***/ 7772:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Gd: () => (/* binding */ newestFitting),
-/* harmony export */   P_: () => (/* binding */ joinConstraints),
-/* harmony export */   WD: () => (/* binding */ isConstraint),
-/* harmony export */   ib: () => (/* binding */ satisfies),
-/* harmony export */   lF: () => (/* binding */ isVersion)
+/* harmony export */   EP: () => (/* binding */ lacksQuotes),
+/* harmony export */   Jr: () => (/* binding */ addressMatcher),
+/* harmony export */   PF: () => (/* binding */ resourceMatcher),
+/* harmony export */   ov: () => (/* binding */ looksLikeList)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9796);
+/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6626);
+/* harmony import */ var _core_wildcards__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(8210);
+/* harmony import */ var _resources_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4606);
 
-// In the order that Terraform lists the terms of one version. `~> 1.2.3` frees the patch, and `~> 1.2` the minor.
-const OPERATORS = ['>', '>=', '=', '~>patch', '~>minor', '<=', '<', '!='];
-const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
-function isVersion(text) {
-    return VERSION.test(text);
+
+
+const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
+/**
+ * A pattern that names a resource or a module covers all that is in it, as with `-target`.
+ * `TYPE` and `TYPE.*` cover that type at any depth.
+ */
+function resourceMatcher(patterns) {
+    const matchesAddress = addressMatcher(patterns);
+    const matchesType = addressMatcher(patterns.flatMap((pattern) => NAMES_A_TYPE.exec(pattern)?.[1] ?? []));
+    return (address) => {
+        const type = (0,_resources_js__WEBPACK_IMPORTED_MODULE_1__/* .typeOf */ .QP)(address);
+        return (type !== undefined && matchesType(type)) || (0,_resources_js__WEBPACK_IMPORTED_MODULE_1__/* .enclosingAddresses */ .$)(address).some(matchesAddress);
+    };
 }
-function isConstraint(text) {
-    return parseTerms(text) !== undefined;
+/** An address has spaces and quotes only in its keys, and starts with none. A star can lead into a key or out of one. */
+function looksLikeList(pattern) {
+    return /^\[|^[^[*]*[\s"']|[\s"'][^\]*]*$/.test(pattern);
 }
-/** Whether Terraform would accept this version of a provider. What it could not read is never accepted. */
-function satisfies(version, constraint) {
-    const [candidate, terms] = [parseVersion(version), parseTerms(constraint)];
-    if (!candidate || !terms)
-        return false;
-    // Only an exact pin selects a prerelease.
-    if (candidate.prerelease && !terms.some(({ operator }) => operator === '='))
-        return false;
-    return terms.every((term) => allows(term, candidate));
+function lacksQuotes(pattern) {
+    return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
 }
-function newestFitting(versions, constraint) {
-    const fitting = versions.flatMap((text) => {
-        const version = parseVersion(text);
-        return version && satisfies(text, constraint) ? { text, version } : [];
-    });
-    return fitting.sort((a, b) => compare(b.version, a.version))[0]?.text;
-}
-/** The one spelling that Terraform accepts in a lock file for all of these together. Empty if they allow anything. */
-function joinConstraints(constraints) {
-    const terms = constraints.flatMap((constraint) => parseTerms(constraint) ?? []);
-    const rank = (term) => OPERATORS.indexOf(term.operator);
-    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .A)(terms.sort((a, b) => compare(a.boundary, b.boundary) || rank(a) - rank(b)).map(formatTerm)).join(', ');
-}
-function parseVersion(text) {
-    const [, major, minor = 0, patch = 0, prerelease = '', metadata = ''] = VERSION.exec(text) ?? [];
-    if (major === undefined)
-        return undefined;
-    return { numbers: [Number(major), Number(minor), Number(patch)], prerelease, metadata };
-}
-function parseTerms(constraint) {
-    if (constraint.trim() === '')
-        return [];
-    const terms = constraint.split(',').map(parseTerm);
-    return terms.every((term) => term !== undefined) ? terms : undefined;
-}
-function parseTerm(text) {
-    const [, sign = '=', version = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
-    const name = sign === '~>' ? `~>${/^\d+\.\d+\.\d/.test(version) ? 'patch' : 'minor'}` : sign;
-    const [operator, boundary] = [OPERATORS.find((known) => known === name), parseVersion(version)];
-    return operator && boundary && { operator, boundary };
-}
-function formatTerm({ operator, boundary: { numbers, prerelease, metadata } }) {
-    const digits = numbers.slice(0, operator === '~>minor' ? 2 : 3).join('.');
-    const version = digits + (prerelease && `-${prerelease}`) + (metadata && `+${metadata}`);
-    return operator === '=' ? version : `${operator.slice(0, 2)} ${version}`;
-}
-function allows({ operator, boundary }, version) {
-    const order = compare(version, boundary);
-    const shares = (parts) => boundary.numbers.slice(0, parts).every((number, index) => number === version.numbers[index]);
-    return {
-        '>': order > 0,
-        '>=': order >= 0,
-        '=': order === 0,
-        '~>patch': order >= 0 && shares(2),
-        '~>minor': order >= 0 && shares(1),
-        '<=': order <= 0,
-        '<': order < 0,
-        '!=': order !== 0,
-    }[operator];
-}
-function compare(a, b) {
-    const difference = a.numbers.map((number, index) => number - (b.numbers[index] ?? 0)).find(Boolean);
-    if (difference)
-        return difference;
-    if (!a.prerelease || !b.prerelease)
-        return Number(!a.prerelease) - Number(!b.prerelease);
-    return comparePrereleases(a.prerelease.split('.'), b.prerelease.split('.'));
-}
-/** Part by part: numbers by value and before words, as in semantic versioning. */
-function comparePrereleases(a, b) {
-    const key = (parts) => parts.map((part) => part.replace(/^\d+$/, (n) => n.padStart(20))).join('\0');
-    return key(a) < key(b) ? -1 : Number(key(a) > key(b));
+/** Matches whole addresses. `*` matches anything, dots too. Every other character, brackets too, is itself. */
+function addressMatcher(patterns) {
+    const expressions = patterns.map((pattern) => (0,_core_wildcards__WEBPACK_IMPORTED_MODULE_2__/* .piecesInOrder */ .v)(pattern.split('*').map(_core_globs__WEBPACK_IMPORTED_MODULE_0__/* .escapeRegExp */ .Nt)));
+    return (address) => expressions.some((expression) => expression.test(address));
 }
 
 
 /***/ }),
 
-/***/ 4879:
+/***/ 4606:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   G: () => (/* binding */ generatedRequirements)
+/* harmony export */   $: () => (/* binding */ enclosingAddresses),
+/* harmony export */   DI: () => (/* binding */ callsAround),
+/* harmony export */   Gk: () => (/* binding */ withoutInstanceKeys),
+/* harmony export */   QP: () => (/* binding */ typeOf),
+/* harmony export */   fM: () => (/* binding */ placeInCall),
+/* harmony export */   oq: () => (/* binding */ keysOnTheWay),
+/* harmony export */   p: () => (/* binding */ escapeHcl),
+/* harmony export */   tl: () => (/* binding */ withNameSuffix),
+/* harmony export */   ux: () => (/* binding */ within)
 /* harmony export */ });
-/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(4179);
-/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8758);
-/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1911);
-/* harmony import */ var _requirements_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(3220);
+const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
+function stepsOf(address) {
+    return [...address.matchAll(STEP)].map(([, name = '', key = '']) => ({ name, key }));
+}
+function join(steps) {
+    return steps.map(({ name, key }) => name + key).join('.');
+}
+/** The type of a managed resource, at any depth. */
+function typeOf(address) {
+    const names = stepsOf(address).map(({ name }) => name);
+    const own = names.slice(names.findIndex((name, index) => index % 2 === 0 && name !== 'module'));
+    return own.length === 2 && own[0] !== 'output' ? own[0] : undefined;
+}
+/** The address, its resource and each module around it: with and without its own key, and those on the way. */
+function enclosingAddresses(address) {
+    return stepsOf(address).flatMap(({ name, key }, index, steps) => {
+        if (index % 2 === 0 && index < steps.length - 1)
+            return [];
+        const keyed = join([...steps.slice(0, index), { name, key: '' }]);
+        return [keyed, withoutInstanceKeys(keyed)].flatMap((way) => [way, way + key]);
+    });
+}
+/** The calls that an address lies within, outermost first and without keys. */
+function callsAround(address) {
+    const [modules = ''] = /^(module\.[^.]+\.)*/.exec(withoutInstanceKeys(address)) ?? [];
+    return [...modules.matchAll(/module\.[^.]+/g)].map(({ 0: call, index }) => modules.slice(0, index) + call);
+}
+/** The same instance of a resource with another name. */
+function withNameSuffix(address, suffix) {
+    const steps = stepsOf(address);
+    return join(steps.map((step, index) => (index === steps.length - 1 ? { ...step, name: step.name + suffix } : step)));
+}
+/** Where an address lies within a call, which is named without keys. The empty call is the root module. */
+function placeInCall(call, address) {
+    const steps = stepsOf(address);
+    const depth = stepsOf(call).length;
+    const instance = join(steps.slice(0, depth));
+    return withoutInstanceKeys(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
+}
+function within(instance, relative) {
+    return instance ? `${instance}.${relative}` : relative;
+}
+/** The key of each call on the way to a module instance, as HCL. */
+function keysOnTheWay(instance) {
+    return stepsOf(instance)
+        .filter((_, index) => index % 2 === 1)
+        .map(({ key }) => key.slice(1, -1) || undefined);
+}
+/** Text as it stands between the quotes of an HCL string, and so of an instance key. */
+function escapeHcl(text) {
+    return JSON.stringify(text)
+        .slice(1, -1)
+        .replace(/([$%])\{/g, '$1$1{');
+}
+/** `module.a["x"].aws_vpc.b[0]` becomes `module.a.aws_vpc.b`. */
+function withoutInstanceKeys(address) {
+    return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
+}
+
+
+/***/ }),
+
+/***/ 9798:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   G: () => (/* binding */ generatedRequirements),
+/* harmony export */   r: () => (/* binding */ declaredRequirements)
+/* harmony export */ });
+/* harmony import */ var _core_file_index__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(4654);
+/* harmony import */ var _core_tools__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5490);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5115);
+/* harmony import */ var _hcl_parser_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4903);
+/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7364);
+/* harmony import */ var _terragrunt_files_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4362);
+/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7124);
+/* harmony import */ var _requirements_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(3220);
+
+
+
+
 
 
 
@@ -11529,11 +11327,30 @@ function comparePrereleases(a, b) {
 /** What the files that a Terragrunt unit generates require, where their contents can be worked out. */
 async function generatedRequirements(tree, unit) {
     const files = [];
-    for (const { path, contents } of await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__/* .generatedFiles */ .R)(tree, unit)) {
-        if (path && contents && (0,_modules_file_names_js__WEBPACK_IMPORTED_MODULE_3__/* .isModuleFile */ .LQ)(path))
-            files.push({ path, body: await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__/* .parseFile */ .C)(contents, path) });
+    for (const { path, text } of await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_5__/* .generatedFiles */ .Ro)(tree, unit)) {
+        if ((0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_1__/* .isModuleFile */ .LQ)(path))
+            files.push({ path, body: await (0,_hcl_parser_js__WEBPACK_IMPORTED_MODULE_2__/* .parseFile */ .CJ)(text, path) });
     }
-    return (0,_requirements_js__WEBPACK_IMPORTED_MODULE_2__/* .requirementsOf */ .CG)({ files });
+    return (0,_requirements_js__WEBPACK_IMPORTED_MODULE_6__/* .requirementsOf */ .CG)({ files });
+}
+/** What the repository's own code requires of some roots, under either tool. It is not `complete` if other code may add to it. */
+async function declaredRequirements(tree, roots) {
+    const index = await _core_file_index__WEBPACK_IMPORTED_MODULE_0__/* .FileIndex */ .r.of(tree);
+    const units = roots.filter((root) => (0,_terragrunt_files_js__WEBPACK_IMPORTED_MODULE_4__/* .unitFileIn */ .M)(index, root));
+    const [requirements, directories] = [[], [...roots]];
+    for (const unit of units) {
+        requirements.push(...(await generatedRequirements(tree, unit)));
+        directories.push(...(0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_5__/* .localSourcesOf */ .Do)(await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_5__/* .readUnit */ .H_)(tree, unit)));
+    }
+    let complete = units.length === 0;
+    for (const tool of _core_tools__WEBPACK_IMPORTED_MODULE_7__/* .TOOLS */ .I) {
+        for (const directory of directories) {
+            const local = await (0,_requirements_js__WEBPACK_IMPORTED_MODULE_6__/* .localRequirements */ .qi)((0,_modules_load_js__WEBPACK_IMPORTED_MODULE_3__/* .moduleLoader */ .S)(tree, tool), directory);
+            requirements.push(...local.requirements);
+            complete &&= local.complete && local.remoteModules.length === 0;
+        }
+    }
+    return { requirements, complete };
 }
 
 
@@ -11543,43 +11360,49 @@ async function generatedRequirements(tree, unit) {
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   EU: () => (/* binding */ shortName),
-/* harmony export */   HX: () => (/* binding */ DEFAULT_HOST),
 /* harmony export */   JC: () => (/* binding */ platformCount),
+/* harmony export */   LN: () => (/* binding */ lockFileOf),
 /* harmony export */   RW: () => (/* binding */ withProviders),
 /* harmony export */   X6: () => (/* binding */ emptyLockFile),
 /* harmony export */   hi: () => (/* binding */ parseLockFile),
+/* harmony export */   j4: () => (/* binding */ readableBlocks),
 /* harmony export */   l7: () => (/* binding */ releaseOf)
 /* harmony export */ });
-/* harmony import */ var _core_edits__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2988);
+/* harmony import */ var _core_edits__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(2988);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _hcl_parse_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1561);
-/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(41);
-/* harmony import */ var _constraints_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(8518);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2109);
+/* harmony import */ var _core_tools__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(5490);
+/* harmony import */ var _addresses_providers_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2641);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5115);
+/* harmony import */ var _hcl_parser_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4903);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(41);
+/* harmony import */ var _versions_constraints_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9228);
 
 
 
 
 
-/** Where each program finds a provider whose source names no host. */
-const DEFAULT_HOST = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
+
+
+
+
 async function parseLockFile(text, file) {
-    const providers = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .blocksOf */ .SH)(await (0,_hcl_parse_js__WEBPACK_IMPORTED_MODULE_1__/* .parseHcl */ .z)(text, file), 'provider').map((block) => readBlock(block, file));
+    const providers = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .blocksOf */ .SH)(await (0,_hcl_parser_js__WEBPACK_IMPORTED_MODULE_4__/* .parseHcl */ .z4)(text, file), 'provider').map((block) => readBlock(block, file));
     const seen = new Set();
     for (const { address, span } of providers) {
         if (seen.has(address))
             throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`${address} is locked twice. Remove one.`, { file, line: span.line });
         seen.add(address);
     }
-    const tools = ['tofu', 'terraform'];
+    const tools = _core_tools__WEBPACK_IMPORTED_MODULE_6__/* .TOOLS */ .I.toReversed();
     const writer = tools.find((tool) => text.includes(`maintained automatically by "${tool} init"`)) ??
-        tools.find((tool) => providers.some(({ address }) => address.startsWith(`${DEFAULT_HOST[tool]}/`)));
+        tools.find((tool) => providers.some(({ address }) => address.startsWith(`${_addresses_providers_js__WEBPACK_IMPORTED_MODULE_2__/* .DEFAULT_HOST */ .HX[tool]}/`)));
     return { text, providers, writer };
 }
 function readBlock(block, file) {
     const { start, end, line } = block;
     const refuse = (problem) => {
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`This provider block ${problem}. Mend it, or remove it to have it locked anew.`, {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`This provider block ${problem}. Correct it, or remove it to have it locked anew.`, {
             file,
             line,
         });
@@ -11587,22 +11410,18 @@ function readBlock(block, file) {
     const address = block.labels.join(' ').toLowerCase();
     if (!/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(address))
         refuse('needs an address of the form HOST/NAMESPACE/TYPE');
-    const version = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'version')) ?? '';
-    if (!(0,_constraints_js__WEBPACK_IMPORTED_MODULE_3__/* .isVersion */ .lF)(version))
+    const version = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .attributeOf */ .w4)(block, 'version')) ?? '';
+    if (!(0,_versions_constraints_js__WEBPACK_IMPORTED_MODULE_7__/* .isVersion */ .lF)(version))
         refuse('needs a version such as "1.2.3"');
-    const constraints = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'constraints')) ?? '';
-    const list = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'hashes');
+    const constraints = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .attributeOf */ .w4)(block, 'constraints')) ?? '';
+    const list = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .attributeOf */ .w4)(block, 'hashes');
     const items = list?.kind === 'list' ? list.items : list ? refuse('needs a list as its hashes') : [];
-    const hashes = items.map((item) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(item) ?? refuse('has a hash that is not a string'));
+    const hashes = items.map((item) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .stringOf */ .Je)(item) ?? refuse('has a hash that is not a string'));
     return { address, version, constraints, hashes, span: { start, end, line } };
 }
 function emptyLockFile(writer) {
     const text = `# This file is maintained automatically by "${writer} init".\n# Manual edits may be lost in future updates.\n`;
     return { text, providers: [], writer };
-}
-/** Its address as people write it. */
-function shortName({ address }) {
-    return address.replace(/^registry\.(terraform\.io|opentofu\.org)\//, '');
 }
 /** Each `h1:` hash is that of one platform, though nothing tells which. */
 function platformCount({ hashes }) {
@@ -11610,7 +11429,7 @@ function platformCount({ hashes }) {
 }
 /** Replaces or adds these providers' blocks, in the file's own line endings. The rest stays byte for byte. */
 function withProviders({ text, providers }, wanted) {
-    const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+    const newline = (0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .lineBreakOf */ .n_)(text);
     const gap = newline + newline;
     const sorted = wanted.toSorted((a, b) => (comesBefore(a, b) ? -1 : 1));
     const edits = sorted.map((provider) => {
@@ -11620,18 +11439,12 @@ function withProviders({ text, providers }, wanted) {
             return { ...old.span, text: block };
         const previous = providers.findLast((other) => comesBefore(other, provider));
         if (previous)
-            return insertion(endOfLine(text, previous.span.end), gap + block);
+            return (0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .insertAt */ .PT)((0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .endOfLine */ .vT)(text, previous.span.end), gap + block);
         const [first] = providers;
-        return first ? insertion(first.span.start, block + gap) : insertion(text.trimEnd().length, gap + block);
+        return first ? (0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .insertAt */ .PT)(first.span.start, block + gap) : (0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .insertAt */ .PT)(text.trimEnd().length, gap + block);
     });
     // An insertion goes before a replacement that starts at the same place.
-    return (0,_core_edits__WEBPACK_IMPORTED_MODULE_4__/* .applyEdits */ .c)(text, edits.sort((a, b) => a.end - b.end));
-}
-function insertion(position, text) {
-    return { start: position, end: position, text };
-}
-function endOfLine(text, position) {
-    return position + text.slice(position).search(/\r?\n|$/);
+    return (0,_core_edits__WEBPACK_IMPORTED_MODULE_8__/* .applyEdits */ .ct)(text, edits.sort((a, b) => a.end - b.end));
 }
 /** By host, then namespace, then type: `acme/x` comes before `acme-labs/x`. */
 function comesBefore(a, b) {
@@ -11645,7 +11458,15 @@ function blockLines({ address, version, constraints, hashes }) {
     return [`provider "${address}" {`, ...selection, '  hashes = [', ...list, '  ]', '}'];
 }
 function releaseOf(block) {
-    return `${shortName(block)} ${block.version}`;
+    return `${(0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_2__/* .shortName */ .EU)(block)} ${block.version}`;
+}
+/** A lock file that is missing, or that Terraform would reject, locks nothing. */
+async function readableBlocks(text) {
+    return (text ? (await (0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .unless */ .NJ)(_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo, parseLockFile(text, _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .LOCK_FILE */ .FI)))?.providers : undefined) ?? [];
+}
+/** The file that holds a root's lock: several roots may link to one. */
+function lockFileOf(index, root) {
+    return index.realFile((0,_core_paths__WEBPACK_IMPORTED_MODULE_1__/* .childOf */ .GG)(root, _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .LOCK_FILE */ .FI)) ?? (0,_core_paths__WEBPACK_IMPORTED_MODULE_1__/* .childOf */ .GG)(root, _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .LOCK_FILE */ .FI);
 }
 
 
@@ -11655,16 +11476,15 @@ function releaseOf(block) {
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   j: () => (/* binding */ readableBlocks),
 /* harmony export */   o: () => (/* binding */ lockedVersions)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(9796);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(2497);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9796);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(2497);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(2109);
 /* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6842);
-/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9659);
-/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4179);
-/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9310);
+/* harmony import */ var _addresses_providers_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2641);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5115);
+/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9310);
 
 
 
@@ -11674,34 +11494,22 @@ function releaseOf(block) {
 
 /** The versions that a tree locks, in any lock file. Nothing is read before the first question. */
 function lockedVersions(openTree) {
-    let texts;
-    const read = async () => {
+    const texts = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .once */ .Oo)(async () => {
         const tree = await openTree();
-        const files = [...(await tree.files()).keys()].filter((file) => (0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__/* .nameOf */ .Vb)(file) === _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__/* .LOCK_FILE */ .FI);
-        return (0,_core_collections__WEBPACK_IMPORTED_MODULE_5__/* .unique */ .A)((await (0,_core_tree__WEBPACK_IMPORTED_MODULE_1__/* .readMany */ .co)(tree, files)).values());
-    };
-    const blocksOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_6__/* .memoized */ .x)(readableBlocks);
-    return (0,_core_memoized__WEBPACK_IMPORTED_MODULE_6__/* .memoized */ .x)(async (provider) => {
+        const files = [...(await tree.files()).keys()].filter((file) => (0,_core_paths__WEBPACK_IMPORTED_MODULE_0__/* .nameOf */ .Vb)(file) === _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .LOCK_FILE */ .FI);
+        return (0,_core_collections__WEBPACK_IMPORTED_MODULE_6__/* .unique */ .Am)((await (0,_core_tree__WEBPACK_IMPORTED_MODULE_1__/* .readMany */ .co)(tree, files)).values());
+    });
+    const blocksOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .memoized */ .x)(_lock_file_js__WEBPACK_IMPORTED_MODULE_4__/* .readableBlocks */ .j4);
+    return (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .memoized */ .x)(async (provider) => {
         const versions = new Set();
-        for (const text of await (texts ??= read())) {
+        for (const text of await texts()) {
             for (const block of text.toLowerCase().includes(provider) ? await blocksOf(text) : []) {
-                if ((0,_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .shortName */ .EU)(block) === provider)
+                if ((0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_2__/* .shortName */ .EU)(block) === provider)
                     versions.add(block.version);
             }
         }
         return [...versions];
     });
-}
-/** A lock file that Terraform would reject locks nothing. */
-async function readableBlocks(text = '') {
-    try {
-        return (await (0,_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .parseLockFile */ .hi)(text, _modules_file_names_js__WEBPACK_IMPORTED_MODULE_4__/* .LOCK_FILE */ .FI)).providers;
-    }
-    catch (error) {
-        if (error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo)
-            return [];
-        throw error;
-    }
 }
 
 
@@ -11716,16 +11524,14 @@ async function readableBlocks(text = '') {
 /* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(9796);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
 /* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(2497);
-/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6842);
-/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(41);
-/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9659);
-/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7364);
-/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(8758);
-/* harmony import */ var _versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(6662);
-/* harmony import */ var _generated_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4879);
-/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9310);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2109);
+/* harmony import */ var _core_tree__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6842);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5115);
+/* harmony import */ var _hcl_parser_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(4903);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(41);
+/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7364);
+/* harmony import */ var _declared_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9798);
 /* harmony import */ var _requirements_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(3220);
-
 
 
 
@@ -11739,12 +11545,12 @@ async function readableBlocks(text = '') {
 
 /** The result takes the states that share one lock file. */
 function requirementChanges(change) {
-    const changed = change.files.map(({ path }) => path).filter((file) => (0,_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f)(file) === 'module');
-    const [readBefore, readAfter] = [sideReader(change.before, changed), sideReader(change.after, changed)];
+    const changed = change.files.map(({ path }) => path).filter((file) => (0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .fileKind */ .h_)(file) === 'module');
+    const [readBefore, readAfter] = [declarationReader(change.before, changed), declarationReader(change.after, changed)];
     return async (states) => {
-        const files = (0,_core_collections__WEBPACK_IMPORTED_MODULE_9__/* .unique */ .A)(states.flatMap(({ changedFiles }) => changedFiles));
-        const kinds = files.map(_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f);
-        const moduleFiles = files.filter((file) => (0,_versions_file_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .terraformFileKind */ .f)(file) === 'module');
+        const files = (0,_core_collections__WEBPACK_IMPORTED_MODULE_9__/* .unique */ .Am)(states.flatMap(({ changedFiles }) => changedFiles));
+        const kinds = files.map(_files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .fileKind */ .h_);
+        const moduleFiles = files.filter((file) => (0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .fileKind */ .h_)(file) === 'module');
         const units = kinds.includes('terragrunt')
             ? states.flatMap(({ path, terragrunt }) => (terragrunt ? path : []))
             : [];
@@ -11764,35 +11570,34 @@ function requirementChanges(change) {
         }
     };
 }
-function sideReader(tree, changed) {
-    let texts;
+function declarationReader(tree, changed) {
+    const texts = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_10__/* .once */ .Oo)(() => (0,_core_tree__WEBPACK_IMPORTED_MODULE_2__/* .readMany */ .co)(tree, changed));
     const readFile = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_10__/* .memoized */ .x)(async (path) => {
-        const text = (await (texts ??= (0,_core_tree__WEBPACK_IMPORTED_MODULE_1__/* .readMany */ .co)(tree, changed))).get(path);
+        const text = (await texts()).get(path);
         if (text === undefined)
             return { requirements: [], calls: [] };
-        const body = await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_4__/* .parseFile */ .C)(text, path);
+        const body = await (0,_hcl_parser_js__WEBPACK_IMPORTED_MODULE_4__/* .parseFile */ .CJ)(text, path);
         // A `provider` block has only a local name, whose source another file may declare.
-        const module = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .blocksOf */ .SH)(body, 'provider').some((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .attributeOf */ .w4)(block, 'version'))
-            ? await (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_3__/* .moduleLoader */ .S)(tree, /\.tofu(\.json)?$/.test(path) ? 'tofu' : 'terraform').module((0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_2__/* .parentOf */ .gN)(path))
+        const module = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .blocksOf */ .SH)(body, 'provider').some((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .attributeOf */ .w4)(block, 'version'))
+            ? await (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_6__/* .moduleLoader */ .S)(tree, (0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .fileHiddenBy */ .QG)(path) ? 'tofu' : 'terraform')((0,_core_paths__WEBPACK_IMPORTED_MODULE_1__/* .parentOf */ .gN)(path))
             : undefined;
         const files = [{ path, body }];
         return {
             requirements: (0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .requirementsIn */ .mV)(files, module?.files ?? files),
-            calls: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_11__/* .blocksOf */ .SH)(body, 'module').map(({ start, end }) => text.slice(start, end)),
+            calls: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_5__/* .blocksOf */ .SH)(body, 'module').map(({ start, end }) => text.slice(start, end)),
         };
     });
     return async (files, units) => {
         const read = await Promise.all(files.map(readFile));
         const requirements = read.flatMap((file) => file.requirements);
         for (const unit of units)
-            requirements.push(...(await (0,_generated_js__WEBPACK_IMPORTED_MODULE_6__/* .generatedRequirements */ .G)(tree, unit)));
+            requirements.push(...(await (0,_declared_js__WEBPACK_IMPORTED_MODULE_7__/* .generatedRequirements */ .G)(tree, unit)));
         return { requirements, calls: read.flatMap(({ calls }) => calls) };
     };
 }
 function differing(before, after) {
-    const [old, now] = [(0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByAddress */ .wo)(before, 'terraform'), (0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByAddress */ .wo)(after, 'terraform')];
-    const altered = [...old.keys(), ...now.keys()].filter((key) => (old.get(key) ?? '') !== (now.get(key) ?? ''));
-    return new Set(altered.map((address) => (0,_lock_file_js__WEBPACK_IMPORTED_MODULE_7__/* .shortName */ .EU)({ address })));
+    const [old, now] = [(0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByName */ .Zs)(before), (0,_requirements_js__WEBPACK_IMPORTED_MODULE_8__/* .constraintsByName */ .Zs)(after)];
+    return new Set([...old.keys(), ...now.keys()].filter((name) => (old.get(name) ?? '') !== (now.get(name) ?? '')));
 }
 
 
@@ -11803,40 +11608,41 @@ function differing(before, after) {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   CG: () => (/* binding */ requirementsOf),
+/* harmony export */   Zs: () => (/* binding */ constraintsByName),
 /* harmony export */   mV: () => (/* binding */ requirementsIn),
 /* harmony export */   qi: () => (/* binding */ localRequirements),
 /* harmony export */   wo: () => (/* binding */ constraintsByAddress)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9796);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(9796);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(41);
-/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4179);
-/* harmony import */ var _constraints_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8518);
-/* harmony import */ var _lock_file_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9310);
+/* harmony import */ var _addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2641);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(41);
+/* harmony import */ var _modules_sources_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9844);
+/* harmony import */ var _modules_walk_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2413);
+/* harmony import */ var _versions_constraints_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9228);
 
 
 
 
 
 
-async function localRequirements(loader, root) {
-    const modules = await loader.withLocalModules(root);
-    const elsewhere = modules.flatMap(({ calls }) => calls).filter(({ directory }) => directory === undefined);
-    const remoteModules = elsewhere.flatMap(({ source, version }) => source === undefined || (0,_modules_file_names_js__WEBPACK_IMPORTED_MODULE_2__/* .isLocalSource */ .Zo)(source) ? [] : { source, version });
-    const hasComputedVersion = elsewhere.some(({ block, version }) => !version && (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'version'));
-    const hasFiles = modules.slice(1).every(({ files }) => files.length > 0);
+
+async function localRequirements(load, directory) {
+    const root = await load(directory);
+    const calls = await (0,_modules_walk_js__WEBPACK_IMPORTED_MODULE_4__/* .walkCalls */ .J)(root, load);
+    const elsewhere = calls.filter(({ called }) => !called).map(({ call }) => call);
+    const remoteModules = elsewhere.flatMap(({ source, version, hasComputedVersion }) => source === undefined || (0,_modules_sources_js__WEBPACK_IMPORTED_MODULE_3__/* .isLocalSource */ .Zo)(source) || hasComputedVersion ? [] : { source, version });
     return {
-        requirements: modules.flatMap(requirementsOf),
+        requirements: [root, ...(0,_modules_walk_js__WEBPACK_IMPORTED_MODULE_4__/* .calledModules */ .t)(calls)].flatMap(requirementsOf),
         remoteModules,
-        complete: hasFiles && !hasComputedVersion && remoteModules.length === elsewhere.length,
+        complete: (0,_modules_walk_js__WEBPACK_IMPORTED_MODULE_4__/* .calledModules */ .t)(calls).every(({ files }) => files.length > 0) && remoteModules.length === elsewhere.length,
     };
 }
 /** The `constraints` line for each provider's address, in a lock file of this program's. */
 function constraintsByAddress(requirements, writer) {
-    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .groupBy */ .$)(requirements, ({ source }) => source.split('/').length === 3 ? source : `${_lock_file_js__WEBPACK_IMPORTED_MODULE_1__/* .DEFAULT_HOST */ .HX[writer]}/${source}`);
-    return new Map([...groups].map(([address, all]) => [address, (0,_constraints_js__WEBPACK_IMPORTED_MODULE_5__/* .joinConstraints */ .P_)(all.map((one) => one.constraint))]));
+    const groups = (0,_core_collections__WEBPACK_IMPORTED_MODULE_5__/* .groupBy */ .$z)(requirements, ({ source }) => source.split('/').length === 3 ? source : `${_addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .DEFAULT_HOST */ .HX[writer]}/${source}`);
+    return new Map([...groups].map(([address, all]) => [address, (0,_versions_constraints_js__WEBPACK_IMPORTED_MODULE_6__/* .joinConstraints */ .P_)(all.map((one) => one.constraint))]));
 }
-const BUILT_IN = 'terraform.io/builtin/terraform';
 const RESOURCE_BLOCKS = ['resource', 'data', 'ephemeral', 'action'];
 /** What one module requires by itself. A name that it does not declare means `hashicorp/NAME`, whatever its caller says. */
 function requirementsOf({ files }) {
@@ -11846,21 +11652,21 @@ function requirementsOf({ files }) {
 function requirementsIn(files, module) {
     const declared = declaredProviders(module);
     const used = usedProviders(files).map(({ name, constraint }) => ({
-        source: declared.get(name)?.source ?? impliedSource(name),
+        source: declared.get(name)?.source ?? (0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .impliedSource */ .cK)(name),
         constraint,
     }));
-    return [...declaredProviders(files).values(), ...used].filter(({ source }) => source !== BUILT_IN);
+    return [...declaredProviders(files).values(), ...used].filter(({ source }) => source !== _addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .BUILT_IN */ .$A);
 }
 /** By local name. Override files come last, and replace whole entries. */
 function declaredProviders(files) {
     const declared = new Map();
     for (const { body, path: file } of files) {
-        const lists = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'terraform').flatMap((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(block, 'required_providers'));
+        const lists = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .blocksOf */ .SH)(body, 'terraform').flatMap((block) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .blocksOf */ .SH)(block, 'required_providers'));
         for (const { name, value, line } of lists.flatMap(({ attributes }) => attributes)) {
-            const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .entryOf */ .Ms)(value, 'source');
+            const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .entryOf */ .Ms)(value, 'source');
             declared.set(name, {
-                source: source ? readSource(source, { file, line }) : impliedSource(name),
-                constraint: readConstraint(value.kind === 'object' ? (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .entryOf */ .Ms)(value, 'version') : value, file),
+                source: source ? readSource(source, { file, line }) : (0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .impliedSource */ .cK)(name),
+                constraint: readConstraint(value.kind === 'object' ? (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .entryOf */ .Ms)(value, 'version') : value, file),
             });
         }
     }
@@ -11870,11 +11676,11 @@ function declaredProviders(files) {
 function usedProviders(files) {
     const used = new Map();
     for (const { body, path: file } of files) {
-        for (const block of [...body.blocks, ...(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(body, 'check').flatMap((check) => check.blocks)]) {
+        for (const block of [...body.blocks, ...(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .blocksOf */ .SH)(body, 'check').flatMap((check) => check.blocks)]) {
             const [label = ''] = block.labels;
             if (block.type === 'provider') {
-                const key = `provider ${label} ${(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'alias')) ?? ''}`;
-                const constraint = readConstraint((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, 'version'), file);
+                const key = `provider ${label} ${(0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'alias')) ?? ''}`;
+                const constraint = readConstraint((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(block, 'version'), file);
                 used.set(key, { name: label, constraint: constraint || (used.get(key)?.constraint ?? '') });
             }
             else if (RESOURCE_BLOCKS.includes(block.type)) {
@@ -11888,20 +11694,15 @@ function usedProviders(files) {
 }
 /** The `aws` of `provider = aws.west`, which JSON spells as a string and OpenTofu may index. */
 function namedProvider(resource) {
-    let reference = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(resource, 'provider');
+    let reference = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .attributeOf */ .w4)(resource, 'provider');
     while (reference?.kind === 'access')
         reference = reference.of;
-    return reference?.kind === 'reference' ? reference.path[0] : (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(reference)?.replace(/[.[].*/, '');
-}
-function impliedSource(name) {
-    return name === 'terraform' ? BUILT_IN : `hashicorp/${name.toLowerCase()}`;
+    return reference?.kind === 'reference' ? reference.path[0] : (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(reference)?.replace(/[.[].*/, '');
 }
 function readSource(expression, location) {
-    const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(expression)?.toLowerCase() ?? '';
+    const source = (0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .withNamespace */ .iY)((0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(expression)) ?? '';
     if (/^([\w.:-]+\/)?[\w-]+\/[\w-]+$/.test(source))
         return source;
-    if (/^[\w-]+$/.test(source))
-        return `hashicorp/${source}`;
     throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('A provider\'s source must be a string such as "hashicorp/aws".', location);
 }
 function readConstraint(expression, file) {
@@ -11909,87 +11710,495 @@ function readConstraint(expression, file) {
         return '';
     // A legacy provider block may hold a bare number.
     const text = expression.kind === 'literal' ? String(expression.value) : undefined;
-    if (text !== undefined && (0,_constraints_js__WEBPACK_IMPORTED_MODULE_5__/* .isConstraint */ .WD)(text))
+    if (text !== undefined && (0,_versions_constraints_js__WEBPACK_IMPORTED_MODULE_6__/* .isConstraint */ .WD)(text))
         return text;
     throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('A provider\'s version must be a constraint such as "~> 5.1".', { file, line: expression.line });
 }
-
-
-/***/ }),
-
-/***/ 3604:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   J: () => (/* binding */ addressMatcher),
-/* harmony export */   o: () => (/* binding */ withoutIgnoredDrift)
-/* harmony export */ });
-/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6626);
-/* harmony import */ var _core_wildcards__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8210);
-
-
-/** Matches whole addresses. `*` matches anything, dots too. Every other character, brackets too, is itself. */
-function addressMatcher(patterns) {
-    const expressions = patterns.map((pattern) => (0,_core_wildcards__WEBPACK_IMPORTED_MODULE_0__/* .piecesInOrder */ .v)(pattern.split('*').map(_core_globs__WEBPACK_IMPORTED_MODULE_1__/* .escapeRegExp */ .Nt)));
-    return (address) => expressions.some((expression) => expression.test(address));
-}
-/**
- * The changes that `ignoreDrift` leaves. A pattern names an address, or an attribute as `ADDRESS.NAME`.
- * Ignoring attributes can silence an update, but never a creation, a replacement or a deletion.
- */
-function withoutIgnoredDrift(changes, patterns = []) {
-    const isIgnored = addressMatcher(patterns);
-    return changes.flatMap((change) => {
-        if (isIgnored(change.address))
-            return [];
-        const attributes = change.attributes.filter((name) => !isIgnored(`${change.address}.${name}`));
-        if (attributes.length === change.attributes.length)
-            return [change];
-        return change.action === 'update' && attributes.length === 0 ? [] : [{ ...change, attributes }];
-    });
+/** The same by short name, for when the program does not matter. */
+function constraintsByName(requirements) {
+    return new Map([...constraintsByAddress(requirements, 'terraform')].map(([address, text]) => [(0,_addresses_providers_js__WEBPACK_IMPORTED_MODULE_1__/* .shortName */ .EU)({ address }), text]));
 }
 
 
 /***/ }),
 
-/***/ 9382:
+/***/ 6571:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Gk: () => (/* binding */ withoutInstanceKeys),
-/* harmony export */   fH: () => (/* binding */ priorAddresses),
-/* harmony export */   q9: () => (/* binding */ configuredResources)
+/* harmony export */   C9: () => (/* binding */ plannedCalls),
+/* harmony export */   G_: () => (/* binding */ isCallOf),
+/* harmony export */   R2: () => (/* binding */ crossingFinder),
+/* harmony export */   bd: () => (/* binding */ callFinder)
 /* harmony export */ });
-/** `module.a["x"].aws_vpc.b[0]` becomes `module.a.aws_vpc.b`. */
-function withoutInstanceKeys(address) {
-    return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
-}
-/** The expressions of each resource in the configuration, by its address without instance keys. */
-function configuredResources(plan) {
-    const resources = new Map();
-    const visit = (module, prefix) => {
-        for (const { address, expressions = {} } of module?.resources ?? [])
-            resources.set(prefix + address, expressions);
-        for (const [name, call] of Object.entries(module?.module_calls ?? {}))
-            visit(call.module, `${prefix}module.${name}.`);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9796);
+/* harmony import */ var _addresses_resources_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4606);
+/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7364);
+/* harmony import */ var _modules_sources_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9844);
+/* harmony import */ var _modules_walk_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(2413);
+/* harmony import */ var _run_tool_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6122);
+/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7124);
+/* harmony import */ var _versions_majors_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9668);
+
+
+
+
+
+
+
+
+/** `tool` is for states whose settings name none. */
+function callFinder(tree, tool) {
+    return async ({ path, settings, terragrunt }) => {
+        const load = (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_0__/* .moduleLoader */ .S)(tree, (0,_run_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .toolOf */ .wS)({ settings }, tool));
+        let root = await load(path);
+        const unitSources = [];
+        for (const source of terragrunt ? (await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_3__/* .readUnit */ .H_)(tree, path)).sources : []) {
+            if (source.kind === 'remote' && source.address)
+                unitSources.push({ address: '', source: source.address });
+            if (source.kind !== 'local' || source.directory === path)
+                continue;
+            const { files, calls } = await load(source.directory);
+            root = { ...root, files: [...files, ...root.files], calls: [...calls, ...root.calls] };
+        }
+        const calls = (await (0,_modules_walk_js__WEBPACK_IMPORTED_MODULE_5__/* .walkCalls */ .J)(root, load, { eachCall: true })).flatMap((site) => {
+            const { source, version, hasComputedVersion: computed } = site.call;
+            const address = [...site.through, site].map(({ call }) => `module.${call.name}`).join('.');
+            return site.called || source === undefined ? [] : { ...site, source, version, computed, address };
+        });
+        return { root, calls, releases: [...calls, ...unitSources] };
     };
-    visit(plan.configuration?.root_module, '');
-    return resources;
 }
-/** The managed resources that the state held once it was refreshed. */
-function priorAddresses(plan) {
-    return managedIn(plan.prior_state?.values?.root_module ?? {});
-}
-function managedIn(module) {
-    const prefix = module.address ? `${module.address}.` : '';
-    const own = (module.resources ?? [])
-        .filter(({ mode }) => mode === 'managed')
-        .map(({ address, index }) => {
-        // Terraform 0.12 leaves the module and the key out of the address.
-        const key = index === undefined || address.endsWith(']') ? '' : `[${JSON.stringify(index)}]`;
-        return (address.startsWith(prefix) ? '' : prefix) + address + key;
+/** The calls of a plan's own configuration, at any depth. */
+function plannedCalls(module, outer = '') {
+    return Object.entries(module?.module_calls ?? {}).flatMap(([name, call]) => {
+        const address = (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_6__/* .within */ .ux)(outer, `module.${name}`);
+        return [
+            { address, source: call.source ?? '', version: call.version_constraint },
+            ...plannedCalls(call.module, address),
+        ];
     });
-    return own.concat((module.child_modules ?? []).flatMap(managedIn));
+}
+function isCallOf({ sources }, { source }) {
+    return sources.some((known) => (0,_modules_sources_js__WEBPACK_IMPORTED_MODULE_1__/* .sameModule */ .BF)(known, source));
+}
+function crossingFinder(change, tool, crosses = _versions_majors_js__WEBPACK_IMPORTED_MODULE_4__/* .mayCross */ .Iy) {
+    const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
+    return async (state, recipe) => crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe, crosses);
+}
+/** A call that is renamed as it is upgraded counts under both names, since a plan deletes under the old one. */
+function crossingCalls(before, after, recipe, crosses) {
+    const gone = before.filter((old) => isCallOf(recipe, old) && !after.some(({ address }) => address === old.address));
+    const addresses = after.flatMap((call) => {
+        const same = before.find(({ address }) => address === call.address);
+        if (!isCallOf(recipe, call) && !(same && isCallOf(recipe, same)))
+            return [];
+        const crossed = (same ? [same] : gone).filter((old) => crosses(old, call, recipe.major));
+        return crossed.flatMap((old) => [call.address, old.address]);
+    });
+    const appearing = after.filter((call) => isCallOf(recipe, call) &&
+        !before.some(({ address }) => address === call.address) &&
+        crosses({ source: '' }, call, recipe.major));
+    return { crossing: (0,_core_collections__WEBPACK_IMPORTED_MODULE_7__/* .unique */ .Am)(addresses), appearing: gone.length > 0 ? [] : appearing.map(({ address }) => address) };
+}
+
+
+/***/ }),
+
+/***/ 4659:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   V: () => (/* binding */ guardPlan),
+/* harmony export */   b: () => (/* binding */ isOnlyCreated)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7772);
+/* harmony import */ var _addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(4606);
+/* harmony import */ var _plan_report_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4558);
+/* harmony import */ var _templates_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9981);
+
+
+
+
+
+
+function guardPlan(plan, { protect = [], expect = [], recipes = [] }) {
+    // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
+    if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial)
+        return [unusable(plan)];
+    const violations = [
+        ...plan.changes.filter(destroys((0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protect))).map(destruction),
+        ...unmetExpectations(plan.changes, expect),
+        ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
+    ];
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .uniqueBy */ .pD)(violations, ({ message }) => message);
+}
+function unmetExpectations(changes, expect) {
+    return expect
+        .map(parseExpectation)
+        .filter((expectation) => !changes.some(meets(expectation)))
+        .map(absence);
+}
+function guardRecipe(changes, recipe, calls) {
+    const isProtected = (0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protectedBy(recipe));
+    // A call that is built from nothing may have had another name, under which the plan deletes what it held.
+    const anyName = calls.some((call) => isOnlyCreated(changes, call));
+    const isProtectedInCall = (address) => (anyName ? [...calls, ...(0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .callsAround */ .DI)(address)] : calls).some((call) => {
+        const place = (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .placeInCall */ .fM)(call, address);
+        return place !== undefined && isProtected(place.relative);
+    });
+    // What the module adopts from outside is deleted at its old address, if no block moves it.
+    const isAdoptable = (0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(recipe.adopt.flatMap(({ to, outside }) => (outside && (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .typeOf */ .QP)(to)) ?? []));
+    return [
+        ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
+        ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
+    ];
+}
+/** Whether a plan creates something in a call, and touches nothing there that exists. */
+function isOnlyCreated(changes, call) {
+    const inside = changes.filter(({ address, action }) => action !== 'read' && (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .placeInCall */ .fM)(call, address));
+    return inside.length > 0 && inside.every(({ action }) => action === 'create');
+}
+/** Judges each instance of a call on its own, by addresses relative to it. */
+function unmetInCall(changes, recipe, call) {
+    const placed = changes.flatMap((change) => {
+        const place = (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .placeInCall */ .fM)(call, change.address);
+        if (!place)
+            return [];
+        const previous = change.previousAddress;
+        const previousAddress = previous && ((0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .placeInCall */ .fM)(call, previous)?.relative ?? previous);
+        return { instance: place.instance, relative: { ...change, address: place.relative, previousAddress } };
+    });
+    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .groupBy */ .$z)(placed, ({ instance }) => instance)].flatMap(([instance, entries]) => {
+        const inside = entries.map(({ relative }) => relative);
+        return recipe.expect
+            .map(parseExpectation)
+            .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)))
+            .map(({ action, pattern }) => absence({ action, pattern: (0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .within */ .ux)(instance, pattern) }));
+    });
+}
+/** All that a recipe moves, forgets or adopts is meant to live on. */
+function protectedBy({ protect, move, forget, forgetDeclared, adopt }) {
+    const templates = [...move.flatMap(({ from, to }) => [from, to]), ...adopt.map(({ to }) => to)];
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_4__/* .unique */ .Am)([...protect, ...forget, ...forgetDeclared, ...templates.map(_templates_js__WEBPACK_IMPORTED_MODULE_3__/* .asPattern */ .xA)]);
+}
+/** Only what the state holds can be moved or forgotten, and whatever the new version drops shows in the plan. */
+function isDue({ action, pattern }, changes, recipe) {
+    if (action !== 'move' && action !== 'forget')
+        return true;
+    const wasHeld = (0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(action === 'move' ? originsOf(pattern, recipe) : [pattern]);
+    return changes.some((change) => ['delete', 'forget'].includes(change.action) && wasHeld(change.previousAddress ?? change.address));
+}
+/** A move that the recipe does not make is the module's own, and comes from a resource of the same type. */
+function originsOf(target, { move }) {
+    const isTarget = (0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([target]);
+    const origins = move.filter(({ to }) => isTarget(to)).map(({ from }) => (0,_templates_js__WEBPACK_IMPORTED_MODULE_3__/* .asPattern */ .xA)(from));
+    return origins.length > 0 ? origins : [(0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_5__/* .typeOf */ .QP)(target) ?? target];
+}
+function parseExpectation(text) {
+    const [, action, pattern = text] = new RegExp(`^(${_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .ACTIONS */ .kl.join('|')})[\\s:]+(.+)$`).exec(text) ?? [];
+    return { action, pattern };
+}
+function meets({ action, pattern }) {
+    const touches = byEitherAddress((0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([pattern]));
+    // A resource that moves and changes too has the action of the change.
+    const isMove = (change) => change.action === 'update' && !!change.previousAddress;
+    return (change) => touches(change) && (!action || change.action === action || (action === 'move' && isMove(change)));
+}
+function destroys(matches) {
+    const touches = byEitherAddress(matches);
+    return (change) => (0,_plan_report_js__WEBPACK_IMPORTED_MODULE_2__/* .isDestructive */ .TI)(change) && touches(change);
+}
+/** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
+function byEitherAddress(matches) {
+    return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
+}
+function destruction({ address, action, previousAddress, replacedBy = [] }) {
+    const subject = previousAddress ? `${address} (moved from ${previousAddress})` : address;
+    if (action === 'delete')
+        return { address, action, message: `The plan deletes ${subject}.` };
+    const cause = replacedBy.length > 0
+        ? `, forced by ${replacedBy.join(', ')}.`
+        : '. No attribute forces it: it is tainted, or -replace or replace_triggered_by asks for it.';
+    return { address, action, message: `The plan replaces ${subject}${cause}`, replacedBy };
+}
+function absence({ action = 'change', pattern }) {
+    return { address: pattern, action, message: `The plan lacks the expected ${action} of ${pattern}.` };
+}
+function unusable({ verdict, error }) {
+    const where = error?.file ? ` (${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file: error.file, line: error.line })})` : '';
+    const message = verdict === 'error'
+        ? `The plan failed${error ? `: ${error.summary}${where}` : '.'}`
+        : 'The plan is incomplete, so it may hide a deletion. Plan again with no -target.';
+    return { address: '', action: verdict === 'error' ? verdict : 'incomplete', message };
+}
+
+
+/***/ }),
+
+/***/ 8345:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  Tc: () => (/* binding */ loadRecipe),
+  tz: () => (/* binding */ shippedRecipes)
+});
+
+// UNUSED EXPORTS: parseRecipe
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/json5.ts
+var json5 = __webpack_require__(2892);
+// EXTERNAL MODULE: ./packages/core/src/limits.ts
+var limits = __webpack_require__(7601);
+// EXTERNAL MODULE: ./packages/core/src/words.ts
+var words = __webpack_require__(3296);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/migrate/recipes/templates.ts
+var templates = __webpack_require__(9981);
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/recipes/recipe.ts
+
+
+
+const recipe_text = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* nonEmpty */.hq('must not be empty.'));
+const inputName = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
+// What is written into a block must be an address and nothing else.
+const STEP = String.raw `[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;
+const ADDRESS = new RegExp(`^${STEP}(\\.${STEP})+$`);
+function address(description) {
+    return dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(ADDRESS, 'must be an address, such as aws_iam_role.this[0].'), dist/* description */.h_(description));
+}
+function described(schema, description) {
+    return dist/* pipe */.FsL(schema, dist/* description */.h_(description));
+}
+const moveSchema = (0,json5/* closedObject */.YI)({
+    from: address('A resource, an instance or a module. {name} in a key matches any text.'),
+    to: address('It may use what "from" matched, and {partition}.'),
+    except: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for addresses that stay where they are.'), []),
+});
+const adoptionSchema = (0,json5/* closedObject */.YI)({
+    to: address('The new address, with {key} in it.'),
+    keysOf: described(recipe_text, 'The input, a map, that gives each {key}.'),
+    owner: address('The resource that they belong to. Nothing is adopted where the state lacks it.'),
+    id: described(recipe_text, 'The import id. It may use {key}, and any input of the call as {name}.'),
+    outside: dist/* optional */.lqM(described((0,json5/* closedObject */.YI)({ keyAttribute: recipe_text, ownerAttribute: recipe_text }), "Finds one that the state holds elsewhere, by the attributes that hold its key and its owner's id.")),
+});
+const inputsSchema = (0,json5/* closedObject */.YI)({
+    rename: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, inputName), 'New names by old name.'), {}),
+    add: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call lacks the input.'), {}),
+    rework: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call has the input.'), {}),
+});
+const recipeSchema = (0,json5/* closedObject */.YI)({
+    $schema: dist/* optional */.lqM(dist/* string */.YjP()),
+    format: described(dist/* literal */.euz(1), "The version of this file's format."),
+    sources: described(dist/* pipe */.FsL(dist/* array */.YOg(recipe_text), dist/* minLength */.BpQ(1, 'must name the module.')), 'The registry addresses and git repositories that the module is called by.'),
+    major: described(dist/* pipe */.FsL(dist/* number */.aig(), dist/* integer */.ndf('must be a whole number.'), dist/* minValue */.Wwf(1, 'must be 1 or more.')), 'The major version that the recipe leads to.'),
+    inputs: dist/* optional */.lqM(inputsSchema, {}),
+    move: dist/* optional */.lqM(described(dist/* array */.YOg(moveSchema), 'For each address, the first that matches applies.'), []),
+    forget: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what leaves the state and keeps running.'), []),
+    forgetDeclared: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'The same, for what the new version still declares.'), []),
+    adopt: dist/* optional */.lqM(described(dist/* array */.YOg(adoptionSchema), 'What exists already, and the module takes over.'), []),
+    protect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what the plan must not delete or replace.'), []),
+    expect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Changes that the plan must have, as "ACTION PATTERN".'), []),
+    beforeApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person before the apply.'), []),
+    afterApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person after the apply.'), []),
+});
+/** The schema, and the rules between fields that JSON Schema cannot state. */
+const checkedRecipeSchema = dist/* pipe */.FsL(recipeSchema, dist/* forward */.sYn(dist/* check */.z6Y(({ move }) => move.every(fillsItsTarget), 'has a "to" with a {name} that its "from" lacks.'), ['move']), dist/* forward */.sYn(dist/* check */.z6Y(({ adopt }) => adopt.every(({ to }) => (0,templates/* placeholdersIn */.Qf)(to).join() === 'key'), 'has a "to" whose one placeholder is not {key}.'), ['adopt']), dist/* forward */.sYn(dist/* check */.z6Y(({ inputs: { rename } }) => Object.values(rename).every((name) => !Object.hasOwn(rename, name)), 'gives a new name that is itself renamed, so a second run would rename it again.'), ['inputs', 'rename']));
+function fillsItsTarget({ from, to }) {
+    return (0,templates/* placeholdersIn */.Qf)(to).every((name) => name === 'partition' || (0,templates/* placeholdersIn */.Qf)(from).includes(name));
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/recipes/shipped.ts
+// ncc copies each file that is named by a literal path into the bundle, so these cannot be a loop.
+const SHIPPED_RECIPES = new Map([
+    ['terraform-aws-eks-18', new URL(/* asset import */ __webpack_require__(5166), __webpack_require__.b)],
+    ['terraform-aws-eks-19', new URL(/* asset import */ __webpack_require__(5823), __webpack_require__.b)],
+    ['terraform-aws-eks-20', new URL(/* asset import */ __webpack_require__(1499), __webpack_require__.b)],
+    ['terraform-aws-eks-21', new URL(/* asset import */ __webpack_require__(6426), __webpack_require__.b)],
+]);
+
+;// CONCATENATED MODULE: ./packages/terraform/src/migrate/recipes/load.ts
+
+
+
+
+
+
+
+
+
+function parseRecipe(text, file) {
+    // The name goes into the name of a file, and into a comment there.
+    const name = external_node_path_default().basename(file)
+        .replace(/\.json5?$/, '')
+        .replace(/[^\w.-]+/g, '-');
+    return { ...(0,json5/* parseJson5 */.Dj)(text, file, checkedRecipeSchema), name };
+}
+function shippedRecipes() {
+    return [...SHIPPED_RECIPES].map(([name, file]) => parseRecipe((0,external_node_fs_.readFileSync)(file, 'utf8'), name));
+}
+/** A shipped recipe by its name, or a file from `directory`. It also covers the module's `forks`. */
+function loadRecipe(nameOrFile, directory, forks = []) {
+    const shipped = SHIPPED_RECIPES.get(nameOrFile);
+    const text = shipped
+        ? (0,external_node_fs_.readFileSync)(shipped, 'utf8')
+        : (0,files/* readText */.yR)(external_node_path_default().resolve(directory, nameOrFile), limits/* SOURCE_SIZE */.Gw, nameOrFile);
+    const recipe = text === undefined ? undefined : parseRecipe(text, nameOrFile);
+    if (recipe)
+        return { ...recipe, sources: [...recipe.sources, ...forks] };
+    const names = [...SHIPPED_RECIPES.keys()];
+    throw new errors/* UserError */.yo(`Input "recipe" names "${nameOrFile}", which is neither a file nor one of ${names.join(', ')}.` +
+        (0,words/* didYouMean */.au)(nameOrFile, names));
+}
+
+
+/***/ }),
+
+/***/ 9981:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   GS: () => (/* binding */ fill),
+/* harmony export */   Qf: () => (/* binding */ placeholdersIn),
+/* harmony export */   eg: () => (/* binding */ matchTemplate),
+/* harmony export */   xA: () => (/* binding */ asPattern)
+/* harmony export */ });
+/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6626);
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+function placeholdersIn(template) {
+    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
+}
+/** The text before, between and after the placeholders. */
+function textsIn(template) {
+    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
+}
+/** Undefined when a placeholder has no value. */
+function fill(template, valueOf) {
+    if (placeholdersIn(template).some((name) => valueOf(name) === undefined))
+        return undefined;
+    return template.replace(PLACEHOLDER, (_, name) => valueOf(name) ?? '');
+}
+function asPattern(template) {
+    return template.replace(PLACEHOLDER, '*');
+}
+function matchTemplate(template, address) {
+    const source = textsIn(template)
+        .map(_core_globs__WEBPACK_IMPORTED_MODULE_0__/* .escapeRegExp */ .Nt)
+        .join(String.raw `((?:[^"\\]|\\.)+?)`);
+    const [matched, ...values] = new RegExp(`^${source}(?=$|[.[])`).exec(address) ?? [];
+    if (matched === undefined)
+        return undefined;
+    return { matched, values: new Map(placeholdersIn(template).map((name, index) => [name, values[index] ?? ''])) };
+}
+
+
+/***/ }),
+
+/***/ 7364:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   S: () => (/* binding */ moduleLoader)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9796);
+/* harmony import */ var _core_file_index__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(4654);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(2497);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5115);
+/* harmony import */ var _hcl_parser_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4903);
+/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(41);
+/* harmony import */ var _sources_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9844);
+
+
+
+
+
+
+
+const loaders = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .memoizedWeakly */ .I6)((tree) => (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .memoized */ .x)((tool) => (0,_core_memoized__WEBPACK_IMPORTED_MODULE_5__/* .memoized */ .x)((directory) => loadModule(tree, tool, directory))));
+/** Each directory of a tree is parsed once, however many roots call it. */
+function moduleLoader(tree, tool) {
+    return loaders(tree)(tool);
+}
+async function loadModule(tree, tool, directory) {
+    const index = await _core_file_index__WEBPACK_IMPORTED_MODULE_0__/* .FileIndex */ .r.of(tree);
+    const files = [];
+    for (const [path, text] of await (0,_core_file_index__WEBPACK_IMPORTED_MODULE_0__/* .readThroughLinks */ .R)(tree, (0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_1__/* .loadedBy */ .NW)(tool, index.filesIn(directory)))) {
+        const realPath = index.realFile(path) ?? path;
+        files.push({ path, realPath, text, body: await (0,_hcl_parser_js__WEBPACK_IMPORTED_MODULE_2__/* .parseFile */ .CJ)(text, path), override: (0,_files_kinds_js__WEBPACK_IMPORTED_MODULE_1__/* .isOverrideFile */ .LA)(path) });
+    }
+    return { directory, files, calls: callsIn(files, directory, index) };
+}
+function callsIn(files, directory, index) {
+    const blocks = files.flatMap((file) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .blocksOf */ .SH)(file.body, 'module').map((block) => ({ block, file })));
+    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_6__/* .groupBy */ .$z)(blocks, ({ block }) => block.labels[0] ?? '')].map(([name, [declaration, ...overrides]]) => {
+        const last = (attribute) => [declaration, ...overrides].flatMap(({ block }) => (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .attributeOf */ .w4)(block, attribute) ?? []).at(-1);
+        const source = (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(last('source'));
+        const local = source !== undefined && (0,_sources_js__WEBPACK_IMPORTED_MODULE_4__/* .isLocalSource */ .Zo)(source);
+        return {
+            name,
+            source,
+            version: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(last('version')),
+            hasComputedVersion: last('version') !== undefined && (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_3__/* .stringOf */ .Je)(last('version')) === undefined,
+            directory: local ? index.resolve((0,_sources_js__WEBPACK_IMPORTED_MODULE_4__/* .localSourcePath */ .QG)(directory, source)).path : undefined,
+            ...declaration,
+            overrides,
+        };
+    });
+}
+
+
+/***/ }),
+
+/***/ 2413:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   J: () => (/* binding */ walkCalls),
+/* harmony export */   t: () => (/* binding */ calledModules)
+/* harmony export */ });
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9796);
+
+/** The calls of a root and of its modules at any depth, each followed by those of the module that it calls. */
+async function walkCalls(root, load, options = {}) {
+    const { directoryOf = (chain) => chain.at(-1)?.call.directory, eachCall } = options;
+    const reached = [];
+    const entered = new Set();
+    async function enter(module, through) {
+        if (entered.has(module.directory))
+            return;
+        entered.add(module.directory);
+        for (const call of module.calls) {
+            const chain = [...through, { call, module }];
+            const directory = directoryOf(chain);
+            const called = directory === undefined ? undefined : await load(directory);
+            reached.push({ call, module, through, called });
+            if (called)
+                await enter(called, chain);
+        }
+        if (eachCall)
+            entered.delete(module.directory);
+    }
+    await enter(root, []);
+    return reached;
+}
+/** The modules that these calls lead to, each once. */
+function calledModules(calls) {
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .Am)(calls.flatMap(({ called }) => called ?? []));
 }
 
 
@@ -12007,21 +12216,20 @@ __webpack_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./packages/core/src/collections.ts
 var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/addresses.ts
-var addresses = __webpack_require__(9382);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/resources.ts
+var resources = __webpack_require__(4606);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/resources.ts
+var plan_resources = __webpack_require__(5655);
 // EXTERNAL MODULE: external "node:util"
 var external_node_util_ = __webpack_require__(7975);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/dictionary.ts
-var dictionary = __webpack_require__(7888);
 ;// CONCATENATED MODULE: ./packages/terraform/src/plan/values.ts
-
 
 
 function member(value, name) {
     return typeof value === 'object' && value !== null ? value[name] : undefined;
 }
 function namesIn(...values) {
-    return (0,collections/* unique */.A)(values.flatMap((value) => (typeof value === 'object' && value !== null ? Object.keys(value) : [])));
+    return (0,collections/* unique */.Am)(values.flatMap((value) => (typeof value === 'object' && value !== null ? Object.keys(value) : [])));
 }
 /** Whether a tree of marks, such as `after_unknown`, marks anything. */
 function isMarked(marks) {
@@ -12035,7 +12243,7 @@ function sameMarks(one, other) {
 /** The top-level attributes that change in value or in sensitivity. None for an object that comes or goes whole. */
 function changedAttributes(change) {
     const { before, after, after_unknown: unknown } = change;
-    if (!(0,dictionary/* isObject */.G)(before) || !(0,dictionary/* isObject */.G)(after))
+    if (!(0,collections/* isObject */.Gv)(before) || !(0,collections/* isObject */.Gv)(after))
         return [];
     const differs = (name) => isMarked(member(unknown, name)) ||
         !(0,external_node_util_.isDeepStrictEqual)(before[name] ?? null, after[name] ?? null) ||
@@ -12052,9 +12260,9 @@ function reallyDiffer(one, other) {
 function isUnknownFromNothing(expression, unknown) {
     if (!isMarked(unknown))
         return false;
-    if ((0,dictionary/* isObject */.G)(expression) && ('references' in expression || 'constant_value' in expression))
+    if ((0,collections/* isObject */.Gv)(expression) && ('references' in expression || 'constant_value' in expression))
         return false;
-    return (0,dictionary/* isObject */.G)(expression) && namesIn(expression).length === 0 ? true : holdsUnknownFromNothing(expression, unknown);
+    return (0,collections/* isObject */.Gv)(expression) && namesIn(expression).length === 0 ? true : holdsUnknownFromNothing(expression, unknown);
 }
 /** The same, for the expressions of a resource or of its nested blocks. */
 function holdsUnknownFromNothing(expressions, unknown) {
@@ -12069,9 +12277,10 @@ function holdsUnknownFromNothing(expressions, unknown) {
 
 
 
+
 /** Everything that an apply would do, without a value, in the order of the addresses. */
 function changesOf(plan) {
-    const invocations = (0,collections/* unique */.A)(plan.action_invocations.map(({ address }) => address)).map((address) => ({
+    const invocations = (0,collections/* unique */.Am)(plan.action_invocations.map(({ address }) => address)).map((address) => ({
         address,
         action: 'invoke',
         attributes: [],
@@ -12080,12 +12289,12 @@ function changesOf(plan) {
     return [...resourceChanges(plan), ...outputChanges(plan), ...invocations].sort((0,collections.by)(({ address }) => address));
 }
 function resourceChanges(plan) {
-    const configured = (0,addresses/* configuredResources */.q9)(plan);
+    const configured = (0,plan_resources/* configuredResources */.q)(plan);
     const drifted = new Set(plan.resource_drift.filter(({ change }) => reallyDiffer(change.before, change.after)).map(({ address }) => address));
     const causeOf = ({ address, change }) => {
         if (drifted.has(address))
             return 'manual';
-        const expressions = configured.get((0,addresses/* withoutInstanceKeys */.Gk)(address));
+        const expressions = configured.get((0,resources/* withoutInstanceKeys */.Gk)(address));
         return existed(change) && holdsUnknownFromNothing(expressions, change.after_unknown) ? 'perpetual' : 'unapplied';
     };
     return plan.resource_changes.flatMap((resource) => {
@@ -12093,7 +12302,7 @@ function resourceChanges(plan) {
         const action = resourceAction(resource);
         if (!action)
             return [];
-        const replacedBy = (0,collections/* unique */.A)(change.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
+        const replacedBy = (0,collections/* unique */.Am)(change.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
         return {
             address,
             action,
@@ -12136,7 +12345,7 @@ function existed(change) {
 }
 /** Blames the update for each change whose address, action or attribute the base's plan lacks. */
 function withUpgradeCauses(changes, base) {
-    const onBase = (0,collections/* groupBy */.$)(base, ({ address }) => address);
+    const onBase = (0,collections/* groupBy */.$z)(base, ({ address }) => address);
     const wasThere = ({ address, action, attributes }) => onBase
         .get(address)
         ?.some((old) => old.action === action && attributes.every((name) => old.attributes.includes(name))) ?? false;
@@ -12146,48 +12355,1014 @@ function withUpgradeCauses(changes, base) {
 
 /***/ }),
 
-/***/ 4118:
+/***/ 7888:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   lL: () => (/* binding */ stateEnvironment),
-/* harmony export */   mB: () => (/* binding */ runProgram),
-/* harmony export */   qI: () => (/* binding */ runTool)
+/* harmony export */   z: () => (/* binding */ dictionary)
 /* harmony export */ });
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7332);
-/* harmony import */ var _tool_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9044);
-/* harmony import */ var _diagnostics_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5835);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7934);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9796);
 
 
-
-
-/** `dataFolder` takes all that init downloads and records. */
-function stateEnvironment(outer, state, tool, dataFolder) {
-    if (!state.terragrunt)
-        return { ...(0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .unattended */ .D0)(outer), TF_DATA_DIR: dataFolder };
-    return {
-        ...(0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .unattendedTerragrunt */ .b_)(outer, tool),
-        // Not TF_DATA_DIR: a unit's dependencies would share it, and with it their backends.
-        TG_DOWNLOAD_DIR: dataFolder,
-        TG_TF_FORWARD_STDOUT: 'true',
-        TG_NO_AUTO_PROVIDER_CACHE_DIR: 'true',
-    };
+/** For names that users choose. `v.record` would silently drop an output called `prototype` or `constructor`. */
+function dictionary(value) {
+    return valibot__WEBPACK_IMPORTED_MODULE_0__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_0__/* .custom */ .IeY(_core_collections__WEBPACK_IMPORTED_MODULE_1__/* .isObject */ .Gv), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((object) => Object.entries(object)), valibot__WEBPACK_IMPORTED_MODULE_0__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_0__/* .tuple */ .PVZ([valibot__WEBPACK_IMPORTED_MODULE_0__/* .string */ .YjP(), value])), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((entries) => Object.fromEntries(entries)));
 }
-/** Runs a command of Terraform or OpenTofu, through Terragrunt for a unit. Returns stdout, or throws a `StateError`. */
-function runTool(invocation, args) {
-    const { state, tool, env } = invocation;
-    const [phase = ''] = args;
-    return state.terragrunt
-        ? runProgram(invocation, phase, 'terragrunt', ['run', '--', ...args])
-        : runProgram(invocation, phase, (0,_tool_js__WEBPACK_IMPORTED_MODULE_2__/* .programOf */ .oQ)(tool, env), args);
+
+
+/***/ }),
+
+/***/ 188:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   o: () => (/* binding */ withoutIgnoredDrift)
+/* harmony export */ });
+/* harmony import */ var _addresses_patterns_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7772);
+
+/**
+ * The changes that `ignoreDrift` leaves. A pattern names an address, or an attribute as `ADDRESS.NAME`.
+ * Ignoring attributes can silence an update, but never a creation, a replacement or a deletion.
+ */
+function withoutIgnoredDrift(changes, patterns = []) {
+    const isIgnored = (0,_addresses_patterns_js__WEBPACK_IMPORTED_MODULE_0__/* .addressMatcher */ .Jr)(patterns);
+    return changes.flatMap((change) => {
+        if (isIgnored(change.address))
+            return [];
+        const attributes = change.attributes.filter((name) => !isIgnored(`${change.address}.${name}`));
+        if (attributes.length === change.attributes.length)
+            return [change];
+        return change.action === 'update' && attributes.length === 0 ? [] : [{ ...change, attributes }];
+    });
 }
-/** Always in the state's own directory, since that is how version managers choose a version. */
-async function runProgram({ root, state, env, signal }, phase, program, args) {
-    const cwd = node_path__WEBPACK_IMPORTED_MODULE_0___default().join(root, state.path);
+
+
+/***/ }),
+
+/***/ 4133:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   P: () => (/* binding */ loadedModules),
+/* harmony export */   Q: () => (/* binding */ missedModulesProblem)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7934);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(9796);
+/* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5095);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(2109);
+/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(3296);
+/* harmony import */ var _modules_sources_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9844);
+
+
+
+
+
+
+
+
+
+
+const manifestSchema = valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .parseJson */ .qFJ(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .object */ .Ikc({ Modules: valibot__WEBPACK_IMPORTED_MODULE_8__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_8__/* .object */ .Ikc({ Dir: valibot__WEBPACK_IMPORTED_MODULE_8__/* .string */ .YjP() })) }));
+/**
+ * The directories from which init loaded code, from the repository's root. Those of downloaded modules are among
+ * them. `data` is the state's data folder, and `source` a unit's as Terragrunt worked it out.
+ */
+function loadedModules({ root, state }, data, source) {
+    const directory = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(root, state.path);
+    const found = state.terragrunt
+        ? loadedByUnit(directory, data, source ?? '.')
+        : recordedIn(data).map((module) => node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(directory, module));
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_9__/* .unique */ .Am)(found.filter(node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync).map((each) => (0,_core_paths__WEBPACK_IMPORTED_MODULE_5__/* .relativePath */ .iZ)((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(root), (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(each))));
+}
+function missedModulesProblem(directories) {
+    return (`Init loaded ${(0,_core_words__WEBPACK_IMPORTED_MODULE_6__/* .someOf */ .yU)(directories)}, which discovery does not see this state call, so a change there would go ` +
+        `unplanned. Add that to the state's "watch" in ${_core_config__WEBPACK_IMPORTED_MODULE_3__/* .CONFIG_FILE */ .g2}.`);
+}
+/** Terragrunt runs in a copy of the source, with the unit's files laid over it. A module may come from either. */
+function loadedByUnit(unit, downloads, source) {
+    const address = source.replace(/^file:\/\//, '').replace(/\?.*/, '');
+    // Beside it are the copies of the unit's dependencies.
+    const copies = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(downloads, (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha1').update(unit).digest('base64url'));
+    return ((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync)(copies) ? (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(copies) : []).flatMap((name) => {
+        const copy = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copies, name, (0,_modules_sources_js__WEBPACK_IMPORTED_MODULE_7__/* .subdirectoryOf */ .$z)(source));
+        return ['.', ...recordedIn(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copy, '.terraform'))].flatMap((module) => [
+            // An absolute source is a symlink there, back into the repository.
+            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(copy, module),
+            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, address, module),
+            ...(module.startsWith('..') ? [] : [node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, module)]),
+        ]);
+    });
+}
+/** There is no manifest where the root calls no module. */
+function recordedIn(data) {
+    const manifest = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(manifestSchema, (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(data, 'modules', 'modules.json')));
+    return manifest.success ? manifest.output.Modules.map(({ Dir }) => Dir) : [];
+}
+
+
+/***/ }),
+
+/***/ 7377:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   d: () => (/* binding */ makeReport)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7934);
+/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
+/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4558);
+
+
+
+/** `plannedAt` is when the plan began: it knows nothing that happened later. */
+function makeReport(state, plannedAt, head, base) {
+    const comparable = base?.verdict === 'changes' || base?.verdict === 'no-changes';
+    const changes = comparable ? (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .withUpgradeCauses */ .D)(head.changes, base.changes) : head.changes;
+    // The schema puts the fields in order, and drops those that a report does not hold.
+    return valibot__WEBPACK_IMPORTED_MODULE_2__/* .parse */ .qgA(_report_js__WEBPACK_IMPORTED_MODULE_1__/* .reportSchema */ .Qh, {
+        ...withFingerprint({ ...head, changes }),
+        format: _report_js__WEBPACK_IMPORTED_MODULE_1__/* .REPORT_FORMAT */ .t3,
+        state,
+        plannedAt: new Date(plannedAt).toISOString(),
+        base: base && withFingerprint(base),
+    });
+}
+function withFingerprint(plan) {
+    return { ...plan, fingerprint: (0,_report_js__WEBPACK_IMPORTED_MODULE_1__/* .fingerprintOf */ .ax)(plan.changes) };
+}
+
+
+/***/ }),
+
+/***/ 5078:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   v: () => (/* binding */ parsePlan),
+/* harmony export */   w: () => (/* binding */ readPlanFile)
+/* harmony export */ });
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7934);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(9796);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2886);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7601);
+/* harmony import */ var _dictionary_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7888);
+
+
+
+
+
+
+const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    actions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .picklist */ .KIO(['no-op', 'create', 'read', 'update', 'delete', 'forget', 'open'])), valibot__WEBPACK_IMPORTED_MODULE_3__/* .nonEmpty */ .hq()),
+    before: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after_unknown: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    before_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    after_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+    replace_paths: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())), []),
+    importing: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
+});
+const resourceChangeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
+    previous_address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    action_reason: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    change: changeSchema,
+});
+const stateModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), mode: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), index: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .union */ .KCZ([valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_3__/* .number */ .aig()])) }))),
+    child_modules: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => stateModuleSchema))),
+});
+const configuredModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), expressions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())) }))),
+    outputs: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ expression: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()) }))),
+    module_calls: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+        source: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+        version_constraint: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+        module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => configuredModuleSchema)),
+    }))),
+});
+const planSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
+    format_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
+    terraform_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
+    errored: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
+    complete: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
+    resource_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
+    resource_drift: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
+    output_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(changeSchema), {}),
+    action_invocations: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP() })), []),
+    prior_state: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ values: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(stateModuleSchema) })) })),
+    configuration: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(configuredModuleSchema) })),
+});
+const REMEDY = 'Save the plan with "terraform plan -out=tfplan", and pass the output of "terraform show -json tfplan".';
+const STATE = `This is a state, not a plan. ${REMEDY}`;
+/** `name` is for messages. */
+function readPlanFile(file, name = file) {
+    const text = (0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_2__/* .PLAN_SIZE */ .UI, name);
+    if (text === undefined)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('There is no such file.', { file: name });
+    return parsePlan(text, name);
+}
+/** No message quotes the text, as those of the JSON parser and of the schema would. */
+function parsePlan(text, file) {
+    const json = parseJson((0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .withoutBom */ .vA)(text), file);
+    const problem = whyNotAPlan(json);
+    if (problem)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(problem, { file });
+    const plan = valibot__WEBPACK_IMPORTED_MODULE_3__/* .safeParse */ .xLC(planSchema, json, { abortEarly: true });
+    if (plan.success)
+        return plan.output;
+    const field = String(plan.issues[0].path?.[0].key);
+    throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`"${field}" is not as Terraform writes it. ${REMEDY}`, { file });
+}
+function parseJson(text, file) {
+    (0,_core_limits__WEBPACK_IMPORTED_MODULE_2__/* .checkJsonNesting */ .xG)(text, file);
     try {
-        const { exitCode, stdout, stderr } = await (0,_core_process__WEBPACK_IMPORTED_MODULE_1__/* .runProcess */ .R3)(program, args, { cwd, env: { ...env, PWD: cwd }, signal });
+        return JSON.parse(text);
+    }
+    catch {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(whyNotJson(text.slice(0, 1000).trimStart()), { file });
+    }
+}
+function whyNotJson(start) {
+    if (start === '')
+        return `The file is empty. ${REMEDY}`;
+    if (start.startsWith('PK'))
+        return `This is a binary plan. ${REMEDY}`;
+    if (start.includes('\0'))
+        return 'The file is not UTF-8. Windows PowerShell writes UTF-16 with ">": save it as UTF-8.';
+    if (start.includes('"@level"'))
+        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+    if (start.startsWith('[command]'))
+        return "This holds the setup-terraform wrapper's log. Set terraform_wrapper: false.";
+    if (start.startsWith('{'))
+        return 'The JSON is cut short, damaged, or followed by other output. Save it again.';
+    return `This is not JSON. ${REMEDY}`;
+}
+function whyNotAPlan(json) {
+    if (!(0,_core_collections__WEBPACK_IMPORTED_MODULE_5__/* .isObject */ .Gv)(json))
+        return `This is not a plan. ${REMEDY}`;
+    if ('@level' in json)
+        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
+    if ('lineage' in json)
+        return STATE;
+    if (typeof json.format_version !== 'string')
+        return `This is not a plan: it has no "format_version". ${REMEDY}`;
+    if (!/^[01]\.\d+$/.test(json.format_version))
+        return 'Only plan formats 0.1 to 1.x are known. Update steadystate.';
+    return 'planned_values' in json || 'resource_changes' in json || 'errored' in json ? undefined : STATE;
+}
+
+
+/***/ }),
+
+/***/ 2640:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+
+// EXPORTS
+__webpack_require__.d(__webpack_exports__, {
+  T: () => (/* binding */ withPlanner)
+});
+
+// UNUSED EXPORTS: Planner
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __webpack_require__(3024);
+// EXTERNAL MODULE: external "node:fs/promises"
+var promises_ = __webpack_require__(1455);
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __webpack_require__(6760);
+var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
+// EXTERNAL MODULE: ./packages/core/src/errors.ts
+var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/files.ts
+var files = __webpack_require__(2886);
+// EXTERNAL MODULE: ./packages/core/src/memoized.ts
+var memoized = __webpack_require__(2497);
+// EXTERNAL MODULE: ./packages/core/src/process.ts
+var process = __webpack_require__(7332);
+// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
+var tree = __webpack_require__(6842);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/commands.ts
+var commands = __webpack_require__(2142);
+// EXTERNAL MODULE: ./packages/terraform/src/run/diagnostics.ts + 1 modules
+var diagnostics = __webpack_require__(115);
+// EXTERNAL MODULE: ./packages/terraform/src/run/environment.ts
+var environment = __webpack_require__(3919);
+// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
+var dist = __webpack_require__(7934);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/dictionary.ts
+var dictionary = __webpack_require__(7888);
+;// CONCATENATED MODULE: ./packages/terraform/src/run/hidden-options.ts
+
+
+
+// Options that narrow a plan, aim it at another state, or let init move a state or a provider's version.
+const FORBIDDEN = /(?:^|\s)--?(target|target-file|exclude|exclude-file|refresh(?==(?![tT1]))|refresh-only|destroy|replace|invoke|state|chdir|generate-config-out|upgrade(?!=[fF0])|migrate-state|force-copy|from-module|backend(?==(?![tT1])))(?=[=\s]|$)/;
+const ARGUMENT_VARIABLES = ['TF_CLI_ARGS', 'TF_CLI_ARGS_init', 'TF_CLI_ARGS_plan'];
+function refuse(summary) {
+    throw new diagnostics/* StateError */.q({ phase: 'setup', summary });
+}
+function checkOptions(options, source) {
+    // Terraform splits these as a shell would.
+    const [, option] = FORBIDDEN.exec(options.replace(/["'\\]/g, '')) ?? [];
+    if (option)
+        refuse(`${source} holds -${option}, so the plan would not show this state as it is. Remove it.`);
+}
+/** An empty plan proves nothing if the environment narrowed it, and the plan's JSON often does not tell. */
+function checkEnvironment(env, state, source = '') {
+    for (const name of ARGUMENT_VARIABLES)
+        checkOptions(env[name] ?? '', source + name);
+    if (env.TF_WORKSPACE && env.TF_WORKSPACE !== (state.workspace ?? 'default')) {
+        refuse(`${source}TF_WORKSPACE names another workspace than this state's. Unset it, and list workspaces in the config.`);
+    }
+}
+const extraArguments = dist/* object */.Ikc({
+    commands: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
+    arguments: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
+    env_vars: dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* string */.YjP()), {}),
+});
+const renderedUnit = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({
+    terraform: dist/* nullish */.cl6(dist/* object */.Ikc({ source: dist/* nullish */.cl6(dist/* string */.YjP()), extra_arguments: dist/* nullish */.cl6((0,dictionary/* dictionary */.z)(extraArguments), {}) })),
+}));
+/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. Returns its `source`. */
+function checkUnit(rendered, state) {
+    const unit = dist/* safeParse */.xLC(renderedUnit, rendered);
+    if (!unit.success)
+        refuse('The output of "terragrunt render --json" could not be read. Use Terragrunt 1.0 or later.');
+    for (const extra of Object.values(unit.output.terraform?.extra_arguments ?? {})) {
+        if (!extra.commands.includes('init') && !extra.commands.includes('plan'))
+            continue;
+        checkOptions(extra.arguments.join(' '), "Terragrunt's extra_arguments");
+        checkEnvironment(extra.env_vars, state, "In Terragrunt's extra_arguments, ");
+    }
+    return unit.output.terraform?.source || undefined;
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/run/init.ts
+
+
+
+
+/** With TF_WORKSPACE set, init would create a workspace that is missing. `workspace select` refuses. */
+async function init(invocation, scratch) {
+    const { workspace, settings } = invocation.state;
+    const backend = (settings.backendConfig ?? []).map((value) => `-backend-config=${value}`);
+    const args = ['init', '-no-color', '-input=false', ...backend];
+    try {
+        await (0,commands/* runInState */.O)(invocation, args);
+    }
+    catch (error) {
+        const says = (text) => error instanceof diagnostics/* StateError */.q && !!error.privateText?.includes(text);
+        // A backend with no default workspace must be told one, and then refuses a missing one itself.
+        if (workspace !== undefined && says('workspace "default" does not exist')) {
+            const named = { ...invocation, env: { ...invocation.env, TF_WORKSPACE: workspace } };
+            await (0,commands/* runInState */.O)(named, args);
+            return named;
+        }
+        if (!says('asking for state migration') || invocation.state.terragrunt)
+            throw error;
+        await recordLocalBackend(invocation, scratch);
+        await (0,commands/* runInState */.O)(invocation, args).catch(() => Promise.reject(error));
+    }
+    if (workspace !== undefined)
+        await (0,commands/* runInState */.O)(invocation, ['workspace', 'select', '-no-color', workspace]);
+    return invocation;
+}
+/**
+ * A first init asks to migrate the workspaces of `backend "local" {}` onto themselves. It does not once that backend
+ * is on record. Any other backend then fails as changed, so nothing is ever migrated.
+ */
+async function recordLocalBackend(invocation, scratch) {
+    const folder = external_node_path_default().join(scratch, 'backend');
+    (0,files/* writeAtomically */.vK)(external_node_path_default().join(folder, 'main.tf'), 'terraform {\n  backend "local" {}\n}\n');
+    await (0,commands/* runInState */.O)(invocation, ['init', '-no-color'], { program: invocation.tool, chdir: folder });
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/run/lock-keeper.ts
+
+
+
+
+/**
+ * Puts lock files back as they were. `init -lockfile=readonly` would spare us that, but it fails for a state with no
+ * lock file, with no hash for this platform, or with a provider that only its state still needs.
+ */
+class LockKeeper {
+    #kept = new Map();
+    /** Returns the lock file's text as it was found. */
+    hold(directory) {
+        const file = external_node_path_default().join(directory, kinds/* LOCK_FILE */.FI);
+        const kept = this.#kept.get(file) ?? { holders: 0, text: (0,files/* readText */.yR)(file), link: linkTarget(file) };
+        this.#kept.set(file, kept);
+        kept.holders++;
+        return kept.text;
+    }
+    /** Workspaces share a lock file, so the last to leave restores it. */
+    release(directory) {
+        const file = external_node_path_default().join(directory, kinds/* LOCK_FILE */.FI);
+        const kept = this.#kept.get(file);
+        if (!kept || --kept.holders > 0)
+            return;
+        this.#kept.delete(file);
+        restore(file, kept);
+    }
+    releaseAll() {
+        for (const [file, kept] of this.#kept)
+            restore(file, kept);
+        this.#kept.clear();
+    }
+}
+function linkTarget(file) {
+    return (0,external_node_fs_.lstatSync)(file, { throwIfNoEntry: false })?.isSymbolicLink() ? (0,external_node_fs_.readlinkSync)(file) : undefined;
+}
+function restore(file, { text, link }) {
+    if (link !== undefined && linkTarget(file) !== link) {
+        (0,external_node_fs_.rmSync)(file, { force: true });
+        (0,external_node_fs_.symlinkSync)(link, file);
+    }
+    if ((0,files/* readText */.yR)(file) === text)
+        return;
+    if (text === undefined)
+        (0,external_node_fs_.rmSync)(file, { force: true });
+    else
+        (0,files/* writeAtomically */.vK)(link === undefined ? file : external_node_path_default().resolve(external_node_path_default().dirname(file), link), text);
+}
+
+// EXTERNAL MODULE: external "node:timers/promises"
+var external_node_timers_promises_ = __webpack_require__(8500);
+// EXTERNAL MODULE: ./packages/core/src/collections.ts
+var collections = __webpack_require__(9796);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
+var lock_file = __webpack_require__(9310);
+;// CONCATENATED MODULE: ./packages/terraform/src/run/provider-store.ts
+
+
+
+
+
+
+
+// Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
+const LONGEST_TURN_MILLISECONDS = 120_000;
+const ANYTHING = '*';
+/**
+ * Downloads each provider once. Parallel inits corrupt a plugin cache that they share, so each gets a cache of its
+ * own, made of links to the packages here. A package moves here only when the init that fetched it has succeeded.
+ */
+class ProviderStore {
+    #folder;
+    /** The hashes that were locked for each package when it was installed. */
+    #packages = new Map();
+    #turns = new Map();
+    constructor(folder) {
+        this.#folder = folder;
+    }
+    /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
+    async inTurn(lock, install) {
+        const names = lock === undefined ? [ANYTHING] : (await (0,lock_file/* readableBlocks */.j4)(lock)).map(packageOf);
+        const missing = () => names.filter((name) => !this.#packages.has(name));
+        const othersTurns = () => [...this.#turns]
+            .filter(([taken]) => missing().some((name) => name === taken || name === ANYTHING || taken === ANYTHING))
+            .map(([, turn]) => turn);
+        while (othersTurns().length > 0)
+            await Promise.all(othersTurns());
+        const mine = missing();
+        const result = install();
+        const expired = (0,external_node_timers_promises_.setTimeout)(LONGEST_TURN_MILLISECONDS, undefined, { ref: false });
+        const turn = Promise.race([Promise.allSettled([result]), expired]).then(() => {
+            for (const name of mine)
+                this.#turns.delete(name);
+        });
+        for (const name of mine)
+            this.#turns.set(name, turn);
+        return result;
+    }
+    /** Fills `cache` for the init of one lock file, and returns the variables that make init use it. */
+    async lend(cache, lockFile) {
+        const text = (0,files/* readText */.yR)(lockFile) ?? '';
+        const lock = { text, providers: await (0,lock_file/* readableBlocks */.j4)(text) };
+        const completed = [];
+        (0,external_node_fs_.mkdirSync)(cache, { recursive: true });
+        for (const [name, hashes] of this.#packages) {
+            const locked = lock.providers.find((provider) => packageOf(provider) === name);
+            if (locked && !hashes.some((hash) => locked.hashes.includes(hash)))
+                continue;
+            this.#link(name, cache);
+            // A lock file from another platform knows our package only by its zip's hash, which a cache cannot check.
+            // It agrees with the lock file that the package was checked against, so it may borrow that one's hashes.
+            if (locked && !hashes.every((hash) => locked.hashes.includes(hash))) {
+                completed.push({ ...locked, hashes: (0,collections/* unique */.Am)([...locked.hashes, ...hashes]) });
+            }
+        }
+        if (completed.length > 0)
+            (0,files/* writeAtomically */.vK)(lockFile, (0,lock_file/* withProviders */.RW)(lock, completed));
+        return (0,environment/* usingPluginCache */.UM)(cache);
+    }
+    /** Takes what a successful init added to `cache`, and leaves links in its place. */
+    async collect(cache, lockFile) {
+        for (const provider of await (0,lock_file/* readableBlocks */.j4)((0,files/* readText */.yR)(lockFile))) {
+            const name = packageOf(provider);
+            if (this.#packages.has(name) || !(0,external_node_fs_.existsSync)(external_node_path_default().join(cache, name)))
+                continue;
+            (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(external_node_path_default().join(this.#folder, name)), { recursive: true });
+            (0,external_node_fs_.renameSync)(external_node_path_default().join(cache, name), external_node_path_default().join(this.#folder, name));
+            this.#packages.set(name, provider.hashes);
+            this.#link(name, cache);
+        }
+    }
+    /** Terraform follows a link only at the level of the platform's folder. */
+    #link(name, cache) {
+        (0,external_node_fs_.mkdirSync)(external_node_path_default().join(cache, name), { recursive: true });
+        for (const platform of (0,external_node_fs_.readdirSync)(external_node_path_default().join(this.#folder, name)).filter((entry) => !entry.endsWith('.lock'))) {
+            (0,external_node_fs_.symlinkSync)(external_node_path_default().join(this.#folder, name, platform), external_node_path_default().join(cache, name, platform), 'junction');
+        }
+    }
+}
+/** What init added to a lock file, as `ADDRESS VERSION`. OpenTofu moves a block to its own host, and that adds nothing. */
+async function newlyLocked(before, after) {
+    if (before === after)
+        return [];
+    const withoutHost = (provider) => packageOf(provider).replace(/^[^/]*/, '');
+    const known = (await (0,lock_file/* readableBlocks */.j4)(before)).map(withoutHost);
+    const added = (await (0,lock_file/* readableBlocks */.j4)(after)).filter((provider) => !known.includes(withoutHost(provider)));
+    return added.map(lock_file/* releaseOf */.l7);
+}
+/** Also the package's folder in a plugin cache. */
+function packageOf({ address, version }) {
+    return `${address}/${version}`;
+}
+
+// EXTERNAL MODULE: ./packages/terraform/src/run/tool.ts
+var run_tool = __webpack_require__(6122);
+// EXTERNAL MODULE: ./packages/terraform/src/plan/loaded-modules.ts
+var loaded_modules = __webpack_require__(4133);
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/workspaces.ts
+
+
+
+
+// Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
+const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;
+const OTHER_WORKSPACE = 'Another workspace than this state\'s was planned, as when a hook selects one. List that one under "workspaces" instead.';
+const emptyState = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ resources: dist/* nullish */.cl6(dist/* strictTuple */.CxQ([])), outputs: dist/* nullish */.cl6(dist/* strictObject */.rej({})) }));
+/**
+ * The workspaces in an initialised state's backend, or undefined if it does not tell. The selected one goes by the
+ * state's own name for it, so that a backend with one named workspace is one state.
+ */
+async function listWorkspaces(invocation) {
+    const own = invocation.state.workspace ?? 'default';
+    const output = await (0,commands/* runInState */.O)(invocation, ['workspace', 'list']).catch((0,errors/* handling */.AB)(diagnostics/* StateError */.q, ({ privateText }) => (privateText?.includes('workspaces not supported') ? `* ${own}\n` : '')));
+    const [list, selected] = LIST.exec(output) ?? [];
+    const listed = list?.match(/[^\s*]\S*/g);
+    if (!listed)
+        return undefined;
+    // Most backends list `default` whether or not it was ever used.
+    const isUnused = listed.length > 1 && listed.includes('default') && (await defaultIsEmpty(invocation));
+    const used = listed.filter((name) => name !== 'default' || !isUnused);
+    if (selected !== own && used.includes(own))
+        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: OTHER_WORKSPACE });
+    return used.map((name) => (name === selected ? own : name)).sort();
+}
+async function defaultIsEmpty(invocation) {
+    const env = { ...invocation.env, TF_WORKSPACE: 'default' };
+    const state = await (0,errors/* unless */.NJ)(diagnostics/* StateError */.q, (0,commands/* runInState */.O)({ ...invocation, env }, ['state', 'pull']));
+    return state?.trim() === '' || dist/* safeParse */.xLC(emptyState, state).success;
+}
+
+;// CONCATENATED MODULE: ./packages/terraform/src/plan/planner.ts
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+/** Lends a planner. Afterwards the work tree is as it was, however `use` ended. */
+function withPlanner(options, use) {
+    return (0,files/* withScratchFolder */.pk)(async (scratch) => {
+        const locks = new LockKeeper();
+        try {
+            return await use(new Planner(options, scratch, locks));
+        }
+        finally {
+            locks.releaseAll();
+        }
+    });
+}
+/** Opens any number of states at once. They share downloaded providers and nothing else. */
+class Planner {
+    options;
+    /** A private folder that lasts as long as the planner. */
+    scratch;
+    #locks;
+    #providers;
+    constructor(options, scratch, locks) {
+        this.options = options;
+        this.scratch = scratch;
+        this.#locks = locks;
+        this.#providers = new ProviderStore(external_node_path_default().join(scratch, 'providers'));
+    }
+    /** `root` is the work tree, or a copy of the repository. */
+    async open(state, use, root = this.options.git.root) {
+        checkEnvironment(this.options.env, state);
+        if (state.terragrunt)
+            await this.#holdUnits();
+        const directory = external_node_path_default().join(root, state.path);
+        const lock = this.#locks.hold(directory);
+        const scratch = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(this.scratch, 'state-'));
+        // Terragrunt runs the program in this folder, so for version managers it must lie below the unit.
+        const data = state.terragrunt
+            ? external_node_path_default().join(directory, '.terragrunt-cache', external_node_path_default().basename(scratch))
+            : external_node_path_default().join(scratch, 'data');
+        try {
+            (0,external_node_fs_.mkdirSync)(data, { recursive: true });
+            const { invocation, source } = await this.#providers.inTurn(lock, () => this.#initialise(this.#invocation(root, state, data), scratch));
+            const unlocked = await newlyLocked(lock, (0,files/* readText */.yR)(external_node_path_default().join(directory, kinds/* LOCK_FILE */.FI)));
+            return await use({
+                unlocked,
+                run: (args) => (0,commands/* runInState */.O)(invocation, args),
+                planJson: () => planJson(invocation, scratch),
+                loadedModules: () => (0,loaded_modules/* loadedModules */.P)(invocation, data, source),
+                workspaces: () => listWorkspaces(invocation),
+                terragruntVersion: async () => state.terragrunt
+                    ? (0,run_tool/* terragruntVersionIn */.MR)(await (0,commands/* runInState */.O)(invocation, ['--version'], { program: 'terragrunt' }))
+                    : undefined,
+            });
+        }
+        finally {
+            this.#locks.release(directory);
+            for (const folder of [data, scratch])
+                await (0,promises_.rm)(folder, { recursive: true, force: true, maxRetries: 3 });
+            if (state.terragrunt)
+                removeIfEmpty(external_node_path_default().dirname(data));
+        }
+    }
+    #invocation(root, state, data) {
+        const { env, signal, timeout } = this.options;
+        const tool = (0,run_tool/* toolOf */.wS)(state, this.options.tool);
+        return { root, state, tool, env: (0,environment/* stateEnvironment */.lL)(env, state, tool, data), signal: (0,process/* withTimeout */.wj)(signal, timeout) };
+    }
+    async #initialise(bare, scratch) {
+        const { root, state } = bare;
+        const source = state.terragrunt
+            ? checkUnit(await (0,commands/* runInState */.O)(bare, ['render', '--json'], { program: 'terragrunt' }), state)
+            : undefined;
+        const [cache, lockFile] = [external_node_path_default().join(scratch, 'plugins'), external_node_path_default().join(root, state.path, kinds/* LOCK_FILE */.FI)];
+        const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } }, scratch);
+        await this.#providers.collect(cache, lockFile);
+        return { invocation, source };
+    }
+    /** Terragrunt also writes the lock files of the units that a unit depends on. */
+    #holdUnits = (0,memoized/* once */.Oo)(async () => {
+        const { git } = this.options;
+        for (const file of (await (0,tree/* workTree */._E)(git).files()).keys()) {
+            if ((0,kinds/* isUnitFile */.XF)(file))
+                this.#locks.hold(external_node_path_default().join(git.root, external_node_path_default().dirname(file)));
+        }
+    });
+}
+async function planJson(invocation, scratch) {
+    const file = external_node_path_default().join(scratch, 'plan');
+    const variables = (invocation.state.settings.varFiles ?? []).map((name) => `-var-file=${name}`);
+    await (0,commands/* runInState */.O)(invocation, ['plan', '-no-color', '-input=false', '-lock=false', `-out=${file}`, ...variables]);
+    if (!(0,external_node_fs_.existsSync)(file))
+        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: 'The program ended without saving a plan.' });
+    return (0,commands/* runInState */.O)(invocation, ['show', '-json', '-no-color', file]);
+}
+function removeIfEmpty(folder) {
+    try {
+        (0,external_node_fs_.rmdirSync)(folder);
+    }
+    catch (error) {
+        if (!(0,errors/* hasCode */.up)(error, 'ENOTEMPTY', 'EEXIST', 'ENOENT'))
+            throw error;
+    }
+}
+
+
+/***/ }),
+
+/***/ 1320:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   Jr: () => (/* binding */ removeReport),
+/* harmony export */   oh: () => (/* binding */ readReports),
+/* harmony export */   rv: () => (/* binding */ latestReports),
+/* harmony export */   u5: () => (/* binding */ writeReport)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7934);
+/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7638);
+/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
+/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7601);
+/* harmony import */ var _states_ids_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(401);
+/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4558);
+
+
+
+
+
+
+
+
+
+/** The name is safe in an artifact and on any file system, and its hash keeps similar ids apart. */
+function reportFile(folder, state) {
+    const name = state
+        .replace(/[^a-z\d]+/gi, '-')
+        .slice(-100)
+        .replace(/^-/, '');
+    const hash = (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(state).digest('hex').slice(0, 12);
+    return node_path__WEBPACK_IMPORTED_MODULE_2___default().join(folder, `${name}-${hash}.json`.replace(/^-/, ''));
+}
+function writeReport(folder, report) {
+    (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .writeAtomically */ .vK)(reportFile(folder, report.state), `${JSON.stringify(report, null, 2)}\n`);
+}
+function removeReport(folder, state) {
+    (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.rmSync)(reportFile(folder, state), { force: true });
+}
+/** Reads one report, or every `.json` file below a folder: artifacts arrive in folders of their own. */
+function readReports(location) {
+    const found = { reports: [], unreadable: [] };
+    for (const file of jsonFilesAt(location)) {
+        try {
+            found.reports.push(parseReport(file));
+        }
+        catch (error) {
+            if (!(error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo))
+                throw error;
+            found.unreadable.push(error);
+        }
+    }
+    return found;
+}
+/** The most recent report of each state, or the most recent for one commit, by its `canonicalId`. Of two made at once, the less reassuring counts. */
+function latestReports(all, commit) {
+    const reports = commit === undefined ? all : all.filter((report) => report.commit === commit);
+    const isClean = (report) => Number(report.verdict === 'no-changes');
+    const inOrder = reports.toSorted((a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a));
+    return new Map(inOrder.map((report) => [(0,_states_ids_js__WEBPACK_IMPORTED_MODULE_7__/* .canonicalId */ .iS)(report.state), report]));
+}
+function jsonFilesAt(location) {
+    const stats = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.statSync)(location, { throwIfNoEntry: false });
+    if (!stats?.isDirectory())
+        return stats ? [location] : [];
+    const names = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(location, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json'));
+    return names.sort().map((name) => node_path__WEBPACK_IMPORTED_MODULE_2___default().join(location, name));
+}
+function parseReport(file) {
+    const json = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .parseJson */ .qFJ()), (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .withoutBom */ .vA)((0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_5__/* .PLAN_SIZE */ .UI) ?? ''));
+    if (!json.success)
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This is not a plan report: it is not complete JSON in UTF-8.', { file });
+    if (valibot__WEBPACK_IMPORTED_MODULE_8__.is(valibot__WEBPACK_IMPORTED_MODULE_8__/* .object */ .Ikc({ format: valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .number */ .aig(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .gtValue */ .zYL(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .REPORT_FORMAT */ .t3)) }), json.output)) {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report has a newer format. Use the same version of steadystate in every job.', { file });
+    }
+    const report = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .reportSchema */ .Qh, json.output, { abortEarly: true });
+    // The issue's own message would quote the file, which may be a raw plan.
+    if (!report.success) {
+        const field = valibot__WEBPACK_IMPORTED_MODULE_8__/* .getDotPath */ .BuJ(report.issues[0]) ?? 'format';
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo(`This is not a plan report: "${field}" is missing or wrong.`, { file });
+    }
+    if (report.output.verdict === 'no-changes' && report.output.changes.length > 0) {
+        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report says "no-changes" and lists changes.', { file });
+    }
+    return report.output;
+}
+
+
+/***/ }),
+
+/***/ 4558:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   BZ: () => (/* binding */ UNKNOWN_INPUTS),
+/* harmony export */   Qh: () => (/* binding */ reportSchema),
+/* harmony export */   TI: () => (/* binding */ isDestructive),
+/* harmony export */   ax: () => (/* binding */ fingerprintOf),
+/* harmony export */   kl: () => (/* binding */ ACTIONS),
+/* harmony export */   t3: () => (/* binding */ REPORT_FORMAT),
+/* harmony export */   zu: () => (/* binding */ causeSchema)
+/* harmony export */ });
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
+/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
+
+
+const REPORT_FORMAT = 1;
+/** In place of a digest that could not be made. Leaving it out would pass for a report from before there were any. */
+const UNKNOWN_INPUTS = 'unknown';
+const ACTIONS = ['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke'];
+const causeSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['manual', 'unapplied', 'perpetual', 'upgrade']);
+const verdictSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['no-changes', 'changes', 'incomplete', 'error']);
+const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    address: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    action: valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(ACTIONS),
+    /** Top-level names only: deeper keys can be values. */
+    attributes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    cause: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(causeSchema),
+    /** The attributes that force a replacement. */
+    replacedBy: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    previousAddress: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+});
+const errorSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    phase: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    summary: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    file: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    line: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .number */ .aig()),
+});
+const resultSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    commit: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    verdict: verdictSchema,
+    changes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(changeSchema),
+    fingerprint: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
+    /** Only with `changes`: the plan also leaves resources out, so there may be more. */
+    partial: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(true)),
+    error: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(errorSchema),
+});
+/** The one format that passes between jobs. It holds addresses, actions and attribute names, and never a value. */
+const reportSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
+    format: valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(REPORT_FORMAT),
+    state: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .nonEmpty */ .hq()),
+    plannedAt: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .isoTimestamp */ .yhX()),
+    /** Absent when the program could not be started. */
+    toolVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    terragruntVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    /** The digest of the tracked files and the rules that the state was planned with. Absent outside a checkout of `commit`. */
+    inputs: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
+    /** Those of its files that differed from the checked-out commit. */
+    edited: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    /** What the backend lists, but for a `default` that holds no state. Absent when it was not asked, or did not say. */
+    workspaces: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    /** Directories of the repository that init loaded as modules, and that `inputs` does not cover. */
+    missedModules: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    ...resultSchema.entries,
+    /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
+    unlocked: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
+    base: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(resultSchema),
+});
+/** Equal for the same addresses, actions and attribute names, in any order. Issues store it, so it must not change. */
+function fingerprintOf(changes) {
+    const lines = changes.map(({ address, action, attributes }) => JSON.stringify([address, action, attributes.toSorted()]));
+    return (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 32);
+}
+const isDestructive = ({ action }) => action === 'delete' || action === 'replace';
+
+
+/***/ }),
+
+/***/ 5655:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   f: () => (/* binding */ priorAddresses),
+/* harmony export */   q: () => (/* binding */ configuredResources)
+/* harmony export */ });
+/** The expressions of each resource in the configuration, by its address without instance keys. */
+function configuredResources(plan) {
+    const resources = new Map();
+    const visit = (module, prefix) => {
+        for (const { address, expressions = {} } of module?.resources ?? [])
+            resources.set(prefix + address, expressions);
+        for (const [name, call] of Object.entries(module?.module_calls ?? {}))
+            visit(call.module, `${prefix}module.${name}.`);
+    };
+    visit(plan.configuration?.root_module, '');
+    return resources;
+}
+/** The managed resources that the state held once it was refreshed. */
+function priorAddresses(plan) {
+    return managedIn(plan.prior_state?.values?.root_module ?? {});
+}
+function managedIn(module) {
+    const prefix = module.address ? `${module.address}.` : '';
+    const own = (module.resources ?? [])
+        .filter(({ mode }) => mode === 'managed')
+        .map(({ address, index }) => {
+        // Terraform 0.12 leaves the module and the key out of the address.
+        const key = index === undefined || address.endsWith(']') ? '' : `[${JSON.stringify(index)}]`;
+        return (address.startsWith(prefix) ? '' : prefix) + address + key;
+    });
+    return own.concat((module.child_modules ?? []).flatMap(managedIn));
+}
+
+
+/***/ }),
+
+/***/ 7976:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   V: () => (/* binding */ failure),
+/* harmony export */   t: () => (/* binding */ judgePlan)
+/* harmony export */ });
+/* harmony import */ var _addresses_resources_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4606);
+/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
+/* harmony import */ var _resources_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5655);
+
+
+
+function judgePlan(plan) {
+    const toolVersion = plan.terraform_version;
+    if (plan.errored) {
+        return { ...failure({ phase: 'plan', summary: 'The plan stopped at an error. See its log.' }), toolVersion };
+    }
+    const prior = (0,_resources_js__WEBPACK_IMPORTED_MODULE_1__/* .priorAddresses */ .f)(plan);
+    const changes = (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .changesOf */ .f)(plan);
+    const partial = plan.complete === false || skipsResources(plan, prior);
+    const found = { changes, toolVersion, hasResources: prior.length > 0 || plan.resource_drift.length > 0 };
+    if (changes.length > 0)
+        return { verdict: 'changes', ...found, ...(partial && { partial }) };
+    return { verdict: partial ? 'incomplete' : 'no-changes', ...found };
+}
+function failure(error) {
+    return { verdict: 'error', changes: [], error };
+}
+/** A full plan has an entry for every resource, if only a no-op. One made with -target or -refresh-only has not. */
+function skipsResources(plan, prior) {
+    const planned = new Set(plan.resource_changes.map(({ address }) => address));
+    const configured = (0,_resources_js__WEBPACK_IMPORTED_MODULE_1__/* .configuredResources */ .q)(plan);
+    const drifted = plan.resource_drift
+        .map(({ address }) => address)
+        .filter((address) => configured.has((0,_addresses_resources_js__WEBPACK_IMPORTED_MODULE_2__/* .withoutInstanceKeys */ .Gk)(address)));
+    return [...prior, ...drifted].some((address) => !planned.has(address));
+}
+
+
+/***/ }),
+
+/***/ 2142:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   O: () => (/* binding */ runInState),
+/* harmony export */   q: () => (/* binding */ runTool)
+/* harmony export */ });
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7332);
+/* harmony import */ var _diagnostics_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(115);
+/* harmony import */ var _tool_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(6122);
+
+
+
+
+
+function runTool({ program, cwd, chdir, env, signal }, args) {
+    // Relative, since tfenv appends it to the current directory.
+    const options = chdir === undefined ? [] : [`-chdir=${node_path__WEBPACK_IMPORTED_MODULE_1___default().relative((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.realpathSync)(cwd), (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.realpathSync)(chdir))}`];
+    const command = program === 'terragrunt' ? program : (0,_tool_js__WEBPACK_IMPORTED_MODULE_4__/* .programOf */ .oQ)(program, env);
+    return (0,_core_process__WEBPACK_IMPORTED_MODULE_2__/* .runProcess */ .R3)(command, [...options, ...args], { cwd, env: { ...env, PWD: cwd }, signal });
+}
+/**
+ * Runs a command for a state, through Terragrunt for a unit. Returns stdout, or throws a `StateError`.
+ * `direct` names a program that gets the arguments as they are.
+ */
+async function runInState({ root, state, tool, env, signal }, args, direct) {
+    const [command = ''] = args;
+    const phase = command.startsWith('-') ? 'setup' : command;
+    const launch = {
+        cwd: node_path__WEBPACK_IMPORTED_MODULE_1___default().join(root, state.path),
+        env,
+        signal,
+        program: state.terragrunt ? 'terragrunt' : tool,
+    };
+    const wrapper = state.terragrunt && !direct ? ['run', '--'] : [];
+    try {
+        const { exitCode, stdout, stderr } = await runTool({ ...launch, ...direct }, [...wrapper, ...args]);
         // Only -detailed-exitcode, which TF_CLI_ARGS can add, makes a plan that worked end with 2. So does a crash.
         if (exitCode === 0 || (exitCode === 2 && phase === 'plan' && !stderr.includes('goroutine ')))
             return stdout;
@@ -12203,7 +13378,78 @@ async function runProgram({ root, state, env, signal }, phase, program, args) {
 
 /***/ }),
 
-/***/ 5835:
+/***/ 6761:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   EL: () => (/* binding */ copyTree),
+/* harmony export */   Vn: () => (/* binding */ replaceWithLink),
+/* harmony export */   ZL: () => (/* binding */ linkMissing)
+/* harmony export */ });
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3024);
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_0__);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6760);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_1__);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2109);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5115);
+/* harmony import */ var _environment_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3919);
+
+
+
+
+
+const NOT_SHARED = new Set([_files_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .LOCK_FILE */ .FI, '.git', '.terraform', '.terragrunt-cache']);
+/** Writes a tree's files into a folder, where programs may run without touching the checkout. */
+async function copyTree(git, tree, copy) {
+    // Terragrunt's `get_repo_root()` asks git.
+    await git.attempt(['init', '--quiet', '--template=', copy], { env: _environment_js__WEBPACK_IMPORTED_MODULE_4__/* .NO_REPOSITORY */ .NZ });
+    if (tree.commit) {
+        const ownIndex = { env: { GIT_INDEX_FILE: node_path__WEBPACK_IMPORTED_MODULE_1___default().join(copy, '.git', 'copied-index') } };
+        await git.text(['read-tree', '--no-sparse-checkout', tree.commit], ownIndex);
+        await git.text(['checkout-index', '--all', `--prefix=${copy}/`], ownIndex);
+    }
+    for (const [file, kind] of await tree.files()) {
+        // Only the checkout has a submodule's files.
+        if (kind === 'submodule')
+            replaceWithLink(git.root, copy, file);
+        else if (!tree.commit)
+            (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.cpSync)(node_path__WEBPACK_IMPORTED_MODULE_1___default().join(git.root, file), node_path__WEBPACK_IMPORTED_MODULE_1___default().join(copy, file), { verbatimSymlinks: true });
+    }
+}
+/** Makes the copy read a file or folder of the work tree, in place of its own. */
+function replaceWithLink(workTree, copy, file) {
+    if (!NOT_SHARED.has(node_path__WEBPACK_IMPORTED_MODULE_1___default().basename(file)) && staysInside(copy, file))
+        (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.rmSync)(node_path__WEBPACK_IMPORTED_MODULE_1___default().join(copy, file), { recursive: true, force: true });
+    linkMissing(workTree, copy, file);
+}
+/** The copy's own files win. A folder that both have is shared entry by entry, but for what `skip` names. */
+function linkMissing(workTree, copy, file, skip) {
+    const [source, target] = [node_path__WEBPACK_IMPORTED_MODULE_1___default().join(workTree, file), node_path__WEBPACK_IMPORTED_MODULE_1___default().join(copy, file)];
+    const original = (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.lstatSync)(source, { throwIfNoEntry: false });
+    if (!original || NOT_SHARED.has(node_path__WEBPACK_IMPORTED_MODULE_1___default().basename(file)) || skip?.(file) || !staysInside(copy, file))
+        return;
+    const present = (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.lstatSync)(target, { throwIfNoEntry: false });
+    if (!present) {
+        (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.mkdirSync)(node_path__WEBPACK_IMPORTED_MODULE_1___default().dirname(target), { recursive: true });
+        (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.symlinkSync)(source, target);
+    }
+    else if (present.isDirectory() && original.isDirectory()) {
+        for (const name of (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.readdirSync)(source))
+            linkMissing(workTree, copy, (0,_core_paths__WEBPACK_IMPORTED_MODULE_2__/* .childOf */ .GG)(file, name), skip);
+    }
+}
+/** The copy may have a file or a symlink where the work tree has a folder, and we must not write through that. */
+function staysInside(root, file) {
+    const parent = node_path__WEBPACK_IMPORTED_MODULE_1___default().dirname(file);
+    if (parent === '.')
+        return true;
+    return (staysInside(root, parent) && ((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.lstatSync)(node_path__WEBPACK_IMPORTED_MODULE_1___default().join(root, parent), { throwIfNoEntry: false })?.isDirectory() ?? true));
+}
+
+
+/***/ }),
+
+/***/ 115:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -12220,7 +13466,9 @@ var external_node_path_ = __webpack_require__(6760);
 var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/known-errors.ts
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+;// CONCATENATED MODULE: ./packages/terraform/src/run/known-errors.ts
 const STALE_LOCK = 'The lock file does not fit the required providers. Run "steadystate lock", or terraform-lock-upgrade before the plan.';
 const WRONG_VERSION = 'The state needs another version of Terraform or OpenTofu. Install the one that it asks for, or use a version manager.';
 /** Our words for failures that are known by their text. The first that matches counts. */
@@ -12368,7 +13616,8 @@ const FIXED_SUMMARIES = new Set([
     'Variables not allowed',
 ]);
 
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/diagnostics.ts
+;// CONCATENATED MODULE: ./packages/terraform/src/run/diagnostics.ts
+
 
 
 
@@ -12419,1514 +13668,60 @@ function locationOf(error, root, directory) {
     const [, name, line] = /(?:^|ERRO\S*)[ │]+on (.+?) line (\d+)[,:]/m.exec(error) ?? [];
     if (name === undefined)
         return {};
-    const file = external_node_path_default().relative(root, external_node_path_default().resolve(root, directory, name)).replaceAll((external_node_path_default()).sep, '/');
-    return !file.startsWith('../') && (0,external_node_fs_.existsSync)(external_node_path_default().join(root, file)) ? { file, line: Number(line) } : {};
+    const file = (0,paths/* relativePath */.iZ)(root, external_node_path_default().resolve(root, directory, name));
+    return !(0,paths/* isOutside */._K)(file) && (0,external_node_fs_.existsSync)(external_node_path_default().join(root, file)) ? { file, line: Number(line) } : {};
 }
 
 
 /***/ }),
 
-/***/ 7888:
+/***/ 3919:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   G: () => (/* binding */ isObject),
-/* harmony export */   z: () => (/* binding */ dictionary)
+/* harmony export */   D0: () => (/* binding */ unattended),
+/* harmony export */   NZ: () => (/* binding */ NO_REPOSITORY),
+/* harmony export */   UM: () => (/* binding */ usingPluginCache),
+/* harmony export */   b_: () => (/* binding */ unattendedTerragrunt),
+/* harmony export */   lL: () => (/* binding */ stateEnvironment)
 /* harmony export */ });
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7934);
-
-function isObject(value) {
-    return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-/** For names that users choose. `v.record` would silently drop an output called `prototype` or `constructor`. */
-function dictionary(value) {
-    return valibot__WEBPACK_IMPORTED_MODULE_0__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_0__/* .custom */ .IeY(isObject), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((object) => Object.entries(object)), valibot__WEBPACK_IMPORTED_MODULE_0__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_0__/* .tuple */ .PVZ([valibot__WEBPACK_IMPORTED_MODULE_0__/* .string */ .YjP(), value])), valibot__WEBPACK_IMPORTED_MODULE_0__/* .transform */ .pdi((entries) => Object.fromEntries(entries)));
-}
+/* harmony import */ var _core_process__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7332);
+/* harmony import */ var _tool_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6122);
 
 
-/***/ }),
-
-/***/ 4133:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   P: () => (/* binding */ loadedModules),
-/* harmony export */   Q: () => (/* binding */ missedModulesProblem)
-/* harmony export */ });
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7934);
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9796);
-/* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(5095);
-/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
-/* harmony import */ var _core_words__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3296);
-
-
-
-
-
-
-
-
-const manifestSchema = valibot__WEBPACK_IMPORTED_MODULE_6__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_6__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_6__/* .parseJson */ .qFJ(), valibot__WEBPACK_IMPORTED_MODULE_6__/* .object */ .Ikc({ Modules: valibot__WEBPACK_IMPORTED_MODULE_6__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_6__/* .object */ .Ikc({ Dir: valibot__WEBPACK_IMPORTED_MODULE_6__/* .string */ .YjP() })) }));
-/**
- * The directories from which init loaded code, from the repository's root. Those of downloaded modules are among
- * them. `data` is the state's data folder, and `source` a unit's as Terragrunt worked it out.
- */
-function loadedModules({ root, state }, data, source) {
-    const directory = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(root, state.path);
-    const found = state.terragrunt
-        ? loadedByUnit(directory, data, source ?? '.')
-        : recordedIn(data).map((module) => node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(directory, module));
-    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_7__/* .unique */ .A)(found.filter(node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync).map((each) => node_path__WEBPACK_IMPORTED_MODULE_2___default().relative((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(root), (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.realpathSync)(each)) || '.'));
-}
-function missedModulesProblem(directories) {
-    return (`Init loaded ${(0,_core_words__WEBPACK_IMPORTED_MODULE_5__/* .someOf */ .yU)(directories)}, which discovery does not see this state call, so a change there would go ` +
-        `unplanned. Add that to the state's "watch" in ${_core_config__WEBPACK_IMPORTED_MODULE_3__/* .CONFIG_FILE */ .g2}.`);
-}
-/** Terragrunt runs in a copy of the source, with the unit's files laid over it. A module may come from either. */
-function loadedByUnit(unit, downloads, source) {
-    const address = source.replace(/^file:\/\//, '').replace(/\?.*/, '');
-    const [, subdirectory = ''] = /(?<!:\/?)\/\/(.*)/.exec(address) ?? [];
-    // Beside it are the copies of the unit's dependencies.
-    const copies = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(downloads, (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha1').update(unit).digest('base64url'));
-    return ((0,node_fs__WEBPACK_IMPORTED_MODULE_1__.existsSync)(copies) ? (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(copies) : []).flatMap((name) => {
-        const copy = node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copies, name, subdirectory);
-        return ['.', ...recordedIn(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(copy, '.terraform'))].flatMap((module) => [
-            // An absolute source is a symlink there, back into the repository.
-            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(copy, module),
-            node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, address, module),
-            ...(module.startsWith('..') ? [] : [node_path__WEBPACK_IMPORTED_MODULE_2___default().resolve(unit, module)]),
-        ]);
-    });
-}
-/** There is no manifest where the root calls no module. */
-function recordedIn(data) {
-    const manifest = valibot__WEBPACK_IMPORTED_MODULE_6__/* .safeParse */ .xLC(manifestSchema, (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(node_path__WEBPACK_IMPORTED_MODULE_2___default().join(data, 'modules', 'modules.json')));
-    return manifest.success ? manifest.output.Modules.map(({ Dir }) => Dir) : [];
-}
-
-
-/***/ }),
-
-/***/ 7377:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   d: () => (/* binding */ makeReport)
-/* harmony export */ });
-/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
-/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4558);
-
-
-/** `plannedAt` is when the plan began: it knows nothing that happened later. */
-function makeReport(state, plannedAt, head, base) {
-    const comparable = base?.verdict === 'changes' || base?.verdict === 'no-changes';
-    const { commit, ...result } = resultOf(comparable ? { ...head, changes: (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .withUpgradeCauses */ .D)(head.changes, base.changes) } : head);
+/** Git sets these for its hooks. They would aim a git command in another folder at the checkout. */
+const NO_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+// These would aim a run at other units, code or workspaces, or put its downloads in a folder that others share.
+const REDIRECTS = /^(TF_(DATA_DIR|WORKSPACE|PLUGIN_CACHE_.*)|(TG|TERRAGRUNT)_(ALL|GRAPH|FILTER|CONFIG|WORKING_DIR|DOWNLOAD_DIR|SOURCE|PROVIDER_CACHE))$/;
+/** The environment for a run that nobody answers, and that only its caller aims. */
+function unattended(env) {
     return {
-        format: _report_js__WEBPACK_IMPORTED_MODULE_1__/* .REPORT_FORMAT */ .t3,
-        state,
-        commit,
-        plannedAt: new Date(plannedAt).toISOString(),
-        ...(head.toolVersion !== undefined && { toolVersion: head.toolVersion }),
-        ...(head.terragruntVersion !== undefined && { terragruntVersion: head.terragruntVersion }),
-        ...(head.inputs !== undefined && { inputs: head.inputs }),
-        ...(head.edited && { edited: head.edited }),
-        ...(head.workspaces && { workspaces: head.workspaces }),
-        ...(head.missedModules && { missedModules: head.missedModules }),
-        ...result,
-        ...(head.unlocked && { unlocked: head.unlocked }),
-        ...(base && { base: resultOf(base) }),
+        ...(0,_core_process__WEBPACK_IMPORTED_MODULE_0__/* .withoutVariables */ .KC)(env, REDIRECTS),
+        ...NO_REPOSITORY,
+        TF_IN_AUTOMATION: '1',
+        TF_INPUT: '0',
+        CHECKPOINT_DISABLE: '1',
     };
 }
-function resultOf({ commit, verdict, changes, partial, error }) {
+/** The same for Terragrunt, which is to run `tool`. */
+function unattendedTerragrunt(env, tool) {
+    return { ...unattended(env), TG_TF_PATH: (0,_tool_js__WEBPACK_IMPORTED_MODULE_1__/* .programOf */ .oQ)(tool, env), TG_NON_INTERACTIVE: 'true', TG_NO_COLOR: 'true' };
+}
+/** Makes init use this plugin cache, also for a provider that is not locked. No other run may use it meanwhile. */
+function usingPluginCache(folder) {
+    return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: '1' };
+}
+/** `dataFolder` takes all that init downloads and records. */
+function stateEnvironment(outer, state, tool, dataFolder) {
+    if (!state.terragrunt)
+        return { ...unattended(outer), TF_DATA_DIR: dataFolder };
     return {
-        commit,
-        verdict,
-        changes,
-        fingerprint: (0,_report_js__WEBPACK_IMPORTED_MODULE_1__/* .fingerprintOf */ .ax)(changes),
-        ...(partial && { partial }),
-        ...(error && { error }),
+        ...unattendedTerragrunt(outer, tool),
+        // Not TF_DATA_DIR: a unit's dependencies would share it, and with it their backends.
+        TG_DOWNLOAD_DIR: dataFolder,
+        TG_TF_FORWARD_STDOUT: 'true',
+        TG_NO_AUTO_PROVIDER_CACHE_DIR: 'true',
     };
-}
-
-
-/***/ }),
-
-/***/ 5078:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   v: () => (/* binding */ parsePlan),
-/* harmony export */   w: () => (/* binding */ readPlanFile)
-/* harmony export */ });
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7934);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2886);
-/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7601);
-/* harmony import */ var _dictionary_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(7888);
-
-
-
-
-
-const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-    actions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .picklist */ .KIO(['no-op', 'create', 'read', 'update', 'delete', 'forget', 'open'])), valibot__WEBPACK_IMPORTED_MODULE_3__/* .nonEmpty */ .hq()),
-    before: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-    after: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-    after_unknown: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-    before_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-    after_sensitive: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-    replace_paths: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())), []),
-    importing: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()),
-});
-const resourceChangeSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
-    previous_address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-    action_reason: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-    change: changeSchema,
-});
-const stateModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-    address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), mode: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), index: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .union */ .KCZ([valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_3__/* .number */ .aig()])) }))),
-    child_modules: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => stateModuleSchema))),
-});
-const configuredModuleSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-    resources: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(), expressions: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J())) }))),
-    outputs: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ expression: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .unknown */ .L5J()) }))),
-    module_calls: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-        source: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-        version_constraint: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-        module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .lazy */ .RZV(() => configuredModuleSchema)),
-    }))),
-});
-const planSchema = valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({
-    format_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP(),
-    terraform_version: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP()),
-    errored: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
-    complete: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .boolean */ .zMY()),
-    resource_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
-    resource_drift: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(resourceChangeSchema), []),
-    output_changes: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6((0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .dictionary */ .z)(changeSchema), {}),
-    action_invocations: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ address: valibot__WEBPACK_IMPORTED_MODULE_3__/* .string */ .YjP() })), []),
-    prior_state: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ values: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(stateModuleSchema) })) })),
-    configuration: valibot__WEBPACK_IMPORTED_MODULE_3__/* .nullish */ .cl6(valibot__WEBPACK_IMPORTED_MODULE_3__/* .object */ .Ikc({ root_module: valibot__WEBPACK_IMPORTED_MODULE_3__/* .optional */ .lqM(configuredModuleSchema) })),
-});
-const REMEDY = 'Save the plan with "terraform plan -out=tfplan", and pass the output of "terraform show -json tfplan".';
-const STATE = `This is a state, not a plan. ${REMEDY}`;
-/** `name` is for messages. */
-function readPlanFile(file, name = file) {
-    const text = (0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_2__/* .PLAN_SIZE */ .UI, name);
-    if (text === undefined)
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo('There is no such file.', { file: name });
-    return parsePlan(text, name);
-}
-/** No message quotes the text, as those of the JSON parser and of the schema would. */
-function parsePlan(text, file) {
-    const json = parseJson((0,_core_files__WEBPACK_IMPORTED_MODULE_1__/* .withoutBom */ .vA)(text), file);
-    const problem = whyNotAPlan(json);
-    if (problem)
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(problem, { file });
-    const plan = valibot__WEBPACK_IMPORTED_MODULE_3__/* .safeParse */ .xLC(planSchema, json, { abortEarly: true });
-    if (plan.success)
-        return plan.output;
-    const field = String(plan.issues[0].path?.[0].key);
-    throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`"${field}" is not as Terraform writes it. ${REMEDY}`, { file });
-}
-function parseJson(text, file) {
-    (0,_core_limits__WEBPACK_IMPORTED_MODULE_2__/* .checkJsonNesting */ .xG)(text, file);
-    try {
-        return JSON.parse(text);
-    }
-    catch {
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(whyNotJson(text.slice(0, 1000).trimStart()), { file });
-    }
-}
-function whyNotJson(start) {
-    if (start === '')
-        return `The file is empty. ${REMEDY}`;
-    if (start.startsWith('PK'))
-        return `This is a binary plan. ${REMEDY}`;
-    if (start.includes('\0'))
-        return 'The file is not UTF-8. Windows PowerShell writes UTF-16 with ">": save it as UTF-8.';
-    if (start.includes('"@level"'))
-        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
-    if (start.startsWith('[command]'))
-        return "This holds the setup-terraform wrapper's log. Set terraform_wrapper: false.";
-    if (start.startsWith('{'))
-        return 'The JSON is cut short, damaged, or followed by other output. Save it again.';
-    return `This is not JSON. ${REMEDY}`;
-}
-function whyNotAPlan(json) {
-    if (!(0,_dictionary_js__WEBPACK_IMPORTED_MODULE_4__/* .isObject */ .G)(json))
-        return `This is not a plan. ${REMEDY}`;
-    if ('@level' in json)
-        return `These are the log lines of "plan -json", not a plan. ${REMEDY}`;
-    if ('lineage' in json)
-        return STATE;
-    if (typeof json.format_version !== 'string')
-        return `This is not a plan: it has no "format_version". ${REMEDY}`;
-    if (!/^[01]\.\d+$/.test(json.format_version))
-        return 'Only plan formats 0.1 to 1.x are known. Update steadystate.';
-    return 'planned_values' in json || 'resource_changes' in json || 'errored' in json ? undefined : STATE;
-}
-
-
-/***/ }),
-
-/***/ 4649:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-
-// EXPORTS
-__webpack_require__.d(__webpack_exports__, {
-  T: () => (/* binding */ withPlanner)
-});
-
-// UNUSED EXPORTS: Planner
-
-// EXTERNAL MODULE: external "node:fs"
-var external_node_fs_ = __webpack_require__(3024);
-// EXTERNAL MODULE: external "node:fs/promises"
-var promises_ = __webpack_require__(1455);
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/errors.ts
-var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/files.ts
-var files = __webpack_require__(2886);
-// EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
-var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-// EXTERNAL MODULE: ./packages/terraform/src/tool.ts
-var src_tool = __webpack_require__(9044);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/commands.ts
-var commands = __webpack_require__(4118);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/diagnostics.ts + 1 modules
-var diagnostics = __webpack_require__(5835);
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/terraform/src/plan/dictionary.ts
-var dictionary = __webpack_require__(7888);
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/hidden-options.ts
-
-
-
-// Options that narrow a plan, aim it at another state, or let init move a state or a provider's version.
-const FORBIDDEN = /(?:^|\s)--?(target|target-file|exclude|exclude-file|refresh(?==(?![tT1]))|refresh-only|destroy|replace|invoke|state|chdir|generate-config-out|upgrade(?!=[fF0])|migrate-state|force-copy|from-module|backend(?==(?![tT1])))(?=[=\s]|$)/;
-const ARGUMENT_VARIABLES = ['TF_CLI_ARGS', 'TF_CLI_ARGS_init', 'TF_CLI_ARGS_plan'];
-function refuse(summary) {
-    throw new diagnostics/* StateError */.q({ phase: 'setup', summary });
-}
-function checkOptions(options, source) {
-    // Terraform splits these as a shell would.
-    const [, option] = FORBIDDEN.exec(options.replace(/["'\\]/g, '')) ?? [];
-    if (option)
-        refuse(`${source} holds -${option}, so the plan would not show this state as it is. Remove it.`);
-}
-/** An empty plan proves nothing if the environment narrowed it, and the plan's JSON often does not tell. */
-function checkEnvironment(env, state, source = '') {
-    for (const name of ARGUMENT_VARIABLES)
-        checkOptions(env[name] ?? '', source + name);
-    if (env.TF_WORKSPACE && env.TF_WORKSPACE !== (state.workspace ?? 'default')) {
-        refuse(`${source}TF_WORKSPACE names another workspace than this state's. Unset it, and list workspaces in the config.`);
-    }
-}
-const extraArguments = dist/* object */.Ikc({
-    commands: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
-    arguments: dist/* nullish */.cl6(dist/* array */.YOg(dist/* string */.YjP()), []),
-    env_vars: dist/* nullish */.cl6(dist/* record */.g1P(dist/* string */.YjP(), dist/* string */.YjP()), {}),
-});
-const renderedUnit = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({
-    terraform: dist/* nullish */.cl6(dist/* object */.Ikc({ source: dist/* nullish */.cl6(dist/* string */.YjP()), extra_arguments: dist/* nullish */.cl6((0,dictionary/* dictionary */.z)(extraArguments), {}) })),
-}));
-/** The same for a unit's `extra_arguments`, given the output of `terragrunt render --json`. Returns its `source`. */
-function checkUnit(rendered, state) {
-    const unit = dist/* safeParse */.xLC(renderedUnit, rendered);
-    if (!unit.success)
-        refuse('The output of "terragrunt render --json" could not be read. Use Terragrunt 1.0 or later.');
-    for (const extra of Object.values(unit.output.terraform?.extra_arguments ?? {})) {
-        if (!extra.commands.includes('init') && !extra.commands.includes('plan'))
-            continue;
-        checkOptions(extra.arguments.join(' '), "Terragrunt's extra_arguments");
-        checkEnvironment(extra.env_vars, state, "In Terragrunt's extra_arguments, ");
-    }
-    return unit.output.terraform?.source || undefined;
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/plan/loaded-modules.ts
-var loaded_modules = __webpack_require__(4133);
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/lock-keeper.ts
-
-
-
-
-/**
- * Puts lock files back as they were. `init -lockfile=readonly` would spare us that, but it fails for a state with no
- * lock file, with no hash for this platform, or with a provider that only its state still needs.
- */
-class LockKeeper {
-    #kept = new Map();
-    /** Returns the lock file's text as it was found. */
-    hold(directory) {
-        const file = external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI);
-        const kept = this.#kept.get(file) ?? { holders: 0, text: (0,files/* readText */.yR)(file), link: linkTarget(file) };
-        this.#kept.set(file, kept);
-        kept.holders++;
-        return kept.text;
-    }
-    /** Workspaces share a lock file, so the last to leave restores it. */
-    release(directory) {
-        const file = external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI);
-        const kept = this.#kept.get(file);
-        if (!kept || --kept.holders > 0)
-            return;
-        this.#kept.delete(file);
-        restore(file, kept);
-    }
-    releaseAll() {
-        for (const [file, kept] of this.#kept)
-            restore(file, kept);
-        this.#kept.clear();
-    }
-}
-function linkTarget(file) {
-    return (0,external_node_fs_.lstatSync)(file, { throwIfNoEntry: false })?.isSymbolicLink() ? (0,external_node_fs_.readlinkSync)(file) : undefined;
-}
-function restore(file, { text, link }) {
-    if (link !== undefined && linkTarget(file) !== link) {
-        (0,external_node_fs_.rmSync)(file, { force: true });
-        (0,external_node_fs_.symlinkSync)(link, file);
-    }
-    if ((0,files/* readText */.yR)(file) === text)
-        return;
-    if (text === undefined)
-        (0,external_node_fs_.rmSync)(file, { force: true });
-    else
-        (0,files/* writeAtomically */.vK)(link === undefined ? file : external_node_path_default().resolve(external_node_path_default().dirname(file), link), text);
-}
-
-// EXTERNAL MODULE: external "node:timers/promises"
-var external_node_timers_promises_ = __webpack_require__(8500);
-// EXTERNAL MODULE: ./packages/core/src/collections.ts
-var collections = __webpack_require__(9796);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
-var lock_file = __webpack_require__(9310);
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/provider-store.ts
-
-
-
-
-
-
-
-
-
-// Past this the next state downloads for itself, so that an init that hangs does not hold the others up.
-const LONGEST_TURN_MILLISECONDS = 120_000;
-const ANYTHING = '*';
-/**
- * Downloads each provider once. Parallel inits corrupt a plugin cache that they share, so each gets a cache of its
- * own, made of links to the packages here. A package moves here only when the init that fetched it has succeeded.
- */
-class ProviderStore {
-    #folder;
-    /** The hashes that were locked for each package when it was installed. */
-    #packages = new Map();
-    #turns = new Map();
-    constructor(folder) {
-        this.#folder = folder;
-    }
-    /** Runs `install` once nobody else is fetching what this lock file names. Without one, that could be anything. */
-    async inTurn(lock, install) {
-        const names = lock === undefined ? [ANYTHING] : (await readLock(lock)).providers.map(nameOf);
-        const missing = () => names.filter((name) => !this.#packages.has(name));
-        const rivals = () => [...this.#turns]
-            .filter(([taken]) => missing().some((name) => name === taken || name === ANYTHING || taken === ANYTHING))
-            .map(([, turn]) => turn);
-        while (rivals().length > 0)
-            await Promise.all(rivals());
-        const mine = missing();
-        const result = install();
-        const expired = (0,external_node_timers_promises_.setTimeout)(LONGEST_TURN_MILLISECONDS, undefined, { ref: false });
-        const turn = Promise.race([Promise.allSettled([result]), expired]).then(() => {
-            for (const name of mine)
-                this.#turns.delete(name);
-        });
-        for (const name of mine)
-            this.#turns.set(name, turn);
-        return result;
-    }
-    /** Fills `cache` for the init of one lock file, and returns the variables that make init use it. */
-    async lend(cache, lockFile) {
-        const lock = await readLock((0,files/* readText */.yR)(lockFile));
-        const completed = [];
-        (0,external_node_fs_.mkdirSync)(cache, { recursive: true });
-        for (const [name, hashes] of this.#packages) {
-            const locked = lock.providers.find((provider) => nameOf(provider) === name);
-            if (locked && !hashes.some((hash) => locked.hashes.includes(hash)))
-                continue;
-            this.#link(name, cache);
-            // A lock file from another platform knows our package only by its zip's hash, which a cache cannot check.
-            // It agrees with the lock file that the package was checked against, so it may borrow that one's hashes.
-            if (locked && !hashes.every((hash) => locked.hashes.includes(hash))) {
-                completed.push({ ...locked, hashes: (0,collections/* unique */.A)([...locked.hashes, ...hashes]) });
-            }
-        }
-        if (completed.length > 0)
-            (0,files/* writeAtomically */.vK)(lockFile, (0,lock_file/* withProviders */.RW)(lock, completed));
-        return (0,src_tool/* usingPluginCache */.UM)(cache);
-    }
-    /** Takes what a successful init added to `cache`, and leaves links in its place. */
-    async collect(cache, lockFile) {
-        for (const provider of (await readLock((0,files/* readText */.yR)(lockFile))).providers) {
-            const name = nameOf(provider);
-            if (this.#packages.has(name) || !(0,external_node_fs_.existsSync)(external_node_path_default().join(cache, name)))
-                continue;
-            (0,external_node_fs_.mkdirSync)(external_node_path_default().dirname(external_node_path_default().join(this.#folder, name)), { recursive: true });
-            (0,external_node_fs_.renameSync)(external_node_path_default().join(cache, name), external_node_path_default().join(this.#folder, name));
-            this.#packages.set(name, provider.hashes);
-            this.#link(name, cache);
-        }
-    }
-    /** Terraform follows a link only at the level of the platform's folder. */
-    #link(name, cache) {
-        (0,external_node_fs_.mkdirSync)(external_node_path_default().join(cache, name), { recursive: true });
-        for (const platform of (0,external_node_fs_.readdirSync)(external_node_path_default().join(this.#folder, name)).filter((entry) => !entry.endsWith('.lock'))) {
-            (0,external_node_fs_.symlinkSync)(external_node_path_default().join(this.#folder, name, platform), external_node_path_default().join(cache, name, platform), 'junction');
-        }
-    }
-}
-/** What init added to a lock file, as `ADDRESS VERSION`. OpenTofu moves a block to its own host, and that adds nothing. */
-async function newlyLocked(before, after) {
-    if (before === after)
-        return [];
-    const withoutHost = (provider) => nameOf(provider).replace(/^[^/]*/, '');
-    const known = (await readLock(before)).providers.map(withoutHost);
-    const added = (await readLock(after)).providers.filter((provider) => !known.includes(withoutHost(provider)));
-    return added.map((provider) => `${(0,lock_file/* shortName */.EU)(provider)} ${provider.version}`);
-}
-/** Also the package's folder in a plugin cache. */
-function nameOf({ address, version }) {
-    return `${address}/${version}`;
-}
-/** A lock file that is missing or broken names nothing. Init will say what is wrong with it. */
-async function readLock(text = '') {
-    const empty = { text, providers: [], writer: undefined };
-    if (text === '')
-        return empty;
-    return (0,lock_file/* parseLockFile */.hi)(text, file_names/* LOCK_FILE */.FI).catch((error) => {
-        if (error instanceof errors/* UserError */.yo)
-            return empty;
-        throw error;
-    });
-}
-
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/workspaces.ts
-
-
-
-// Terragrunt's hooks may print around it, so the list is the run of lines in which one is marked as selected.
-const LIST = /(?:^ {2}\S+\r?\n)*^\* (\S+)\r?\n(?:^ {2}\S+\r?\n)*/m;
-const OTHER_WORKSPACE = 'Another workspace than this state\'s was planned, as when a hook selects one. List that one under "workspaces" instead.';
-const emptyState = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* parseJson */.qFJ(), dist/* object */.Ikc({ resources: dist/* nullish */.cl6(dist/* strictTuple */.CxQ([])), outputs: dist/* nullish */.cl6(dist/* strictObject */.rej({})) }));
-/**
- * The workspaces in an initialised state's backend, or undefined if it does not tell. The selected one goes by the
- * state's own name for it, so that a backend with one named workspace is one state.
- */
-async function listWorkspaces(invocation) {
-    const own = invocation.state.workspace ?? 'default';
-    let output;
-    try {
-        output = await (0,commands/* runTool */.qI)(invocation, ['workspace', 'list']);
-    }
-    catch (error) {
-        if (!(error instanceof diagnostics/* StateError */.q))
-            throw error;
-        return error.privateText?.includes('workspaces not supported') ? [own] : undefined;
-    }
-    const [list, selected] = LIST.exec(output) ?? [];
-    const listed = list?.match(/[^\s*]\S*/g);
-    if (!listed)
-        return undefined;
-    // Most backends list `default` whether or not it was ever used.
-    const isUnused = listed.length > 1 && listed.includes('default') && (await defaultIsEmpty(invocation));
-    const used = listed.filter((name) => name !== 'default' || !isUnused);
-    if (selected !== own && used.includes(own))
-        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: OTHER_WORKSPACE });
-    return used.map((name) => (name === selected ? own : name)).sort();
-}
-async function defaultIsEmpty(invocation) {
-    try {
-        const env = { ...invocation.env, TF_WORKSPACE: 'default' };
-        const state = await (0,commands/* runTool */.qI)({ ...invocation, env }, ['state', 'pull']);
-        return state.trim() === '' || dist/* safeParse */.xLC(emptyState, state).success;
-    }
-    catch (error) {
-        if (error instanceof diagnostics/* StateError */.q)
-            return false;
-        throw error;
-    }
-}
-
-;// CONCATENATED MODULE: ./packages/terraform/src/plan/planner.ts
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-/** Lends a planner. Afterwards the work tree is as it was, however `use` ended. */
-function withPlanner(options, use) {
-    return (0,files/* withScratchFolder */.pk)(async (scratch) => {
-        const locks = new LockKeeper();
-        try {
-            return await use(new Planner(options, scratch, locks));
-        }
-        finally {
-            locks.releaseAll();
-        }
-    });
-}
-/** Opens any number of states at once. They share downloaded providers and nothing else. */
-class Planner {
-    options;
-    /** A private folder that lasts as long as the planner. */
-    scratch;
-    #locks;
-    #providers;
-    #unitsHeld;
-    constructor(options, scratch, locks) {
-        this.options = options;
-        this.scratch = scratch;
-        this.#locks = locks;
-        this.#providers = new ProviderStore(external_node_path_default().join(scratch, 'providers'));
-    }
-    /** `root` is the work tree, or a copy of the repository. */
-    async open(state, use, root = this.options.git.root) {
-        checkEnvironment(this.options.env, state);
-        if (state.terragrunt)
-            await (this.#unitsHeld ??= this.#holdUnits());
-        const directory = external_node_path_default().join(root, state.path);
-        const lock = this.#locks.hold(directory);
-        const own = (0,external_node_fs_.mkdtempSync)(external_node_path_default().join(this.scratch, 'state-'));
-        // Terragrunt runs the program in this folder, so for version managers it must lie below the unit.
-        const data = state.terragrunt
-            ? external_node_path_default().join(directory, '.terragrunt-cache', external_node_path_default().basename(own))
-            : external_node_path_default().join(own, 'data');
-        try {
-            (0,external_node_fs_.mkdirSync)(data, { recursive: true });
-            const { invocation, source } = await this.#providers.inTurn(lock, () => this.#initialise(this.#invocation(root, state, data), own));
-            const unlocked = await newlyLocked(lock, (0,files/* readText */.yR)(external_node_path_default().join(directory, file_names/* LOCK_FILE */.FI)));
-            return await use({
-                unlocked,
-                run: (args) => (0,commands/* runTool */.qI)(invocation, args),
-                planJson: () => planJson(invocation, own),
-                loadedModules: () => (0,loaded_modules/* loadedModules */.P)(invocation, data, source),
-                workspaces: () => listWorkspaces(invocation),
-                terragruntVersion: () => terragruntVersion(invocation),
-            });
-        }
-        finally {
-            this.#locks.release(directory);
-            for (const folder of [data, own])
-                await (0,promises_.rm)(folder, { recursive: true, force: true, maxRetries: 3 });
-            if (state.terragrunt)
-                removeIfEmpty(external_node_path_default().dirname(data));
-        }
-    }
-    #invocation(root, state, data) {
-        const { env, signal, timeout } = this.options;
-        const tool = state.settings.tool ?? this.options.tool;
-        const limited = AbortSignal.any(timeout ? [signal, deadline(timeout)] : [signal]);
-        return { root, state, tool, env: (0,commands/* stateEnvironment */.lL)(env, state, tool, data), signal: limited };
-    }
-    async #initialise(bare, own) {
-        const { root, state } = bare;
-        const source = state.terragrunt
-            ? checkUnit(await (0,commands/* runProgram */.mB)(bare, 'render', 'terragrunt', ['render', '--json']), state)
-            : undefined;
-        const [cache, lockFile] = [external_node_path_default().join(own, 'plugins'), external_node_path_default().join(root, state.path, file_names/* LOCK_FILE */.FI)];
-        const invocation = await init({ ...bare, env: { ...bare.env, ...(await this.#providers.lend(cache, lockFile)) } }, own);
-        await this.#providers.collect(cache, lockFile);
-        return { invocation, source };
-    }
-    /** Terragrunt also writes the lock files of the units that a unit depends on. */
-    async #holdUnits() {
-        const { git } = this.options;
-        for (const file of (await (0,tree/* workTree */._E)(git).files()).keys()) {
-            if ((0,file_names/* isUnitFile */.XF)(file))
-                this.#locks.hold(external_node_path_default().join(git.root, external_node_path_default().dirname(file)));
-        }
-    }
-}
-/** `AbortSignal.timeout` can be collected before it fires when only `AbortSignal.any` refers to it. */
-function deadline(milliseconds) {
-    const controller = new AbortController();
-    setTimeout(() => controller.abort(new DOMException('Timed out.', 'TimeoutError')), milliseconds).unref();
-    return controller.signal;
-}
-/** With TF_WORKSPACE set, init would create a workspace that is missing. `workspace select` refuses. */
-async function init(invocation, own) {
-    const { workspace, settings } = invocation.state;
-    const backend = (settings.backendConfig ?? []).map((value) => `-backend-config=${value}`);
-    const args = ['init', '-no-color', '-input=false', ...backend];
-    try {
-        await (0,commands/* runTool */.qI)(invocation, args);
-    }
-    catch (error) {
-        const says = (text) => error instanceof diagnostics/* StateError */.q && !!error.privateText?.includes(text);
-        // A backend with no default workspace must be told one, and then refuses a missing one itself.
-        if (workspace !== undefined && says('workspace "default" does not exist')) {
-            const named = { ...invocation, env: { ...invocation.env, TF_WORKSPACE: workspace } };
-            await (0,commands/* runTool */.qI)(named, args);
-            return named;
-        }
-        if (!says('asking for state migration') || invocation.state.terragrunt)
-            throw error;
-        await recordLocalBackend(invocation, own);
-        await (0,commands/* runTool */.qI)(invocation, args).catch(() => Promise.reject(error));
-    }
-    if (workspace !== undefined)
-        await (0,commands/* runTool */.qI)(invocation, ['workspace', 'select', '-no-color', workspace]);
-    return invocation;
-}
-/**
- * A first init asks to migrate the workspaces of `backend "local" {}` onto themselves. It does not once that backend
- * is on record. Any other backend then fails as changed, so nothing is ever migrated.
- */
-async function recordLocalBackend(invocation, own) {
-    const folder = external_node_path_default().join(own, 'backend');
-    (0,files/* writeAtomically */.vK)(external_node_path_default().join(folder, 'main.tf'), 'terraform {\n  backend "local" {}\n}\n');
-    const { root, state, tool, env } = invocation;
-    const chdir = `-chdir=${external_node_path_default().relative(external_node_path_default().join(root, state.path), folder)}`;
-    await (0,commands/* runProgram */.mB)(invocation, 'init', (0,src_tool/* programOf */.oQ)(tool, env), [chdir, 'init', '-no-color']);
-}
-async function planJson(invocation, own) {
-    const file = external_node_path_default().join(own, 'plan');
-    const variables = (invocation.state.settings.varFiles ?? []).map((name) => `-var-file=${name}`);
-    await (0,commands/* runTool */.qI)(invocation, ['plan', '-no-color', '-input=false', '-lock=false', `-out=${file}`, ...variables]);
-    if (!(0,external_node_fs_.existsSync)(file))
-        throw new diagnostics/* StateError */.q({ phase: 'plan', summary: 'The program ended without saving a plan.' });
-    return (0,commands/* runTool */.qI)(invocation, ['show', '-json', '-no-color', file]);
-}
-async function terragruntVersion(invocation) {
-    if (!invocation.state.terragrunt)
-        return undefined;
-    return (0,src_tool/* terragruntVersionIn */.MR)(await (0,commands/* runProgram */.mB)(invocation, 'setup', 'terragrunt', ['--version']));
-}
-function removeIfEmpty(folder) {
-    try {
-        (0,external_node_fs_.rmdirSync)(folder);
-    }
-    catch (error) {
-        if (!(0,errors/* hasCode */.up)(error, 'ENOTEMPTY', 'EEXIST', 'ENOENT'))
-            throw error;
-    }
-}
-
-
-/***/ }),
-
-/***/ 1320:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Jr: () => (/* binding */ removeReport),
-/* harmony export */   oh: () => (/* binding */ readReports),
-/* harmony export */   rv: () => (/* binding */ latestReports),
-/* harmony export */   u5: () => (/* binding */ writeReport)
-/* harmony export */ });
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(3024);
-/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_1___default = /*#__PURE__*/__webpack_require__.n(node_fs__WEBPACK_IMPORTED_MODULE_1__);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_2___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_2__);
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7934);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7638);
-/* harmony import */ var _core_files__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(2886);
-/* harmony import */ var _core_limits__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7601);
-/* harmony import */ var _states_ids_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(401);
-/* harmony import */ var _report_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(4558);
-
-
-
-
-
-
-
-
-
-/** The name is safe in an artifact and on any file system, and its hash keeps similar ids apart. */
-function reportFile(folder, state) {
-    const name = state
-        .replace(/[^a-z\d]+/gi, '-')
-        .slice(-100)
-        .replace(/^-/, '');
-    const hash = (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(state).digest('hex').slice(0, 12);
-    return node_path__WEBPACK_IMPORTED_MODULE_2___default().join(folder, `${name}-${hash}.json`.replace(/^-/, ''));
-}
-function writeReport(folder, report) {
-    (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .writeAtomically */ .vK)(reportFile(folder, report.state), `${JSON.stringify(report, null, 2)}\n`);
-}
-function removeReport(folder, state) {
-    (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.rmSync)(reportFile(folder, state), { force: true });
-}
-/** Reads one report, or every `.json` file below a folder: artifacts arrive in folders of their own. */
-function readReports(location) {
-    const found = { reports: [], unreadable: [] };
-    for (const file of jsonFilesAt(location)) {
-        try {
-            found.reports.push(parseReport(file));
-        }
-        catch (error) {
-            if (!(error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo))
-                throw error;
-            found.unreadable.push(error);
-        }
-    }
-    return found;
-}
-/** The most recent report of each state, by its `canonicalId`. Of two made at once, the less reassuring counts. */
-function latestReports(reports) {
-    const isClean = (report) => Number(report.verdict === 'no-changes');
-    const inOrder = reports.toSorted((a, b) => Date.parse(a.plannedAt) - Date.parse(b.plannedAt) || isClean(b) - isClean(a));
-    return new Map(inOrder.map((report) => [(0,_states_ids_js__WEBPACK_IMPORTED_MODULE_7__/* .canonicalId */ .iS)(report.state), report]));
-}
-function jsonFilesAt(location) {
-    const stats = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.statSync)(location, { throwIfNoEntry: false });
-    if (!stats?.isDirectory())
-        return stats ? [location] : [];
-    const names = (0,node_fs__WEBPACK_IMPORTED_MODULE_1__.readdirSync)(location, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json'));
-    return names.sort().map((name) => node_path__WEBPACK_IMPORTED_MODULE_2___default().join(location, name));
-}
-function parseReport(file) {
-    const json = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .parseJson */ .qFJ()), (0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .withoutBom */ .vA)((0,_core_files__WEBPACK_IMPORTED_MODULE_4__/* .readText */ .yR)(file, _core_limits__WEBPACK_IMPORTED_MODULE_5__/* .PLAN_SIZE */ .UI) ?? ''));
-    if (!json.success)
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This is not a plan report: it is not complete JSON in UTF-8.', { file });
-    if (valibot__WEBPACK_IMPORTED_MODULE_8__.is(valibot__WEBPACK_IMPORTED_MODULE_8__/* .object */ .Ikc({ format: valibot__WEBPACK_IMPORTED_MODULE_8__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_8__/* .number */ .aig(), valibot__WEBPACK_IMPORTED_MODULE_8__/* .gtValue */ .zYL(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .REPORT_FORMAT */ .t3)) }), json.output)) {
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report has a newer format. Use the same version of steadystate in every job.', { file });
-    }
-    const report = valibot__WEBPACK_IMPORTED_MODULE_8__/* .safeParse */ .xLC(_report_js__WEBPACK_IMPORTED_MODULE_6__/* .reportSchema */ .Qh, json.output, { abortEarly: true });
-    // The issue's own message would quote the file, which may be a raw plan.
-    if (!report.success) {
-        const field = valibot__WEBPACK_IMPORTED_MODULE_8__/* .getDotPath */ .BuJ(report.issues[0]) ?? 'format';
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo(`This is not a plan report: "${field}" is missing or wrong.`, { file });
-    }
-    if (report.output.verdict === 'no-changes' && report.output.changes.length > 0) {
-        throw new _core_errors__WEBPACK_IMPORTED_MODULE_3__/* .UserError */ .yo('This report says "no-changes" and lists changes.', { file });
-    }
-    return report.output;
-}
-
-
-/***/ }),
-
-/***/ 4558:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   BZ: () => (/* binding */ UNKNOWN_INPUTS),
-/* harmony export */   Qh: () => (/* binding */ reportSchema),
-/* harmony export */   ax: () => (/* binding */ fingerprintOf),
-/* harmony export */   t3: () => (/* binding */ REPORT_FORMAT)
-/* harmony export */ });
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
-/* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var valibot__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7934);
-
-
-const REPORT_FORMAT = 1;
-/** In place of a digest that could not be made. Leaving it out would pass for a report from before there were any. */
-const UNKNOWN_INPUTS = 'unknown';
-const verdictSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['no-changes', 'changes', 'incomplete', 'error']);
-const changeSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
-    address: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
-    action: valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['create', 'update', 'delete', 'replace', 'read', 'move', 'import', 'forget', 'invoke']),
-    /** Top-level names only: deeper keys can be values. */
-    attributes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-    cause: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .picklist */ .KIO(['manual', 'unapplied', 'perpetual', 'upgrade'])),
-    /** The attributes that force a replacement. */
-    replacedBy: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
-    previousAddress: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-});
-const errorSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
-    phase: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
-    summary: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
-    file: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-    line: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .number */ .aig()),
-});
-const resultSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
-    commit: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
-    verdict: verdictSchema,
-    changes: valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(changeSchema),
-    fingerprint: valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(),
-    /** Only with `changes`: the plan also leaves resources out, so there may be more. */
-    partial: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(true)),
-    error: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(errorSchema),
-});
-/** The one format that passes between jobs. It holds addresses, actions and attribute names, and never a value. */
-const reportSchema = valibot__WEBPACK_IMPORTED_MODULE_1__/* .object */ .Ikc({
-    format: valibot__WEBPACK_IMPORTED_MODULE_1__/* .literal */ .euz(REPORT_FORMAT),
-    state: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .nonEmpty */ .hq()),
-    plannedAt: valibot__WEBPACK_IMPORTED_MODULE_1__/* .pipe */ .FsL(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP(), valibot__WEBPACK_IMPORTED_MODULE_1__/* .isoTimestamp */ .yhX()),
-    /** Absent when the program could not be started. */
-    toolVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-    terragruntVersion: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-    /** The digest of the tracked files and the rules that the state was planned with. Absent outside a checkout of `commit`. */
-    inputs: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP()),
-    /** Those of its files that differed from the checked-out commit. */
-    edited: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
-    /** What the backend lists, but for a `default` that holds no state. Absent when it was not asked, or did not say. */
-    workspaces: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
-    /** Directories of the repository that init loaded as modules, and that `inputs` does not cover. */
-    missedModules: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
-    ...resultSchema.entries,
-    /** Providers that no lock file pins, as `ADDRESS VERSION`. An apply may get other versions than the plan did. */
-    unlocked: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(valibot__WEBPACK_IMPORTED_MODULE_1__/* .array */ .YOg(valibot__WEBPACK_IMPORTED_MODULE_1__/* .string */ .YjP())),
-    base: valibot__WEBPACK_IMPORTED_MODULE_1__/* .optional */ .lqM(resultSchema),
-});
-/** Equal for the same addresses, actions and attribute names, in any order. Issues store it, so it must not change. */
-function fingerprintOf(changes) {
-    const lines = changes.map(({ address, action, attributes }) => JSON.stringify([address, action, attributes.toSorted()]));
-    return (0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 32);
-}
-
-
-/***/ }),
-
-/***/ 7976:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   V: () => (/* binding */ failure),
-/* harmony export */   t: () => (/* binding */ judgePlan)
-/* harmony export */ });
-/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9382);
-/* harmony import */ var _changes_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1701);
-
-
-function judgePlan(plan) {
-    const toolVersion = plan.terraform_version;
-    if (plan.errored) {
-        return { ...failure({ phase: 'plan', summary: 'The plan stopped at an error. See its log.' }), toolVersion };
-    }
-    const prior = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .priorAddresses */ .fH)(plan);
-    const changes = (0,_changes_js__WEBPACK_IMPORTED_MODULE_0__/* .changesOf */ .f)(plan);
-    const partial = plan.complete === false || skipsResources(plan, prior);
-    const found = { changes, toolVersion, hasResources: prior.length > 0 || plan.resource_drift.length > 0 };
-    if (changes.length > 0)
-        return { verdict: 'changes', ...found, ...(partial && { partial }) };
-    return { verdict: partial ? 'incomplete' : 'no-changes', ...found };
-}
-function failure(error) {
-    return { verdict: 'error', changes: [], error };
-}
-/** A full plan has an entry for every resource, if only a no-op. One made with -target or -refresh-only has not. */
-function skipsResources(plan, prior) {
-    const planned = new Set(plan.resource_changes.map(({ address }) => address));
-    const configured = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .configuredResources */ .q9)(plan);
-    const drifted = plan.resource_drift
-        .map(({ address }) => address)
-        .filter((address) => configured.has((0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .withoutInstanceKeys */ .Gk)(address)));
-    return [...prior, ...drifted].some((address) => !planned.has(address));
-}
-
-
-/***/ }),
-
-/***/ 1960:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   $: () => (/* binding */ enclosingAddresses),
-/* harmony export */   DI: () => (/* binding */ callsAround),
-/* harmony export */   QP: () => (/* binding */ typeOf),
-/* harmony export */   fM: () => (/* binding */ placeInCall),
-/* harmony export */   oq: () => (/* binding */ keysOnTheWay),
-/* harmony export */   p: () => (/* binding */ escapeHcl),
-/* harmony export */   tl: () => (/* binding */ withNameSuffix),
-/* harmony export */   ux: () => (/* binding */ within)
-/* harmony export */ });
-/* harmony import */ var _plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9382);
-
-const STEP = /([^.[\]]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;
-function stepsOf(address) {
-    return [...address.matchAll(STEP)].map(([, name = '', key = '']) => ({ name, key }));
-}
-function join(steps) {
-    return steps.map(({ name, key }) => name + key).join('.');
-}
-/** The type of a managed resource, at any depth. */
-function typeOf(address) {
-    const names = stepsOf(address).map(({ name }) => name);
-    const own = names.slice(names.findIndex((name, index) => index % 2 === 0 && name !== 'module'));
-    return own.length === 2 && own[0] !== 'output' ? own[0] : undefined;
-}
-/** The address, its resource and each module around it: with and without its own key, and those on the way. */
-function enclosingAddresses(address) {
-    return stepsOf(address).flatMap(({ name, key }, index, steps) => {
-        if (index % 2 === 0 && index < steps.length - 1)
-            return [];
-        const keyed = join([...steps.slice(0, index), { name, key: '' }]);
-        return [keyed, (0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(keyed)].flatMap((way) => [way, way + key]);
-    });
-}
-/** The calls that an address lies within, outermost first and without keys. */
-function callsAround(address) {
-    const [modules = ''] = /^(module\.[^.]+\.)*/.exec((0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(address)) ?? [];
-    return [...modules.matchAll(/module\.[^.]+/g)].map(({ 0: call, index }) => modules.slice(0, index) + call);
-}
-/** The same instance of a resource with another name. */
-function withNameSuffix(address, suffix) {
-    const steps = stepsOf(address);
-    return join(steps.map((step, index) => (index === steps.length - 1 ? { ...step, name: step.name + suffix } : step)));
-}
-/** Where an address lies within a call, which is named without keys. The empty call is the root module. */
-function placeInCall(call, address) {
-    const steps = stepsOf(address);
-    const depth = stepsOf(call).length;
-    const instance = join(steps.slice(0, depth));
-    return (0,_plan_addresses_js__WEBPACK_IMPORTED_MODULE_0__/* .withoutInstanceKeys */ .Gk)(instance) === call ? { instance, relative: join(steps.slice(depth)) } : undefined;
-}
-function within(instance, relative) {
-    return instance ? `${instance}.${relative}` : relative;
-}
-/** The key of each call on the way to a module instance, as HCL. */
-function keysOnTheWay(instance) {
-    return stepsOf(instance)
-        .filter((_, index) => index % 2 === 1)
-        .map(({ key }) => key.slice(1, -1) || undefined);
-}
-/** Text as it stands between the quotes of an HCL string, and so of an instance key. */
-function escapeHcl(text) {
-    return JSON.stringify(text)
-        .slice(1, -1)
-        .replace(/([$%])\{/g, '$1$1{');
-}
-
-
-/***/ }),
-
-/***/ 1189:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   C9: () => (/* binding */ plannedCalls),
-/* harmony export */   G_: () => (/* binding */ isCallOf),
-/* harmony export */   R2: () => (/* binding */ crossingFinder),
-/* harmony export */   bd: () => (/* binding */ callFinder)
-/* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9796);
-/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2497);
-/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(41);
-/* harmony import */ var _modules_load_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7364);
-/* harmony import */ var _terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1911);
-/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1960);
-/* harmony import */ var _module_versions_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(1534);
-
-
-
-
-
-
-
-/** `tool` is for states whose settings name none. */
-function callFinder(tree, tool) {
-    const loaderFor = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_2__/* .memoized */ .x)((program) => (0,_modules_load_js__WEBPACK_IMPORTED_MODULE_0__/* .moduleLoader */ .S)(tree, program));
-    return async ({ path, settings, terragrunt }) => {
-        const loader = loaderFor(settings.tool ?? tool);
-        let root = await loader.module(path);
-        const unitSources = [];
-        for (const source of terragrunt ? (await (0,_terragrunt_unit_js__WEBPACK_IMPORTED_MODULE_1__/* .readUnit */ .H)(tree, path)).sources : []) {
-            if (source.kind === 'remote' && source.address)
-                unitSources.push({ address: '', source: source.address });
-            if (source.kind !== 'local' || source.directory === path)
-                continue;
-            const { files, calls } = await loader.module(source.directory);
-            root = { ...root, files: [...files, ...root.files], calls: [...calls, ...root.calls] };
-        }
-        const calls = await remoteCalls(loader, root, []);
-        return { root, calls, releases: [...calls, ...unitSources] };
-    };
-}
-async function remoteCalls(loader, module, through) {
-    if (through.some((site) => site.module.directory === module.directory))
-        return [];
-    const found = [];
-    for (const call of module.calls) {
-        const way = [...through, { call, module }];
-        const { source, version } = call;
-        if (call.directory !== undefined)
-            found.push(...(await remoteCalls(loader, await loader.module(call.directory), way)));
-        else if (source !== undefined) {
-            const address = way.reduce((outer, site) => (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(outer, `module.${site.call.name}`), '');
-            const computed = version === undefined && (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_4__/* .attributeOf */ .w4)(call.block, 'version') !== undefined;
-            found.push({ call, module, source, version, computed, address, through });
-        }
-    }
-    return found;
-}
-/** The calls of a plan's own configuration, at any depth. */
-function plannedCalls(module, outer = '') {
-    return Object.entries(module?.module_calls ?? {}).flatMap(([name, call]) => {
-        const address = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(outer, `module.${name}`);
-        return [
-            { address, source: call.source ?? '', version: call.version_constraint },
-            ...plannedCalls(call.module, address),
-        ];
-    });
-}
-function isCallOf({ sources }, { source }) {
-    return sources.some((known) => (0,_module_versions_js__WEBPACK_IMPORTED_MODULE_5__/* .sameModule */ .BF)(known, source));
-}
-function crossingFinder(change, tool, crosses = _module_versions_js__WEBPACK_IMPORTED_MODULE_5__/* .mayCross */ .Iy) {
-    const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
-    return async (state, recipe) => crossingCalls((await callsBefore(state)).releases, (await callsAfter(state)).releases, recipe, crosses);
-}
-/** A call that is renamed as it is upgraded counts under both names, since a plan deletes under the old one. */
-function crossingCalls(before, after, recipe, crosses) {
-    const gone = before.filter((old) => isCallOf(recipe, old) && !after.some(({ address }) => address === old.address));
-    const addresses = after.flatMap((call) => {
-        const same = before.find(({ address }) => address === call.address);
-        if (!isCallOf(recipe, call) && !(same && isCallOf(recipe, same)))
-            return [];
-        const crossed = (same ? [same] : gone).filter((old) => crosses(old, call, recipe.major));
-        return crossed.flatMap((old) => [call.address, old.address]);
-    });
-    const appearing = after.filter((call) => isCallOf(recipe, call) &&
-        !before.some(({ address }) => address === call.address) &&
-        crosses({ source: '' }, call, recipe.major));
-    return { crossing: (0,_core_collections__WEBPACK_IMPORTED_MODULE_6__/* .unique */ .A)(addresses), appearing: gone.length > 0 ? [] : appearing.map(({ address }) => address) };
-}
-
-
-/***/ }),
-
-/***/ 1693:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   V: () => (/* binding */ guardPlan),
-/* harmony export */   b: () => (/* binding */ isOnlyCreated)
-/* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9796);
-/* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7638);
-/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(1960);
-/* harmony import */ var _patterns_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1573);
-/* harmony import */ var _templates_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3843);
-
-
-
-
-
-function guardPlan(plan, { protect = [], expect = [], recipes = [] }) {
-    // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
-    if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial)
-        return [unusable(plan)];
-    const violations = [
-        ...plan.changes.filter(destroys((0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protect))).map(destruction),
-        ...unmetExpectations(plan.changes, expect),
-        ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
-    ];
-    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(violations, ({ message }) => message).values()].map(([first]) => first);
-}
-function unmetExpectations(changes, expect) {
-    return expect
-        .map(parseExpectation)
-        .filter((expectation) => !changes.some(meets(expectation)))
-        .map(absence);
-}
-function guardRecipe(changes, recipe, calls) {
-    const isProtected = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(protectedBy(recipe));
-    // A call that is built from nothing may have had another name, under which the plan deletes what it held.
-    const anyName = calls.some((call) => isOnlyCreated(changes, call));
-    const isProtectedInCall = (address) => (anyName ? [...calls, ...(0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .callsAround */ .DI)(address)] : calls).some((call) => {
-        const place = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, address);
-        return place !== undefined && isProtected(place.relative);
-    });
-    // What the module adopts from outside is deleted at its old address, if no block moves it.
-    const isAdoptable = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(recipe.adopt.flatMap(({ to, outside }) => (outside && (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .typeOf */ .QP)(to)) ?? []));
-    return [
-        ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
-        ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
-    ];
-}
-/** Whether a plan creates something in a call, and touches nothing there that exists. */
-function isOnlyCreated(changes, call) {
-    const inside = changes.filter(({ address, action }) => action !== 'read' && (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, address));
-    return inside.length > 0 && inside.every(({ action }) => action === 'create');
-}
-/** Judges each instance of a call on its own, by addresses relative to it. */
-function unmetInCall(changes, recipe, call) {
-    const placed = changes.flatMap((change) => {
-        const place = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, change.address);
-        if (!place)
-            return [];
-        const previous = change.previousAddress;
-        const previousAddress = previous && ((0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .placeInCall */ .fM)(call, previous)?.relative ?? previous);
-        return { instance: place.instance, relative: { ...change, address: place.relative, previousAddress } };
-    });
-    return [...(0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$)(placed, ({ instance }) => instance)].flatMap(([instance, entries]) => {
-        const inside = entries.map(({ relative }) => relative);
-        return recipe.expect
-            .map(parseExpectation)
-            .filter((expectation) => isDue(expectation, inside, recipe) && !inside.some(meets(expectation)))
-            .map(({ action, pattern }) => absence({ action, pattern: (0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .within */ .ux)(instance, pattern) }));
-    });
-}
-/** All that a recipe moves, forgets or adopts is meant to live on. */
-function protectedBy({ protect, move, forget, forgetDeclared, adopt }) {
-    const templates = [...move.flatMap(({ from, to }) => [from, to]), ...adopt.map(({ to }) => to)];
-    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_2__/* .unique */ .A)([...protect, ...forget, ...forgetDeclared, ...templates.map(_templates_js__WEBPACK_IMPORTED_MODULE_4__/* .asPattern */ .xA)]);
-}
-/** Only what the state holds can be moved or forgotten, and whatever the new version drops shows in the plan. */
-function isDue({ action, pattern }, changes, recipe) {
-    if (action !== 'move' && action !== 'forget')
-        return true;
-    const wasHeld = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)(action === 'move' ? originsOf(pattern, recipe) : [pattern]);
-    return changes.some((change) => ['delete', 'forget'].includes(change.action) && wasHeld(change.previousAddress ?? change.address));
-}
-/** A move that the recipe does not make is the module's own, and comes from a resource of the same type. */
-function originsOf(target, { move }) {
-    const isTarget = (0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([target]);
-    const origins = move.filter(({ to }) => isTarget(to)).map(({ from }) => (0,_templates_js__WEBPACK_IMPORTED_MODULE_4__/* .asPattern */ .xA)(from));
-    return origins.length > 0 ? origins : [(0,_addresses_js__WEBPACK_IMPORTED_MODULE_3__/* .typeOf */ .QP)(target) ?? target];
-}
-function parseExpectation(text) {
-    const [, action, pattern = text] = /^(create|update|delete|replace|read|move|import|forget|invoke)[\s:]+(.+)$/.exec(text) ?? [];
-    return { action, pattern };
-}
-function meets({ action, pattern }) {
-    const touches = toucher((0,_patterns_js__WEBPACK_IMPORTED_MODULE_1__/* .resourceMatcher */ .PF)([pattern]));
-    // A resource that moves and changes too has the action of the change.
-    const isMove = (change) => change.action === 'update' && !!change.previousAddress;
-    return (change) => touches(change) && (!action || change.action === action || (action === 'move' && isMove(change)));
-}
-function destroys(matches) {
-    const touches = toucher(matches);
-    return (change) => (change.action === 'delete' || change.action === 'replace') && touches(change);
-}
-/** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
-function toucher(matches) {
-    return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
-}
-function destruction({ address, action, previousAddress, replacedBy = [] }) {
-    const subject = previousAddress ? `${address} (moved from ${previousAddress})` : address;
-    if (action === 'delete')
-        return { address, action, message: `The plan deletes ${subject}.` };
-    const cause = replacedBy.length > 0
-        ? `, forced by ${replacedBy.join(', ')}.`
-        : '. No attribute forces it: it is tainted, or -replace or replace_triggered_by asks for it.';
-    return { address, action, message: `The plan replaces ${subject}${cause}`, replacedBy };
-}
-function absence({ action = 'change', pattern }) {
-    return { address: pattern, action, message: `The plan lacks the expected ${action} of ${pattern}.` };
-}
-function unusable({ verdict, error }) {
-    const where = error?.file ? ` (${(0,_core_errors__WEBPACK_IMPORTED_MODULE_0__/* .formatLocation */ .j$)({ file: error.file, line: error.line })})` : '';
-    const message = verdict === 'error'
-        ? `The plan failed${error ? `: ${error.summary}${where}` : '.'}`
-        : 'The plan is incomplete, so it may hide a deletion. Plan again with no -target.';
-    return { address: '', action: verdict === 'error' ? verdict : 'incomplete', message };
-}
-
-
-/***/ }),
-
-/***/ 5654:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-
-// EXPORTS
-__webpack_require__.d(__webpack_exports__, {
-  Tc: () => (/* binding */ loadRecipe),
-  tz: () => (/* binding */ shippedRecipes)
-});
-
-// UNUSED EXPORTS: parseRecipe
-
-// EXTERNAL MODULE: external "node:fs"
-var external_node_fs_ = __webpack_require__(3024);
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/errors.ts
-var errors = __webpack_require__(7638);
-// EXTERNAL MODULE: ./packages/core/src/files.ts
-var files = __webpack_require__(2886);
-// EXTERNAL MODULE: ./packages/core/src/json5.ts
-var json5 = __webpack_require__(2892);
-// EXTERNAL MODULE: ./packages/core/src/limits.ts
-var limits = __webpack_require__(7601);
-// EXTERNAL MODULE: ./packages/core/src/words.ts
-var words = __webpack_require__(3296);
-// EXTERNAL MODULE: ./node_modules/valibot/dist/index.mjs
-var dist = __webpack_require__(7934);
-// EXTERNAL MODULE: ./packages/terraform/src/recipes/templates.ts
-var templates = __webpack_require__(3843);
-;// CONCATENATED MODULE: ./packages/terraform/src/recipes/recipe.ts
-
-
-
-const recipe_text = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* nonEmpty */.hq('must not be empty.'));
-const inputName = dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
-// What is written into a block must be an address and nothing else.
-const STEP = String.raw `[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;
-const ADDRESS = new RegExp(`^${STEP}(\\.${STEP})+$`);
-function address(description) {
-    return dist/* pipe */.FsL(dist/* string */.YjP(), dist/* regex */.yGV(ADDRESS, 'must be an address, such as aws_iam_role.this[0].'), dist/* description */.h_(description));
-}
-function described(schema, description) {
-    return dist/* pipe */.FsL(schema, dist/* description */.h_(description));
-}
-const moveSchema = (0,json5/* closedObject */.YI)({
-    from: address('A resource, an instance or a module. {name} in a key matches any text.'),
-    to: address('It may use what "from" matched, and {partition}.'),
-    except: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for addresses that stay where they are.'), []),
-});
-const adoptionSchema = (0,json5/* closedObject */.YI)({
-    to: address('The new address, with {key} in it.'),
-    keysOf: described(recipe_text, 'The input, a map, that gives each {key}.'),
-    owner: address('The resource that they belong to. Nothing is adopted where the state lacks it.'),
-    id: described(recipe_text, 'The import id. It may use {key}, and any input of the call as {name}.'),
-    outside: dist/* optional */.lqM(described((0,json5/* closedObject */.YI)({ keyAttribute: recipe_text, ownerAttribute: recipe_text }), "Finds one that the state holds elsewhere, by the attributes that hold its key and its owner's id.")),
-});
-const inputsSchema = (0,json5/* closedObject */.YI)({
-    rename: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, inputName), 'New names by old name.'), {}),
-    add: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call lacks the input.'), {}),
-    rework: dist/* optional */.lqM(described(dist/* record */.g1P(inputName, recipe_text), 'Advice, shown when a call has the input.'), {}),
-});
-const recipeSchema = (0,json5/* closedObject */.YI)({
-    $schema: dist/* optional */.lqM(dist/* string */.YjP()),
-    format: described(dist/* literal */.euz(1), "The version of this file's format."),
-    sources: described(dist/* pipe */.FsL(dist/* array */.YOg(recipe_text), dist/* minLength */.BpQ(1, 'must name the module.')), 'The registry addresses and git repositories that the module is called by.'),
-    major: described(dist/* pipe */.FsL(dist/* number */.aig(), dist/* integer */.ndf('must be a whole number.'), dist/* minValue */.Wwf(1, 'must be 1 or more.')), 'The major version that the recipe leads to.'),
-    inputs: dist/* optional */.lqM(inputsSchema, {}),
-    move: dist/* optional */.lqM(described(dist/* array */.YOg(moveSchema), 'For each address, the first that matches applies.'), []),
-    forget: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what leaves the state and keeps running.'), []),
-    forgetDeclared: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'The same, for what the new version still declares.'), []),
-    adopt: dist/* optional */.lqM(described(dist/* array */.YOg(adoptionSchema), 'What exists already, and the module takes over.'), []),
-    protect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Patterns for what the plan must not delete or replace.'), []),
-    expect: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Changes that the plan must have, as "ACTION PATTERN".'), []),
-    beforeApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person before the apply.'), []),
-    afterApply: dist/* optional */.lqM(described(dist/* array */.YOg(recipe_text), 'Steps for a person after the apply.'), []),
-});
-/** The schema, and the rules between fields that JSON Schema cannot state. */
-const checkedRecipeSchema = dist/* pipe */.FsL(recipeSchema, dist/* forward */.sYn(dist/* check */.z6Y(({ move }) => move.every(fillsItsTarget), 'has a "to" with a {name} that its "from" lacks.'), ['move']), dist/* forward */.sYn(dist/* check */.z6Y(({ adopt }) => adopt.every(({ to }) => (0,templates/* placeholdersIn */.Qf)(to).join() === 'key'), 'has a "to" whose one placeholder is not {key}.'), ['adopt']), dist/* forward */.sYn(dist/* check */.z6Y(({ inputs: { rename } }) => Object.values(rename).every((name) => !Object.hasOwn(rename, name)), 'gives a new name that is itself renamed, so a second run would rename it again.'), ['inputs', 'rename']));
-function fillsItsTarget({ from, to }) {
-    return (0,templates/* placeholdersIn */.Qf)(to).every((name) => name === 'partition' || (0,templates/* placeholdersIn */.Qf)(from).includes(name));
-}
-
-;// CONCATENATED MODULE: ./packages/terraform/src/recipes/shipped.ts
-// ncc copies each file that is named by a literal path into the bundle, so these cannot be a loop.
-const SHIPPED_RECIPES = new Map([
-    ['terraform-aws-eks-18', new URL(/* asset import */ __webpack_require__(5166), __webpack_require__.b)],
-    ['terraform-aws-eks-19', new URL(/* asset import */ __webpack_require__(5823), __webpack_require__.b)],
-    ['terraform-aws-eks-20', new URL(/* asset import */ __webpack_require__(1499), __webpack_require__.b)],
-    ['terraform-aws-eks-21', new URL(/* asset import */ __webpack_require__(6426), __webpack_require__.b)],
-]);
-
-;// CONCATENATED MODULE: ./packages/terraform/src/recipes/load.ts
-
-
-
-
-
-
-
-
-
-function parseRecipe(text, file) {
-    // The name goes into the name of a file, and into a comment there.
-    const name = external_node_path_default().basename(file)
-        .replace(/\.json5?$/, '')
-        .replace(/[^\w.-]+/g, '-');
-    return { ...(0,json5/* parseJson5 */.Dj)(text, file, checkedRecipeSchema), name };
-}
-function shippedRecipes() {
-    return [...SHIPPED_RECIPES].map(([name, file]) => parseRecipe((0,external_node_fs_.readFileSync)(file, 'utf8'), name));
-}
-/** A shipped recipe by its name, or a file from `directory`. It also covers the module's `forks`. */
-function loadRecipe(nameOrFile, directory, forks = []) {
-    const shipped = SHIPPED_RECIPES.get(nameOrFile);
-    const text = shipped
-        ? (0,external_node_fs_.readFileSync)(shipped, 'utf8')
-        : (0,files/* readText */.yR)(external_node_path_default().resolve(directory, nameOrFile), limits/* SOURCE_SIZE */.Gw, nameOrFile);
-    const recipe = text === undefined ? undefined : parseRecipe(text, nameOrFile);
-    if (recipe)
-        return { ...recipe, sources: [...recipe.sources, ...forks] };
-    const names = [...SHIPPED_RECIPES.keys()];
-    throw new errors/* UserError */.yo(`Input "recipe" names "${nameOrFile}", which is neither a file nor one of ${names.join(', ')}.` +
-        (0,words/* didYouMean */.au)(nameOrFile, names));
-}
-
-
-/***/ }),
-
-/***/ 1534:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   BF: () => (/* binding */ sameModule),
-/* harmony export */   DD: () => (/* binding */ surelyCrosses),
-/* harmony export */   Ds: () => (/* binding */ majorOf),
-/* harmony export */   Iy: () => (/* binding */ mayCross)
-/* harmony export */ });
-/** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
-function sameModule(one, other) {
-    return identityOf(one) === identityOf(other);
-}
-function identityOf(source) {
-    return source
-        .toLowerCase()
-        .replace(/\?.*/, '')
-        .replace(/^(\w+::)?(\w+:\/\/+)?([\w.-]+@)?/, '')
-        .replace(/^registry\.(terraform\.io|opentofu\.org)\//, '')
-        .replace(':', '/')
-        .replace(/\.git(?=$|\/)/, '')
-        .replace(/\/+\.?$/, '');
-}
-/** Undefined for a branch, a commit, an expression or no version at all. */
-function majorsOf({ source, version }) {
-    const tag = /[?&](?:ref|version)=v?(\d{1,6})(?:\.[^&]*)?(?:&|$)/.exec(source)?.[1];
-    const terms = (version ?? tag ?? '').split(',').flatMap((term) => majorsOfTerm(term) ?? []);
-    if (terms.length === 0)
-        return undefined;
-    return {
-        lowest: Math.max(...terms.map(({ lowest }) => lowest)),
-        highest: Math.min(...terms.map(({ highest }) => highest)),
-    };
-}
-function majorsOfTerm(term) {
-    const [, operator = '=', digits, rest = ''] = /^\s*([<>!]?=|[<>]|~>)?\s*v?(\d{1,6})(?!\d)(\S*)\s*$/.exec(term) ?? [];
-    if (digits === undefined)
-        return undefined;
-    if (operator === '!=')
-        return { lowest: 0, highest: Infinity };
-    const major = Number(digits);
-    if (operator.startsWith('<')) {
-        // Only an exact pin selects a prerelease.
-        const isBelowMajor = /^(\.0)*-/.test(rest) || (operator === '<' && /^(\.0)*($|\+)/.test(rest));
-        return { lowest: 0, highest: isBelowMajor ? major - 1 : major };
-    }
-    // A module's `~> 17` is `>= 17`, though a provider's stays within 17.
-    const isOpen = operator.startsWith('>') || (operator === '~>' && !rest.startsWith('.'));
-    return { lowest: major, highest: isOpen ? Infinity : major };
-}
-/**
- * The major version that a call installs. Undefined for a branch or a commit.
- * A constraint with no upper end installs the newest, which only a caller who names a `published` major can tell.
- */
-function majorOf(release, published) {
-    const majors = majorsOf(release);
-    if (majors?.highest !== Infinity)
-        return majors?.highest;
-    return published === undefined ? undefined : Math.max(majors.lowest, published);
-}
-/** Whether going from one release to another may cross into `major`. A changed version that we cannot read may. */
-function mayCross(before, after, major) {
-    if (before.source === after.source && before.version === after.version && !after.computed)
-        return false;
-    // With no upper end, the state may have been applied when the lowest was the newest.
-    return (majorOf(before, 0) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
-}
-/** `published` is the newest major that the module is known to have. */
-function surelyCrosses(before, after, major, published) {
-    return (majorOf(before) ?? Infinity) < major && (majorOf(after, published) ?? -Infinity) >= major;
-}
-
-
-/***/ }),
-
-/***/ 1573:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   EP: () => (/* binding */ lacksQuotes),
-/* harmony export */   PF: () => (/* binding */ resourceMatcher),
-/* harmony export */   ov: () => (/* binding */ looksLikeList)
-/* harmony export */ });
-/* harmony import */ var _plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(3604);
-/* harmony import */ var _addresses_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(1960);
-
-
-const NAMES_A_TYPE = /^([\w*-]+)(?:\.\*)?$/;
-/**
- * A pattern that names a resource or a module covers all that is in it, as with `-target`.
- * `TYPE` and `TYPE.*` cover that type at any depth.
- */
-function resourceMatcher(patterns) {
-    const matchesAddress = (0,_plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__/* .addressMatcher */ .J)(patterns);
-    const matchesType = (0,_plan_address_patterns_js__WEBPACK_IMPORTED_MODULE_0__/* .addressMatcher */ .J)(patterns.flatMap((pattern) => NAMES_A_TYPE.exec(pattern)?.[1] ?? []));
-    return (address) => {
-        const type = (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .typeOf */ .QP)(address);
-        return (type !== undefined && matchesType(type)) || (0,_addresses_js__WEBPACK_IMPORTED_MODULE_1__/* .enclosingAddresses */ .$)(address).some(matchesAddress);
-    };
-}
-/** An address has spaces and quotes only in its keys, and starts with none. A star can lead into a key or out of one. */
-function looksLikeList(pattern) {
-    return /^\[|^[^[*]*[\s"']|[\s"'][^\]*]*$/.test(pattern);
-}
-function lacksQuotes(pattern) {
-    return !pattern.includes('"') && /\[(?!\d+\])[^\]*]*\]/.test(pattern);
-}
-
-
-/***/ }),
-
-/***/ 3843:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   GS: () => (/* binding */ fill),
-/* harmony export */   Qf: () => (/* binding */ placeholdersIn),
-/* harmony export */   eg: () => (/* binding */ matchTemplate),
-/* harmony export */   xA: () => (/* binding */ asPattern)
-/* harmony export */ });
-/* harmony import */ var _core_globs__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6626);
-
-const PLACEHOLDER = /\{(\w+)\}/g;
-function placeholdersIn(template) {
-    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
-}
-/** The text before, between and after the placeholders. */
-function textsIn(template) {
-    return template.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
-}
-/** Undefined when a placeholder has no value. */
-function fill(template, valueOf) {
-    if (placeholdersIn(template).some((name) => valueOf(name) === undefined))
-        return undefined;
-    return template.replace(PLACEHOLDER, (_, name) => valueOf(name) ?? '');
-}
-function asPattern(template) {
-    return template.replace(PLACEHOLDER, '*');
-}
-function matchTemplate(template, address) {
-    const source = textsIn(template)
-        .map(_core_globs__WEBPACK_IMPORTED_MODULE_0__/* .escapeRegExp */ .Nt)
-        .join(String.raw `((?:[^"\\]|\\.)+?)`);
-    const [matched, ...values] = new RegExp(`^${source}(?=$|[.[])`).exec(address) ?? [];
-    if (matched === undefined)
-        return undefined;
-    return { matched, values: new Map(placeholdersIn(template).map((name, index) => [name, values[index] ?? ''])) };
 }
 
 
@@ -13946,14 +13741,14 @@ function matchTemplate(template, address) {
 /* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(9796);
 /* harmony import */ var _core_config__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(5095);
 /* harmony import */ var _core_errors__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7638);
-/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(2497);
-/* harmony import */ var _lock_lock_file_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9310);
-/* harmony import */ var _modules_file_index_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9659);
-/* harmony import */ var _modules_file_names_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(4179);
-/* harmony import */ var _ids_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(401);
-/* harmony import */ var _inputs_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8014);
-/* harmony import */ var _layout_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7232);
-/* harmony import */ var _touched_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(617);
+/* harmony import */ var _core_memoized__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(2497);
+/* harmony import */ var _core_paths__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(2109);
+/* harmony import */ var _files_kinds_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(5115);
+/* harmony import */ var _lock_lock_file_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(9310);
+/* harmony import */ var _changed_reads_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7419);
+/* harmony import */ var _ids_js__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(401);
+/* harmony import */ var _layout_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5704);
+/* harmony import */ var _loaded_directories_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7727);
 
 
 
@@ -13971,34 +13766,34 @@ const DIGEST_VERSION = 1;
 const RULES = `its rules in ${_core_config__WEBPACK_IMPORTED_MODULE_1__/* .CONFIG_FILE */ .g2}`;
 /** Reads nothing until it is asked. Ask for one state at a time. */
 function readInputs(tree) {
-    let reader;
+    const reader = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_9__/* .once */ .Oo)(() => openTree(tree));
     return {
         tree,
-        has: async (id) => (await (reader ??= openTree(tree))).has(id),
-        of: async (id, settings) => (await (reader ??= openTree(tree))).of(id, settings),
+        has: async (id) => (await reader()).has(id),
+        of: async (id, settings) => (await reader()).of(id, settings),
     };
 }
 async function openTree(tree) {
     const config = await (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .readConfig */ .Xg)(tree);
-    const layout = await (0,_layout_js__WEBPACK_IMPORTED_MODULE_6__/* .readLayout */ .T)(tree, config, { changed: new Set() });
+    const layout = await (0,_layout_js__WEBPACK_IMPORTED_MODULE_7__/* .readLayout */ .T)(tree, config, { changed: new Set() });
     const [kinds, objectIds] = [await tree.files(), await tree.objectIds()];
     // A state's inputs are the files whose change would affect it.
-    const touches = new _touched_js__WEBPACK_IMPORTED_MODULE_7__/* .Touches */ .C(layout, new Set(kinds.keys()));
-    const ids = new Set(layout.states.map(({ id }) => (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .canonicalId */ .iS)(id)));
+    const changedReads = new _changed_reads_js__WEBPACK_IMPORTED_MODULE_6__/* .ChangedReads */ .I(layout, new Set(kinds.keys()));
+    const ids = new Set(layout.states.map(({ id }) => (0,_ids_js__WEBPACK_IMPORTED_MODULE_10__/* .canonicalId */ .iS)(id)));
     const settingsOf = (0,_core_config__WEBPACK_IMPORTED_MODULE_1__/* .settingsLookup */ .ur)(config);
-    const locks = await tree.read([...kinds.keys()].flatMap((file) => ((0,_modules_file_index_js__WEBPACK_IMPORTED_MODULE_4__/* .nameOf */ .Vb)(file) === _modules_file_names_js__WEBPACK_IMPORTED_MODULE_9__/* .LOCK_FILE */ .FI && layout.scan.index.realFile(file)) || []));
-    const contentOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_10__/* .memoized */ .x)(async (file) => {
+    const locks = await tree.read([...kinds.keys()].flatMap((file) => ((0,_core_paths__WEBPACK_IMPORTED_MODULE_3__/* .nameOf */ .Vb)(file) === _files_kinds_js__WEBPACK_IMPORTED_MODULE_4__/* .LOCK_FILE */ .FI && layout.scan.index.realFile(file)) || []));
+    const contentOf = (0,_core_memoized__WEBPACK_IMPORTED_MODULE_9__/* .memoized */ .x)(async (file) => {
         const lock = locks.get(file);
         return lock === undefined ? `${kinds.get(file) ?? ''} ${objectIds.get(file) ?? ''}` : selectedVersions(lock, file);
     });
     return {
-        has: (id) => Promise.resolve(ids.has((0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .canonicalId */ .iS)(id))),
+        has: (id) => Promise.resolve(ids.has((0,_ids_js__WEBPACK_IMPORTED_MODULE_10__/* .canonicalId */ .iS)(id))),
         async of(id, given) {
-            const path = (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .directoryOf */ .jt)(id);
-            const state = (0,_layout_js__WEBPACK_IMPORTED_MODULE_6__/* .stateIn */ .p)(path, (0,_ids_js__WEBPACK_IMPORTED_MODULE_8__/* .workspaceOf */ .B3)(id), layout.units.has(path), given ?? settingsOf(path));
+            const path = (0,_ids_js__WEBPACK_IMPORTED_MODULE_10__/* .directoryOf */ .jt)(id);
+            const state = (0,_layout_js__WEBPACK_IMPORTED_MODULE_7__/* .stateIn */ .p)(path, (0,_ids_js__WEBPACK_IMPORTED_MODULE_10__/* .workspaceOf */ .B3)(id), layout.units.has(path), given ?? settingsOf(path));
             const inputs = new Map([[RULES, rulesOf(state.settings)]]);
-            for (const stop of await (0,_inputs_js__WEBPACK_IMPORTED_MODULE_5__/* .stopsOf */ .l)(state, layout)) {
-                for (const { file } of touches.at(stop))
+            for (const loaded of (0,_loaded_directories_js__WEBPACK_IMPORTED_MODULE_8__/* .loadedDirectories */ .v)(state, layout)) {
+                for (const { file } of changedReads.at(loaded))
                     inputs.set(file, await contentOf(file));
             }
             return inputs;
@@ -14010,21 +13805,14 @@ function digestOf(inputs) {
     return `${DIGEST_VERSION}:${(0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(JSON.stringify(entries)).digest('hex')}`;
 }
 function differingFiles(one, other) {
-    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_11__/* .unique */ .A)([...one.keys(), ...other.keys()])
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_11__/* .unique */ .Am)([...one.keys(), ...other.keys()])
         .filter((file) => one.get(file) !== other.get(file))
         .sort();
 }
 /** Init adds hashes to a lock file, which change no plan. One that does not parse counts whole. */
 async function selectedVersions(text, file) {
-    try {
-        const { providers } = await (0,_lock_lock_file_js__WEBPACK_IMPORTED_MODULE_3__/* .parseLockFile */ .hi)(text, file);
-        return JSON.stringify(providers.map(({ address, version }) => `${address} ${version}`).sort());
-    }
-    catch (error) {
-        if (error instanceof _core_errors__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo)
-            return text;
-        throw error;
-    }
+    const lock = await (0,_core_errors__WEBPACK_IMPORTED_MODULE_2__/* .unless */ .NJ)(_core_errors__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo, (0,_lock_lock_file_js__WEBPACK_IMPORTED_MODULE_5__/* .parseLockFile */ .hi)(text, file));
+    return lock ? JSON.stringify(lock.providers.map(({ address, version }) => `${address} ${version}`).sort()) : text;
 }
 /** Only those that bear on a plan, and the same in whatever order the rules gave them. */
 function rulesOf(settings) {
@@ -14035,170 +13823,224 @@ function rulesOf(settings) {
 
 /***/ }),
 
-/***/ 6662:
+/***/ 9228:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   Q: () => (/* binding */ fileHiddenBy),
-/* harmony export */   f: () => (/* binding */ terraformFileKind)
+/* harmony export */   DD: () => (/* binding */ tightnessOf),
+/* harmony export */   Gd: () => (/* binding */ newestFitting),
+/* harmony export */   P_: () => (/* binding */ joinConstraints),
+/* harmony export */   WD: () => (/* binding */ isConstraint),
+/* harmony export */   YK: () => (/* binding */ tightnessOfRef),
+/* harmony export */   ZD: () => (/* binding */ tightnessOfTool),
+/* harmony export */   iF: () => (/* binding */ fitsToolPin),
+/* harmony export */   ib: () => (/* binding */ satisfies),
+/* harmony export */   kK: () => (/* binding */ majorsOf),
+/* harmony export */   lF: () => (/* binding */ isVersion)
 /* harmony export */ });
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6760);
-/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_path__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var _states_pinned_version_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9960);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9796);
 
-
-const KINDS = [
-    [/^\.terraform\.lock\.hcl$/, 'lock'],
-    [/\.(tf|tofu)(\.json)?$/, 'module'],
-    [/\.(tfvars(\.json)?|tfbackend)$/, 'variables'],
-    // Other programs' HCL. Any other name can be a Terragrunt include.
-    [/(\.(pkr|pkrvars|nomad|tflint)|^docker-bake)\.hcl$/, undefined],
-    [/\.hcl(\.json)?$/, 'terragrunt'],
-];
-function terraformFileKind(file) {
-    if (_states_pinned_version_js__WEBPACK_IMPORTED_MODULE_1__/* .VERSION_FILES */ .TS.some((name) => `/${file}`.endsWith(`/${name}`)))
-        return 'tool-version';
-    const name = node_path__WEBPACK_IMPORTED_MODULE_0___default().posix.basename(file);
-    return KINDS.find(([pattern]) => pattern.test(name))?.[1];
+// In the order that Terraform lists the terms of one version. `~> 1.2.3` frees the patch, and `~> 1.2` the minor.
+const OPERATORS = ['>', '>=', '=', '~>patch', '~>minor', '<=', '<', '!='];
+const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
+function isVersion(text) {
+    return VERSION.test(text);
 }
-/** OpenTofu reads `x.tofu` in place of `x.tf`. */
-function fileHiddenBy(file) {
-    const hidden = file.replace(/\.tofu(\.json)?$/, '.tf$1');
-    return hidden === file ? undefined : hidden;
+function isConstraint(text, of = 'provider') {
+    return parseTerms(text, of) !== undefined;
+}
+/** Whether Terraform would accept this version. What it could not read is never accepted. */
+function satisfies(version, constraint, of = 'provider') {
+    // A prerelease of Terraform itself counts as its release.
+    const [candidate, terms] = [
+        parseVersion(of === 'tool' ? version.replace(/-.*/, '') : version),
+        parseTerms(constraint, of),
+    ];
+    if (!candidate || !terms)
+        return false;
+    // Only an exact pin selects a prerelease.
+    if (candidate.prerelease && !terms.some(({ operator }) => operator === '='))
+        return false;
+    return terms.every((term) => allows(term, candidate));
+}
+function newestFitting(versions, constraint) {
+    const fitting = versions.flatMap((text) => {
+        const version = parseVersion(text);
+        return version && satisfies(text, constraint) ? { text, version } : [];
+    });
+    return fitting.sort((a, b) => compare(b.version, a.version))[0]?.text;
+}
+/** The one spelling that Terraform accepts in a lock file for all of these together. Empty if they allow anything. */
+function joinConstraints(constraints) {
+    const terms = constraints.flatMap((constraint) => parseTerms(constraint) ?? []);
+    const rank = (term) => OPERATORS.indexOf(term.operator);
+    return (0,_core_collections__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .Am)(terms.sort((a, b) => compare(a.boundary, b.boundary) || rank(a) - rank(b)).map(formatTerm)).join(', ');
+}
+/** The major versions that a module's constraint admits. `highest` is infinite where it has no upper end. */
+function majorsOf(constraint) {
+    const terms = parseTerms(constraint, 'module');
+    if (!terms?.length)
+        return undefined;
+    const highest = ({ operator, boundary: { numbers: [major, minor, patch], prerelease, }, }) => {
+        if (operator.startsWith('>') || operator === '!=')
+            return Infinity;
+        // Only an exact pin selects a prerelease.
+        const isBelowMajor = minor + patch === 0 && (operator === '<' || (operator === '<=' && prerelease !== ''));
+        return isBelowMajor ? major - 1 : major;
+    };
+    const lower = terms.filter(({ operator }) => !/^[<!]/.test(operator)).map(({ boundary }) => boundary.numbers[0]);
+    return { lowest: Math.max(0, ...lower), highest: Math.min(...terms.map(highest)) };
+}
+/** How little a pin leaves to whatever is released next. Less than before is unpinning. */
+const [OPEN, BOUNDED, EXACT] = [0, 1, 2];
+function tightnessOf(constraint, of) {
+    const operators = (parseTerms(constraint ?? '', of) ?? []).map(({ operator }) => operator);
+    if (operators.includes('='))
+        return EXACT;
+    return operators.some((operator) => /^[<~]/.test(operator)) ? BOUNDED : OPEN;
+}
+/** Only the remote knows a tag from a branch. One with no digit, such as `main`, is taken for a branch. */
+function tightnessOfRef(ref) {
+    return /\d/.test(ref) ? EXACT : OPEN;
+}
+/** Version managers take `1.9` for its newest patch, and words such as `latest` for more. */
+function tightnessOfTool(pin = '') {
+    if (/^\d+\.\d+\.\d/.test(pin))
+        return EXACT;
+    return /^\d/.test(pin) ? BOUNDED : OPEN;
+}
+/** Whether a version manager may run this version for that pin. */
+function fitsToolPin(version, pin) {
+    return `${version}.`.startsWith(`${pin}.`);
+}
+function parseVersion(text) {
+    const [, major, minor = 0, patch = 0, prerelease = '', metadata = ''] = VERSION.exec(text) ?? [];
+    if (major === undefined)
+        return undefined;
+    return { numbers: [Number(major), Number(minor), Number(patch)], prerelease, metadata };
+}
+function parseTerms(constraint, of = 'provider') {
+    if (constraint.trim() === '')
+        return [];
+    const terms = constraint.split(',').map((term) => parseTerm(term, of));
+    return terms.every((term) => term !== undefined) ? terms : undefined;
+}
+function parseTerm(text, of) {
+    const [, sign = '=', written = ''] = /^([<>!]?=|[<>]|~>)?\s*(.*)$/.exec(text.trim()) ?? [];
+    const version = of === 'provider' ? written : written.replace(/^v|(?<=\.\d+\.\d+)(\.0)+$/g, '').replace(/^[\d.]+(?=[a-z])/i, '$&-');
+    const isOpen = of !== 'provider' && !/^\d+\./.test(version);
+    const name = sign !== '~>' ? sign : isOpen ? '>=' : /^\d+\.\d+\.\d/.test(version) ? '~>patch' : '~>minor';
+    const [operator, boundary] = [OPERATORS.find((known) => known === name), parseVersion(version)];
+    return operator && boundary && { operator, boundary };
+}
+function formatTerm({ operator, boundary: { numbers, prerelease, metadata } }) {
+    const digits = numbers.slice(0, operator === '~>minor' ? 2 : 3).join('.');
+    const version = digits + (prerelease && `-${prerelease}`) + (metadata && `+${metadata}`);
+    return operator === '=' ? version : `${operator.slice(0, 2)} ${version}`;
+}
+function allows({ operator, boundary }, version) {
+    const order = compare(version, boundary);
+    const shares = (parts) => boundary.numbers.slice(0, parts).every((number, index) => number === version.numbers[index]);
+    return {
+        '>': order > 0,
+        '>=': order >= 0,
+        '=': order === 0,
+        '~>patch': order >= 0 && shares(2),
+        '~>minor': order >= 0 && shares(1),
+        '<=': order <= 0,
+        '<': order < 0,
+        '!=': order !== 0,
+    }[operator];
+}
+function compare(a, b) {
+    const difference = a.numbers.map((number, index) => number - (b.numbers[index] ?? 0)).find(Boolean);
+    if (difference)
+        return difference;
+    if (!a.prerelease || !b.prerelease)
+        return Number(!a.prerelease) - Number(!b.prerelease);
+    return comparePrereleases(a.prerelease.split('.'), b.prerelease.split('.'));
+}
+/** Part by part: numbers by value and before words, as in semantic versioning. */
+function comparePrereleases(a, b) {
+    const key = (parts) => parts.map((part) => part.replace(/^\d+$/, (n) => n.padStart(20))).join('\0');
+    return key(a) < key(b) ? -1 : Number(key(a) > key(b));
 }
 
 
 /***/ }),
 
-/***/ 6098:
+/***/ 9668:
+/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
+
+/* harmony export */ __webpack_require__.d(__webpack_exports__, {
+/* harmony export */   DD: () => (/* binding */ surelyCrosses),
+/* harmony export */   Ds: () => (/* binding */ majorOf),
+/* harmony export */   Iy: () => (/* binding */ mayCross)
+/* harmony export */ });
+/* harmony import */ var _modules_sources_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9844);
+/* harmony import */ var _constraints_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9228);
+
+
+/**
+ * The major version that a call installs. Undefined for a branch or a commit.
+ * A constraint with no upper end installs the newest, which only a caller who names a `published` major can tell.
+ */
+function majorOf({ source, version }, published) {
+    // A commit's id can be all digits too.
+    const tag = /^v?(\d{1,6})(?:\.|$)/.exec((0,_modules_sources_js__WEBPACK_IMPORTED_MODULE_0__/* .refOf */ .H8)(source)?.text ?? '')?.[1];
+    const majors = (0,_constraints_js__WEBPACK_IMPORTED_MODULE_1__/* .majorsOf */ .kK)(version ?? tag ?? '');
+    if (majors?.highest !== Infinity)
+        return majors?.highest;
+    return published === undefined ? undefined : Math.max(majors.lowest, published);
+}
+/** Whether going from one release to another may cross into `major`. A changed version that we cannot read may. */
+function mayCross(before, after, major) {
+    if (before.source === after.source && before.version === after.version && !after.computed)
+        return false;
+    // With no upper end, the state may have been applied when the lowest was the newest.
+    return (majorOf(before, 0) ?? -Infinity) < major && (majorOf(after) ?? Infinity) >= major;
+}
+/** `published` is the newest major that the module is known to have. */
+function surelyCrosses(before, after, major, published) {
+    return (majorOf(before) ?? Infinity) < major && (majorOf(after, published) ?? -Infinity) >= major;
+}
+
+
+/***/ }),
+
+/***/ 7767:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   Pr: () => (/* binding */ meaningOf),
-/* harmony export */   W4: () => (/* binding */ outlineOf),
+/* harmony export */   Un: () => (/* binding */ itemsIn),
 /* harmony export */   WH: () => (/* binding */ isBlock),
-/* harmony export */   rR: () => (/* binding */ headerOf),
-/* harmony export */   w0: () => (/* binding */ quotedText)
+/* harmony export */   rR: () => (/* binding */ headerOf)
 /* harmony export */ });
-/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9796);
-/* harmony import */ var _hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(41);
-/* harmony import */ var _modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8758);
-/* harmony import */ var _tokens_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7468);
+/* harmony import */ var _core_collections__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9796);
 
-
-
-
-async function outlineOf(text, file) {
-    const body = await (0,_modules_parse_file_js__WEBPACK_IMPORTED_MODULE_0__/* .parseFile */ .C)(text, file);
-    const tokens = await (0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .tokensOf */ .k)(text, file);
-    const spell = (from, end) => tokens
-        .slice(from, (0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, end))
-        .map((token) => token.text)
-        .join(' ');
-    const entriesOf = (value) => value.kind !== 'object'
-        ? undefined
-        : value.entries.map(({ key, value: { start, end } }) => ({
-            name: (0,_hcl_syntax_js__WEBPACK_IMPORTED_MODULE_2__/* .stringOf */ .Je)(key) ?? `(${spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, key.start), key.end)})`,
-            labels: [],
-            line: key.line,
-            value: spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, start), end),
-        }));
-    // From past the name and its `=`, since the expression's own span leaves out parentheses around it.
-    const attributeItem = ({ name, line, value, start, end }) => ({
-        name,
-        labels: [],
-        line,
-        value: spell((0,_tokens_js__WEBPACK_IMPORTED_MODULE_1__/* .firstFrom */ .n)(tokens, start) + 2, end),
-        items: entriesOf(value),
-    });
-    const itemsOf = ({ attributes, blocks }) => [
-        ...attributes.map(attributeItem),
-        ...blocks.map((block) => ({ name: block.type, labels: block.labels, line: block.line, items: itemsOf(block) })),
-    ];
-    return itemsOf(body);
+function itemsIn({ attributes, blocks }) {
+    return [...attributes, ...blocks];
 }
 function isBlock(item) {
-    return item.value === undefined;
+    return 'type' in item;
 }
-/** `resource "a" "b"` */
-function headerOf({ name, labels }) {
-    return [name, ...labels.map((label) => JSON.stringify(label))].join(' ');
+/** `resource "a" "b"`, or an attribute's name. */
+function headerOf(item) {
+    return isBlock(item) ? [item.type, ...item.labels.map((label) => JSON.stringify(label))].join(' ') : item.name;
 }
-/** Equal for items that mean the same. The order of attributes means nothing; that of nested blocks can. */
+/** Equal for items that mean the same, if their sources are spelled alike. The order of attributes means nothing. */
 function meaningOf(item) {
-    if (item.value !== undefined)
-        return `${JSON.stringify(item.name)}=${JSON.stringify(item.value)}`;
-    const body = item.items ?? [];
-    const attributes = body.filter((inner) => !isBlock(inner)).sort((0,_core_collections__WEBPACK_IMPORTED_MODULE_3__.by)(({ name }) => name));
-    return `${JSON.stringify([item.name, ...item.labels])}{${[...attributes, ...body.filter(isBlock)].map(meaningOf).join()}}`;
-}
-/** The text between the quotes, if the value is one quoted string. Escapes and `${…}` stay as written. */
-function quotedText(item) {
-    return /^"([^"]*)"$/.exec(item?.value ?? '')?.[1];
+    if (!isBlock(item))
+        return `${JSON.stringify(item.name)}=${JSON.stringify(item.source)}`;
+    const items = [...item.attributes.toSorted((0,_core_collections__WEBPACK_IMPORTED_MODULE_0__.by)(({ name }) => name)), ...item.blocks];
+    return `${JSON.stringify([item.type, ...item.labels])}{${items.map(meaningOf).join()}}`;
 }
 
 
 /***/ }),
 
-/***/ 7468:
-/***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
-
-/* harmony export */ __webpack_require__.d(__webpack_exports__, {
-/* harmony export */   k: () => (/* binding */ tokensOf),
-/* harmony export */   n: () => (/* binding */ firstFrom)
-/* harmony export */ });
-/* harmony import */ var _hcl_grammar_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(9637);
-
-/** What is left of a file that parses, once its comments and layout are gone. */
-async function tokensOf(text, file) {
-    return file.endsWith('.json') ? jsonTokens(text) : (0,_hcl_grammar_js__WEBPACK_IMPORTED_MODULE_0__/* .withSyntaxTree */ .W)(text, file, (root) => nativeTokens(root, text));
-}
-/** The index of the first token that starts at or after a position. */
-function firstFrom(tokens, position) {
-    let [low, high] = [0, tokens.length];
-    while (low < high) {
-        const middle = (low + high) >> 1;
-        if ((tokens[middle]?.start ?? Infinity) < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-const STRINGS = new Set(['string_lit', 'quoted_template', 'heredoc_template']);
-/** A string is one token, as written. Commas go where a line break, or nothing, would do as well. */
-function nativeTokens(root, text) {
-    const tokens = [];
-    const pending = [root];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-        const { type } = node;
-        if (type === 'comment')
-            continue;
-        const children = STRINGS.has(type) ? [] : node.children;
-        for (const child of children.toReversed())
-            if (type !== 'object' || child.type !== ',')
-                pending.push(child);
-        if (children.length > 0)
-            continue;
-        const token = { start: node.startIndex, text: text.slice(node.startIndex, node.endIndex).trim() };
-        if (/^[\])]$/.test(token.text) && tokens.at(-1)?.text === ',')
-            tokens.pop();
-        tokens.push(token);
-    }
-    return tokens;
-}
-/** Strings are spelled anew, since programs that write JSON escape `>` and `<` as they like. */
-function jsonTokens(text) {
-    return [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\S/g)].map(({ 0: token, index }) => ({
-        start: index,
-        text: token.startsWith('"') ? JSON.stringify(JSON.parse(token)) : token,
-    }));
-}
-
-
-/***/ }),
-
-/***/ 88:
+/***/ 2239:
 /***/ ((__unused_webpack_module, __webpack_exports__, __webpack_require__) => {
 
 
@@ -14213,42 +14055,37 @@ __webpack_require__.d(__webpack_exports__, {
 var collections = __webpack_require__(9796);
 // EXTERNAL MODULE: ./packages/core/src/errors.ts
 var errors = __webpack_require__(7638);
+// EXTERNAL MODULE: ./packages/core/src/file-index.ts
+var file_index = __webpack_require__(4654);
 // EXTERNAL MODULE: ./packages/core/src/limits.ts
 var limits = __webpack_require__(7601);
 // EXTERNAL MODULE: ./packages/core/src/memoized.ts
 var memoized = __webpack_require__(2497);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-index.ts
-var file_index = __webpack_require__(9659);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/file-names.ts
-var file_names = __webpack_require__(4179);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/file-kinds.ts
-var file_kinds = __webpack_require__(6662);
-// EXTERNAL MODULE: ./packages/terraform/src/versions/outline.ts
-var outline = __webpack_require__(6098);
-;// CONCATENATED MODULE: ./packages/terraform/src/versions/tightness.ts
-/** How little a pin leaves to whatever is released next. Less than before is unpinning. */
-const [OPEN, BOUNDED, EXACT] = [0, 1, 2];
-/** `~> 17` is open, as it is for a module. A provider's is bounded once `joinConstraints` has spelled it `~> 17.0`. */
-function tightnessOf(constraint = '') {
-    const terms = constraint.split(',').map((term) => term.replaceAll(' ', ''));
-    if (terms.some((term) => /^=?v?\d/.test(term)))
-        return EXACT;
-    return terms.some((term) => /^(<|~>v?\d+\.)/.test(term)) ? BOUNDED : OPEN;
-}
-/** Only the remote knows a tag from a branch. One with no digit, such as `main`, is taken for a branch. */
-function tightnessOfRef(ref) {
-    return /\d/.test(ref) ? EXACT : OPEN;
-}
-/** Version managers take `1.9` for its newest patch, and words such as `latest` for more. */
-function tightnessOfTool(version = '') {
-    if (/^\d+\.\d+\.\d/.test(version))
-        return EXACT;
-    return /^\d/.test(version) ? BOUNDED : OPEN;
-}
-
-// EXTERNAL MODULE: ./packages/terraform/src/versions/tokens.ts
-var tokens = __webpack_require__(7468);
+// EXTERNAL MODULE: ./packages/core/src/paths.ts
+var paths = __webpack_require__(2109);
+// EXTERNAL MODULE: ./packages/terraform/src/addresses/providers.ts
+var providers = __webpack_require__(2641);
+// EXTERNAL MODULE: ./packages/terraform/src/files/kinds.ts
+var files_kinds = __webpack_require__(5115);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/meaning.ts
+var meaning = __webpack_require__(7767);
+// EXTERNAL MODULE: ./packages/core/src/edits.ts
+var edits = __webpack_require__(2988);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/parser.ts + 6 modules
+var hcl_parser = __webpack_require__(4903);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/syntax.ts
+var syntax = __webpack_require__(41);
+// EXTERNAL MODULE: ./packages/terraform/src/hcl/tokens.ts
+var hcl_tokens = __webpack_require__(6000);
+// EXTERNAL MODULE: ./packages/terraform/src/modules/sources.ts
+var sources = __webpack_require__(9844);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/constraints.ts
+var constraints = __webpack_require__(9228);
 ;// CONCATENATED MODULE: ./packages/terraform/src/versions/statements.ts
+
+
+
+
 
 
 
@@ -14256,148 +14093,124 @@ var tokens = __webpack_require__(7468);
 
 /** This is the allow-list: whatever is not taken out here must stay as it is. */
 async function statementsOf(text, file) {
-    const items = await (0,outline/* outlineOf */.W4)(text, file);
-    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
-    if (kind === 'variables' && file.endsWith('.json')) {
-        // The outline would take a variable called `action` or `module` for a block, and drop its value.
-        const value = (await (0,tokens/* tokensOf */.k)(text, file)).map((token) => token.text).join(' ');
-        return [statement({ name: 'A set of variables', labels: [], line: 1, value })];
+    const parser = await hcl_parser/* HclParser */.$y.load();
+    const [body, tokens, kind] = [parser.parse(text, file), parser.tokens(text, file), (0,files_kinds/* fileKind */.h_)(file)];
+    for (const attribute of (0,syntax/* attributesIn */.lH)(body)) {
+        attribute.source = (0,hcl_tokens/* spell */.lO)(tokens, { start: attribute.end - attribute.source.length, end: attribute.end });
     }
-    const statements = items.flatMap((item) => {
+    const statements = (0,meaning/* itemsIn */.Un)(body).flatMap((item) => {
         if (kind === 'module')
-            return moduleStatements(item);
+            return moduleStatements(item, tokens);
         if (kind === 'terragrunt')
             return terragruntStatements(item);
         return kind === 'lock' && isLockedProvider(item) ? [] : [statement(item)];
     });
-    return (0,file_names/* isOverrideFile */.LA)(file) ? numbered(statements) : statements;
+    return (0,files_kinds/* isOverrideFile */.LA)(file) ? numbered(statements) : statements;
 }
-function moduleStatements(item) {
-    if (!(0,outline/* isBlock */.WH)(item))
+function moduleStatements(item, tokens) {
+    if (isBare(item, 'terraform')) {
+        return (0,meaning/* itemsIn */.Un)(withoutPin(item, 'required_version')).flatMap((setting) => isBare(setting, 'required_providers')
+            ? (0,meaning/* itemsIn */.Un)(setting).map((entry) => requirementStatement(entry, tokens))
+            : statement(setting, 'terraform'));
+    }
+    if (!(0,meaning/* isBlock */.WH)(item) || (item.type !== 'provider' && item.type !== 'module'))
         return [statement(item)];
-    if (isBare(item, 'terraform'))
-        return withoutPin(item.items, 'required_version').flatMap(settingStatements);
-    if (item.name !== 'provider' && item.name !== 'module')
-        return [statement(item)];
-    const others = withoutPin(item.items, 'version');
-    const items = item.name === 'module' ? others.map(withoutRef) : others;
-    return [{ ...statement({ ...item, items }), pin: pinOf(item.name, item) }];
+    const others = withoutPin(item, 'version');
+    return [{ ...statement(item.type === 'module' ? withoutRef(others) : others), pin: pinOf(item.type, item) }];
 }
 function terragruntStatements(item) {
     if (isPin(item, 'terraform_version_constraint') || isPin(item, 'terragrunt_version_constraint'))
         return [];
-    if (!isBare(item, 'terraform'))
-        return [statement(item)];
-    return [{ ...statement({ ...item, items: item.items?.map(withoutRef) }), pin: pinOf('module', item) }];
+    return [isBare(item, 'terraform') ? { ...statement(withoutRef(item)), pin: pinOf('module', item) } : statement(item)];
 }
-function settingStatements(setting) {
-    if (!isBare(setting, 'required_providers'))
-        return [statement(setting, 'terraform')];
-    return (setting.items ?? []).map((entry) => {
-        const { name, line } = entry;
-        // The old form, `aws = "~> 5.0"`, is a version alone.
-        const settings = isPin(entry, name) ? [] : entry.items && !(0,outline/* isBlock */.WH)(entry) && withoutPin(entry.items, 'version');
-        if (!settings)
-            return statement(entry, 'required_providers');
-        const given = settings.find((inner) => inner.name === 'source');
-        const source = given ? (0,outline/* quotedText */.w0)(given)?.toLowerCase() : defaultSourceOf(name);
-        const others = settings.filter((inner) => source === undefined || inner !== given);
-        const normal = source === undefined ? [] : [{ name: 'source', labels: [], line: given?.line ?? line, value: `"${source}"` }];
-        const item = { name: 'provider requirement', labels: [name], line, items: [...normal, ...others] };
-        const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
-        return { ...statement(item), provider, pin: pinOf('provider', entry) };
+function requirementStatement(entry, tokens) {
+    const settings = (0,meaning/* isBlock */.WH)(entry) ? undefined : settingsOf(entry, tokens);
+    if ((0,meaning/* isBlock */.WH)(entry) || !settings)
+        return statement(entry, 'required_providers');
+    const { name, start, end, line } = entry;
+    const block = { start, end, line, type: 'provider requirement', labels: [name], attributes: settings, blocks: [] };
+    const given = (0,syntax/* attributeNamed */.SI)(block, 'source');
+    const source = given ? (0,providers/* withNamespace */.iY)(quotedText(given)) : (0,providers/* impliedSource */.cK)(name);
+    const others = withoutPin(block, 'version').attributes.filter((inner) => source === undefined || inner !== given);
+    const normal = source === undefined ? [] : [{ ...(given ?? entry), name: 'source', source: `"${source}"` }];
+    const provider = source !== undefined && others.length === 0 ? { name, source } : undefined;
+    return { ...statement({ ...block, attributes: [...normal, ...others] }), provider, pin: pinOf('provider', block) };
+}
+/** An entry of `required_providers` as attributes. The old form, `aws = "~> 5.0"`, is a version alone. */
+function settingsOf(entry, tokens) {
+    if (entry.value.kind !== 'object')
+        return isPin(entry, entry.name) ? [{ ...entry, name: 'version' }] : undefined;
+    return entry.value.entries.map(({ key, value }) => {
+        const name = (0,syntax/* stringOf */.Je)(key) ?? `(${(0,hcl_tokens/* spell */.lO)(tokens, key)})`;
+        return { start: key.start, end: value.end, line: key.line, name, source: (0,hcl_tokens/* spell */.lO)(tokens, value), value };
     });
 }
-/** Where Terraform looks for a provider that names no source. */
-function defaultSourceOf(name) {
-    return `hashicorp/${name.toLowerCase()}`;
-}
 function statement(item, within = '') {
-    return { item, meaning: within + (0,outline/* meaningOf */.Pr)(item) };
+    return { item, meaning: within + (0,meaning/* meaningOf */.Pr)(item) };
 }
 function isBare(item, type) {
-    return (0,outline/* isBlock */.WH)(item) && item.name === type && item.labels.length === 0;
+    return (0,meaning/* isBlock */.WH)(item) && item.type === type && item.labels.length === 0;
+}
+/** The text between the quotes, if the value is one quoted string. Escapes and `${…}` stay as written. */
+function quotedText(attribute) {
+    return /^"([^"]*)"$/.exec(attribute?.source ?? '')?.[1];
 }
 /** Only a plain quoted constraint is a pin. An expression could be anything. */
 function isPin(item, name) {
-    return item.name === name && /^[\w .,<>=!~+-]*$/.test((0,outline/* quotedText */.w0)(item) ?? '"');
+    return !(0,meaning/* isBlock */.WH)(item) && item.name === name && /^[\w .,<>=!~+-]*$/.test(quotedText(item) ?? '"');
 }
-function withoutPin(items, name) {
-    return (items ?? []).filter((item) => !isPin(item, name));
+function withoutPin(block, name) {
+    return { ...block, attributes: block.attributes.filter((attribute) => !isPin(attribute, name)) };
 }
-// A ref has no `//`, `..` or `&`, which would pick another folder or add an option.
-const REF = /(?<=[?&](?:ref|version)=)\w+(?:(?:[-+./]|%2[fF])\w+)*(?=&|"$)/;
-function withoutRef(item) {
-    const isRemoteSource = item.name === 'source' && /^"(?!\.{0,2}[/\\])/.test(item.value ?? '');
-    return isRemoteSource ? { ...item, value: item.value?.replace(REF, '\0') } : item;
+function withoutRef(block) {
+    const attributes = block.attributes.map((attribute) => {
+        const ref = attribute.name === 'source' ? refIn(attribute) : undefined;
+        return ref ? { ...attribute, source: (0,edits/* applyEdits */.ct)(attribute.source, [{ ...ref, text: '\0' }]) } : attribute;
+    });
+    return { ...block, attributes };
 }
-function pinOf(of, item) {
-    const setting = (name) => item.items?.find((inner) => inner.name === name);
-    const ref = REF.exec(setting('source')?.value ?? '')?.[0];
-    return { of, tightness: ref ? tightnessOfRef(ref) : tightnessOf((0,outline/* quotedText */.w0)(setting('version') ?? item)) };
+function pinOf(of, block) {
+    const ref = refIn((0,syntax/* attributeNamed */.SI)(block, 'source'));
+    return {
+        of,
+        tightness: ref ? (0,constraints/* tightnessOfRef */.YK)(ref.text) : (0,constraints/* tightnessOf */.DD)(quotedText((0,syntax/* attributeNamed */.SI)(block, 'version')), of),
+    };
+}
+/** In a source that is a string, with or without interpolations. */
+function refIn(attribute) {
+    const { source = '' } = attribute ?? {};
+    const ref = source.startsWith('"') ? (0,sources/* refOf */.H8)(source.slice(1).replace(/"$/, '')) : undefined;
+    return ref && { ...ref, start: ref.start + 1, end: ref.end + 1 };
 }
 function isLockedProvider(item) {
-    const isLockSetting = (inner) => ['version', 'constraints', 'hashes'].includes(inner.name);
-    return (0,outline/* isBlock */.WH)(item) && item.name === 'provider' && item.labels.length === 1 && !!item.items?.every(isLockSetting);
+    if (!(0,meaning/* isBlock */.WH)(item) || item.type !== 'provider' || item.labels.length !== 1 || item.blocks.length > 0)
+        return false;
+    return item.attributes.every(({ name }) => ['version', 'constraints', 'hashes'].includes(name));
 }
 /** Of two overrides of one block, the later wins, so their order is part of their meaning. */
 function numbered(statements) {
     const seen = new Map();
     return statements.map((each) => {
-        const earlier = seen.get((0,outline/* headerOf */.rR)(each.item)) ?? 0;
-        seen.set((0,outline/* headerOf */.rR)(each.item), earlier + 1);
+        const earlier = seen.get((0,meaning/* headerOf */.rR)(each.item)) ?? 0;
+        seen.set((0,meaning/* headerOf */.rR)(each.item), earlier + 1);
         return { ...each, meaning: `override ${earlier} ${each.meaning}` };
     });
-}
-
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __webpack_require__(6760);
-var external_node_path_default = /*#__PURE__*/__webpack_require__.n(external_node_path_);
-// EXTERNAL MODULE: ./packages/core/src/files.ts
-var files = __webpack_require__(2886);
-;// CONCATENATED MODULE: ./packages/terraform/src/versions/tool-version-diff.ts
-
-
-const VERSION = String.raw `v?\d+(?:\.\d+)*(?:-[\w.]+)?`;
-const TOOL = '(?:terraform|(?:open)?tofu|terragrunt)';
-const VERSION_ALONE = new RegExp(`^(?:${VERSION}|latest|latest-allowed|min-required)$`);
-// A line of .tool-versions or of mise.toml. A plan proves nothing about the other tools there.
-const TOOL_AND_VERSION = new RegExp(String.raw `^(${TOOL})(?: ${VERSION}| ?= ?["']${VERSION}["'])$`);
-/** The first line of a version manager's file at which more changes than the version of Terraform or its kin. */
-function lineBeyondToolVersions(file, before, after) {
-    const holdsOneVersion = /(-version|switchrc)$/.test(external_node_path_default().posix.basename(file));
-    // In a string of several lines, which mise may run, what looks like a comment is none.
-    const comment = /"""|'''/.test(after) ? '' : /^\s*#.*|\s#[^"']*$/s;
-    const linesOf = (text) => (0,files/* withoutBom */.vA)(text)
-        .split('\n')
-        .map((raw, index) => ({ line: index + 1, text: raw.replace(comment, '').trim().replace(/\s+/g, ' ') }))
-        .filter(({ text }) => text !== '' && !(holdsOneVersion && VERSION_ALONE.test(text)))
-        .map(({ line, text }) => ({ line, text: text.replace(TOOL_AND_VERSION, '$1 (version)') }));
-    const [old, now] = [linesOf(before), linesOf(after)];
-    const differing = now.find(({ text }, index) => text !== old[index]?.text);
-    return differing?.line ?? (old.length > now.length ? (now.at(-1)?.line ?? 1) : undefined);
 }
 
 // EXTERNAL MODULE: ./packages/core/src/config.ts
 var config = __webpack_require__(5095);
 // EXTERNAL MODULE: ./packages/core/src/tree.ts + 1 modules
 var tree = __webpack_require__(6842);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/generated.ts
-var generated = __webpack_require__(4879);
+// EXTERNAL MODULE: ./packages/terraform/src/lock/declared.ts
+var declared = __webpack_require__(9798);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/lock-file.ts
 var lock_file = __webpack_require__(9310);
-// EXTERNAL MODULE: ./packages/terraform/src/lock/locked-versions.ts
-var locked_versions = __webpack_require__(9322);
 // EXTERNAL MODULE: ./packages/terraform/src/lock/requirements.ts
 var lock_requirements = __webpack_require__(3220);
-// EXTERNAL MODULE: ./packages/terraform/src/modules/load.ts
-var load = __webpack_require__(7364);
 // EXTERNAL MODULE: ./packages/terraform/src/states/discover.ts + 1 modules
 var discover = __webpack_require__(4437);
-// EXTERNAL MODULE: ./packages/terraform/src/states/pinned-version.ts
-var pinned_version = __webpack_require__(9960);
-// EXTERNAL MODULE: ./packages/terraform/src/terragrunt/unit.ts + 4 modules
-var terragrunt_unit = __webpack_require__(1911);
+// EXTERNAL MODULE: ./packages/terraform/src/versions/tool-pins.ts
+var tool_pins = __webpack_require__(1209);
 ;// CONCATENATED MODULE: ./packages/terraform/src/versions/unpinning.ts
 
 
@@ -14413,36 +14226,26 @@ var terragrunt_unit = __webpack_require__(1911);
 
 
 
-
-function unpinningIn(change) {
-    const lostPins = (0,memoized/* memoized */.x)(lostToolPins);
-    const affected = (0,memoized/* memoized */.x)(async () => (await (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before))).states);
-    return {
-        ofLockFile: (file, before, after) => lostLocks(change.after, file, before, after),
-        ofToolVersion: async (file) => (await lostPins(change)).get(file) ?? [],
-        ofProviders: async (file) => {
-            const readers = (await affected(change)).filter((state) => !state.deleted && state.changedFiles.includes(file));
-            return freedProviders(change, file, (0,collections/* unique */.A)(readers.map(({ path }) => path)));
-        },
-    };
-}
+// Each function gives a sentence for each pin that the change to a file takes from code that stays.
+const affectedBy = (0,memoized/* memoizedWeakly */.I6)(async (change) => (0,discover/* affectedStates */.f)(change, await (0,config/* readConfig */.Xg)(change.before)));
 async function lostLocks(tree, file, before, after) {
     const { providers: kept } = await (0,lock_file/* parseLockFile */.hi)(after ?? '', file);
     // By short name, so that a move from one public registry to the other drops nothing.
-    const lost = (await (0,locked_versions/* readableBlocks */.j)(before)).flatMap((old) => {
-        const block = kept.find((other) => (0,lock_file/* shortName */.EU)(other) === (0,lock_file/* shortName */.EU)(old));
-        return !block || (old.hashes.length > 0 && block.hashes.length === 0) ? { name: (0,lock_file/* shortName */.EU)(old), block } : [];
+    const lost = (await (0,lock_file/* readableBlocks */.j4)(before)).flatMap((old) => {
+        const block = kept.find((other) => (0,providers/* shortName */.EU)(other) === (0,providers/* shortName */.EU)(old));
+        return !block || (old.hashes.length > 0 && block.hashes.length === 0) ? { name: (0,providers/* shortName */.EU)(old), block } : [];
     });
     if (lost.length === 0)
         return [];
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const links = [...index.symlinks()].filter((link) => (0,file_index/* nameOf */.Vb)(link) === file_names/* LOCK_FILE */.FI && index.resolve(link).path === file);
-    const roots = [file, ...links].map(file_index/* parentOf */.gN).filter((directory) => holdsCode(index, directory));
+    const index = await file_index/* FileIndex */.r.of(tree);
+    const links = [...index.symlinks()].filter((link) => (0,paths/* nameOf */.Vb)(link) === files_kinds/* LOCK_FILE */.FI && index.resolve(link).path === file);
+    const roots = [file, ...links].map(paths/* parentOf */.gN).filter((directory) => holdsCode(index, directory));
     if (roots.length === 0)
         return [];
     if (after === undefined)
         return ['The lock file is deleted while its root stays, which unpins its providers.'];
-    const { constraints, complete } = await requiredBy(tree, roots);
+    const { requirements, complete } = await (0,declared/* declaredRequirements */.r)(tree, roots);
+    const constraints = (0,lock_requirements/* constraintsByName */.Zs)(requirements);
     // `init` leaves the header when it prunes the last block.
     if (kept.length === 0 && (!complete || after.trim() === ''))
         return ['The lock file is emptied, which unpins its providers.'];
@@ -14452,73 +14255,61 @@ async function lostLocks(tree, file, before, after) {
         return constraints.has(name) ? `The lock file drops ${name}, which the configuration still requires.` : [];
     });
 }
-/** A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly. */
-async function freedProviders({ before, after }, file, roots) {
-    const index = await file_index/* FileIndex */.rx.of(after);
-    const lockOf = (root) => index.realFile((0,file_index/* childOf */.GG)(root, file_names/* LOCK_FILE */.FI)) ?? (0,file_index/* childOf */.GG)(root, file_names/* LOCK_FILE */.FI);
-    const locks = await (0,tree/* readMany */.co)(after, (0,collections/* unique */.A)(roots.map(lockOf)));
-    const lockedIn = (0,memoized/* memoized */.x)(async (text) => (await (0,locked_versions/* readableBlocks */.j)(text)).map(lock_file/* shortName */.EU));
-    const names = [...(await requiredBy(before, [(0,file_index/* parentOf */.gN)(file)])).constraints.keys()];
+/**
+ * A looser constraint frees nothing in a root that locks the provider, or whose other modules hold it as tightly.
+ * This is slow: it finds the states that read the file.
+ */
+async function freedProviders(change, file) {
+    const { before, after } = change;
+    const readers = (await affectedBy(change)).states.filter((state) => !state.deleted && state.changedFiles.includes(file));
+    const roots = (0,collections/* unique */.Am)(readers.map(({ path }) => path));
+    const index = await file_index/* FileIndex */.r.of(after);
+    const lockOf = (root) => (0,lock_file/* lockFileOf */.LN)(index, root);
+    const locks = await (0,tree/* readMany */.co)(after, (0,collections/* unique */.Am)(roots.map(lockOf)));
+    const lockedIn = (0,memoized/* memoized */.x)(async (text) => (await (0,lock_file/* readableBlocks */.j4)(text)).map(providers/* shortName */.EU));
+    const names = [...(0,lock_requirements/* constraintsByName */.Zs)((await (0,declared/* declaredRequirements */.r)(before, [(0,paths/* parentOf */.gN)(file)])).requirements).keys()];
     for (const root of roots) {
         const locked = await lockedIn(locks.get(lockOf(root)));
         const unlocked = names.filter((name) => !locked.includes(name));
         if (unlocked.length === 0)
             continue;
-        const [old, now] = [await requiredBy(before, [root]), await requiredBy(after, [root])];
+        const { requirements, complete } = await (0,declared/* declaredRequirements */.r)(after, [root]);
+        const old = (0,lock_requirements/* constraintsByName */.Zs)((await (0,declared/* declaredRequirements */.r)(before, [root])).requirements);
+        const now = (0,lock_requirements/* constraintsByName */.Zs)(requirements);
         const freed = unlocked
-            .filter((name) => now.constraints.has(name) || !now.complete)
-            .filter((name) => tightnessOf(now.constraints.get(name)) < tightnessOf(old.constraints.get(name)));
+            .filter((name) => now.has(name) || !complete)
+            .filter((name) => (0,constraints/* tightnessOf */.DD)(now.get(name), 'provider') < (0,constraints/* tightnessOf */.DD)(old.get(name), 'provider'));
         if (freed.length > 0)
             return freed.map((name) => `${name} is pinned less tightly than it was, and ${root} does not lock it.`);
     }
     return [];
 }
-async function requiredBy(tree, roots) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const units = roots.filter((root) => index.filesIn(root).some(file_names/* isUnitFile */.XF));
-    const requirements = [];
-    const directories = [...roots];
-    for (const unit of units) {
-        requirements.push(...(await (0,generated/* generatedRequirements */.G)(tree, unit)));
-        for (const source of (await (0,terragrunt_unit/* readUnit */.H)(tree, unit)).sources) {
-            if (source.kind === 'local')
-                directories.push(source.directory);
-        }
-    }
-    let complete = units.length === 0;
-    for (const loader of [(0,load/* moduleLoader */.S)(tree, 'terraform'), (0,load/* moduleLoader */.S)(tree, 'tofu')]) {
-        for (const directory of directories) {
-            const local = await (0,lock_requirements/* localRequirements */.qi)(loader, directory);
-            requirements.push(...local.requirements);
-            complete &&= local.complete && local.remoteModules.length === 0;
-        }
-    }
-    const byAddress = [...(0,lock_requirements/* constraintsByAddress */.wo)(requirements, 'terraform')];
-    return { constraints: new Map(byAddress.map(([address, text]) => [(0,lock_file/* shortName */.EU)({ address }), text])), complete };
-}
 /** By the changed file: the one that held a directory's pin, or the one that holds it now. */
-async function lostToolPins({ before, after, files }) {
-    const [oldIndex, index] = await Promise.all([file_index/* FileIndex */.rx.of(before), file_index/* FileIndex */.rx.of(after)]);
-    const [oldPins, pins] = await Promise.all([(0,pinned_version/* readPins */.LF)(before), (0,pinned_version/* readPins */.LF)(after)]);
+const lostToolPins = (0,memoized/* memoizedWeakly */.I6)(async ({ before, after, files }) => {
+    const [oldIndex, index] = await Promise.all([file_index/* FileIndex */.r.of(before), file_index/* FileIndex */.r.of(after)]);
+    const [oldPins, pins] = await Promise.all([(0,tool_pins/* readPins */.L)(before), (0,tool_pins/* readPins */.L)(after)]);
     const changed = new Set(files.map(({ path }) => path));
     const lost = [...index.directories()]
         .filter((directory) => holdsCode(index, directory))
-        .flatMap((directory) => (0,collections/* unique */.A)(oldPins(directory).map(({ program }) => program)).flatMap((program) => {
+        .flatMap((directory) => (0,collections/* unique */.Am)(oldPins(directory).map(({ program }) => program)).flatMap((program) => {
         const isOfProgram = (pin) => pin.program === program;
         const [old, now] = [oldPins(directory).find(isOfProgram), pins(directory).find(isOfProgram)];
-        if (tightnessOfTool(now?.version) >= tightnessOfTool(old?.version))
+        if ((0,constraints/* tightnessOfTool */.ZD)(now?.version) >= (0,constraints/* tightnessOfTool */.ZD)(old?.version))
             return [];
         const holders = [now && index.realFile(now.file), old && oldIndex.realFile(old.file)];
         const message = `${program} is pinned less tightly for ${directory} than it was.`;
         return { file: holders.find((file) => file && changed.has(file)) ?? '', message };
     }));
-    return new Map([...(0,collections/* groupBy */.$)(lost, ({ file }) => file)].map(([file, [{ message }]]) => [file, [message]]));
-}
+    return new Map([...(0,collections/* groupBy */.$z)(lost, ({ file }) => file)].map(([file, [{ message }]]) => [file, [message]]));
+});
 function holdsCode(index, directory) {
-    return index.filesIn(directory).some((file) => (0,file_names/* isModuleFile */.LQ)(file) || (0,file_names/* isUnitFile */.XF)(file));
+    return index.filesIn(directory).some(files_kinds/* definesRoot */.lJ);
 }
 
+// EXTERNAL MODULE: ./packages/terraform/src/versions/version-files.ts
+var version_files = __webpack_require__(4314);
 ;// CONCATENATED MODULE: ./packages/terraform/src/versions/version-diff.ts
+
 
 
 
@@ -14535,14 +14326,16 @@ function holdsCode(index, directory) {
  * This is an allow-list: a file that it cannot read, or does not know, is a violation.
  */
 async function editsBeyondVersions(change, files) {
-    const judged = files.map((file) => file.path).filter(file_kinds/* terraformFileKind */.f);
-    const [before, after] = await Promise.all([readSide(change.before, judged), readSide(change.after, judged)]);
-    const unpinning = unpinningIn(change);
+    const judged = files.map((file) => file.path).filter(files_kinds/* fileKind */.h_);
+    const [before, after] = await Promise.all([
+        readJudgedFiles(change.before, judged),
+        readJudgedFiles(change.after, judged),
+    ]);
     const edits = [];
     for (const file of files) {
         const find = async () => {
             const found = await judge(file, before, after);
-            return found.length > 0 ? found : lostPins(file.path, before, after, unpinning);
+            return found.length > 0 ? found : lostPins(change, file.path, before, after);
         };
         edits.push(...(await violationsOrFailure(file.path, find)));
     }
@@ -14567,16 +14360,15 @@ function linkViolation({ path: file, before, after }) {
     const kind = [after, before].find((each) => each && each !== 'file');
     return kind && { file, line: 1, message: `This is a ${kind}, which could bring in anything.` };
 }
-async function readSide(tree, judged) {
-    const index = await file_index/* FileIndex */.rx.of(tree);
-    const neighbours = (0,collections/* unique */.A)(judged.map(file_index/* parentOf */.gN)).flatMap((directory) => index.filesIn(directory).filter(file_names/* isModuleFile */.LQ));
-    const texts = await tree.read((0,collections/* unique */.A)([...judged, ...neighbours].flatMap((file) => index.realFile(file) ?? [])));
-    const textOf = (file) => texts.get(index.realFile(file) ?? file);
+async function readJudgedFiles(tree, judged) {
+    const index = await file_index/* FileIndex */.r.of(tree);
+    const neighbours = (0,collections/* unique */.Am)(judged.map(paths/* parentOf */.gN)).flatMap((directory) => index.filesIn(directory).filter(files_kinds/* isModuleFile */.LQ));
+    const texts = await (0,file_index/* readThroughLinks */.R)(tree, [...judged, ...neighbours]);
     return {
-        textOf,
-        moduleFiles: (0,collections/* groupBy */.$)(neighbours, file_index/* parentOf */.gN),
+        texts,
+        moduleFiles: (0,collections/* groupBy */.$z)(neighbours, paths/* parentOf */.gN),
         statementsIn: (0,memoized/* memoized */.x)(async (file) => {
-            const text = textOf(file);
+            const text = texts.get(file);
             return text === undefined ? [] : statementsOf(text, file);
         }),
     };
@@ -14587,11 +14379,11 @@ async function judge(changed, before, after) {
         return [link];
     const { path: file, ...kinds } = changed;
     const at = (line, message) => ({ file, line, message });
-    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+    const kind = (0,files_kinds/* fileKind */.h_)(file);
     if (!kind)
         return [at(1, 'This is not a file of Terraform versions.')];
     if (kind === 'tool-version') {
-        const line = lineBeyondToolVersions(file, before.textOf(file) ?? '', after.textOf(file) ?? '');
+        const line = (0,version_files/* lineBeyondToolVersions */.VB)(file, before.texts.get(file) ?? '', after.texts.get(file) ?? '');
         return line === undefined
             ? []
             : [at(line, 'More changes here than the version of Terraform, OpenTofu or Terragrunt.')];
@@ -14599,63 +14391,63 @@ async function judge(changed, before, after) {
     const isWholeFile = !kinds.before || !kinds.after;
     if (isWholeFile && kind === 'terragrunt')
         return [at(1, `This Terragrunt file is ${kinds.after ? 'new' : 'deleted'}.`)];
-    const hidden = (0,file_kinds/* fileHiddenBy */.Q)(file);
+    const hidden = (0,files_kinds/* fileHiddenBy */.QG)(file);
     if (isWholeFile && hidden && (await (kinds.after ? after : before).statementsIn(hidden)).length > 0) {
-        return [at(1, `OpenTofu reads this file in place of ${(0,file_index/* nameOf */.Vb)(hidden)}.`)];
+        return [at(1, `OpenTofu reads this file in place of ${(0,paths/* nameOf */.Vb)(hidden)}.`)];
     }
     const [old, now] = [await before.statementsIn(file), await after.statementsIn(file)];
-    const added = await unexcused(without(now, old), file, before, { isWholeFile, mayMove: false });
-    const removed = await unexcused(without(old, now), file, after, { isWholeFile, mayMove: true });
-    const replaced = (statement, others) => others.find((other) => (0,outline/* headerOf */.rR)(other.item) === (0,outline/* headerOf */.rR)(statement.item));
+    const added = await changingTheModule(without(now, old), file, before, { isWholeFile, mayMove: false });
+    const removed = await changingTheModule(without(old, now), file, after, { isWholeFile, mayMove: true });
+    const replaced = (statement, others) => others.find((other) => (0,meaning/* headerOf */.rR)(other.item) === (0,meaning/* headerOf */.rR)(statement.item));
     return [
         ...added.map((statement) => {
             const { item } = statement;
             const earlier = replaced(statement, removed)?.item;
             if (!earlier)
-                return at(item.line, `${(0,outline/* headerOf */.rR)(item)} is added.${hintFor(item)}`);
+                return at(item.line, `${(0,meaning/* headerOf */.rR)(item)} is added.${hintFor(item)}`);
             const inner = firstDifference(earlier, item);
-            const what = inner ? `${inner.name} of ${(0,outline/* headerOf */.rR)(item)}` : (0,outline/* headerOf */.rR)(item);
+            const what = inner ? `${(0,meaning/* isBlock */.WH)(inner) ? inner.type : inner.name} of ${(0,meaning/* headerOf */.rR)(item)}` : (0,meaning/* headerOf */.rR)(item);
             return at((inner ?? item).line, `${what} is changed.${hintFor(inner ?? item)}`);
         }),
         ...removed
             .filter((statement) => !replaced(statement, added))
-            .map(({ item }) => at(1, `${(0,outline/* headerOf */.rR)(item)} is removed.`)),
+            .map(({ item }) => at(1, `${(0,meaning/* headerOf */.rR)(item)} is removed.`)),
     ];
 }
 /** For a file in which only versions change. */
-async function lostPins(file, before, after, unpinning) {
+async function lostPins(change, file, before, after) {
     const at = (message, line = 1) => ({ file, line, message, unpins: true });
     const all = async (messages) => (await messages).map((message) => at(message));
-    const kind = (0,file_kinds/* terraformFileKind */.f)(file);
+    const kind = (0,files_kinds/* fileKind */.h_)(file);
     if (kind === 'lock')
-        return all(unpinning.ofLockFile(file, before.textOf(file), after.textOf(file)));
+        return all(lostLocks(change.after, file, before.texts.get(file), after.texts.get(file)));
     if (kind === 'tool-version')
-        return all(unpinning.ofToolVersion(file));
-    const now = (0,collections/* groupBy */.$)(await after.statementsIn(file), ({ meaning }) => meaning);
+        return ((await lostToolPins(change)).get(file) ?? []).map((message) => at(message));
+    const now = (0,collections/* groupBy */.$z)(await after.statementsIn(file), ({ meaning }) => meaning);
     const loosened = (await before.statementsIn(file)).flatMap(({ meaning, pin }) => {
         const later = now.get(meaning)?.shift();
         return pin && pin.tightness > (later?.pin?.tightness ?? 0) ? { of: pin.of, item: later?.item } : [];
     });
     // No lock file holds a module's version. A provider's constraint may also be replaced by a new override.
-    const calls = loosened.flatMap(({ of, item }) => of === 'module' && item ? at(`${(0,outline/* headerOf */.rR)(item)} is pinned less tightly than it was.`, item.line) : []);
-    const mayFreeProvider = (0,file_names/* isOverrideFile */.LA)(file) || loosened.some(({ of }) => of === 'provider');
-    return [...calls, ...(mayFreeProvider ? await all(unpinning.ofProviders(file)) : [])];
+    const calls = loosened.flatMap(({ of, item }) => of === 'module' && item ? at(`${(0,meaning/* headerOf */.rR)(item)} is pinned less tightly than it was.`, item.line) : []);
+    const mayFreeProvider = (0,files_kinds/* isOverrideFile */.LA)(file) || loosened.some(({ of }) => of === 'provider');
+    return [...calls, ...(mayFreeProvider ? await all(freedProviders(change, file)) : [])];
 }
 /** The statements that `others` lack, each repeat counted. */
 function without(statements, others) {
-    const unmatched = (0,collections/* groupBy */.$)(others, ({ meaning }) => meaning);
+    const unmatched = (0,collections/* groupBy */.$z)(others, ({ meaning }) => meaning);
     return statements.filter(({ meaning }) => !unmatched.get(meaning)?.pop());
 }
 /**
  * Of the statements that a file has on one side only, those that change its module. A provider requirement does not
  * if the name has the same source on the other side. Nor does a block that left for another file of the module.
  */
-async function unexcused(statements, file, otherSide, { isWholeFile, mayMove }) {
-    if (statements.length === 0 || (0,file_kinds/* terraformFileKind */.f)(file) !== 'module')
+async function changingTheModule(statements, file, otherSide, { isWholeFile, mayMove }) {
+    if (statements.length === 0 || (0,files_kinds/* fileKind */.h_)(file) !== 'module')
         return statements;
-    const moduleFiles = otherSide.moduleFiles.get((0,file_index/* parentOf */.gN)(file)) ?? [];
+    const moduleFiles = otherSide.moduleFiles.get((0,paths/* parentOf */.gN)(file)) ?? [];
     // Terraform would not see a block that moved to a .tofu file, nor OpenTofu one in a file that it hides.
-    const seenByBoth = (0,file_names/* loadedBy */.NW)('terraform', (0,file_names/* loadedBy */.NW)('tofu', moduleFiles));
+    const seenByBoth = (0,files_kinds/* loadedBy */.NW)('terraform', (0,files_kinds/* loadedBy */.NW)('tofu', moduleFiles));
     const elsewhere = [];
     const declared = [];
     for (const other of moduleFiles) {
@@ -14667,19 +14459,19 @@ async function unexcused(statements, file, otherSide, { isWholeFile, mayMove }) 
     return (mayMove ? without(statements, elsewhere) : statements).filter(({ provider }) => {
         if (!provider)
             return true;
-        const rivals = declared.filter(({ item }) => (0,outline/* headerOf */.rR)(item) === `provider requirement "${provider.name}"`);
-        if (rivals.length > 0)
-            return rivals.some((rival) => rival.provider?.source !== provider.source);
+        const namesakes = declared.filter(({ item }) => (0,meaning/* headerOf */.rR)(item) === `provider requirement "${provider.name}"`);
+        if (namesakes.length > 0)
+            return namesakes.some((other) => other.provider?.source !== provider.source);
         const moduleIsGone = mayMove && moduleFiles.length === 0;
-        return !moduleIsGone && !(isWholeFile && provider.source === defaultSourceOf(provider.name));
+        return !moduleIsGone && !(isWholeFile && provider.source === (0,providers/* impliedSource */.cK)(provider.name));
     });
 }
 function firstDifference(before, after) {
-    const known = new Set(before.items?.map(outline/* meaningOf */.Pr));
-    return (0,outline/* isBlock */.WH)(after) ? after.items?.find((item) => !known.has((0,outline/* meaningOf */.Pr)(item))) : undefined;
+    const known = new Set((0,meaning/* isBlock */.WH)(before) ? (0,meaning/* itemsIn */.Un)(before).map(meaning/* meaningOf */.Pr) : []);
+    return (0,meaning/* isBlock */.WH)(after) ? (0,meaning/* itemsIn */.Un)(after).find((item) => !known.has((0,meaning/* meaningOf */.Pr)(item))) : undefined;
 }
-function hintFor({ name }) {
-    return /(^|_)version$/.test(name)
+function hintFor(item) {
+    return /(^|_)version$/.test((0,meaning/* headerOf */.rR)(item))
         ? ' Only a plain constraint on Terraform, a provider or a module counts as a version.'
         : '';
 }
@@ -14712,6 +14504,25 @@ module.exports = __webpack_require__.p + "aff1d6d4ee76315b5a49.json5";
 /***/ ((module, __unused_webpack_exports, __webpack_require__) => {
 
 module.exports = __webpack_require__.p + "565adad544be409e73c2.json5";
+
+/***/ }),
+
+/***/ 4217:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+// In the bundles this stands in for undici, through "paths" in tsconfig.json. The @actions packages import it whether
+// or not a request is ever made, and loading it takes a seventh of a short run.
+const undici = () => __webpack_require__(6752);
+
+module.exports = {
+  get fetch() {
+    return undici().fetch;
+  },
+  get ProxyAgent() {
+    return undici().ProxyAgent;
+  },
+};
+
 
 /***/ })
 
