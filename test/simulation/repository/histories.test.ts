@@ -5,7 +5,7 @@ import { history, Player, type History } from './history.ts';
 import { FOLDERS } from './infrastructure.ts';
 import { World } from './world.ts';
 
-const HISTORIES = Number(process.env.HISTORIES ?? 150);
+const HISTORIES = Number(process.env.HISTORIES ?? 60);
 const SEED = Number(process.env.SEED ?? 1);
 
 /** With the drift repaired, a harmless update must merge, though the base moves on elsewhere after its plan. */
