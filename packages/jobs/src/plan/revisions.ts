@@ -16,11 +16,7 @@ interface Given {
 }
 
 /** The commit for a plan that was made elsewhere. It need not be here. */
-export async function claimedRevisions(
-  given: Given,
-
-  context: JobContext,
-): Promise<Required<Revisions>> {
+export async function claimedRevisions(given: Given, context: JobContext): Promise<Required<Revisions>> {
   const [{ git }, event] = [context, eventOf(context)];
   const known = async (name: string): Promise<string | undefined> =>
     isCommitId(name) ? name.toLowerCase() : git.commitOf(name);

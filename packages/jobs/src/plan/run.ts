@@ -40,12 +40,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   return { ...outcome(reports, folder, headlineOf(reports)), details };
 }
 
-async function planCheckout(
-  inputs: Inputs,
-
-  folder: string | undefined,
-  context: JobContext,
-): Promise<Report[]> {
+async function planCheckout(inputs: Inputs, folder: string | undefined, context: JobContext): Promise<Report[]> {
   const { commit, base } = await checkedOutRevisions(inputs, context);
   const { states, deleted, tree } = await selectStates(inputs, context);
   const event = eventOf(context);

@@ -31,7 +31,7 @@ export class HclParser {
 
   /** The fast path for thousands of files of which few values matter. Undefined where it takes `parse`. */
   skim(text: string, file: string): Body | undefined {
-    return file.endsWith('.json') ? undefined : skim(text, file, this.valueOf);
+    return file.endsWith('.json') ? undefined : skim(text, file, this.readValue);
   }
 
   /** What is left of a file that parses, once its comments and layout are gone. */
@@ -41,7 +41,7 @@ export class HclParser {
   }
 
   /** The value of a source that ends at `end` and starts on `line`. */
-  readonly valueOf = ({ source, end, line }: Pick<Attribute, 'source' | 'end' | 'line'>): Expression => {
+  readonly readValue = ({ source, end, line }: Pick<Attribute, 'source' | 'end' | 'line'>): Expression => {
     const start = end - source.length;
     if (/^"[^"\\$%\n]*"$/.test(source)) return { start, end, line, kind: 'literal', value: source.slice(1, -1) };
     const value = this.#sharedValue(source);

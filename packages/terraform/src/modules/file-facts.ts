@@ -61,7 +61,7 @@ export function guessFacts(text: string, parser: HclParser): FileFacts {
       const found = pattern.exec(content)?.[1];
       if (found === undefined) return [];
       const attribute = { name, source: spell(found), start: 0, end: spell(found).length, line: index + 1 };
-      return { ...attribute, value: parser.valueOf(attribute) };
+      return { ...attribute, value: parser.readValue(attribute) };
     });
   // Without its zero bytes, UTF-16 is legible enough for this.
   const backend = /^[^#\n]*\b(?:backend"?[ \t:{]*"|cloud"?[ \t:]*\{)/m.test(text.replaceAll('\0', ''));

@@ -78,7 +78,7 @@ function rendered(text: string, variables: Expression, context: ConfigContext): 
 
 /** A directive on a line of its own is dropped, so that the blocks inside it count. */
 function templateOf(heredoc: string, { files }: ConfigContext): Expression {
-  return files.parser.valueOf({
+  return files.parser.readValue({
     end: heredoc.length,
     line: 1,
     source: heredoc.replace(/^[ \t]*%\{[^}\n]*\}[ \t]*\r?\n/gm, ''),

@@ -152,7 +152,6 @@ function sharedChanges(drifted: Row[]): Block[] {
     });
   return section(
     'Changes that many states share',
-
     paragraph('One fix, often in a module, may clear them all.'),
     table(['Address', 'Action', 'Attributes', 'States', 'Such as'], lines),
   );
