@@ -9,4 +9,5 @@ export default {
   // End-to-end tests mostly wait for Terraform, and share the machine with each other.
   testTimeout: 180_000,
   maxWorkers: '100%',
+  testSequencer: '<rootDir>/scripts/test-order.js',
 };
