@@ -40,7 +40,6 @@ function hasProperty<Name extends string>(value: unknown, name: Name): value is 
   return typeof value === 'object' && value !== null && name in value;
 }
 
-/** Undefined in place of a failure of this kind. */
 type ErrorKind<Kind> = abstract new (...args: never[]) => Kind;
 
 /** For `catch`: handles one kind of error, and throws any other again. */

@@ -1,5 +1,6 @@
 import type { ValueNode } from '@humanwhocodes/momoa';
 import type { Location } from '#core/errors';
+import { splitNegated } from '#core/globs';
 import type { Layer } from './config.ts';
 import { listItems, optionOf, textsOf } from './nodes.ts';
 
@@ -16,7 +17,7 @@ const BRANCH_OPTIONS = [
 function terraformSections(root: ValueNode): ValueNode[] {
   const rules = listItems(optionOf(root, 'packageRules')).filter((rule) =>
     ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
-      const names = textsOf(rule, matcher).filter((name) => !name.startsWith('!'));
+      const names = splitNegated(textsOf(rule, matcher)).wanted;
       return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
     }),
   );

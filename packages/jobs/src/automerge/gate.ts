@@ -46,13 +46,13 @@ export async function runGate(
     ({ verdict }) => verdict === 'no-changes',
   );
   if (!isEmpty) await withdrawPass(run, options);
-  const orHoldBack = async (error: unknown): Promise<never> => {
+  const orBlockMerge = async (error: unknown): Promise<never> => {
     await blockMerge(run, { kind: 'unknown', reason: messageOf(error) }, options);
     throw error;
   };
-  let decision = await decideAgain().catch(orHoldBack);
+  let decision = await decideAgain().catch(orBlockMerge);
   const stillHolds = async (): Promise<boolean> => {
-    decision = await decideAgain(decision).catch(orHoldBack);
+    decision = await decideAgain(decision).catch(orBlockMerge);
     return decision.refusals.length === 0;
   };
 

@@ -19,7 +19,7 @@ class Attempts {
 
 /** Takes back an earlier pass of the head. It comes before the decision, which takes time and can fail. */
 export async function withdrawPass(run: PullRequestRun, { status }: GateOptions): Promise<void> {
-  // What fails here is tried again, and reported, by `holdBack`.
+  // What fails here is tried again, and reported, by `blockMerge`.
   const attempts = new Attempts();
   await attempts.try(status.withdraw('A later plan of this commit is not empty.'));
   if (run.pullRequest.autoMergeEnabled) await attempts.try(disableAutoMerge(run.github, run));
