@@ -2178,7 +2178,7 @@ class Attempts {
 }
 /** Takes back an earlier pass of the head. It comes before the decision, which takes time and can fail. */
 async function withdrawPass(run, { status }) {
-    // What fails here is tried again, and reported, by `holdBack`.
+    // What fails here is tried again, and reported, by `blockMerge`.
     const attempts = new Attempts();
     await attempts.try(status.withdraw('A later plan of this commit is not empty.'));
     if (run.pullRequest.autoMergeEnabled)
@@ -2273,13 +2273,13 @@ async function runGate(run, evidence, status, inputs, context) {
     const isEmpty = [...(0,report_files/* latestReports */.rv)(evidence.folder.reports, run.head).values()].every(({ verdict }) => verdict === 'no-changes');
     if (!isEmpty)
         await withdrawPass(run, options);
-    const orHoldBack = async (error) => {
+    const orBlockMerge = async (error) => {
         await blockMerge(run, { kind: 'unknown', reason: (0,errors/* messageOf */.bD)(error) }, options);
         throw error;
     };
-    let decision = await decideAgain().catch(orHoldBack);
+    let decision = await decideAgain().catch(orBlockMerge);
     const stillHolds = async () => {
-        decision = await decideAgain(decision).catch(orHoldBack);
+        decision = await decideAgain(decision).catch(orBlockMerge);
         return decision.refusals.length === 0;
     };
     let done;
@@ -2614,7 +2614,10 @@ async function runsGuard(tree, files) {
 var external_node_path_ = __webpack_require__(6760);
 // EXTERNAL MODULE: ./packages/bots/src/renovate/nodes.ts
 var nodes = __webpack_require__(2332);
+// EXTERNAL MODULE: ./packages/core/src/globs.ts
+var globs = __webpack_require__(6626);
 ;// CONCATENATED MODULE: ./packages/bots/src/renovate/options.ts
+
 
 const BRANCH_OPTIONS = [
     'additionalBranchPrefix',
@@ -2627,7 +2630,7 @@ const BRANCH_OPTIONS = [
 /** The parts of a config that can apply to updates of Terraform code. */
 function terraformSections(root) {
     const rules = (0,nodes/* listItems */.Dw)((0,nodes/* optionOf */.XD)(root, 'packageRules')).filter((rule) => ['matchManagers', 'matchDatasources', 'matchCategories'].every((matcher) => {
-        const names = (0,nodes/* textsOf */.CB)(rule, matcher).filter((name) => !name.startsWith('!'));
+        const names = (0,globs/* splitNegated */.lh)((0,nodes/* textsOf */.CB)(rule, matcher)).wanted;
         return names.length === 0 || names.some((name) => /terra|^iac$|^\*$/.test(name));
     }));
     return [root, ...['terraform', 'terragrunt'].flatMap((manager) => (0,nodes/* optionOf */.XD)(root, manager) ?? []), ...rules];
