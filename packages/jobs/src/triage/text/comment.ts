@@ -6,7 +6,8 @@ import type { PullRequestDecision, StateAssessment } from '../decide/pull-reques
 import type { PullRequestFacts } from '../facts/facts.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
 import { causeOf, CAUSES } from './causes.ts';
-import { changeCells, errorText } from './issue.ts';
+import { errorText } from './failures.ts';
+import { changeCells } from './issue.ts';
 
 const RESULTS: Record<StateAssessment['result'], string> = {
   empty: 'no changes',

@@ -12,19 +12,17 @@ import {
   type Block,
   type Inline,
 } from '#core/document';
-import { formatLocation } from '#core/errors';
 import { printable } from '#core/log';
 import { toMarkdown } from '#core/markdown';
 import { count, shortened, shortSha, someOf } from '#core/words';
 import { MAX_TITLE_LENGTH, WHOLE_BODY_BYTES } from '#github/issues';
 import { withMarker } from '#github/markers';
-import { isDestructive, type PlanError, type PlannedChange } from '#terraform/plan/report';
-import type { Tool } from '#terraform/run/tool';
-import type { Drift, Failure, Problem } from '../decide/observations.ts';
+import { isDestructive, type PlannedChange } from '#terraform/plan/report';
+import type { Drift, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { dateOf, ISSUE_MARKER, type IssueRecord, type TrackedIssue } from '../../drift-issues/records.ts';
 import { causeOf, CAUSES, causesOf, remedyFor } from './causes.ts';
-import { commandsFor } from './commands.ts';
+import { describeFailure, describeOutage } from './failures.ts';
 
 // A state's issue leaves room for its marker and its list of updates.
 const DESCRIPTION_BYTES = 24_000;
@@ -140,35 +138,4 @@ export function changeCells(change: PlannedChange): Inline[] {
     isDestructive(change) ? [strong(action), forced] : action,
     code(shortened(someOf(attributes, 12), 500)),
   ];
-}
-
-function describeFailure({ state, report, error }: Failure, tool: Tool): Sections {
-  return [
-    paragraph(code(state.id), ' cannot be planned, so nobody knows whether it has drifted.'),
-    paragraph(errorText(error)),
-    heading('How to fix it'),
-    paragraph("An error's details can hold secrets, so they stay in the sweep's log. To see them yourself:"),
-    commandsFor({ state, report }, tool, [['Fix what this reports', 'plan']]),
-  ];
-}
-
-function describeOutage(failures: [Failure, ...Failure[]], tool: Tool): Sections {
-  return [
-    paragraph(`${count(failures.length, 'state')} cannot be planned, so nobody knows whether they have drifted.`),
-    heading('How to fix it'),
-    paragraph(
-      'The likely cause is something that they share: expired credentials, a backend or registry that cannot be ',
-      "reached, or a shared module. The details are in the sweep's log. To see them for one state:",
-    ),
-    commandsFor(failures[0], tool, [['Fix what this reports', 'plan']]),
-    table(
-      ['State', 'Error'],
-      failures.map(({ state, error }) => [code(state.id), errorText(error)]),
-    ),
-  ];
-}
-
-export function errorText({ phase, summary, file, line }: PlanError): Inline {
-  const where = file ? [' at ', code(shortened(formatLocation({ file, line }), 500))] : [];
-  return [code(shortened(phase, 50)), ' failed', where, ': ', code(shortened(summary, 500))];
 }
