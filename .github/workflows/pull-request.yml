@@ -17,6 +17,7 @@ on:
       tools-mirror: { type: string }
       parallelism: { type: number, default: 4 }
       timeout: { type: string }
+      show-errors: { type: boolean, default: false }
       max-states: { type: number, default: 1 }
       max-age: { type: string }
       merge-method: { type: string }
@@ -149,6 +150,7 @@ jobs:
           reports: ${{ runner.temp }}/reports
           parallelism: ${{ inputs.parallelism }}
           timeout: ${{ inputs.timeout }}
+          show-errors: ${{ inputs.show-errors }}
           tool: ${{ inputs.tool }}
           install-tools: true
           tools-mirror: ${{ secrets.tools-mirror || inputs.tools-mirror }}

@@ -21,6 +21,7 @@ on:
       tools-mirror: { type: string }
       parallelism: { type: number, default: 4 }
       timeout: { type: string }
+      show-errors: { type: boolean, default: false }
       max-age: { type: string }
       merge-method: { type: string }
       wait: { type: string }
@@ -179,6 +180,7 @@ jobs:
           reports: ${{ runner.temp }}/reports
           parallelism: ${{ inputs.parallelism }}
           timeout: ${{ inputs.timeout }}
+          show-errors: ${{ inputs.show-errors }}
           tool: ${{ inputs.tool }}
           install-tools: true
           tools-mirror: ${{ secrets.tools-mirror || inputs.tools-mirror }}

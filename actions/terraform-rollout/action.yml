@@ -49,6 +49,9 @@ inputs:
     default: 30m
   reports:
     description: The folder for the reports. On a runner, by default one in the job's temp directory.
+  show-errors:
+    description: Print Terraform's errors in full, to the log only. They can hold secrets, so mind who can read it.
+    default: 'false'
   install-tools:
     description: Install the versions of Terraform, OpenTofu and Terragrunt that each state asks for.
     default: 'false'

@@ -20,8 +20,7 @@ export const planningInputs = {
     placeholder: 'DIR',
   }),
   'show-errors': flag({
-    description: "Print Terraform's errors in full. They can hold secrets, so keep this out of CI.",
-    only: 'command',
+    description: "Print Terraform's errors in full, to the log only. They can hold secrets, so mind who can read it.",
   }),
   ...setupInputs,
 };
