@@ -51,7 +51,15 @@ const ruleSchema = closedObject({
       v.description('Values copied into matrix entries. A shard never mixes them.'),
     ),
   ),
-  ignoreDrift: v.optional(listOf('Addresses or attributes whose drift opens no issue. * matches anything.')),
+  ignoreDrift: v.optional(
+    listOf('Addresses, attributes or nested keys whose drift opens no issue. * matches anything.'),
+  ),
+  showValues: v.optional(
+    v.pipe(v.boolean(), v.description('Publish the values that a plan changes, except sensitive ones.')),
+  ),
+  remedy: v.optional(
+    v.pipe(nonEmpty, v.description('What an issue says in place of commands. {workspace} and {path} are filled in.')),
+  ),
   tool: v.optional(v.pipe(v.picklist(TOOLS), v.description('The program that runs these states.'))),
   platforms: v.optional(listOf('The platforms that their lock files hold hashes for.', platform)),
   hold: v.optional(
@@ -161,8 +169,15 @@ function merged(earlier: Settings, { env = {}, ...later }: Settings): Settings {
   };
 }
 
-/** What the rules say about how one state is planned. Which other workspaces there are is no part of that. */
-export function planSettings({ workspaces, ignoreWorkspaces, hold, ...settings }: Settings): Settings {
+/** What the rules say about how one state is planned. Other workspaces, and what people are told, are no part of that. */
+export function planSettings({
+  workspaces,
+  ignoreWorkspaces,
+  hold,
+  showValues,
+  remedy,
+  ...settings
+}: Settings): Settings {
   return { matrix: {}, ...settings };
 }
 

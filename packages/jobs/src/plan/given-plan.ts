@@ -1,14 +1,20 @@
 import path from 'node:path';
-import { UserError } from '#core/errors';
+import { readConfig, settingsLookup } from '#core/config';
+import { unless, UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { normalizePath } from '#core/paths';
+import { workTree } from '#core/tree';
 import { makeReport, type CommitPlan } from '#terraform/plan/make-report';
 import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
 import { removeReport, writeReport } from '#terraform/plan/report-files';
 import { judgePlan } from '#terraform/plan/verdict';
+import { directoryOf, workspaceOf } from '#terraform/states/ids';
+import { stateIn } from '#terraform/states/layout';
+import type { State } from '#terraform/states/state';
+import { disclosureOf } from '../planning/disclosure.ts';
 import { readPlannedInputs } from '../planning/planned-inputs.ts';
-import { resolvePullRequest } from '../pull-request/context.ts';
+import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
 import type { Revisions } from './revisions.ts';
 import type { Inputs } from './spec.ts';
 
@@ -19,6 +25,7 @@ export interface GivenPlan {
   terragruntVersion: string | undefined;
   /** The user has said which commit was planned. */
   namesCommit: boolean;
+  planEnv: string | undefined;
 }
 
 /** The plan that the user brings, if the inputs name one. */
@@ -42,11 +49,12 @@ export function givenPlan(inputs: Inputs): GivenPlan | undefined {
     baseFile,
     terragruntVersion,
     namesCommit: inputs.commit !== undefined,
+    planEnv: inputs['plan-env'],
   };
 }
 
 export async function reportOnGivenPlan(
-  { state, file, baseFile, terragruntVersion, namesCommit }: GivenPlan,
+  { state, file, baseFile, terragruntVersion, namesCommit, planEnv }: GivenPlan,
   revisions: Required<Revisions>,
   folder: string | undefined,
   context: JobContext,
@@ -54,15 +62,19 @@ export async function reportOnGivenPlan(
   const { directory, clock, git } = context;
   // If this plan is unreadable, an earlier one's report must not speak for it.
   if (folder !== undefined) removeReport(folder, state);
+  const hasCheckout = (await git.commitOf('HEAD')) !== undefined;
+  // With no checkout there is no base branch to take a pull request's rules from.
+  const hasRules = hasCheckout || !eventOf(context).pullRequest;
+  const disclosure = hasRules
+    ? await disclosureOf(await stateOf(state, context), { 'plan-env': planEnv }, context)
+    : {};
   const read = (name: string, commit: string): CommitPlan => ({
-    ...judgePlan(readPlanFile(path.resolve(directory, name), name)),
+    ...judgePlan(readPlanFile(path.resolve(directory, name), name), disclosure),
     commit,
   });
   const head = read(file, revisions.commit);
   // Any other checkout says nothing about what was planned.
-  const pull = (await git.commitOf('HEAD'))
-    ? await resolvePullRequest({ base: revisions.base, head: head.commit }, context)
-    : undefined;
+  const pull = hasCheckout ? await resolvePullRequest({ base: revisions.base, head: head.commit }, context) : undefined;
   const inputs = await readPlannedInputs(pull?.isCheckedOut ? [{ id: state, isInitialised: true }] : [], context);
   // The named commit may have been planned alone, without what the merge commit takes from the base.
   const described = {
@@ -77,4 +89,10 @@ export async function reportOnGivenPlan(
   );
   if (folder !== undefined) writeReport(folder, report);
   return report;
+}
+
+/** Discovery need not know it. A config that cannot be read is reported with the state's inputs. */
+async function stateOf(id: string, { git }: JobContext): Promise<State> {
+  const config = await unless(UserError, readConfig(workTree(git)));
+  return stateIn(directoryOf(id), workspaceOf(id), false, config ? settingsLookup(config)(directoryOf(id)) : {});
 }

@@ -1,9 +1,9 @@
 import type { JobContext } from '#core/job';
 import { shortSha } from '#core/words';
 import type { Report } from '#terraform/plan/report';
+import { changeTables } from '../planning/change-tables.ts';
 import { planStates } from '../planning/plan-states.ts';
 import {
-  changeTables,
   headlineOf,
   howToSeeErrors,
   overview,

@@ -12,8 +12,17 @@ import { eventOf, resolvePullRequest, type PullRequestRange } from '../pull-requ
  * `pull` is by default the event's.
  */
 export async function withBaseSetup(state: State, context: JobContext, pull?: PullRequestRange): Promise<State> {
-  const settingsOf = await baseRules(context)(pull ?? eventOf(context).pullRequest);
-  return settingsOf ? { ...state, settings: withSetupOf(state.settings, settingsOf(state.path)) } : state;
+  const onBase = await baseSettingsOf(state, context, pull);
+  return onBase ? { ...state, settings: withSetupOf(state.settings, onBase) } : state;
+}
+
+/** What the base branch's rules say of a state. Undefined outside a pull request and a merge queue. */
+export async function baseSettingsOf(
+  { path }: State,
+  context: JobContext,
+  pull?: PullRequestRange,
+): Promise<Settings | undefined> {
+  return (await baseRules(context)(pull ?? eventOf(context).pullRequest))?.(path);
 }
 
 type Rules = (directory: string) => Settings;

@@ -2,6 +2,7 @@ import { UserError } from '#core/errors';
 import { LimitError } from '#core/limits';
 import type { Log } from '#core/log';
 import { MissingProgramError } from '#core/process';
+import type { Disclosure } from '#terraform/plan/details';
 import { parsePlan } from '#terraform/plan/plan-json';
 import type { OpenState } from '#terraform/plan/open-state';
 import type { InCopy, Planner } from '#terraform/plan/planner';
@@ -16,6 +17,8 @@ export interface PlanTarget {
   copy?: InCopy;
   /** It is only compared with another plan, so its programs' versions do not matter. */
   isBase?: boolean;
+  /** By default no value, and nothing of nested keys. */
+  disclosure?: Disclosure;
   /** Gets the program's own words for an error. */
   privateLog?: Log;
   /** Whether to ask the backend for its workspaces, which only a merge needs. */
@@ -34,7 +37,7 @@ export async function planOne(planner: Planner, target: PlanTarget): Promise<Jud
     return {
       ...(json === undefined
         ? { verdict: 'no-changes', changes: [], toolVersion: opened.engine?.version }
-        : judgePlan(parsePlan(json, state.id))),
+        : judgePlan(parsePlan(json, state.id), target.disclosure)),
       ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
       workingDirectory: opened.workingDirectory,
       loadedModules: opened.loadedModules(),

@@ -16,6 +16,7 @@ import type { State } from '#terraform/states/state';
 import { recoverWorkTree } from '#terraform/work-tree/recover';
 import { basePlanner, copyBase, type Base } from './base-plans.ts';
 import { withBaseSetup } from './base-setup.ts';
+import { disclosureOf } from './disclosure.ts';
 import type { PlanningInputs } from './inputs.ts';
 import { parallelismFor } from './parallelism.ts';
 import { planOne } from './plan-one.ts';
@@ -118,7 +119,7 @@ function reporter(
     // A unit has no working directory until Terragrunt runs.
     const workingDirectory = state.terragrunt ? undefined : path.join(context.git.root, state.path);
     const copy = copyRoot && { root: await copyRoot(), tree: copyOf, workingDirectory };
-    const target = { state, privateLog, copy };
+    const target = { state, privateLog, copy, disclosure: await disclosureOf(state, inputs, context) };
     const head = deleted?.includes(state)
       ? failure({ phase: 'setup', summary: DELETED })
       : await planOne(planner, { ...target, listWorkspaces: mayMerge, ifExcluded: mayMerge ? 'mark' : 'pass-over' });

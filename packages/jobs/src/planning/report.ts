@@ -1,30 +1,16 @@
-import { groupBy, unique } from '#core/collections';
-import {
-  bullets,
-  code,
-  codeBlock,
-  heading,
-  joined,
-  paragraph,
-  section,
-  shellWord,
-  table,
-  type Block,
-} from '#core/document';
+import { groupBy } from '#core/collections';
+import { bullets, code, codeBlock, joined, paragraph, section, shellWord, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
 import type { Outcome } from '#core/job';
 import { count, figure, someOf } from '#core/words';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
-import { isPassedOver, type PlanError, type PlannedChange, type Report, type Verdict } from '#terraform/plan/report';
+import { isPassedOver, type PlanError, type Report, type Verdict } from '#terraform/plan/report';
 import type { Tool } from '#terraform/run/tool';
+import { describeCauses } from './change-tables.ts';
 
 const WORST_FIRST: Verdict[] = ['error', 'incomplete', 'changes', 'no-changes'];
 const STATUS = { error: 'failed', incomplete: 'failed', changes: 'findings', 'no-changes': 'ok' } as const;
 const TALLY = { error: 'failed', incomplete: 'incomplete', changes: 'with changes', 'no-changes': 'with no changes' };
-
-// The reports hold the rest.
-const MOST_CHANGES = 50;
-const MOST_STATES = 20;
 
 /** A unit that was passed over counts for nothing, and is only named. */
 export function splitPassedOver(all: readonly Report[]): { planned: Report[]; passedOver: string[] } {
@@ -60,40 +46,15 @@ export function headlineOf(reports: readonly Report[]): string {
   return `Planned ${count(reports.length, 'state')}: ${tally.join(', ')}.`;
 }
 
-/** Only `upgrade` rests on two plans. */
-export function describeCauses(changes: readonly PlannedChange[]): string {
-  const causes = unique(changes.flatMap(({ cause }) => cause ?? [])).sort();
-  return causes.map((cause) => (cause === 'upgrade' ? cause : `likely ${cause}`)).join(', ');
-}
-
 export function overview(reports: readonly Report[]): Block {
   const hasBase = reports.some(({ base }) => base);
-  const rows = reports.map(({ state, verdict, changes, base, excluded }) => [
+  const rows = reports.map(({ state, verdict, changes, emptyState, base, excluded }) => [
     code(state),
     excluded ? `${verdict} (excluded unit)` : verdict,
-    describeCauses(changes),
+    describeCauses({ changes, emptyState }),
     ...(hasBase ? [base?.verdict ?? ''] : []),
   ]);
   return table(['State', 'Verdict', 'Cause', ...(hasBase ? ['Base'] : [])], rows);
-}
-
-export function changeTables(reports: readonly Report[]): Block[] {
-  const changed = reports.filter(({ changes }) => changes.length > 0);
-  const tables = changed.slice(0, MOST_STATES).flatMap(({ state, changes }) => [
-    heading(code(state)),
-    table(
-      ['Address', 'Action', 'Attributes', 'Cause'],
-      changes
-        .slice(0, MOST_CHANGES)
-        .map((change) => [code(change.address), change.action, someOf(change.attributes), describeCauses([change])]),
-    ),
-    ...remainder(changes.length - MOST_CHANGES, 'more change'),
-  ]);
-  return [...tables, ...remainder(changed.length - MOST_STATES, 'more state')];
-}
-
-function remainder(amount: number, what: string): Block[] {
-  return amount > 0 ? [paragraph(`The reports have ${count(amount, what)}.`)] : [];
 }
 
 /** States that fail alike share a line. */

@@ -3,16 +3,9 @@ import type { JobContext } from '#core/job';
 import { readCodeowners } from '#github/codeowners';
 import { withoutIgnoredDrift } from '#terraform/plan/ignore-drift';
 import type { Report } from '#terraform/plan/report';
+import { changeTables, describeCauses } from '../planning/change-tables.ts';
 import { planStates } from '../planning/plan-states.ts';
-import {
-  describeCauses,
-  headlineOf,
-  howToSeeErrors,
-  passedOverList,
-  problems,
-  splitPassedOver,
-  statusOf,
-} from '../planning/report.ts';
+import { headlineOf, howToSeeErrors, passedOverList, problems, splitPassedOver, statusOf } from '../planning/report.ts';
 import { reportsFolder } from '../planning/reports-folder.ts';
 import { selectStates } from '../selection/select-states.ts';
 import { stateOwners } from '../selection/state-owners.ts';
@@ -42,13 +35,20 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const { planned, passedOver } = splitPassedOver(all);
   const stateOf = new Map(states.map((state) => [state.id, state]));
   const rows: Inline[][] = [];
+  const withValues: Report[] = [];
   const reports = planned.map((report): SweptReport => {
     const { path = '.', settings } = stateOf.get(report.state) ?? {};
     const owners = stateOwners(codeowners, path);
     const drift = withoutIgnoredDrift(report.changes, settings?.ignoreDrift);
     const ignored = report.verdict === 'changes' && drift.length === 0;
     const verdict = ignored ? 'changes (ignored)' : report.verdict;
-    rows.push([code(report.state), verdict, describeCauses(ignored ? report.changes : drift), owners.join(' ')]);
+    rows.push([
+      code(report.state),
+      verdict,
+      describeCauses(ignored ? report : { ...report, changes: drift }),
+      owners.join(' '),
+    ]);
+    if (drift.some(({ values }) => values)) withValues.push({ ...report, changes: drift });
     return { ...report, owners, ...(ignored && { ignored }) };
   });
 
@@ -56,6 +56,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const details = [
     table(['State', 'Verdict', 'Cause', 'Owner'], rows),
     ...(heeded.length < reports.length ? [paragraph('Ignored: ignoreDrift in the config silences every change.')] : []),
+    ...changeTables(withValues),
     ...passedOverList(passedOver),
     ...problems(reports),
     ...(inputs['show-errors'] ? [] : howToSeeErrors(reports, inputs.tool)),

@@ -32,8 +32,10 @@ export function addressMatcher(patterns: readonly string[]): (address: string) =
   return (address) => expressions.some((expression) => expression.test(address));
 }
 
-/** The remedy for a pattern that fits no change's address, nor any `ADDRESS.ATTRIBUTE`. In doubt there is none. */
-export function whyNoChangeMatches(pattern: string): string | undefined {
+/** The remedy for a pattern that fits no change's address, nor any attribute or nested key after one. In doubt there is none. */
+export function whyNoChangeMatches(whole: string): string | undefined {
+  // The key of a tag can be any text, as `aws:cloudformation:stack-id` and `Cost Center` are.
+  const pattern = whole.replace(/(?<=\.tags(_all)?\.)[^,"']+$/, 'key');
   if (looksLikeList(pattern)) return 'Give each pattern as a string of its own, with spaces and quotes only in keys.';
   if (lacksQuotes(pattern)) return 'Write a key as Terraform prints it: [0] or ["name"].';
   // What lies between two stars may be part of a key, and so be anything.
@@ -51,7 +53,6 @@ export function whyNoChangeMatches(pattern: string): string | undefined {
   if (first === 'output' && !plain.startsWith('output')) return "A plan shows only the root module's outputs.";
   if (first === 'output') return steps.length === 2 || plain.includes('*') ? undefined : 'An output is "output.NAME".';
   const length = first === 'data' || first === 'action' ? 3 : 2;
-  if (steps.length < length && !plain.includes('*')) return 'An address is "TYPE.NAME". For any name, add ".*".';
-  const isTooDeep = steps.length > length + 1 || (steps.length > length && plain.endsWith('[]'));
-  return isTooDeep ? 'Only a whole top-level attribute can be ignored, such as "tags".' : undefined;
+  const isShort = steps.length < length && !plain.includes('*');
+  return isShort ? 'An address is "TYPE.NAME". For any name, add ".*".' : undefined;
 }

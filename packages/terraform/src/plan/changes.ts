@@ -1,28 +1,41 @@
 import { by, groupBy, unique } from '#core/collections';
 import { withoutInstanceKeys } from '../addresses/resources.ts';
+import { withDetails, type Disclosure } from './details.ts';
+import { findFollowers, type ValuedChange } from './followers.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import type { Cause, PlannedChange } from './report.ts';
 import { configuredResources } from './resources.ts';
-import { changedAttributes, holdsUnknownFromNothing, isUnknownFromNothing, reallyDiffer } from './values.ts';
+import {
+  changedAttributes,
+  holdsUnknownFromNothing,
+  isHarmless,
+  isUnknownFromNothing,
+  reallyDiffer,
+} from './values.ts';
 
 type Action = PlannedChange['action'];
 
-/** Everything that an apply would do, without a value, in the order of the addresses. */
-export function changesOf(plan: Plan): PlannedChange[] {
+/** Everything that an apply would do, in the order of the addresses. It holds no value unless `disclosure` asks. */
+export function changesOf(plan: Plan, disclosure: Disclosure): PlannedChange[] {
   const invocations = unique(plan.action_invocations.map(({ address }) => address)).map((address): PlannedChange => ({
     address,
     action: 'invoke',
     attributes: [],
     cause: 'unapplied',
   }));
-  return [...resourceChanges(plan), ...outputChanges(plan), ...invocations].sort(by(({ address }) => address));
+  const drift = plan.resource_drift.filter(({ change }) => reallyDiffer(change.before, change.after));
+  const found = [...resourceChanges(plan, drift), ...outputChanges(plan)];
+  const followers = findFollowers(plan, found, drift);
+  const explained = found.map(({ change, values }): ValuedChange => {
+    const follows = followers.get(change);
+    return { change: follows ? { ...change, cause: 'manual', follows } : change, values };
+  });
+  return [...withDetails(plan, explained, disclosure), ...invocations].sort(by(({ address }) => address));
 }
 
-function resourceChanges(plan: Plan): PlannedChange[] {
+function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedChange[] {
   const configured = configuredResources(plan);
-  const drifted = new Set(
-    plan.resource_drift.filter(({ change }) => reallyDiffer(change.before, change.after)).map(({ address }) => address),
-  );
+  const drifted = new Map(drift.map(({ address, change }) => [address, actionOf(change)]));
   const causeOf = ({ address, change }: ResourceChange): Cause => {
     if (drifted.has(address)) return 'manual';
     const expressions = configured.get(withoutInstanceKeys(address));
@@ -30,18 +43,20 @@ function resourceChanges(plan: Plan): PlannedChange[] {
   };
 
   return plan.resource_changes.flatMap((resource) => {
-    const { address, change, previous_address: previousAddress } = resource;
+    const { address, change: values, previous_address: previousAddress } = resource;
     const action = resourceAction(resource);
     if (!action) return [];
-    const replacedBy = unique(change.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
-    return {
+    const replacedBy = unique(values.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
+    const change: PlannedChange = {
       address,
       action,
-      attributes: action === 'update' || action === 'replace' ? changedAttributes(change) : [],
+      attributes: action === 'update' || action === 'replace' ? changedAttributes(values) : [],
       cause: causeOf(resource),
       ...(replacedBy.length > 0 && { replacedBy: replacedBy.sort() }),
       ...(previousAddress !== undefined && { previousAddress }),
+      ...(action === 'create' && drifted.get(address) === 'delete' && { deletedOutside: true }),
     };
+    return { change, values };
   });
 }
 
@@ -58,14 +73,16 @@ function resourceAction({
   return previous === undefined ? undefined : 'move';
 }
 
-function outputChanges(plan: Plan): PlannedChange[] {
-  return Object.entries(plan.output_changes).flatMap(([name, change]) => {
-    const action = actionOf(change);
+function outputChanges(plan: Plan): ValuedChange[] {
+  return Object.entries(plan.output_changes).flatMap(([name, values]): ValuedChange[] => {
+    const action = actionOf(values);
     if (!action) return [];
-    const expression = plan.configuration?.root_module?.outputs?.[name]?.expression;
-    const perpetual = existed(change) && isUnknownFromNothing(expression, change.after_unknown);
     // The keys of an output are part of its value.
-    return { address: `output.${name}`, action, attributes: [], cause: perpetual ? 'perpetual' : 'unapplied' };
+    const change = { address: `output.${name}`, action, attributes: [] };
+    if (action === 'update' && isHarmless(values)) return [{ change: { ...change, harmless: true }, values }];
+    const expression = plan.configuration?.root_module?.outputs?.[name]?.expression;
+    const perpetual = existed(values) && isUnknownFromNothing(expression, values.after_unknown);
+    return [{ change: { ...change, cause: perpetual ? 'perpetual' : 'unapplied' }, values }];
   });
 }
 
@@ -86,5 +103,6 @@ export function withUpgradeCauses(changes: readonly PlannedChange[], base: reado
     onBase
       .get(address)
       ?.some((old) => old.action === action && attributes.every((name) => old.attributes.includes(name))) ?? false;
-  return changes.map((change) => (wasThere(change) ? change : { ...change, cause: 'upgrade' }));
+  const blamed = ({ follows, ...change }: PlannedChange): PlannedChange => ({ ...change, cause: 'upgrade' });
+  return changes.map((change) => (wasThere(change) ? change : blamed(change)));
 }

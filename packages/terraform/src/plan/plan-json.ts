@@ -25,30 +25,65 @@ const resourceChangeSchema = v.object({
 
 export interface StateModule {
   address?: string;
-  resources?: { address: string; mode: string; index?: string | number }[];
+  resources?: {
+    address: string;
+    mode: string;
+    index?: string | number;
+    values?: unknown;
+    sensitive_values?: unknown;
+  }[];
   child_modules?: StateModule[];
 }
 
 const stateModuleSchema: v.GenericSchema<StateModule> = v.object({
   address: v.optional(v.string()),
   resources: v.optional(
-    v.array(v.object({ address: v.string(), mode: v.string(), index: v.optional(v.union([v.string(), v.number()])) })),
+    v.array(
+      v.object({
+        address: v.string(),
+        mode: v.string(),
+        index: v.optional(v.union([v.string(), v.number()])),
+        values: v.optional(v.unknown()),
+        sensitive_values: v.optional(v.unknown()),
+      }),
+    ),
   ),
   child_modules: v.optional(v.array(v.lazy(() => stateModuleSchema))),
 });
 
-export interface ConfiguredModule {
-  resources?: { address: string; expressions?: Record<string, unknown> }[];
-  outputs?: Record<string, { expression?: unknown }>;
-  module_calls?: Record<string, { source?: string; version_constraint?: string; module?: ConfiguredModule }>;
+interface ConfiguredBlock {
+  expressions?: Record<string, unknown>;
+  for_each_expression?: unknown;
 }
 
+export interface ConfiguredCall extends ConfiguredBlock {
+  source?: string;
+  version_constraint?: string;
+  module?: ConfiguredModule;
+}
+
+export interface ConfiguredModule {
+  resources?: (ConfiguredBlock & { address: string; depends_on?: unknown })[];
+  variables?: Record<string, { default?: unknown; sensitive?: boolean }>;
+  outputs?: Record<string, { expression?: unknown }>;
+  module_calls?: Record<string, ConfiguredCall>;
+}
+
+const blockEntries = {
+  expressions: v.optional(dictionary(v.unknown())),
+  for_each_expression: v.optional(v.unknown()),
+};
+
 const configuredModuleSchema: v.GenericSchema<unknown, ConfiguredModule> = v.object({
-  resources: v.optional(v.array(v.object({ address: v.string(), expressions: v.optional(dictionary(v.unknown())) }))),
+  resources: v.optional(
+    v.array(v.object({ address: v.string(), ...blockEntries, depends_on: v.optional(v.unknown()) })),
+  ),
+  variables: v.optional(dictionary(v.object({ default: v.optional(v.unknown()), sensitive: v.optional(v.boolean()) }))),
   outputs: v.optional(dictionary(v.object({ expression: v.optional(v.unknown()) }))),
   module_calls: v.optional(
     dictionary(
       v.object({
+        ...blockEntries,
         source: v.optional(v.string()),
         version_constraint: v.optional(v.string()),
         module: v.optional(v.lazy(() => configuredModuleSchema)),
@@ -62,6 +97,7 @@ const planSchema = v.object({
   terraform_version: v.optional(v.string()),
   errored: v.optional(v.boolean()),
   complete: v.optional(v.boolean()),
+  variables: v.nullish(dictionary(v.object({ value: v.optional(v.unknown()) })), {}),
   resource_changes: v.nullish(v.array(resourceChangeSchema), []),
   resource_drift: v.nullish(v.array(resourceChangeSchema), []),
   output_changes: v.nullish(dictionary(changeSchema), {}),

@@ -11,6 +11,16 @@ export const ACTIONS = ['create', 'update', 'delete', 'replace', 'read', 'move',
 export const causeSchema = v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade']);
 const verdictSchema = v.picklist(['no-changes', 'changes', 'incomplete', 'error']);
 
+/** One difference, as text. A side is absent where it lacks the key or the item. */
+const shownValueSchema = v.object({
+  /** Such as `tags.Name`. Empty for the whole of an output. */
+  path: v.string(),
+  /** What is there now. */
+  before: v.optional(v.string()),
+  /** What an apply would make it. */
+  after: v.optional(v.string()),
+});
+
 const changeSchema = v.object({
   address: v.string(),
   action: v.picklist(ACTIONS),
@@ -20,6 +30,18 @@ const changeSchema = v.object({
   /** The attributes that force a replacement. */
   replacedBy: v.optional(v.array(v.string())),
   previousAddress: v.optional(v.string()),
+  /** The state has it and the cloud does not, so an apply makes a new one. */
+  deletedOutside: v.optional(v.literal(true)),
+  /** It is there only because these resources were changed by hand. They need not be among the changes. */
+  follows: v.optional(v.array(v.string())),
+  /** An output in which only nulls and empty collections change places. It has no cause. */
+  harmless: v.optional(v.literal(true)),
+  /** The attributes that differ only in nested keys that `ignoreDrift` names. */
+  ignoredAttributes: v.optional(v.array(v.string())),
+  /** Only with `showValues`. */
+  values: v.optional(v.array(shownValueSchema)),
+  /** How many more there was no room for. */
+  moreValues: v.optional(v.number()),
 });
 
 const errorSchema = v.object({
@@ -36,10 +58,12 @@ const resultSchema = v.object({
   fingerprint: v.string(),
   /** Only with `changes`: the plan also leaves resources out, so there may be more. */
   partial: v.optional(v.literal(true)),
+  /** Only with `changes`: the state holds no resource, and the plan creates some. */
+  emptyState: v.optional(v.literal(true)),
   error: v.optional(errorSchema),
 });
 
-/** The one format that passes between jobs. It holds addresses, actions and attribute names, and never a value. */
+/** The one format that passes between jobs. It holds addresses, actions and attribute names, and no value unless asked. */
 export const reportSchema = v.object({
   format: v.literal(REPORT_FORMAT),
   state: v.pipe(v.string(), v.nonEmpty()),
@@ -70,6 +94,7 @@ export type Report = v.InferOutput<typeof reportSchema>;
 export type PlanResult = v.InferOutput<typeof resultSchema>;
 export type PlanError = v.InferOutput<typeof errorSchema>;
 export type PlannedChange = v.InferOutput<typeof changeSchema>;
+export type ShownValue = v.InferOutput<typeof shownValueSchema>;
 export type Verdict = v.InferOutput<typeof verdictSchema>;
 export type Cause = NonNullable<PlannedChange['cause']>;
 

@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, unique } from '#core/collections';
 import type { ValueChange } from './plan-json.ts';
 
-function member(value: unknown, name: string): unknown {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[name] : undefined;
+export function member(value: unknown, name: string): unknown {
+  const has = typeof value === 'object' && value !== null && Object.hasOwn(value, name);
+  return has ? (value as Record<string, unknown>)[name] : undefined;
 }
 
-function namesIn(...values: unknown[]): string[] {
+export function namesIn(...values: unknown[]): string[] {
   return unique(values.flatMap((value) => (typeof value === 'object' && value !== null ? Object.keys(value) : [])));
 }
 
@@ -35,6 +36,13 @@ export function changedAttributes(change: ValueChange): string[] {
 export function reallyDiffer(one: unknown, other: unknown): boolean {
   if (typeof (one ?? null) !== 'object' || typeof (other ?? null) !== 'object') return one !== other;
   return namesIn(one, other).some((name) => reallyDiffer(member(one, name), member(other, name)));
+}
+
+/** Whether an output changes only in that way. */
+export function isHarmless(change: ValueChange): boolean {
+  const { before, after, after_unknown: unknown } = change;
+  if (isDeepStrictEqual(before, after) || isMarked(unknown)) return false;
+  return !reallyDiffer(before, after) && sameMarks(change.before_sensitive, change.after_sensitive);
 }
 
 /** An expression such as `timestamp()` is exported as `{}`: no constant and no reference, yet its value is unknown. */

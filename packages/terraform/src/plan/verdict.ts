@@ -1,5 +1,6 @@
 import { withoutInstanceKeys } from '../addresses/resources.ts';
 import { changesOf } from './changes.ts';
+import type { Disclosure } from './details.ts';
 import type { Plan } from './plan-json.ts';
 import type { PlanError, Report } from './report.ts';
 import { configuredResources, priorAddresses } from './resources.ts';
@@ -10,6 +11,7 @@ export interface Judgement extends Pick<
   | 'verdict'
   | 'changes'
   | 'partial'
+  | 'emptyState'
   | 'error'
   | 'excluded'
   | 'tool'
@@ -25,21 +27,28 @@ export interface Judgement extends Pick<
   hasResources?: boolean;
 }
 
-export function judgePlan(plan: Plan): Judgement {
+export function judgePlan(plan: Plan, disclosure: Disclosure = {}): Judgement {
   const toolVersion = plan.terraform_version;
   if (plan.errored) {
     return { ...failure({ phase: 'plan', summary: 'The plan stopped at an error. See its log.' }), toolVersion };
   }
   const prior = priorAddresses(plan);
-  const changes = changesOf(plan);
+  const changes = changesOf(plan, disclosure);
   const partial = plan.complete === false || skipsResources(plan, prior);
   const found = { changes, toolVersion, hasResources: prior.length > 0 || plan.resource_drift.length > 0 };
-  if (changes.length > 0) return { verdict: 'changes', ...found, ...(partial && { partial }) };
+  const emptyState = !found.hasResources && createsAll(plan);
+  if (changes.length > 0)
+    return { verdict: 'changes', ...found, ...(partial && { partial }), ...(emptyState && { emptyState }) };
   return { verdict: partial ? 'incomplete' : 'no-changes', ...found };
 }
 
 export function failure(error: PlanError): Judgement {
   return { verdict: 'error', changes: [], error };
+}
+
+function createsAll({ resource_changes: changes }: Plan): boolean {
+  const actions = changes.flatMap(({ change }) => change.actions).filter((action) => !/read|open/.test(action));
+  return actions.length > 0 && actions.every((action) => action === 'create');
 }
 
 /** A full plan has an entry for every resource, if only a no-op. One made with -target or -refresh-only has not. */

@@ -58,7 +58,6 @@ test('names a version file that states inherit and that cannot be read, once', a
 
 test.each([
   ...['aws_instance', 'module.vpc', 'module.a["x"].module.b', 'module.vpc.aws_vpc', 'data.aws_ami', 'output.a.b'],
-  ...['aws_instance.web.tags.Name', 'aws_instance.*.tags["Name"]', 'aws_instance.web.disk[0].size'],
   ...['resource.aws_instance.web', 'var.x', 'outputs.id', 'module.vpc.output.id'],
   ...['aws_instance.web[blue]', "aws_instance.web['a']", 'a.b, c.d', '^aws_.*$', '!a.b', 'a.{b,c}', 'a.b.'],
 ])('%s matches no change', (pattern) => expect(whyNoChangeMatches(pattern)).toBeDefined());
@@ -67,4 +66,6 @@ test.each([
   ...['*', '*.tags', 'aws_iam*', 'aws_instance.*', 'aws_instance.web[*].tags', 'output.*', 'output.a', 'a.é'],
   ...['module.vpc.*', 'module.vpc*', 'module.*.a.b.c', 'module.a["x y"].data.a.b[0].c', 'action.a.b'],
   ...['a.b["c.d/e"].tags', 'a.b["*"]', 'a.b["c.d.e*', '*c/d"].tags', 'a.*example.co.uk/x*'],
+  ...['aws_instance.web.tags.Name', 'aws_instance.*.tags["Name"]', 'aws_instance.web.disk[0].size'],
+  ...['*.tags.aws:autoscaling:groupName', '*.tags.Cost Center', '*.tags.kubernetes.io/cluster/*', '*.tags["a b"]'],
 ])('%s may match a change', (pattern) => expect(whyNoChangeMatches(pattern)).toBeUndefined());

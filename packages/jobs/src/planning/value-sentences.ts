@@ -1,0 +1,26 @@
+import { code, type Inline } from '#core/document';
+import { count } from '#core/words';
+import type { PlannedChange, ShownValue } from '#terraform/plan/report';
+
+/** A sentence for each of a change's values. There are none unless `showValues` was on. */
+export function valueSentences({ values = [], moreValues, cause, action, follows }: PlannedChange): Inline[] {
+  // The plan undoes a change by hand, so what it would remove is what someone added.
+  const isByHand = cause === 'manual' && !follows && (action === 'update' || action === 'replace');
+  const sentences = values.map((value) => [
+    value.path ? [code(value.path), ': '] : [],
+    isByHand ? whatWasDone(value) : whatWouldBeDone(value),
+  ]);
+  return moreValues ? [...sentences, `${count(moreValues, 'more difference')} not shown`] : sentences;
+}
+
+function whatWasDone({ before, after }: ShownValue): Inline {
+  if (before === undefined) return [code(after ?? 'null'), ' is in the code, and was removed'];
+  return after === undefined
+    ? [code(before), ' was added']
+    : ['is now ', code(before), ', and the code has ', code(after)];
+}
+
+function whatWouldBeDone({ before, after }: ShownValue): Inline {
+  if (before === undefined) return [code(after ?? 'null'), ' would be added'];
+  return [code(before), after === undefined ? ' would be removed' : [' would become ', code(after)]];
+}

@@ -1,0 +1,12 @@
+import type { Cause, PlannedChange, PlanResult } from './report.ts';
+
+/** What people are told of a change: its cause, or the case of it that needs other advice. */
+export type Finding = Cause | 'deleted' | 'empty-state' | 'harmless';
+
+/** A change with no sign of any other cause has not been applied. */
+export function findingOf(change: PlannedChange, { emptyState }: Pick<PlanResult, 'emptyState'>): Finding {
+  if (change.cause === 'upgrade') return 'upgrade';
+  if (emptyState) return 'empty-state';
+  if (change.deletedOutside) return 'deleted';
+  return change.harmless ? 'harmless' : (change.cause ?? 'unapplied');
+}

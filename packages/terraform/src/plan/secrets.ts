@@ -1,0 +1,103 @@
+import { unique } from '#core/collections';
+import { leavesOf, unpacked, type Path } from './differences.ts';
+import type { ConfiguredModule, Plan, StateModule, ValueChange } from './plan-json.ts';
+import { member, namesIn } from './values.ts';
+
+// Shorter text turns up inside other text by chance.
+const SHORTEST_PART = 4;
+const SHORTEST_LINE = 16;
+
+/** The sensitive values of one plan. Terraform's marks include those of the providers' schemas, but miss copies. */
+export class Secrets {
+  readonly #whole: Set<string>;
+  readonly #parts: string[];
+
+  /** `given` are the secrets that the state's program was started with. */
+  constructor(plan: Plan, given: readonly string[] = []) {
+    const marked = [...sensitiveValues(plan), ...given].flatMap(leavesOf).filter((leaf) => typeof leaf !== 'boolean');
+    this.#whole = new Set(marked.map((leaf) => String(leaf).trim()).filter(Boolean));
+    this.#parts = unique([...this.#whole].filter(({ length }) => length >= SHORTEST_PART).flatMap(spellings));
+  }
+
+  /** Whether a value holds the text of one anywhere, in its keys too. */
+  areIn(value: unknown): boolean {
+    if (typeof value === 'object')
+      return Object.entries(value ?? {}).some((entry) => entry.some((it) => this.areIn(it)));
+    if (typeof value !== 'string' && typeof value !== 'number') return false;
+    const [text, content] = [String(value), unpacked(value)];
+    if (this.#whole.has(text.trim()) || this.#parts.some((part) => text.includes(part))) return true;
+    return content !== value && this.areIn(content);
+  }
+}
+
+function spellings(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  return [
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    encodeURIComponent(bytes.toString()),
+    bytes.toString('base64').replace(/=+$/, ''),
+    // A key keeps its lines when it is indented.
+    ...secret.split('\n').flatMap((line) => (line.trim().length >= SHORTEST_LINE ? line.trim() : [])),
+  ];
+}
+
+/** The marks of both sides of a change, at one place in it. */
+export class Marks {
+  readonly #trees: readonly unknown[];
+
+  private constructor(trees: readonly unknown[]) {
+    this.#trees = trees;
+  }
+
+  static of(change: ValueChange): Marks {
+    return new Marks([change.before_sensitive, change.after_sensitive]);
+  }
+
+  get isSensitive(): boolean {
+    return this.#trees.includes(true);
+  }
+
+  /** A mark on one item of a list counts for all, since a refresh moves items and leaves the marks in place. */
+  at(path: Path): Marks {
+    const step = (tree: unknown, key: Path[number]): unknown[] => {
+      if (Array.isArray(tree)) return typeof key === 'number' ? (tree as unknown[]) : [];
+      return [tree === true || member(tree, String(key))];
+    };
+    return new Marks(path.reduce((trees, key) => unique(trees.flatMap((tree) => step(tree, key))), this.#trees));
+  }
+}
+
+function sensitiveValues(plan: Plan): unknown[] {
+  const changes = [...plan.resource_changes, ...plan.resource_drift].map(({ change }) => change);
+  const given = Object.entries(plan.variables).map(([name, { value }]) => [name, { constant_value: value }] as const);
+  return [
+    ...[...changes, ...Object.values(plan.output_changes)].flatMap((change) =>
+      [change.before, change.after].flatMap((value) => [
+        ...markedIn(value, change.before_sensitive),
+        ...markedIn(value, change.after_sensitive),
+      ]),
+    ),
+    ...markedInState(plan.prior_state?.values?.root_module ?? {}),
+    ...sensitiveVariables(plan.configuration?.root_module ?? {}, Object.fromEntries(given)),
+  ];
+}
+
+function markedIn(value: unknown, marks: unknown): unknown[] {
+  if (marks === true) return [value];
+  return namesIn(marks).flatMap((name) => markedIn(member(value, name), member(marks, name)));
+}
+
+/** Data sources that have been read are found only here. */
+function markedInState({ resources = [], child_modules: children = [] }: StateModule): unknown[] {
+  const own = resources.flatMap(({ values, sensitive_values: marks }) => markedIn(values, marks));
+  return own.concat(children.flatMap(markedInState));
+}
+
+function sensitiveVariables(module: ConfiguredModule, given: unknown): unknown[] {
+  const own = Object.entries(module.variables ?? {})
+    .filter(([, { sensitive }]) => sensitive)
+    .flatMap(([name, variable]) => [variable.default, member(member(given, name), 'constant_value')]);
+  const calls = Object.values(module.module_calls ?? {});
+  return own.concat(calls.flatMap((call) => sensitiveVariables(call.module ?? {}, call.expressions)));
+}
