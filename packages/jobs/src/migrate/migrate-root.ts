@@ -13,6 +13,7 @@ import { decideMigration } from '#terraform/migrate/steps';
 import type { Planner } from '#terraform/plan/planner';
 import { StateError } from '#terraform/run/diagnostics';
 import type { State } from '#terraform/states/state';
+import { errorLog } from '../planning/error-log.ts';
 import { planOne } from '../planning/plan-one.ts';
 import type { MigrationRoot } from './select.ts';
 import type { Inputs } from './spec.ts';
@@ -47,8 +48,7 @@ export function withoutResult(state: string, result: 'skipped' | 'failed', reaso
 /** A problem in one directory is its result, and stops no other. */
 export function failedRoot({ states }: MigrationRoot, error: unknown, { inputs, context }: MigrationRun): RootResult {
   if (!(error instanceof UserError)) throw error;
-  if (inputs['show-errors'] && error instanceof StateError && error.privateText)
-    context.log.details(error.message, error.privateText);
+  if (error instanceof StateError && error.privateText) errorLog(inputs, context)?.show(error.message, error.privateText);
   return { states: states.map(({ id }) => withoutResult(id, 'failed', error.message)), edits: [], tasks: [] };
 }
 
@@ -89,7 +89,7 @@ async function check(
   const recipes = [{ recipe: migration.recipe, calls: calls.map(({ address }) => address) }];
   const { planner, inputs, context } = migration;
   context.log.info(`Planning ${state.id}`);
-  const plan = await planOne(planner, { state, privateLog: inputs['show-errors'] ? context.log : undefined });
+  const plan = await planOne(planner, { state, privateLog: errorLog(inputs, context) });
   const violations = guardPlan(plan, { recipes });
   return { state: state.id, result: violations.length > 0 ? 'unsafe' : 'safe', violations };
 }

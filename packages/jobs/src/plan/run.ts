@@ -42,7 +42,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
     ? [await reportOnGivenPlan(given, await claimedRevisions(inputs, context), folder, context)]
     : await planCheckout(inputs, folder, context);
   const { planned: reports, passedOver } = splitPassedOver(all);
-  const hint = given || inputs['show-errors'] ? [] : howToSeeErrors(reports, inputs.tool);
+  const hint = given || inputs['show-errors'] ? [] : howToSeeErrors(reports, inputs.tool, context.host);
   const details = [
     overview(reports),
     ...passedOverList(passedOver),

@@ -1,6 +1,5 @@
 import { UserError } from '#core/errors';
 import { LimitError } from '#core/limits';
-import type { Log } from '#core/log';
 import { MissingProgramError } from '#core/process';
 import type { Disclosure } from '#terraform/plan/details';
 import { parsePlan } from '#terraform/plan/plan-json';
@@ -10,6 +9,7 @@ import type { PlanError } from '#terraform/plan/report';
 import { failure, judgePlan, type Judgement } from '#terraform/plan/verdict';
 import { StateError } from '#terraform/run/diagnostics';
 import type { State } from '#terraform/states/state';
+import type { ErrorLog } from './error-log.ts';
 
 export interface PlanTarget {
   state: State;
@@ -20,7 +20,7 @@ export interface PlanTarget {
   /** By default no value, and nothing of nested keys. */
   disclosure?: Disclosure;
   /** Gets the program's own words for an error. */
-  privateLog?: Log;
+  privateLog?: ErrorLog;
   /** Whether to ask the backend for its workspaces, which only a merge needs. */
   listWorkspaces?: boolean;
   /** What to do with a unit that its `exclude` block keeps out of plans. By default nobody asks. */
@@ -52,8 +52,9 @@ export async function planOne(planner: Planner, target: PlanTarget): Promise<Jud
     return { ...judgement, ...known, terragruntVersion };
   } catch (error) {
     planner.options.signal.throwIfAborted();
-    if (error instanceof StateError && error.privateText) privateLog?.details(`${state.id}:`, error.privateText);
-    return { ...failure(publicError(error)), ...known };
+    const text = error instanceof StateError && error.privateText;
+    if (text) privateLog?.show(`${state.id}:`, text);
+    return { ...failure({ ...publicError(error), ...(text && privateLog?.isOfJob && { logged: true }) }), ...known };
   }
 }
 

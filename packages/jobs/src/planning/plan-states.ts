@@ -17,6 +17,7 @@ import { recoverWorkTree } from '#terraform/work-tree/recover';
 import { basePlanner, copyBase, type Base } from './base-plans.ts';
 import { withBaseSetup } from './base-setup.ts';
 import { disclosureOf } from './disclosure.ts';
+import { errorLog } from './error-log.ts';
 import type { PlanningInputs } from './inputs.ts';
 import { parallelismFor } from './parallelism.ts';
 import { planOne } from './plan-one.ts';
@@ -113,7 +114,7 @@ function reporter(
 ): (state: State) => Promise<Report> {
   const planBase = base && basePlanner(planner, base);
   const copyRoot = copyOf && once(() => copyBase(planner, { commit: copyOf.commit, shareEdits: false }));
-  const privateLog = inputs['show-errors'] ? context.log : undefined;
+  const privateLog = errorLog(inputs, context);
   return async (state) => {
     const started = context.clock.now();
     // A unit has no working directory until Terragrunt runs.

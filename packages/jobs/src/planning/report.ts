@@ -1,6 +1,7 @@
 import { groupBy } from '#core/collections';
 import { bullets, code, codeBlock, joined, paragraph, section, shellWord, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
+import type { Host } from '#core/inputs';
 import type { Outcome } from '#core/job';
 import { count, figure, someOf } from '#core/words';
 import { missedModulesProblem } from '#terraform/plan/loaded-modules';
@@ -77,12 +78,17 @@ export function describeError({ phase, summary, file, line }: PlanError): string
   return `${phase} failed${file === undefined ? '' : ` at ${formatLocation({ file, line })}`}. ${summary}`;
 }
 
-export function howToSeeErrors(reports: readonly Report[], defaultTool: Tool): Block[] {
+export function howToSeeErrors(reports: readonly Report[], defaultTool: Tool, host: Host): Block[] {
   const failed = reports.find(({ error }) => error && error.phase !== 'setup');
   if (!failed) return [];
-  const tool = (failed.tool ?? defaultTool) === 'tofu' ? ' --tool tofu' : '';
+  const inWorkflow = host === 'action' ? 'set the input "show-errors", which puts it in this job\'s log. Or ' : '';
   return [
-    paragraph('Errors can hold secrets, so their full text is not shown. To see it, run this on your own machine:'),
-    codeBlock(`steadystate plan ${shellWord(failed.state)}${tool} --show-errors`, 'sh'),
+    paragraph(`Errors can hold secrets, so their full text is not shown. To see it, ${inWorkflow}run this on your own machine:`),
+    showErrorsCommand(failed, defaultTool),
   ];
+}
+
+export function showErrorsCommand({ state, tool }: Report, defaultTool: Tool): Block {
+  const option = (tool ?? defaultTool) === 'tofu' ? ' --tool tofu' : '';
+  return codeBlock(`steadystate plan ${shellWord(state)}${option} --show-errors`, 'sh');
 }

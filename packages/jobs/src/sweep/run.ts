@@ -59,7 +59,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
     ...changeTables(withValues),
     ...passedOverList(passedOver),
     ...problems(reports),
-    ...(inputs['show-errors'] ? [] : howToSeeErrors(reports, inputs.tool)),
+    ...(inputs['show-errors'] ? [] : howToSeeErrors(reports, inputs.tool, context.host)),
   ];
   return {
     status: statusOf(heeded),

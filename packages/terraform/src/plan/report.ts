@@ -49,6 +49,8 @@ const errorSchema = v.object({
   summary: v.string(),
   file: v.optional(v.string()),
   line: v.optional(v.number()),
+  /** The log of the workflow's plan job has the full text. */
+  logged: v.optional(v.literal(true)),
 });
 
 const resultSchema = v.object({

@@ -20,6 +20,8 @@ const SUBJECT = /^\s+with (\S.*),$/;
 const SOURCE = /^\s*\d+: /;
 const VALUE = /^\s+[├│]/;
 const USERS_MESSAGE = /^(Invalid value for variable|.* (pre|post)condition failed)$/;
+// An error can quote megabytes, and patterns take time. Its cause is at one end.
+const END_LENGTH = 5000;
 
 export function errorsIn(stderr: string): ErrorText[] {
   const lines = stderr.split(/\r?\n/).map((line) => line.replace(LOG_PREFIX, '').replace(/^│ ?/, ''));
@@ -38,9 +40,10 @@ function takenApart(lines: string[], isFirst: boolean): ErrorText {
   const found = (pattern: RegExp): string[] => lines.map((line) => pattern.exec(line)).find(Boolean) ?? [];
   const [[, summary = ''], [, subject], [, file, line]] = [found(/^Error: (.*)/), found(SUBJECT), found(PLACE)];
   const own = lines.filter((each) => ![PLACE, SUBJECT, SOURCE, VALUE].some((pattern) => pattern.test(each)));
+  const words = [...own, subject ? `with ${subject}` : ''].join(' ').replace(/\s+/g, ' ').trim();
   return {
     summary: summary.trim(),
-    words: [...own, subject ? `with ${subject}` : ''].join(' ').replace(/\s+/g, ' ').trim(),
+    words: words.length > 2 * END_LENGTH ? `${words.slice(0, END_LENGTH)} ${words.slice(-END_LENGTH)}` : words,
     subject,
     source: lines.filter((each) => SOURCE.test(each)).join('\n'),
     ...(file !== undefined && { file, line: Number(line) }),

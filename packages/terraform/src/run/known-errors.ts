@@ -8,6 +8,8 @@ export const DENIED = 'Access was denied.';
 export const CYCLE = 'The configuration refers to itself in a cycle.';
 export const DUPLICATE = 'A resource is declared twice.';
 
+const GRANT = 'Grant it to the identity that plans this state.';
+
 const STALE_LOCK =
   'The lock file does not fit the required providers. Run "steadystate lock", or terraform-lock-upgrade before the plan.';
 
@@ -100,18 +102,20 @@ export const SYMPTOMS: KnownError[] = [
     'Check "region" in the backend and the provider.',
   ],
   [
-    /S3 bucket (\S+ )?does not exist|(workspaces|states?)\b.*(NoSuchBucket|bucket doesn't exist|ContainerNotFound|Storage Account.*Resource(Group)?NotFound)/,
+    /S3 bucket (\S+ )?does not exist|(existing workspaces|(inspecting|loading|refreshing) states?)\b.*(NoSuchBucket|bucket doesn't exist|ContainerNotFound|Storage Account.*Resource(Group)?NotFound)/,
     'The state bucket does not exist.',
     "Check the backend's bucket or container, and the account that the plan signs in to.",
   ],
   [/DynamoDB: (Get|Put)Item.*ResourceNotFoundException/, "The backend's lock table does not exist.", 'Check dynamodb_table and the region.'],
   [/API has not been used in project|SERVICE_DISABLED/, 'A Google Cloud API is turned off.', 'Enable it in the project.'],
   [
-    /Access ?Denied|Authorization(Failed|Failure|PermissionMismatch)|permission denied|not authorized|forbidden|(StatusCode[:=] ?|Error |unexpected status )403\b/i,
+    /Access ?Denied|Authorization(Failed|Failure|PermissionMismatch)|permission denied|not authorized|forbidden/i,
     DENIED,
-    'Grant it to the identity that plans this state.',
+    GRANT,
   ],
   [/throttl|rate ?limit|rate exceeded|too many requests/i, 'A rate limit was reached.', 'Plan again, with a lower "parallelism" if it recurs.'],
+  // Some clouds answer so at a rate limit too.
+  [/(StatusCode[:=] ?|Error |unexpected status )403\b|endpoint invalid auth/, DENIED, GRANT],
   [/no such host|connection re(fused|set)|i\/o timeout|handshake timeout/i, 'A server could not be reached.', 'Check its address, and that the runner can reach it.'],
   [/x509: |failed to verify certificate/, "A server's certificate was refused.", 'Renew it, or have the runner trust its issuer.'],
   [/(StatusCode[:=] ?|googleapi: Error |unexpected status |HTTP response code )50[0234]\b/, 'A server reported a fault of its own.', 'Check its status, and plan again.'],
