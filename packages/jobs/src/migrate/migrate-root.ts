@@ -48,7 +48,8 @@ export function withoutResult(state: string, result: 'skipped' | 'failed', reaso
 /** A problem in one directory is its result, and stops no other. */
 export function failedRoot({ states }: MigrationRoot, error: unknown, { inputs, context }: MigrationRun): RootResult {
   if (!(error instanceof UserError)) throw error;
-  if (error instanceof StateError && error.privateText) errorLog(inputs, context)?.show(error.message, error.privateText);
+  if (error instanceof StateError && error.privateText)
+    errorLog(inputs, context)?.show(error.message, error.privateText);
   return { states: states.map(({ id }) => withoutResult(id, 'failed', error.message)), edits: [], tasks: [] };
 }
 

@@ -21,13 +21,20 @@ export function errorLog(
     .sort((a, b) => b.length - a.length)
     .map(wrappedAnywhere);
   return {
-    show: (title, text) => log.details(title, secrets.reduce((shown, secret) => shown.replace(secret, '***'), text)),
+    show: (title, text) =>
+      log.details(
+        title,
+        secrets.reduce((shown, secret) => shown.replace(secret, '***'), text),
+      ),
     isOfJob: host === 'action',
   };
 }
 
 /** Terraform wraps its errors at spaces, and the runner's own mask misses a value that is broken over two lines. */
 function wrappedAnywhere(value: string): RegExp {
-  const words = value.trim().split(/\s+/).map((word) => word.replace(/[^\w]/g, '\\$&'));
+  const words = value
+    .trim()
+    .split(/\s+/)
+    .map((word) => word.replace(/[^\w]/g, '\\$&'));
   return new RegExp(words.join(String.raw`[\s│]+(?:[\d:.]+ (?:ERROR|STDERR) +(?:\[\S+\] )?(?:\w+: )?)?`), 'g');
 }

@@ -83,7 +83,9 @@ export function howToSeeErrors(reports: readonly Report[], defaultTool: Tool, ho
   if (!failed) return [];
   const inWorkflow = host === 'action' ? 'set the input "show-errors", which puts it in this job\'s log. Or ' : '';
   return [
-    paragraph(`Errors can hold secrets, so their full text is not shown. To see it, ${inWorkflow}run this on your own machine:`),
+    paragraph(
+      `Errors can hold secrets, so their full text is not shown. To see it, ${inWorkflow}run this on your own machine:`,
+    ),
     showErrorsCommand(failed, defaultTool),
   ];
 }

@@ -3,6 +3,7 @@ import { bullets, code, section } from '#core/document';
 import { count, figure, shortSha, someOf } from '#core/words';
 import { canonicalId } from '#terraform/states/ids';
 import { passedOverList } from '../planning/report.ts';
+import { sortByIssues } from './decide/failure-issues.ts';
 import { ranked } from './decide/issue.ts';
 import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type SweepResults } from './decide/sweep.ts';
 import type { SweepFacts, Triage } from './facts/facts.ts';
@@ -19,16 +20,17 @@ const FEW_ISSUES = 10;
 
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
 export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Outcome> {
-  const results = sweepResults(facts);
-  if (!results.span) {
+  const reported = sweepResults(facts);
+  if (!reported.span) {
     const sentence = `There is no plan report for ${shortSha(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
-    return outcomeOf({ ...summaryOf(results, []), sentences: [sentence], failed: true });
+    return outcomeOf({ ...summaryOf(reported, []), sentences: [sentence], failed: true });
   }
 
   const writer = new IssueWriter(triage);
   const { tracker, budget } = writer;
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
   await tracker.readHistoryFor([DASHBOARD]);
+  const results = { ...reported, ...sortByIssues(reported, reported.findings.length, tracker.current()) };
   if (isOutdated(results, ranked(tracker.issuesOf(DASHBOARD))[0])) {
     const sentence =
       'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
@@ -38,7 +40,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
 
   const observations = observeSweep(results, tracker.current());
   await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
-  const { last } = results.span;
+  const { last } = reported.span;
   const writeDashboard = (): Promise<Progress> =>
     writer.carryOut(decideSweep([observeDashboard(results, last, tracker.issuesOf)], tracker.issuesOf));
   const plans = decideSweep(observations, tracker.issuesOf);

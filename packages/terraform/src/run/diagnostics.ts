@@ -52,7 +52,8 @@ function firstMatch(known: readonly KnownError[], errors: readonly ErrorText[]):
     for (const error of errors) {
       const match = pattern.exec(error.words);
       const { name, provider = '' } = match?.groups ?? {};
-      if (match && (error.isFirst || !provider)) return { words: words.replace('{provider}', provider), name, remedy, error };
+      if (match && (error.isFirst || !provider))
+        return { words: words.replace('{provider}', provider), name, remedy, error };
     }
   }
   return undefined;

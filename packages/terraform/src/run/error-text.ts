@@ -33,7 +33,9 @@ export function errorsIn(stderr: string): ErrorText[] {
     .map((error, index) => takenApart(error.split('\n'), index === 0));
   const users = errors.findIndex(({ summary }) => USERS_MESSAGE.test(summary));
   // From there on, the words may be anyone's.
-  return users < 0 ? errors : errors.slice(0, users + 1).map((error, index) => (index < users ? error : { ...error, words: '' }));
+  return users < 0
+    ? errors
+    : errors.slice(0, users + 1).map((error, index) => (index < users ? error : { ...error, words: '' }));
 }
 
 function takenApart(lines: string[], isFirst: boolean): ErrorText {

@@ -29,14 +29,26 @@ export const RECOGNISED: KnownError[] = [
     /(versions for|resolve) provider (?<provider>[\w./-]+): no available releases match/,
     'No release of the provider {provider} fits its version constraints.',
   ],
-  [/does not have a package available for your current platform/, 'A provider has no package for this platform.', 'Use a version that has one, or another runner.'],
+  [
+    /does not have a package available for your current platform/,
+    'A provider has no package for this platform.',
+    'Use a version that has one, or another runner.',
+  ],
   [
     /could not connect to|failed to request discovery document|the request failed after/,
     'A registry could not be reached.',
     "Check its status, and the runner's network.",
   ],
-  [/match any of the checksums/, 'A provider does not match the checksums in the lock file.', 'Run "steadystate lock" for this platform.'],
-  [/Workspace "[^"]*" doesn't exist|selected workspace .* does not exist/, 'The workspace does not exist.', 'Create it, or take it out of "workspaces" in the config.'],
+  [
+    /match any of the checksums/,
+    'A provider does not match the checksums in the lock file.',
+    'Run "steadystate lock" for this platform.',
+  ],
+  [
+    /Workspace "[^"]*" doesn't exist|selected workspace .* does not exist/,
+    'The workspace does not exist.',
+    'Create it, or take it out of "workspaces" in the config.',
+  ],
   [
     /exec: "\S*(terraform|tofu)\S*": executable file not found/,
     'Terragrunt could not start the program that "tool" or terraform_binary names.',
@@ -84,13 +96,21 @@ export const SYMPTOMS: KnownError[] = [
     "Azure refused the OIDC token. Give the client a federated credential for this job's subject: the repository and the job's GitHub environment.",
   ],
   [/AADSTS(700016|90002)\b/, 'Azure does not know the client or the tenant. Check their ids.'],
-  [/ExpiredToken|(token|credentials?|session) (\w+ ){0,5}expired/i, 'The credentials have expired.', 'Renew them, or make their session longer.'],
+  [
+    /ExpiredToken|(token|credentials?|session) (\w+ ){0,5}expired/i,
+    'The credentials have expired.',
+    'Renew them, or make their session longer.',
+  ],
   [
     /no valid credential|NoCredentialProviders|could not find default credentials|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|UnrecognizedClient|az login|Required token could not be found|unauthorized(?!Operation)|endpoint requires auth/i,
     'The credentials are missing or not valid.',
     'Check how this state signs in.',
   ],
-  [/failed to get shared config profile/, 'The AWS profile does not exist.', 'Remove "profile" from the code, or set that profile up for the plan.'],
+  [
+    /failed to get shared config profile/,
+    'The AWS profile does not exist.',
+    'Remove "profile" from the code, or set that profile up for the plan.',
+  ],
   [
     /[Aa]ccount ID not allowed|Forbidden account ID/,
     'The credentials are for the wrong AWS account.',
@@ -106,20 +126,48 @@ export const SYMPTOMS: KnownError[] = [
     'The state bucket does not exist.',
     "Check the backend's bucket or container, and the account that the plan signs in to.",
   ],
-  [/DynamoDB: (Get|Put)Item.*ResourceNotFoundException/, "The backend's lock table does not exist.", 'Check dynamodb_table and the region.'],
-  [/API has not been used in project|SERVICE_DISABLED/, 'A Google Cloud API is turned off.', 'Enable it in the project.'],
+  [
+    /DynamoDB: (Get|Put)Item.*ResourceNotFoundException/,
+    "The backend's lock table does not exist.",
+    'Check dynamodb_table and the region.',
+  ],
+  [
+    /API has not been used in project|SERVICE_DISABLED/,
+    'A Google Cloud API is turned off.',
+    'Enable it in the project.',
+  ],
   [
     /Access ?Denied|Authorization(Failed|Failure|PermissionMismatch)|permission denied|not authorized|forbidden/i,
     DENIED,
     GRANT,
   ],
-  [/throttl|rate ?limit|rate exceeded|too many requests/i, 'A rate limit was reached.', 'Plan again, with a lower "parallelism" if it recurs.'],
+  [
+    /throttl|rate ?limit|rate exceeded|too many requests/i,
+    'A rate limit was reached.',
+    'Plan again, with a lower "parallelism" if it recurs.',
+  ],
   // Some clouds answer so at a rate limit too.
   [/(StatusCode[:=] ?|Error |unexpected status )403\b|endpoint invalid auth/, DENIED, GRANT],
-  [/no such host|connection re(fused|set)|i\/o timeout|handshake timeout/i, 'A server could not be reached.', 'Check its address, and that the runner can reach it.'],
-  [/x509: |failed to verify certificate/, "A server's certificate was refused.", 'Renew it, or have the runner trust its issuer.'],
-  [/(StatusCode[:=] ?|googleapi: Error |unexpected status |HTTP response code )50[0234]\b/, 'A server reported a fault of its own.', 'Check its status, and plan again.'],
+  [
+    /no such host|connection re(fused|set)|i\/o timeout|handshake timeout/i,
+    'A server could not be reached.',
+    'Check its address, and that the runner can reach it.',
+  ],
+  [
+    /x509: |failed to verify certificate/,
+    "A server's certificate was refused.",
+    'Renew it, or have the runner trust its issuer.',
+  ],
+  [
+    /(StatusCode[:=] ?|googleapi: Error |unexpected status |HTTP response code )50[0234]\b/,
+    'A server reported a fault of its own.',
+    'Check its status, and plan again.',
+  ],
   [/no space left on device/, "The runner's disk is full.", 'Use a larger one, or a lower "parallelism".'],
   [/executable file not found/, 'A program that a provider runs is not on the PATH.', 'Install it before the plan.'],
-  [/downloading source url/, "Terragrunt could not fetch the unit's source.", 'Check its address and ref, and that the plan may read it.'],
+  [
+    /downloading source url/,
+    "Terragrunt could not fetch the unit's source.",
+    'Check its address and ref, and that the plan may read it.',
+  ],
 ];

@@ -18,23 +18,51 @@ const FILE_REMEDY = 'A file that it reads does not exist. Commit it, or build it
 export const DETAILS: KnownError[] = [
   detailed('Unsupported argument', 'An argument named "NAME" is not expected here', CHECK_DOCS),
   detailed('Unsupported block type', 'Blocks of type "NAME" are not expected here', CHECK_DOCS),
-  detailed('Unsupported attribute', 'This object has no argument, nested block, or exported attribute named "NAME"', CHECK_DOCS),
+  detailed(
+    'Unsupported attribute',
+    'This object has no argument, nested block, or exported attribute named "NAME"',
+    CHECK_DOCS,
+  ),
   detailed('Invalid resource type', String.raw`The provider \S+ does not support resource type "NAME"`, CHECK_DOCS),
   detailed('Invalid data source', String.raw`The provider \S+ does not support data source "NAME"`, CHECK_DOCS),
   detailed('Call to unknown function', 'There is no function named "NAME"', CHECK_DOCS),
-  detailed('Value for unconfigurable attribute', `Can't configure a value for "NAME"`, 'Remove it: the provider sets it.'),
+  detailed(
+    'Value for unconfigurable attribute',
+    `Can't configure a value for "NAME"`,
+    'Remove it: the provider sets it.',
+  ),
   detailed('Missing required argument', 'The argument "NAME" is required', 'Add it to the block.'),
-  detailed('Missing Required Value', 'The attribute "NAME" is required by the backend', 'Add it to the backend, or to "backendConfig" in the config.'),
+  detailed(
+    'Missing Required Value',
+    'The attribute "NAME" is required by the backend',
+    'Add it to the backend, or to "backendConfig" in the config.',
+  ),
   detailed('No value for required variable', 'The root module input variable "NAME" is not set', SET_VARIABLE),
   detailed('Reference to undeclared input variable', 'An input variable with the name "NAME"', DECLARE),
   detailed('Reference to undeclared local value', 'A local value with the name "NAME"', DECLARE),
   detailed('Reference to undeclared module', 'No module call named "NAME"', DECLARE),
-  detailed('Reference to undeclared resource', String.raw`(A|There is no) (managed|data) resource "\w+" "NAME"`, DECLARE),
-  detailed('Failed to download module', 'Could not download module "NAME"', 'Check its source and ref, and that the plan may read it.'),
+  detailed(
+    'Reference to undeclared resource',
+    String.raw`(A|There is no) (managed|data) resource "\w+" "NAME"`,
+    DECLARE,
+  ),
+  detailed(
+    'Failed to download module',
+    'Could not download module "NAME"',
+    'Check its source and ref, and that the plan may read it.',
+  ),
   detailed('Invalid function argument', 'Invalid value for "path" parameter: no file exists at', FILE_REMEDY),
   detailed('Error in function call', String.raw`Call to function "\w+" failed: open .*: no such file`, FILE_REMEDY),
-  detailed('Error in function call', 'Call to function "find_in_parent_folders" failed', 'No parent folder has the file that it looks for. Correct the name.'),
-  detailed('Error in function call', 'Call to function "get_env" failed', 'An environment variable is not set. Set it with "env" in the config.'),
+  detailed(
+    'Error in function call',
+    'Call to function "find_in_parent_folders" failed',
+    'No parent folder has the file that it looks for. Correct the name.',
+  ),
+  detailed(
+    'Error in function call',
+    'Call to function "get_env" failed',
+    'An environment variable is not set. Set it with "env" in the config.',
+  ),
   detailed('Error in function call', 'Call to function "NAME" failed', 'Correct its arguments.'),
 ];
 
@@ -59,8 +87,6 @@ export const REMEDIES: Partial<Record<string, string>> = {
   'Unresolvable module version constraint': 'Ask for a version that the module has.',
 };
 
-
-
 const SEE_TEXT = 'The text is withheld, as it can hold values.';
 
 /** Tried last. These see the `with` line, which says what failed, at the end of the text. */
@@ -70,10 +96,26 @@ export const OWN_SYMPTOMS: KnownError[] = [
     'A Terragrunt dependency has not been applied.',
     'Apply it first, or give it mock_outputs.',
   ],
-  [/resolving dependency "(?<name>[\w-]{1,64})" outputs: \S+ does not exist/, 'A Terragrunt dependency does not exist.', 'Correct its config_path.'],
-  [/There is no variable named "dependency"/, "A Terragrunt dependency's outputs could not be read.", 'Plan that unit to see why.'],
-  [/Errors encountered running \w+_hooks|Hook "[^"]*" .* exited with/, 'A Terragrunt hook failed.', 'Run its command to see why.'],
-  [/Unsupported state file format/, 'The stored state cannot be read.', "Check the backend's key, or restore an earlier version of the state."],
+  [
+    /resolving dependency "(?<name>[\w-]{1,64})" outputs: \S+ does not exist/,
+    'A Terragrunt dependency does not exist.',
+    'Correct its config_path.',
+  ],
+  [
+    /There is no variable named "dependency"/,
+    "A Terragrunt dependency's outputs could not be read.",
+    'Plan that unit to see why.',
+  ],
+  [
+    /Errors encountered running \w+_hooks|Hook "[^"]*" .* exited with/,
+    'A Terragrunt hook failed.',
+    'Run its command to see why.',
+  ],
+  [
+    /Unsupported state file format/,
+    'The stored state cannot be read.',
+    "Check the backend's key, or restore an earlier version of the state.",
+  ],
   [/no such file or directory/, 'A file does not exist.', 'Commit it, or build it before the plan.'],
   [
     /(multiple .*(matched|found)|more than one result|too many results).* with (\S+\.)?data\./i,
@@ -91,12 +133,20 @@ export const OWN_SYMPTOMS: KnownError[] = [
     'Correct it.',
   ],
   [/^Error: External Program Execution Failed/, "An external data source's program failed.", 'Run it to see why.'],
-  [/ with (\S+\.)?provider\["[^"]*\/(?<name>[\w-]{1,64})"\]\S*$/, 'A provider could not be configured.', `Check its block and its credentials. ${SEE_TEXT}`],
+  [
+    / with (\S+\.)?provider\["[^"]*\/(?<name>[\w-]{1,64})"\]\S*$/,
+    'A provider could not be configured.',
+    `Check its block and its credentials. ${SEE_TEXT}`,
+  ],
   [
     /^(Error: )?(Failed to get existing workspaces|Error (refreshing|loading) state|Failed to load state)\b.*(StatusCode[:=] ?|response code )(?<name>[45]\d\d)\b/,
     'The backend answered with an error.',
     `Check its settings and its status. ${SEE_TEXT}`,
   ],
   // Terraform adds this to a provider's own error, so it says less than any of the above.
-  [/Error: Invalid provider configuration/, 'Invalid provider configuration', 'Add a provider block with what it requires.'],
+  [
+    /Error: Invalid provider configuration/,
+    'Invalid provider configuration',
+    'Add a provider block with what it requires.',
+  ],
 ];

@@ -10,7 +10,9 @@ const FEW_OWNERS = 3;
 export function failureProblem(failure: Failure, issues: readonly TrackedIssue[]): Problem {
   const { state, error } = failure;
   const [signature, subject] = [signatureOf(failure), subjectKey({ kind: 'failure', key: state.id })];
-  const isOfRelease = issues.some(({ record }) => record.fingerprint === signature && record.status === 'active' && subjectKey(record) === subject);
+  const isOfRelease = issues.some(
+    ({ record }) => record.fingerprint === signature && record.status === 'active' && subjectKey(record) === subject,
+  );
   const fingerprint = isOfRelease ? signature : digest(signature, partsOf(error.summary).name ?? '', error.file ?? '');
   return { kind: 'failure', ...failure, fingerprint, owners: state.owners };
 }
@@ -36,13 +38,22 @@ function fingerprintOf(key: string, failures: Outage): string {
 }
 
 /** Sorts failures so that the same states keep the issue that they share, though a new release words or judges them anew. */
-export function sortByIssues({ single, outages }: SortedFailures, stateCount: number, issues: readonly TrackedIssue[]): SortedFailures {
-  const active = issues.map(({ record }) => record).filter(({ kind, key, status }) => kind === 'outage' && status === 'active' && key !== VARIOUS);
+export function sortByIssues(
+  { single, outages }: SortedFailures,
+  stateCount: number,
+  issues: readonly TrackedIssue[],
+): SortedFailures {
+  const active = issues
+    .map(({ record }) => record)
+    .filter(({ kind, key, status }) => kind === 'outage' && status === 'active' && key !== VARIOUS);
   const keysOf = (group: Outage): string[] =>
-    active.filter(({ key, fingerprint }) => [statesDigest(group), fingerprintOf(key, group)].includes(fingerprint)).map(({ key }) => key);
+    active
+      .filter(({ key, fingerprint }) => [statesDigest(group), fingerprintOf(key, group)].includes(fingerprint))
+      .map(({ key }) => key);
   // A report of release 1.0.0 has only the words, and so nothing new to split them by.
   const isKnown = (group: Outage): boolean =>
-    group.every(({ error }) => partsOf(error.summary).words === error.summary) && keysOf(group).includes(signatureOf(group[0]));
+    group.every(({ error }) => partsOf(error.summary).words === error.summary) &&
+    keysOf(group).includes(signatureOf(group[0]));
 
   const failures = [...single, ...[...outages.values()].flat()].sort(by(({ state }) => state.id));
   const sorted = sortFailures(failures, stateCount, isKnown);

@@ -22,7 +22,9 @@ export interface SortedFailures {
 
 /** Equal for errors that differ only in names, paths, numbers and request ids. Issues store it, so it must not change. */
 export function signatureOf({ state, error }: Failure): string {
-  const words = partsOf(error.summary).words.replace(/"[^"]*"/g, ' ').split(/[\s:,]+/);
+  const words = partsOf(error.summary)
+    .words.replace(/"[^"]*"/g, ' ')
+    .split(/[\s:,]+/);
   return digest(error.phase, ...words.filter((word) => word && word !== state.path && !/[\d/]/.test(word)));
 }
 
@@ -34,7 +36,12 @@ export function sortFailures(
 ): SortedFailures {
   const groups = [...groupBy(failures, signatureOf).values()];
   const alike = new Set(groups.flatMap((group) => (isKnownOutage(group) ? group : alikeAmong(group, stateCount))));
-  const large = [...groupBy(failures.filter((failure) => alike.has(failure)), signatureOf)];
+  const large = [
+    ...groupBy(
+      failures.filter((failure) => alike.has(failure)),
+      signatureOf,
+    ),
+  ];
   const single = failures.filter((failure) => !alike.has(failure));
 
   // One cause can also give each state, or each account, words of its own. Those share one issue too.
@@ -60,5 +67,6 @@ function alikeAmong(group: Outage, stateCount: number): Failure[] {
   // Nothing shows that these are alike, or that they are not. Only their number speaks.
   const unknown = group.filter((failure) => !nameOf(failure));
   const areMost = unknown.length > MANY_ALIKE && unknown.length >= 0.75 * stateCount;
-  return [...sharing(nameOf), ...sharing(placeOf), ...(areMost || unknown.length >= MANY_UNKNOWN ? unknown : [])];
+  const isLargePart = unknown.length >= Math.max(MANY_UNKNOWN, stateCount / 10);
+  return [...sharing(nameOf), ...sharing(placeOf), ...(areMost || isLargePart ? unknown : [])];
 }

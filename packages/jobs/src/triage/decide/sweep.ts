@@ -4,9 +4,10 @@ import { isDestructive, type PlanError, type Report } from '#terraform/plan/repo
 import { latestReports } from '#terraform/plan/report-files';
 import { canonicalId, directoryOf } from '#terraform/states/ids';
 import type { OwnedState, SweepFacts } from '../facts/facts.ts';
-import { digest, isBefore, subjectKey, type TrackedIssue } from '../../drift-issues/records.ts';
+import { isBefore, subjectKey, type TrackedIssue } from '../../drift-issues/records.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
-import { signatureOf, sortFailures, type SortedFailures } from './failures.ts';
+import { failureProblem, outageProblem } from './failure-issues.ts';
+import { sortFailures, type SortedFailures } from './failures.ts';
 import { decideIssue, hasWork, type IssuePlan } from './issue.ts';
 import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
 
@@ -76,14 +77,8 @@ export function observeSweep(results: SweepResults, issues: readonly TrackedIssu
 
   const problems = [
     ...findings.flatMap(({ state, drift }) => (drift ? [seen(state.id, timeOf(state.id), drift)] : [])),
-    ...single.map((failure) => {
-      const { id, owners } = failure.state;
-      return seen(id, timeOf(id), { kind: 'failure', ...failure, fingerprint: signatureOf(failure), owners });
-    }),
-    ...[...outages].map(([key, failures]) => {
-      const fingerprint = digest(failures.map(({ state }) => state.id).join('\n'));
-      return seen(key, span.last, { kind: 'outage', failures, fingerprint, owners: [] });
-    }),
+    ...single.map((failure) => seen(failure.state.id, timeOf(failure.state.id), failureProblem(failure, issues))),
+    ...[...outages].map(([key, failures]) => seen(key, span.last, outageProblem(key, failures))),
   ];
 
   // An unreadable file that no missing report accounts for could be the latest word on any state.

@@ -82,27 +82,32 @@ function statusOf({ kind, status, held, since, evidence, ending = '' }: IssueRec
 
 export function describeProblem(problem: Problem, mentions: readonly string[], triage: Triage): string {
   if (problem.kind === 'dashboard') return toMarkdown(problem.blocks, WHOLE_BODY_BYTES);
-  const { tool, 'runbook-url': runbook } = triage.options;
+  const { 'runbook-url': runbook } = triage.options;
+  const hasOwnersInTable = problem.kind === 'outage' && problem.failures.some(({ state }) => state.owners.length > 0);
   const people = [
-    ...ownersLine(problem.owners, mentions),
+    ...ownersLine(problem.owners, mentions, hasOwnersInTable ? 'The table names the owners of each state.' : undefined),
     ...(runbook ? [paragraph('Your team has a ', link('runbook', runbook), ' for this.')] : []),
   ];
   const [opening, ...details] =
     problem.kind === 'drift'
       ? describeDrift(problem, triage)
       : problem.kind === 'failure'
-        ? describeFailure(problem, tool)
-        : describeOutage(problem.failures, tool);
+        ? describeFailure(problem, triage)
+        : describeOutage(problem.failures, triage);
   return toMarkdown([opening, ...people, ...details], DESCRIPTION_BYTES);
 }
 
 /** Only those whom assigning did not reach are mentioned. */
-export function ownersLine(owners: readonly string[], mentions: readonly string[]): Block[] {
+export function ownersLine(
+  owners: readonly string[],
+  mentions: readonly string[],
+  ifNone = 'CODEOWNERS names no owner for this.',
+): Block[] {
   const names = owners.slice(0, 30).map((owner) => (mentions.includes(owner) ? mention(owner) : code(owner)));
   const standIns = mentions.filter((name) => !owners.includes(name)).slice(0, 30);
   return [
     paragraph(
-      owners.length > 0 ? ['Owners: ', joined(names), '.'] : 'CODEOWNERS names no owner for this.',
+      owners.length > 0 ? ['Owners: ', joined(names), '.'] : ifNone,
       standIns.length > 0 ? [' Also for ', joined(standIns.map(mention)), '.'] : [],
     ),
   ];
