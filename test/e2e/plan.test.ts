@@ -48,12 +48,13 @@ test('no value or token gets out, past the setup-terraform wrapper, and a failur
   expect(reports.changed?.changes.map(({ address }) => address)).toEqual(['output.o', 'terraform_data.a']);
   expect(reports.broken?.error).toEqual({
     phase: 'plan',
-    summary: 'Invalid function argument',
+    summary: 'Invalid function argument. Correct the code.',
     file: 'broken/main.tf',
     line: 5,
   });
   expect(reports.old?.error?.summary).toContain('needs another version');
   expect(step.summary).toContain('steadystate plan broken --show-errors');
+  expect(step.summary).toContain('set the input "show-errors"');
   expect(JSON.stringify([step, reports])).not.toContain('CANARY');
   expect(readFileSync(seen, 'utf8')).not.toMatch(/our-token|GITHUB_OUTPUT/);
 
@@ -125,7 +126,7 @@ test('plans workspaces with their var files and backend config, never creates on
   expect(reports).toMatchObject({
     'app:one': { verdict: 'no-changes' },
     'app:two': { changes: [{ action: 'update' }] },
-    'app:missing': { error: { summary: 'The workspace does not exist.' } },
+    'app:missing': { error: { summary: expect.stringContaining('The workspace does not exist.') } },
   });
   expect(listing(cwd)).toEqual(before);
 });
@@ -170,11 +171,21 @@ test.each(['terraform', 'tofu'])("%s's common failures are named and placed", as
   const { reports } = await plan(['--tool', tool], { cwd, env: registry.env });
 
   expect(Object.values(reports).map(({ error }) => error)).toEqual([
-    { phase: 'plan', summary: 'Resource precondition failed', file: 'precondition/main.tf', line: 7 },
+    {
+      phase: 'plan',
+      summary: expect.stringMatching(/^Resource precondition failed/),
+      file: 'precondition/main.tf',
+      line: 7,
+    },
     { phase: 'init', summary: expect.stringContaining('The provider hashicorp/absent was not found') },
     { phase: 'init', summary: expect.stringContaining('Run "steadystate lock"') },
-    { phase: 'init', summary: 'Unclosed configuration block', file: 'syntax/main.tf', line: 4 },
-    { phase: 'plan', summary: 'No value for required variable', file: 'variable/main.tf', line: 4 },
+    { phase: 'init', summary: expect.stringMatching(/^Unclosed configuration block/), file: 'syntax/main.tf', line: 4 },
+    {
+      phase: 'plan',
+      summary: expect.stringMatching(/^No value for required variable: "\w+"/),
+      file: 'variable/main.tf',
+      line: 4,
+    },
   ]);
 });
 

@@ -7,6 +7,7 @@ import type { Tree } from '#core/tree';
 import { fullAddress } from '../addresses/providers.ts';
 import { refOf } from '../modules/sources.ts';
 import { diagnose } from '../run/diagnostics.ts';
+import { partsOf } from '../run/error-summary.ts';
 import { runInScratch, scratchModule } from '../run/scratch.ts';
 import type { StateSetup } from '../run/state-setup.ts';
 import type { Use } from '../versions/dependencies/dependency.ts';
@@ -36,9 +37,9 @@ export function checkPublished(
     // It also objects to a call that lacks arguments or providers, once it has the module.
     if (/^- wanted in /m.test(stdout)) return;
     // The program's own words quote the source, which may hold a password or a key.
-    const { summary } = diagnose(stderr, folder, '.');
+    const { words } = partsOf(diagnose(stderr, folder, '.').summary);
     throw new UserError(
-      `${use.name} ${version} could not be fetched: ${summary.replace(/\.$/, '')}. ` +
+      `${use.name} ${version} could not be fetched: ${words.replace(/\.$/, '')}. ` +
         `Check that this version exists, and that "init" works in ${root.path}.`,
     );
   });

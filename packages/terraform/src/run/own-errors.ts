@@ -10,6 +10,7 @@ function detailed(summary: string, detail: string, remedy: string): KnownError {
 }
 
 const DECLARE = 'Declare it, or correct the reference.';
+const CHECK_SOURCE = 'Check its source and version, and that the plan may read it.';
 const CHECK_DOCS = 'Correct or remove it: the version in use does not know it.';
 const SET_VARIABLE = 'Give it a value in a var file, or with "env" or "varFiles" in the config.';
 const FILE_REMEDY = 'A file that it reads does not exist. Commit it, or build it before the plan.';
@@ -46,11 +47,7 @@ export const DETAILS: KnownError[] = [
     String.raw`(A|There is no) (managed|data) resource "\w+" "NAME"`,
     DECLARE,
   ),
-  detailed(
-    'Failed to download module',
-    'Could not download module "NAME"',
-    'Check its source and ref, and that the plan may read it.',
-  ),
+  detailed('Failed to download module', 'Could not download module "NAME"', CHECK_SOURCE),
   detailed('Invalid function argument', 'Invalid value for "path" parameter: no file exists at', FILE_REMEDY),
   detailed('Error in function call', String.raw`Call to function "\w+" failed: open .*: no such file`, FILE_REMEDY),
   detailed(
@@ -68,17 +65,24 @@ export const DETAILS: KnownError[] = [
 
 /** For a fixed summary of which `DETAILS` says nothing. */
 export const REMEDIES: Partial<Record<string, string>> = {
+  'Backend initialization required': 'Check the backend, and "backendConfig" in the config.',
   'Cannot import non-existent remote object': 'Correct the id, or remove the import block.',
   'Error accessing remote module registry': "Check the registry's status, and the plan's token for it.",
+  'Failed to download module': CHECK_SOURCE,
   'Failed to install provider': "Check the registry's status, and the runner's network.",
   'Failed to load plugin schemas': "A provider did not start. Check the runner's memory and platform.",
   'Failed to query available provider packages': "Check the provider's source and version, and the registry's status.",
   'Failed to resolve provider packages': "Check the provider's source and version, and the registry's status.",
+  'Incompatible provider version': 'Use a version that has a package for this platform and program.',
   'Instance cannot be destroyed': 'The plan would destroy what prevent_destroy guards. Undo what forces that.',
+  'Invalid value for input variable': 'Give it a value of its type.',
   'Invalid value for variable': 'Give it a value that its validation accepts.',
-  'Module not found': 'Check its source, and that the plan may read it.',
+  'Module not found': CHECK_SOURCE,
   'Plugin did not respond': "A provider crashed or was killed. Check the runner's memory.",
   'Provider configuration not present': 'Put the provider block back until its resources are gone.',
+  'Provider produced invalid plan': 'Try another version of the provider.',
+  'Required plugins are not installed': 'Run "steadystate lock".',
+  'Required variable not set': SET_VARIABLE,
   'Resource instance managed by newer provider version': 'Raise the provider to the version that last applied.',
   'Resource postcondition failed': 'See what the condition asks for.',
   'Resource precondition failed': 'See what the condition asks for.',
