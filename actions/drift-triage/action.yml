@@ -7,6 +7,12 @@ inputs:
   close:
     description: 'When to close a pull request: `drifted` (its base has drift), `changed` (any change counts as drift, for pipelines with no base plan) or `never`. One that could not be brought back is held open instead.'
     default: drifted
+  grace:
+    description: How long a merged change may take to be applied, such as `2h`. Until then its drift gets no issue and holds no update back, unless a change was made by hand.
+    default: '0'
+  commands:
+    description: Whether your workflow answers `/steadystate recheck` and `/steadystate fix`. Issues then offer them.
+    default: 'false'
   label:
     description: The label by which issues are found again. Use the same one on pull requests and in sweeps.
     default: steadystate

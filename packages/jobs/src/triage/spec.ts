@@ -1,4 +1,4 @@
-import { choice, custom, integer, list, text } from '#core/inputs';
+import { choice, custom, duration, flag, integer, list, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
@@ -33,6 +33,16 @@ export const spec = defineJob({
       description:
         'When to close a pull request: `drifted` (its base has drift), `changed` (any change counts as drift, for pipelines with no base plan) or `never`. One that could not be brought back is held open instead.',
       default: 'drifted',
+    }),
+    grace: duration({
+      description:
+        'How long a merged change may take to be applied, such as `2h`. Until then its drift gets no issue and holds no update back, unless a change was made by hand.',
+      default: '0',
+      maxDays: 7,
+    }),
+    commands: flag({
+      description:
+        'Whether your workflow answers `/steadystate recheck` and `/steadystate fix`. Issues then offer them.',
     }),
     label: custom(labelName, {
       description: 'The label by which issues are found again. Use the same one on pull requests and in sweeps.',
