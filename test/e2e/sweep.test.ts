@@ -18,10 +18,10 @@ test('shows progress, then each state with its verdict, cause and owner', async 
 
   expect(stderr).toContain('[3/3]');
   expect(stdout.split('\n').slice(0, 4)).toEqual([
-    'STATE  VERDICT            CAUSE             OWNER',
-    'api    changes            likely unapplied  @api-owner',
-    'clean  no-changes                           @maintainer',
-    'noisy  changes (ignored)  likely unapplied  @maintainer',
+    'STATE  VERDICT            CAUSE                                OWNER',
+    'api    changes            empty state: wrong key or unapplied  @api-owner',
+    'clean  no-changes                                              @maintainer',
+    'noisy  changes (ignored)  empty state: wrong key or unapplied  @maintainer',
   ]);
   expect(exitCode).toBe(2);
 });

@@ -18,7 +18,7 @@ const NAMES: Record<Finding, string> = {
   unapplied: 'likely unapplied',
   perpetual: 'likely perpetual',
   upgrade: 'upgrade',
-  'empty-state': 'empty state',
+  'empty-state': 'empty state: wrong key or unapplied',
   harmless: 'harmless',
 };
 

@@ -1,14 +1,15 @@
 import { code, type Inline } from '#core/document';
 import { count } from '#core/words';
-import type { PlannedChange, ShownValue } from '#terraform/plan/report';
+import { SENSITIVE, type PlannedChange, type ShownValue } from '#terraform/plan/report';
 
 /** A sentence for each of a change's values. There are none unless `showValues` was on. */
 export function valueSentences({ values = [], moreValues, cause, action, follows }: PlannedChange): Inline[] {
   // The plan undoes a change by hand, so what it would remove is what someone added.
   const isByHand = cause === 'manual' && !follows && (action === 'update' || action === 'replace');
+  const describe = isByHand ? whatWasDone : whatWouldBeDone;
   const sentences = values.map((value) => [
     value.path ? [code(value.path), ': '] : [],
-    isByHand ? whatWasDone(value) : whatWouldBeDone(value),
+    value.before === SENSITIVE && value.after === SENSITIVE ? 'a sensitive value differs' : describe(value),
   ]);
   return moreValues ? [...sentences, `${count(moreValues, 'more difference')} not shown`] : sentences;
 }

@@ -1,9 +1,10 @@
 import { groupBy, unique } from '#core/collections';
-import { withoutInstanceKeys } from '../addresses/resources.ts';
+import { callsAround, withoutInstanceKeys } from '../addresses/resources.ts';
 import { differences, differencesOf, leavesOf, UNKNOWN, type Difference } from './differences.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import { ANYTHING, References } from './references.ts';
 import type { PlannedChange } from './report.ts';
+import { isMarked, member } from './values.ts';
 
 /** A change, with the values that it was made from. */
 export interface ValuedChange {
@@ -29,7 +30,7 @@ export function findFollowers(
     references.of(address, action === 'read' ? undefined : (replacedBy ?? attributes));
   const open = changes.filter(({ change }) => change.cause === 'unapplied' && mayFollow(change));
   const waiting = new Map(open.filter(onlyWaits).map(({ change }) => [change, sourcesOf(change)]));
-  const leadersOf = leaderFinder(changes, waiting);
+  const leadersOf = leaderFinder(plan, changes, waiting);
   const refreshed = drift.map(({ address, change }) => ({ address, found: differences(change.before, change.after) }));
 
   for (const each of open) {
@@ -63,29 +64,41 @@ function onlyWaits(valued: ValuedChange): boolean {
 
 /** Follows what a change waits for, to changes that wait for nothing. It finds none unless all were made by hand. */
 function leaderFinder(
+  plan: Plan,
   valued: readonly ValuedChange[],
   waiting: ReadonlyMap<PlannedChange, string[]>,
 ): (change: PlannedChange) => string[] {
-  const pending = valued
-    .map(({ change }) => change)
-    .filter(({ address, action }) => !address.startsWith('output.') && /create|update|replace|read/.test(action));
-  const byResource = groupBy(pending, ({ address }) => withoutInstanceKeys(address));
+  const pending = valued.filter(({ change }) => /create|update|replace|read/.test(change.action));
+  const placed = pending.flatMap(({ change }) =>
+    [...callsAround(change.address), withoutInstanceKeys(change.address)].map((place) => ({ place, change })),
+  );
+  const byPlace = groupBy(placed, ({ place }) => place);
   const addressesOf = (leaders: PlannedChange[]): string[] =>
     leaders.every(({ cause }) => cause === 'manual') ? unique(leaders.map(({ address }) => address)) : [];
-  const ofAny = addressesOf(pending.filter((change) => !waiting.has(change)));
+  const unseen = addressesOf(makingUnknowns(plan, pending).filter((change) => !waiting.has(change)));
 
   return (change) => {
     const reached = new Set(waiting.get(change));
     const leaders: PlannedChange[] = [];
-    for (const resource of reached) {
-      for (const each of byResource.get(resource) ?? []) {
+    for (const place of reached) {
+      for (const { change: each } of byPlace.get(place) ?? []) {
         if (!waiting.has(each)) leaders.push(each);
         for (const source of waiting.get(each) ?? []) reached.add(source);
       }
     }
-    // It may also wait through a local or a dynamic block, and then for any change.
-    return leaders.length > 0 ? addressesOf(leaders) : ofAny;
+    // It may also wait through a local or a dynamic block, whose references the plan leaves out.
+    return leaders.length > 0 ? addressesOf(leaders) : unseen;
   };
+}
+
+/** The changes that make an attribute unknown which, by Terraform's own analysis, some other change reads. */
+function makingUnknowns(plan: Plan, pending: readonly ValuedChange[]): PlannedChange[] {
+  const read = groupBy(plan.relevant_attributes, ({ resource }) => withoutInstanceKeys(resource));
+  const isRead = ({ change, values: { after_unknown: unknown } }: ValuedChange): boolean =>
+    (read.get(withoutInstanceKeys(change.address)) ?? []).some(({ attribute: [name] }) =>
+      isMarked(typeof name === 'string' ? member(unknown, name) : unknown),
+    );
+  return pending.filter(isRead).map(({ change }) => change);
 }
 
 /** The drifted resources from which a change has each value that it gains, and had each that it loses. */

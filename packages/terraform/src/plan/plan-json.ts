@@ -54,6 +54,7 @@ const stateModuleSchema: v.GenericSchema<StateModule> = v.object({
 interface ConfiguredBlock {
   expressions?: Record<string, unknown>;
   for_each_expression?: unknown;
+  depends_on?: string[];
 }
 
 export interface ConfiguredCall extends ConfiguredBlock {
@@ -63,7 +64,7 @@ export interface ConfiguredCall extends ConfiguredBlock {
 }
 
 export interface ConfiguredModule {
-  resources?: (ConfiguredBlock & { address: string; depends_on?: unknown })[];
+  resources?: (ConfiguredBlock & { address: string })[];
   variables?: Record<string, { default?: unknown; sensitive?: boolean }>;
   outputs?: Record<string, { expression?: unknown }>;
   module_calls?: Record<string, ConfiguredCall>;
@@ -72,12 +73,11 @@ export interface ConfiguredModule {
 const blockEntries = {
   expressions: v.optional(dictionary(v.unknown())),
   for_each_expression: v.optional(v.unknown()),
+  depends_on: v.optional(v.array(v.string())),
 };
 
 const configuredModuleSchema: v.GenericSchema<unknown, ConfiguredModule> = v.object({
-  resources: v.optional(
-    v.array(v.object({ address: v.string(), ...blockEntries, depends_on: v.optional(v.unknown()) })),
-  ),
+  resources: v.optional(v.array(v.object({ address: v.string(), ...blockEntries }))),
   variables: v.optional(dictionary(v.object({ default: v.optional(v.unknown()), sensitive: v.optional(v.boolean()) }))),
   outputs: v.optional(dictionary(v.object({ expression: v.optional(v.unknown()) }))),
   module_calls: v.optional(
@@ -101,6 +101,10 @@ const planSchema = v.object({
   resource_changes: v.nullish(v.array(resourceChangeSchema), []),
   resource_drift: v.nullish(v.array(resourceChangeSchema), []),
   output_changes: v.nullish(dictionary(changeSchema), {}),
+  relevant_attributes: v.nullish(
+    v.array(v.object({ resource: v.string(), attribute: v.nullish(v.array(v.unknown()), []) })),
+    [],
+  ),
   action_invocations: v.nullish(v.array(v.object({ address: v.string() })), []),
   prior_state: v.nullish(v.object({ values: v.optional(v.object({ root_module: v.optional(stateModuleSchema) })) })),
   configuration: v.nullish(v.object({ root_module: v.optional(configuredModuleSchema) })),

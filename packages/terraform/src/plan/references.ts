@@ -27,7 +27,7 @@ export class References {
     enter({ prefix: '', module: plan.configuration?.root_module ?? {} });
   }
 
-  /** For an output, or for some attributes of a resource. With none named, also what the resource waits for. */
+  /** For an output, or for some attributes of a resource. With none named, also the resources and modules that it waits for. */
   of(address: string, attributes?: readonly string[]): string[] {
     const plain = withoutInstanceKeys(address);
     const [prefix = ''] = /^(module\.[^.]+\.)*/.exec(plain) ?? [];
@@ -35,9 +35,9 @@ export class References {
     if (!scope) return [];
     if (name.startsWith('output.')) return this.#sources(scope, member(scope.module.outputs, name.split('.')[1] ?? ''));
     const resource = scope.module.resources?.find((each) => each.address === name);
-    const { expressions, depends_on: references, for_each_expression: forEach } = resource ?? {};
-    const read = attributes?.map((each) => member(expressions, each)) ?? [expressions, { references }];
-    return this.#sources(scope, read, forEach);
+    const read = attributes?.map((each) => member(resource?.expressions, each)) ?? resource?.expressions;
+    const awaited = attributes ? [] : awaitedIn(scope, resource?.depends_on);
+    return [...this.#sources(scope, read, resource?.for_each_expression), ...awaited];
   }
 
   #sources(scope: Scope, expressions: unknown, forEach?: unknown): string[] {
@@ -69,6 +69,12 @@ export class References {
     const outputs = called?.module.outputs;
     return called ? this.#sources(called, part === undefined ? outputs : member(outputs, part)) : [];
   }
+}
+
+/** The `depends_on` of a call holds for all that is in it. */
+function awaitedIn({ prefix, caller }: Scope, dependsOn: readonly string[] = []): string[] {
+  const own = dependsOn.map((name) => prefix + withoutInstanceKeys(name));
+  return caller ? [...own, ...awaitedIn(caller.scope, caller.call.depends_on)] : own;
 }
 
 function referencesIn(expressions: unknown): string[] {

@@ -11,6 +11,9 @@ export const ACTIONS = ['create', 'update', 'delete', 'replace', 'read', 'move',
 export const causeSchema = v.picklist(['manual', 'unapplied', 'perpetual', 'upgrade']);
 const verdictSchema = v.picklist(['no-changes', 'changes', 'incomplete', 'error']);
 
+/** In place of a value that is never shown. */
+export const SENSITIVE = '(sensitive)';
+
 /** One difference, as text. A side is absent where it lacks the key or the item. */
 const shownValueSchema = v.object({
   /** Such as `tags.Name`. Empty for the whole of an output. */

@@ -47,7 +47,8 @@ export class Marks {
   readonly #trees: readonly unknown[];
 
   private constructor(trees: readonly unknown[]) {
-    this.#trees = trees;
+    // A mark on one item of a list counts for all, since a refresh moves items and leaves the marks in place.
+    this.#trees = unique(trees.flat(Infinity));
   }
 
   static of(change: ValueChange): Marks {
@@ -58,13 +59,10 @@ export class Marks {
     return this.#trees.includes(true);
   }
 
-  /** A mark on one item of a list counts for all, since a refresh moves items and leaves the marks in place. */
   at(path: Path): Marks {
-    const step = (tree: unknown, key: Path[number]): unknown[] => {
-      if (Array.isArray(tree)) return typeof key === 'number' ? (tree as unknown[]) : [];
-      return [tree === true || member(tree, String(key))];
-    };
-    return new Marks(path.reduce((trees, key) => unique(trees.flatMap((tree) => step(tree, key))), this.#trees));
+    const into = (marks: Marks, key: string): Marks =>
+      new Marks(marks.#trees.map((tree) => tree === true || member(tree, key)));
+    return path.filter((step) => typeof step === 'string').reduce(into, this);
   }
 }
 

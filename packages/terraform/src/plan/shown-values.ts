@@ -2,10 +2,9 @@ import { isObject, uniqueBy } from '#core/collections';
 import { shortened } from '#core/words';
 import { formatPath, isPortRule, leavesOf, UNKNOWN, unpacked, type Difference, type Path } from './differences.ts';
 import type { ValueChange } from './plan-json.ts';
-import type { ShownValue } from './report.ts';
+import { SENSITIVE, type ShownValue } from './report.ts';
 import { Marks, type Secrets } from './secrets.ts';
 
-const SENSITIVE = '(sensitive)';
 const LONGEST_VALUE = 200;
 /** How much of what two long texts start with alike is kept. */
 const CONTEXT = 40;
@@ -62,7 +61,10 @@ const PEERS = ['cidr_block', 'cidr_blocks', 'ipv6_cidr_blocks', 'prefix_list_ids
 function ruleText(fields: Map<string, string>, path: Path): string {
   const [from, to] = PORTS.map((name) => fields.get(name));
   const peers = PEERS.flatMap((name) => fields.get(name)?.replace(/[["\]]/g, '') ?? []).join(', ');
-  const rest = [...fields].filter(([name, text]) => ![...PORTS, ...PEERS].includes(name) && text !== 'false');
+  const goesWithoutSaying = /^(false|"tcp"|"-1")$/;
+  const rest = [...fields].filter(
+    ([name, text]) => ![...PORTS, ...PEERS].includes(name) && !goesWithoutSaying.test(text),
+  );
   const ports = fields.get('protocol') === '"-1"' ? 'all ports' : from === to ? `port ${from}` : `ports ${from}-${to}`;
   return [ports, peers && `${path.includes('egress') ? 'to' : 'from'} ${peers}`, rest.length > 0 && objectText(rest)]
     .filter(Boolean)

@@ -12,7 +12,7 @@ export function namesIn(...values: unknown[]): string[] {
 }
 
 /** Whether a tree of marks, such as `after_unknown`, marks anything. */
-function isMarked(marks: unknown): boolean {
+export function isMarked(marks: unknown): boolean {
   return marks === true || namesIn(marks).some((name) => isMarked(member(marks, name)));
 }
 
