@@ -1,6 +1,6 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate terraform-plan
-description: Plans states and writes a report of each that holds no values.
+description: Plans states and writes a report of each, which holds no values unless you ask.
 inputs:
   states:
     description: The states to plan. By default those that the pull request or `base` affects, or else all.

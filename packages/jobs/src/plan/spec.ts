@@ -14,7 +14,7 @@ function terragruntVersion(typed: string): string {
 export const spec = defineJob({
   action: 'terraform-plan',
   command: 'plan',
-  description: 'Plans states and writes a report of each that holds no values.',
+  description: 'Plans states and writes a report of each, which holds no values unless you ask.',
   inputs: {
     states: stateList({
       description: 'The states to plan. By default those that the pull request or `base` affects, or else all.',
