@@ -4,6 +4,8 @@ description: Turns plan reports into issues for each state's owners, and holds b
 inputs:
   reports:
     description: The folder of plan reports. By default, where `terraform-plan` left them in this job.
+  states:
+    description: In a sweep, the ids of the only states that were planned. Other states' issues and the dashboard stay as they are, and `grace` does not apply.
   close:
     description: 'When to close a pull request: `drifted` (its base has drift), `changed` (any change counts as drift, for pipelines with no base plan) or `never`. One that could not be brought back is held open instead.'
     default: drifted

@@ -21,7 +21,8 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   if (!folder) throw new UserError('Input "reports" is required here: name the folder that the plans wrote to.');
 
   const opened = await openPullRequest(inputs, context);
-  if (!opened) return sweep(readReports(folder), inputs, context);
+  // Whoever names the states is waiting for the result.
+  if (!opened) return sweep(readReports(folder), inputs.states ? { ...inputs, grace: 0 } : inputs, context);
   const { github, pullRequest, head } = opened;
   const aside = whyLeaveAlone(opened, inputs.authors) ?? (await whyLeftToRollout(opened, inputs.authors, context));
   if (aside) return untouched(aside);

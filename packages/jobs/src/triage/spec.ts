@@ -1,4 +1,4 @@
-import { choice, custom, duration, flag, integer, list, text } from '#core/inputs';
+import { choice, custom, duration, flag, integer, list, stateList, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
@@ -28,6 +28,11 @@ export const spec = defineJob({
     reports: text({
       description: 'The folder of plan reports. By default, where `terraform-plan` left them in this job.',
       placeholder: 'DIR',
+    }),
+    states: stateList({
+      description:
+        "In a sweep, the ids of the only states that were planned. Other states' issues and the dashboard stay as they are, and `grace` does not apply.",
+      placeholder: 'STATE',
     }),
     close: choice(['drifted', 'changed', 'never'], {
       description:

@@ -5,6 +5,7 @@ import { canonicalId } from '#terraform/states/ids';
 import { passedOverList } from '../planning/report.ts';
 import { sortByIssues } from './decide/failure-issues.ts';
 import { ranked } from './decide/issue.ts';
+import { factsOf, isAbout, observationsOf } from './decide/some-states.ts';
 import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type SweepResults } from './decide/sweep.ts';
 import type { SweepFacts, Triage } from './facts/facts.ts';
 import { DASHBOARD, type TrackedIssue } from '../drift-issues/records.ts';
@@ -20,7 +21,8 @@ const FEW_ISSUES = 10;
 
 /** Brings the issues and the dashboard in line with the reports of one sweep. */
 export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Outcome> {
-  const reported = sweepResults(facts);
+  const only = triage.options.states;
+  const reported = sweepResults(only ? factsOf(only, facts) : facts);
   if (!reported.span) {
     const sentence = `There is no plan report for ${shortSha(facts.commit)}, so nothing was changed. Check "reports" and the plan jobs.`;
     return outcomeOf({ ...summaryOf(reported, []), sentences: [sentence], failed: true });
@@ -38,18 +40,19 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
     return outcomeOf({ ...summaryOf(results, []), sentences: [sentence] });
   }
 
-  const observations = observeSweep(results, tracker.current());
+  const seen = observeSweep(results, tracker.current());
+  const observations = only ? observationsOf(only, seen, tracker.current()) : seen;
   await tracker.readHistoryFor(observations.filter(({ problem }) => problem));
   const { last } = reported.span;
   const writeDashboard = (): Promise<Progress> =>
-    writer.carryOut(decideSweep([observeDashboard(results, last, tracker.issuesOf)], tracker.issuesOf));
+    writer.carryOut(decideSweep(only ? [] : [observeDashboard(results, last, tracker.issuesOf)], tracker.issuesOf));
   const plans = decideSweep(observations, tracker.issuesOf);
   const opening = plans.slice(0, triage.options['max-writes']).filter(({ move }) => move === 'open');
   // So many may use up what GitHub allows, and the dashboard must not be what is refused.
   if (opening.length > FEW_ISSUES) await writeDashboard();
   budget.reserve(1);
   const issues = await writer.carryOut(plans, SPARE_REQUESTS);
-  const toldLate = await writer.notifyTeams(SPARE_REQUESTS);
+  const toldLate = only ? 0 : await writer.notifyTeams(SPARE_REQUESTS);
 
   // Last, since it links to the issues.
   budget.reserve(0);
@@ -61,7 +64,10 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
     stoppedBy: issues.stoppedBy ?? dashboard.stoppedBy,
   };
   return outcomeOf({
-    ...summaryOf(results, tracker.current()),
+    ...summaryOf(
+      results,
+      tracker.current().filter(({ record }) => !only || isAbout(only, record)),
+    ),
     progress,
     unnotified: writer.unnotified,
     toldLate,

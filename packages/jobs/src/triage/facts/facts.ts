@@ -8,7 +8,7 @@ import type { Inputs } from '../spec.ts';
 
 export type Options = Pick<
   Inputs,
-  'close' | 'label' | 'fallback-assignees' | 'runbook-url' | 'max-writes' | 'authors' | 'dry-run' | 'tool'
+  'states' | 'close' | 'label' | 'fallback-assignees' | 'runbook-url' | 'max-writes' | 'authors' | 'dry-run' | 'tool'
 >;
 
 /** With the facts below, all that triage needs: neither git nor a disk. */
