@@ -5,7 +5,7 @@ import { noImportCycle } from './scripts/no-import-cycle.js';
 
 const TESTS = ['**/*.test.ts', 'test/**'];
 const OCTOKIT = ['@actions/github', '@octokit/*'];
-const SHARED_BY_JOBS = ['drift-issues', 'gate', 'planning', 'pull-request', 'selection', 'workflows'];
+const SHARED_BY_JOBS = ['drift-issues', 'fixing', 'gate', 'planning', 'pull-request', 'selection', 'workflows'];
 
 /** What each package may import. */
 const LAYERS = {
