@@ -5,9 +5,11 @@ export default {
   modulePathIgnorePatterns: ['<rootDir>/test/renovate/', '<rootDir>/test/aws/'],
   extensionsToTreatAsEsm: ['.ts'],
   setupFilesAfterEnv: ['<rootDir>/test/rig/jest-setup.ts'],
-  transform: { '\\.ts$': ['ts-jest', { useESM: true, tsconfig: { rewriteRelativeImportExtensions: false } }] },
+  transform: { '\\.ts$': '<rootDir>/scripts/strip-types.js' },
   // End-to-end tests mostly wait for Terraform, and share the machine with each other.
   testTimeout: 180_000,
   maxWorkers: '100%',
+  // Workers keep much of each file that they ran, and the larger one is, the more it costs it to start a process.
+  workerIdleMemoryLimit: '200MB',
   testSequencer: '<rootDir>/scripts/test-order.js',
 };
