@@ -9,12 +9,10 @@ export const FROM_SOURCE = process.env.STEADYSTATE_FROM_SOURCE === '1';
 
 const { STEADYSTATE_COVERAGE: coverage } = process.env;
 
-/** Spares each run from source the compiling of every module, or has it record its coverage, which a cache would blur. */
-export const SOURCE_ENV: Env = coverage
-  ? { NODE_V8_COVERAGE: coverage }
-  : FROM_SOURCE
-    ? { NODE_COMPILE_CACHE: join(TOOLS, 'cache/node') }
-    : {};
+/** Spares each process that runs TypeScript the stripping and compiling of every module. It would blur coverage. */
+export const COMPILE_CACHE: Env = coverage ? {} : { NODE_COMPILE_CACHE: join(TOOLS, 'cache/node') };
+
+export const SOURCE_ENV: Env = coverage ? { NODE_V8_COVERAGE: coverage } : FROM_SOURCE ? COMPILE_CACHE : {};
 
 export interface ActionManifest {
   inputs?: Record<string, { default?: string | number | boolean }>;

@@ -7,6 +7,7 @@ import { writeFiles } from './files.ts';
 import { githubEnv } from './github-env.ts';
 import type { FakeGitHub } from './github/fake-github.ts';
 import { type ProcessResult, readingResult, type Running, start } from './process.ts';
+import { quickFlags } from './quick-node.ts';
 import { tempDir } from './temp.ts';
 import { PROJECT_ROOT, toolPath } from './tools.ts';
 import {
@@ -81,7 +82,8 @@ export async function startAction(name: string, options: ActionOptions): Promise
     ...options.env,
     ...inputs,
   };
-  const running = start(toolPath('main', 'node'), [actionScript(actionDir)], { cwd: options.cwd, env });
+  const args = [...(await quickFlags()), actionScript(actionDir)];
+  const running = start(toolPath('main', 'node'), args, { cwd: options.cwd, env });
   return readingResult(running, (result) => {
     const commands = [result.stdout, result.stderr].flatMap(parseCommands);
     const outputs = parseOutputFile(readFileSync(join(step, 'output'), 'utf8'));

@@ -2,6 +2,7 @@ import { commandScript, SOURCE_ENV } from './entry-points.ts';
 import { cleanEnv, closedUrl, type Env } from './environment.ts';
 import type { FakeGitHub } from './github/fake-github.ts';
 import { type ProcessResult, run } from './process.ts';
+import { quickFlags } from './quick-node.ts';
 import { toolPath } from './tools.ts';
 
 export interface CommandOptions {
@@ -25,7 +26,8 @@ export async function runCommand<Json = unknown>(
   // Without an address the command would ask the real GitHub.
   const api = options.github?.url ?? (await closedUrl());
   const env = { ...(await cleanEnv()), GITHUB_API_URL: api, ...SOURCE_ENV, ...options.env };
-  const result = await run(toolPath('main', 'node'), [commandScript(), ...args], { ...options, env });
+  const nodeArgs = [...(await quickFlags()), commandScript(), ...args];
+  const result = await run(toolPath('main', 'node'), nodeArgs, { ...options, env });
   const printedJson = args.includes('--json') && result.stdout !== '' && result.signal === null;
   return { ...result, json: (printedJson ? JSON.parse(result.stdout) : undefined) as Json };
 }

@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { FakeGitHub } from '../github/fake-github.ts';
 import { succeeded } from '../process.ts';
+import { quickNodeFolder } from '../quick-node.ts';
 import { pathWithoutTools, startReleases, type Releases } from '../releases.ts';
 import { runCommand } from '../run-command.ts';
-import { tempDir } from '../temp.ts';
-import { toolPath } from '../tools.ts';
 import { runWorkflow, type WorkflowOptions, type WorkflowResult } from './run-workflow.ts';
 
 type Options = Omit<WorkflowOptions, 'workflow' | 'github'>;
@@ -33,9 +32,7 @@ export async function initWorkflows(github: FakeGitHub, shared: Options = {}): P
   const [{ parameters }] = (JSON.parse(read('.github/rulesets/steadystate.json')) as Ruleset).rules;
   github.protect({ requiredChecks: parameters.required_status_checks.map(({ context }) => context) });
 
-  const [releases, bin] = [await startReleases(), join(tempDir(), 'bin')];
-  mkdirSync(bin);
-  symlinkSync(toolPath('main', 'node'), join(bin, 'node'));
+  const [releases, bin] = [await startReleases(), await quickNodeFolder()];
   const run = (file: string, options: Options = {}): Promise<WorkflowResult> =>
     runWorkflow({
       ...shared,

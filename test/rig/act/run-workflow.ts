@@ -1,12 +1,13 @@
 import { mkdirSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { APP_PERMISSIONS } from '#github/app';
-import { SOURCE_ENV } from '../entry-points.ts';
-import { cleanEnv, closedUrl, type Env } from '../environment.ts';
+import { COMPILE_CACHE, SOURCE_ENV } from '../entry-points.ts';
+import { cleanEnv, closedUrl, type Env, TOOL_PATH } from '../environment.ts';
 import { writeFiles } from '../files.ts';
 import { githubEnv } from '../github-env.ts';
 import type { FakeGitHub, Permissions } from '../github/fake-github.ts';
 import { run } from '../process.ts';
+import { quickNodeFolder } from '../quick-node.ts';
 import { tempDir } from '../temp.ts';
 import { PROJECT_ROOT, toolPath } from '../tools.ts';
 import { followCalls } from './called-workflows.ts';
@@ -183,7 +184,8 @@ function appTokens(github: FakeGitHub, steps: Step[]): Record<string, string> {
 /** Steps inherit this. DOCKER_HOST keeps act from looking for the machine's Docker. */
 async function actEnv(): Promise<Env> {
   const noDocker = (await closedUrl()).replace('http:', 'tcp:');
-  return { ...(await cleanEnv()), ...SOURCE_ENV, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: noDocker };
+  const node = { PATH: (await quickNodeFolder()) + delimiter + TOOL_PATH, ...COMPILE_CACHE };
+  return { ...(await cleanEnv()), ...node, ...SOURCE_ENV, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: noDocker };
 }
 
 function flags(flag: string, values: Record<string, string>): string[] {
