@@ -99,3 +99,33 @@ export async function treeAt(git: Git, revision: string): Promise<CommitTree> {
 export function isCommitId(revision: string): boolean {
   return /^([\da-f]{40}|[\da-f]{64})$/i.test(revision);
 }
+
+export interface LoggedCommit {
+  id: string;
+  time: number;
+  /** Absent for the first commit, and for the oldest that a shallow checkout has. */
+  parent: string | undefined;
+  files: string[];
+}
+
+/** The first parents of `head` back to a time, the newest first. History that cannot be fetched ends early. */
+export async function commitsSince(git: Git, head: string, horizon: number): Promise<LoggedCommit[]> {
+  const read = async (): Promise<LoggedCommit[]> => {
+    const options = ['--first-parent', '--diff-merges=first-parent', '--root', '--no-renames', '--no-show-signature'];
+    const range = [`--max-age=${Math.max(0, Math.floor(horizon / 1000))}`, head, '--'];
+    const log = await git.text(['log', ...options, '--name-only', '-z', '--format=%x01%H %ct %P', ...range]);
+    return log
+      .split('\x01')
+      .slice(1)
+      .map((entry) => {
+        const [header = '', ...files] = entry.split(/\0\n?/);
+        const [id = '', seconds, parent] = header.split(' ');
+        return { id, time: Number(seconds) * 1000, parent: parent || undefined, files: files.filter(Boolean) };
+      });
+  };
+  const whole = await deepenUntil(git, [head], async () => {
+    const commits = await read();
+    return commits.every(({ parent }) => parent) ? commits : undefined;
+  });
+  return whole ?? read();
+}

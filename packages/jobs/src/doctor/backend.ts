@@ -1,10 +1,11 @@
 import { unique } from '#core/collections';
 import { isKnown } from '#terraform/hcl/evaluate';
 import { argumentsIn, requiredArguments, type Backend } from '#terraform/states/backends';
+import { givenTo } from '#terraform/states/given';
 import { fileFinder, type FileFinder } from './likely-files.ts';
 import { readNamedFiles } from './named-files.ts';
 import { envRule, quoted, type Doubt, type Problem } from './problem.ts';
-import { givenTo, type Root } from './root.ts';
+import type { Root } from './root.ts';
 import type { Survey } from './survey.ts';
 
 const check = 'backend-config';

@@ -1,7 +1,8 @@
 import { CONFIG_FILE } from '#core/config';
 import { upwardsFrom } from '#core/paths';
+import { givenTo } from '#terraform/states/given';
 import type { Problem } from './problem.ts';
-import { givenTo, type Root } from './root.ts';
+import type { Root } from './root.ts';
 import type { Survey } from './survey.ts';
 
 /** Such a plan does not fail: it opens an issue for drift that is not there. */

@@ -4,10 +4,11 @@ import { childOf } from '#core/paths';
 import { UNKNOWN } from '#terraform/hcl/evaluate';
 import type { Body } from '#terraform/hcl/syntax';
 import { pathInCheckout } from '#terraform/modules/reads';
+import type { NamedFile } from '#terraform/states/given';
 import type { State } from '#terraform/states/state';
 import type { CheckName } from './finding.ts';
 import type { Doubt, Problem } from './problem.ts';
-import type { NamedFile, Root } from './root.ts';
+import type { Root } from './root.ts';
 import type { Survey } from './survey.ts';
 
 /** The names that a state's files set, with `UNKNOWN` for one that cannot be read, and the files that are not there. */

@@ -2,9 +2,10 @@ import type { Location } from '#core/errors';
 import { isKnown } from '#terraform/hcl/evaluate';
 import { attributeOf, attributesIn, stringOf } from '#terraform/hcl/syntax';
 import { argumentsIn, mayRunRemotely } from '#terraform/states/backends';
+import { givenTo } from '#terraform/states/given';
 import { readNamedFiles } from './named-files.ts';
 import { envRule, type Problem } from './problem.ts';
-import { givenTo, type Root } from './root.ts';
+import type { Root } from './root.ts';
 import { HOOK } from '../workflows/reusable.ts';
 import type { Survey } from './survey.ts';
 

@@ -2,22 +2,21 @@ import { unique } from '#core/collections';
 import { nameOf, parentOf } from '#core/paths';
 import { someOf } from '#core/words';
 import { isVarFile, loadedByRoot } from '#terraform/files/kinds';
-import { isKnown, UNKNOWN } from '#terraform/hcl/evaluate';
-import { blocksOf, type Body } from '#terraform/hcl/syntax';
+import { isKnown } from '#terraform/hcl/evaluate';
+import { blocksOf } from '#terraform/hcl/syntax';
 import { mayRunRemotely } from '#terraform/states/backends';
-import { requiredVariables, type RequiredVariable } from '#terraform/states/required-variables';
+import { givenTo } from '#terraform/states/given';
+import { alwaysGiven, namesIn, requiredVariables, type RequiredVariable } from '#terraform/states/required-variables';
 import { fileFinder, type FileFinder } from './likely-files.ts';
 import { readNamedFiles } from './named-files.ts';
 import { envRule, quoted, type Doubt, type Problem } from './problem.ts';
-import { givenTo, type Root } from './root.ts';
+import type { Root } from './root.ts';
 import type { Survey } from './survey.ts';
 
 const check = 'variables';
 
 // Many a secret is not declared as one, and the config is committed.
 const SECRET_NAME = /(password|passphrase|secret|token|credentials|(api|access|private|secret)_?key)$/i;
-
-const namesIn = ({ attributes }: Body): string[] => attributes.map(({ name }) => name);
 
 export function variablesCheck(survey: Survey): (root: Root) => Promise<(Problem | Doubt)[]> {
   const { layout, reader, runner } = survey;
@@ -30,10 +29,7 @@ export function variablesCheck(survey: Survey): (root: Root) => Promise<(Problem
   return async (root) => {
     const { path, code } = root;
     const required = requiredVariables(code);
-    const always = [
-      ...code.varFiles.flatMap(({ body }) => (body ? namesIn(body) : UNKNOWN)),
-      ...(code.unit?.inputs ?? []),
-    ];
+    const always = alwaysGiven(code);
     const found: (Problem | Doubt)[] = [];
     const lacking = new Map<string, RequiredVariable[]>();
     for (const state of root.states) {

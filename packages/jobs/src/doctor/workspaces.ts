@@ -3,11 +3,12 @@ import { memoized } from '#core/memoized';
 import { childOf, nameOf, parentOf } from '#core/paths';
 import { groupBy } from '#core/collections';
 import { argumentsIn, mayRunRemotely } from '#terraform/states/backends';
+import { givenTo } from '#terraform/states/given';
 import { callsOf } from '#terraform/states/layout';
 import { findWorkspaceUse } from '#terraform/states/workspace-use';
 import { readNamedFiles } from './named-files.ts';
 import { quoted, type Problem } from './problem.ts';
-import { givenTo, type Root } from './root.ts';
+import type { Root } from './root.ts';
 import type { Survey } from './survey.ts';
 
 const check = 'workspaces';

@@ -7,6 +7,7 @@ export type Finding = Cause | 'deleted' | 'empty-state' | 'harmless';
 export function findingOf(change: PlannedChange, { emptyState }: Pick<PlanResult, 'emptyState'>): Finding {
   if (change.cause === 'upgrade') return 'upgrade';
   if (emptyState) return 'empty-state';
-  if (change.deletedOutside) return 'deleted';
+  // A report of release 1.0.0 has only the action and the cause to show it.
+  if (change.deletedOutside ?? (change.action === 'create' && change.cause === 'manual')) return 'deleted';
   return change.harmless ? 'harmless' : (change.cause ?? 'unapplied');
 }

@@ -103,6 +103,24 @@ export class GitRepository {
     return [...this.#ancestry(head)].filter((commit) => !shared.has(commit)).sort((a, b) => a.time - b.time);
   }
 
+  /** What `git log head -- path` lists: of a merge, only a parent that has the path as it is, if one does. */
+  log(head: string, path = ''): Commit[] {
+    const isInside = (file: string): boolean => !path || file === path || file.startsWith(`${path}/`);
+    const contentOf = ({ tree }: Commit): string =>
+      [...tree]
+        .flatMap(([file, { sha }]) => (isInside(file) ? `${file} ${sha}` : []))
+        .sort()
+        .join();
+    const [reached, listed] = [new Set([this.commit(head)]), [] as Commit[]];
+    for (const commit of reached) {
+      const parents = commit.parents.map((parent) => this.commit(parent));
+      const same = path ? parents.find((parent) => contentOf(parent) === contentOf(commit)) : undefined;
+      if (!same && (parents.length > 0 || contentOf(commit))) listed.push(commit);
+      for (const parent of same ? [same] : parents) reached.add(parent);
+    }
+    return listed.sort((a, b) => b.time - a.time);
+  }
+
   mergeBase(base: string, head: string): Commit {
     const shared = this.#ancestry(base);
     return [...this.#ancestry(head)].filter((commit) => shared.has(commit)).sort((a, b) => b.time - a.time)[0]!;

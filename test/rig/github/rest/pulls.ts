@@ -51,8 +51,9 @@ export const pullRoutes: Routes = {
     const { hub, caller } = context;
     requireGrant(caller, 'pull-requests', 'read');
     const pulls = hub.pulls.filter(
-      ({ state, merged, baseSha, headSha }) =>
-        (state === 'open' || merged) && hub.git.commitsBetween(baseSha, headSha).some((commit) => commit.sha === sha),
+      ({ state, merged, merge, baseSha, headSha }) =>
+        merge?.sha === sha ||
+        ((state === 'open' || merged) && hub.git.commitsBetween(baseSha, headSha).some((commit) => commit.sha === sha)),
     );
     return page(context, pulls, (pull) => pullSummaryJson(hub, pull));
   },

@@ -71,6 +71,13 @@ export const repositoryRoutes: Routes = {
     return ok({ ref: `refs/${ref}`, object: { type: 'commit', sha: tip.sha } });
   },
 
+  'GET ~/commits': (context) => {
+    const { hub, caller, call } = context;
+    requireGrant(caller, 'contents', 'read');
+    const commits = hub.git.log(call.query.sha ?? 'main', call.query.path);
+    return page(context, commits, (commit) => commitJson(hub, commit));
+  },
+
   'GET ~/commits/{ref*}': ({ hub, caller }, ref) => {
     requireGrant(caller, 'contents', 'read');
     return ok(commitJson(hub, commitAt(hub, ref)));

@@ -1,6 +1,6 @@
 import { FileIndex } from '#core/file-index';
 import type { Git } from '#core/git';
-import { deepenUntil } from '#core/history';
+import { commitsSince } from '#core/history';
 import { parentOf, upwardsFrom } from '#core/paths';
 import { commitTree } from '#core/tree';
 import { fileKind } from '#terraform/files/kinds';
@@ -11,13 +11,6 @@ import { filesOfUse, type Use } from '#terraform/versions/dependencies/dependenc
 import { usesOfAll } from '#terraform/versions/dependencies/uses';
 import { versionFileAt } from '#terraform/versions/version-files';
 import type { Period } from '../decide/facts.ts';
-
-interface Commit {
-  time: number;
-  /** Absent for the first commit, and for the oldest that a shallow checkout has. */
-  parent: string | undefined;
-  files: string[];
-}
 
 /** Each state's versions along the first parents of `head`, as far back as its horizon. */
 export async function readHistory(
@@ -39,6 +32,7 @@ export async function readHistory(
     return { ...one, oldest, periods: [oldest] };
   });
 
+  // History that ends early makes a wait longer, and never shorter.
   for (const commit of await commitsSince(git, head, Math.min(...wanted.map(({ horizon }) => horizon)))) {
     const files = new Set(commit.files);
     const folders = new Set(
@@ -60,26 +54,4 @@ export async function readHistory(
     }
   }
   return new Map(traced.map(({ state, periods }) => [state.id, periods]));
-}
-
-/** The newest first. History that cannot be fetched ends early, which makes a wait longer and never shorter. */
-async function commitsSince(git: Git, head: string, horizon: number): Promise<Commit[]> {
-  const read = async (): Promise<Commit[]> => {
-    const options = ['--first-parent', '--diff-merges=first-parent', '--root', '--no-renames', '--no-show-signature'];
-    const range = [`--max-age=${Math.max(0, Math.floor(horizon / 1000))}`, head, '--'];
-    const log = await git.text(['log', ...options, '--name-only', '-z', '--format=%x01%ct %P', ...range]);
-    return log
-      .split('\x01')
-      .slice(1)
-      .map((entry) => {
-        const [header = '', ...files] = entry.split(/\0\n?/);
-        const [seconds, parent] = header.split(' ');
-        return { time: Number(seconds) * 1000, parent: parent || undefined, files: files.filter(Boolean) };
-      });
-  };
-  const whole = await deepenUntil(git, [head], async () => {
-    const commits = await read();
-    return commits.every(({ parent }) => parent) ? commits : undefined;
-  });
-  return whole ?? read();
 }
