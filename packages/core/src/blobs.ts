@@ -8,27 +8,35 @@ export async function readBlobs(
   objectOf: (file: string) => string | undefined,
   limit: SizeLimit,
 ): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  const catFile = async (format: string, files: string[]): Promise<Buffer> =>
-    files.length === 0
-      ? Buffer.of()
-      : git.bytes(['cat-file', format, '--buffer'], { input: `${files.map(objectOf).join('\n')}\n` });
+  const wanted = paths.flatMap((file) => {
+    const object = objectOf(file);
+    return object === undefined ? [] : { file, object, text: git.known.texts.get(object) };
+  });
+  for (const { file, text } of wanted) if (text) checkSize(file, Buffer.byteLength(text), limit);
 
-  const named = paths.filter((file) => objectOf(file) !== undefined);
-  const headers = (await catFile('--batch-check=%(objectsize) %(objecttype)', named)).toString().split('\n');
-  const blobs = named.filter((file, index) => {
+  const unread = wanted.filter(({ text }) => text === undefined);
+  const headers = (await catFile(git, '--batch-check=%(objectsize) %(objecttype)', unread)).toString().split('\n');
+  const blobs = unread.filter(({ file }, index) => {
     const header = headers[index] ?? '';
     if (header.endsWith(' blob')) checkSize(file, parseInt(header), limit);
     return header.endsWith(' blob');
   });
 
-  const contents = await catFile('--batch=%(objectsize)', blobs);
+  const contents = await catFile(git, '--batch=%(objectsize)', blobs);
   let position = 0;
-  for (const file of blobs) {
+  for (const blob of blobs) {
     const start = contents.indexOf(0x0a, position) + 1;
     const end = start + Number(contents.toString('latin1', position, start));
-    texts.set(file, contents.toString('utf8', start, end));
+    blob.text = contents.toString('utf8', start, end);
+    git.known.texts.keep(blob.object, blob.text);
     position = end + 1;
   }
+  const texts = new Map<string, string>();
+  for (const { file, text } of wanted) if (text !== undefined) texts.set(file, text);
   return texts;
+}
+
+async function catFile(git: Git, format: string, blobs: { object: string }[]): Promise<Buffer> {
+  if (blobs.length === 0) return Buffer.of();
+  return git.bytes(['cat-file', format, '--buffer'], { input: blobs.map(({ object }) => `${object}\n`).join('') });
 }

@@ -100,6 +100,21 @@ describe('a tree', () => {
     }
   });
 
+  test('read again follows a name that has moved, finds what has been fetched, and keeps to the limit', async () => {
+    const origin = Repo.create({ a: 'one' });
+    const clone = origin.clone();
+    const [git, first, second] = [await open(clone), origin.sha(), origin.commit({ b: 'two' })];
+    const read = async (name: string) => Object.fromEntries(await commitTree(git, name).read(['a', 'b']));
+    const list = async (name: string) => [...(await commitTree(git, name).files()).keys()];
+    const seen = async () => [await git.commitOf('HEAD'), await list('HEAD'), await read('HEAD'), await read(second)];
+    expect(await seen()).toEqual([first, ['a'], { a: 'one' }, {}]);
+
+    clone.git('fetch');
+    const third = clone.commit({ a: null, c: '' });
+    expect(await seen()).toEqual([third, ['c'], {}, { a: 'one', b: 'two' }]);
+    await expect(commitTree(git, second).read(['a'], { bytes: 2, label: 'two bytes' })).rejects.toThrow('two bytes');
+  });
+
   test('is listed outside a repository, where there is no change', async () => {
     const git = await open({ dir: writeFiles(tempDir(), { 'a/main.tf': '', 'a/.terraform/x.tf': '' }) });
     expect([...(await workTree(git).files()).keys()]).toEqual(['a/main.tf']);

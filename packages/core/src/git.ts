@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { hasCode, UserError } from './errors.ts';
+import { ObjectCache } from './object-cache.ts';
 import { childEnvironment, type Environment } from './process.ts';
 
 export interface GitAccess {
@@ -24,6 +25,7 @@ export class Git {
   /** The absolute root of the work tree. Outside a repository, the directory that was given. */
   readonly root: string;
   readonly isRepository: boolean;
+  readonly known = { commits: new ObjectCache(), listings: new ObjectCache(), texts: new ObjectCache() };
   readonly #access: GitAccess;
 
   constructor(root: string, isRepository: boolean, access: GitAccess) {
@@ -82,9 +84,14 @@ export class Git {
 
   /** The commit that a revision names here, without fetching. */
   async commitOf(revision: string): Promise<string | undefined> {
+    const known = this.known.commits.get(revision);
+    if (known) return known;
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
     const { exitCode, stdout } = await this.attempt(args);
-    return exitCode === 0 ? stdout.toString().trim() : undefined;
+    if (exitCode !== 0) return undefined;
+    const commit = stdout.toString().trim();
+    this.known.commits.keep(commit, commit);
+    return commit;
   }
 
   fetch(options: readonly string[], refs: readonly string[]): Promise<GitResult> {

@@ -117,7 +117,9 @@ function readListed(
 /** Records are `MODE TYPE ID<tab>PATH`. */
 async function listCommit(git: Git, commit: string): Promise<Listing> {
   const listing = emptyListing();
-  for (const record of await git.records(['ls-tree', '-r', '-z', commit])) {
+  const records = git.known.listings.get(commit) ?? (await git.bytes(['ls-tree', '-r', '-z', commit])).toString();
+  git.known.listings.keep(commit, records);
+  for (const record of records.split('\0').slice(0, -1)) {
     const tab = record.indexOf('\t');
     const file = record.slice(tab + 1);
     listing.kinds.set(file, kindOfMode(record.slice(0, 6)));
