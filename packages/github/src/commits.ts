@@ -26,7 +26,7 @@ export interface PastCommit {
   parent: { sha: string; tree: string } | undefined;
 }
 
-const TRAILER = 'Steadystate-Format: 1';
+export const TRAILER = 'Steadystate-Format: 1';
 
 /** Anyone can write the trailer, so it must never grant anything. */
 export function hasOurTrailer(message: string): boolean {

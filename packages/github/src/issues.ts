@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { UserError } from '#core/errors';
+import { shortened } from '#core/words';
 import { sameLogin } from './accounts.ts';
 import type { GitHub, Octokit } from './client.ts';
 import { createOnce } from './create-once.ts';
@@ -47,6 +48,11 @@ function issueOf(json: IssueJson): Issue {
     assignees: json.assignees?.map(({ login }) => login) ?? [],
     closed: json.state === 'closed' ? { at: json.closed_at ?? json.updated_at, dismissed } : undefined,
   };
+}
+
+/** A pull request's title is a commit's message too, where a directory's name must not mention anyone or skip CI. */
+export function asTitle(text: string): string {
+  return shortened(text.replace(/[@#[\n]/g, '_'), MAX_TITLE_LENGTH);
 }
 
 export function hasLabel({ labels }: Pick<Issue, 'labels'>, name: string): boolean {
@@ -165,7 +171,7 @@ export async function editIssue({ octokit, repository }: GitHub, number: number,
 export async function editPullRequest(
   { octokit, repository }: GitHub,
   number: number,
-  edit: { title: string } | { state: 'closed'; body?: string },
+  edit: { title: string } | { body: string } | { state: 'closed'; body?: string },
 ): Promise<void> {
   await needing('pull-requests: write', octokit.rest.pulls.update({ ...repository, pull_number: number, ...edit }));
 }

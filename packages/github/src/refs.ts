@@ -35,26 +35,42 @@ export async function deleteBranch(github: GitHub, branch: string): Promise<void
   await unlessRefused(needing('contents: write', request), isGone);
 }
 
+export interface StoredCommit {
+  message: string;
+  parent: string | undefined;
+  /** The tree that the files go into. Without one, the commit holds only them. */
+  baseTree?: string;
+  files: readonly { path: string; text: string; isExecutable?: boolean }[];
+}
+
+/** Makes a commit that no ref points to yet. GitHub signs it for an App. */
+export async function storeCommit(github: GitHub, { message, parent, baseTree, files }: StoredCommit): Promise<string> {
+  const [{ repository }, { git }] = [github, github.octokit.rest];
+  const entries = files.map(
+    ({ path, text, isExecutable }) =>
+      ({ path, mode: isExecutable ? '100755' : '100644', type: 'blob', content: text }) as const,
+  );
+  const tree = await write(github, () => git.createTree({ ...repository, tree: entries, base_tree: baseTree }));
+  const commit = { ...repository, message, tree: tree.data.sha, parents: parent ? [parent] : [] };
+  return (await write(github, () => git.createCommit(commit))).data.sha;
+}
+
+/** False if the ref is gone or, without `force`, would lose a commit. */
+export async function moveRef(github: GitHub, ref: string, sha: string, { force = false } = {}): Promise<boolean> {
+  const moving = write(github, () => github.octokit.rest.git.updateRef({ ...github.repository, ref, sha, force }));
+  return (await unlessRefused(moving, (error) => error.mentions('not a fast forward', 'does not exist'))) !== undefined;
+}
+
 /** Makes a ref of our own hold one file. False if it is no longer at `parent`, as when another run has written. */
 export async function storeFile(
   github: GitHub,
   { ref, parent, message }: { ref: string; parent: string | undefined; message: string },
   file: { path: string; text: string },
 ): Promise<boolean> {
-  const {
-    repository,
-    octokit: {
-      rest: { git },
-    },
-  } = github;
-  const write = <Answer>(request: () => Promise<Answer>): Promise<Answer> =>
-    needing('contents: write', repeatable(github, request));
-  const entry = { path: file.path, mode: '100644', type: 'blob', content: file.text } as const;
-  const { data: tree } = await write(() => git.createTree({ ...repository, tree: [entry] }));
-  const {
-    data: { sha },
-  } = await write(() => git.createCommit({ ...repository, message, tree: tree.sha, parents: parent ? [parent] : [] }));
-  if (parent === undefined) return createRef(github, ref, sha);
-  const moving = write(() => git.updateRef({ ...repository, ref, sha, force: false }));
-  return (await unlessRefused(moving, (error) => error.mentions('not a fast forward', 'does not exist'))) !== undefined;
+  const sha = await storeCommit(github, { message, parent, files: [file] });
+  return parent === undefined ? createRef(github, ref, sha) : moveRef(github, ref, sha);
+}
+
+function write<Answer>(github: GitHub, request: () => Promise<Answer>): Promise<Answer> {
+  return needing('contents: write', repeatable(github, request));
 }

@@ -12,7 +12,8 @@ import { dequeue, disableAutoMerge, merge, runMergeQueue, settle } from './model
 import { addReview, openPullRequest, type PullRequestOptions } from './model/pulls.ts';
 import type { Issue, Merge, MergeMethod, MergeState, Protection, PullRequest, Settings } from './model/records.ts';
 import { mergeState } from './model/requirements.ts';
-import { pullRequestEvent } from './rest/shapes.ts';
+import { commentJson } from './rest/comments.ts';
+import { issueJson, pullRequestEvent } from './rest/shapes.ts';
 
 export { FakeClock } from './clock.ts';
 export type { Call } from './http/gateway.ts';
@@ -317,8 +318,11 @@ export class FakeGitHub {
     this.edit(issue, { assignees: [...this.issue(issue).assignees, ...logins] });
   }
 
-  comment(issue: Numbered, body: string, as = 'maintainer'): void {
-    addComment(this.#hub, this.issue(issue), as, body);
+  /** Returns the payload of its `issue_comment` event. */
+  comment(issue: Numbered, body: string, as = 'maintainer') {
+    const record = this.issue(issue);
+    const comment = commentJson(this.#hub, record, addComment(this.#hub, record, as, body));
+    return { action: 'created', issue: issueJson(this.#hub, record), comment };
   }
 
   // Trouble. Each returns a function that ends it.

@@ -52,6 +52,9 @@ export type IssueSubject = Pick<IssueRecord, 'kind' | 'key'>;
 /** Equal for one subject, under either id of a default workspace. */
 export const subjectKey = ({ kind, key }: IssueSubject): string => `${kind} ${canonicalId(key)}`;
 
+/** Whether its key is a state's id. */
+export const isOfState = ({ kind }: IssueSubject): boolean => kind === 'drift' || kind === 'failure';
+
 export interface TrackedIssue extends Omit<Issue, 'body'> {
   record: IssueRecord;
   /** The Markdown without the marker. */

@@ -6,6 +6,7 @@ import type { GitHub } from '#github/client';
 import { readPullRequest, type PullRequest } from '#github/pull-requests';
 import { currentRepository, requireServerAddress } from '#github/repository';
 import { eventOf, type PullRequestRange } from './context.ts';
+import { isFix, LEFT_TO_REVIEW } from './fixes.ts';
 import type { PullRequestInputs } from './inputs.ts';
 import { explainRefusals, withRestrictions } from './restrictions.ts';
 
@@ -77,5 +78,5 @@ export function whyLeaveAlone(
   if (!isAmong(pullRequest.author, authors))
     return `The pull request is by ${pullRequest.author}, who is not in "authors".`;
   if (pullRequest.fromFork) return 'The pull request comes from a fork.';
-  return supersededBecause(run);
+  return isFix(pullRequest) ? LEFT_TO_REVIEW : supersededBecause(run);
 }

@@ -16,6 +16,7 @@ import { findPullRequest, type PullRequest } from '#github/pull-requests';
 import { readersOf } from '#terraform/states/discover';
 import { readLayout } from '#terraform/states/layout';
 import { eventOf, resolvePullRequest, type PullRequestRange } from './context.ts';
+import { isFix } from './fixes.ts';
 
 /** Outside `renovate/`, where Renovate deletes the branches that it does not know. */
 export const LANDING_BRANCHES = 'steadystate/rollout/';
@@ -43,7 +44,7 @@ export function isLanding({ head, fromFork }: Pick<PullRequest, 'head' | 'fromFo
 
 /** Rollouts land on the default branch only. Our own App may be among the authors. */
 export function mayBeTarget(pull: PullRequestOrigin, authors: readonly string[]): boolean {
-  const isOurs = isLanding(pull) || pull.head.branch.startsWith(HELD_BRANCHES);
+  const isOurs = isLanding(pull) || isFix(pull) || pull.head.branch.startsWith(HELD_BRANCHES);
   return isAmong(pull.author, authors) && !pull.fromFork && !pull.intoOtherBranch && !isOurs;
 }
 

@@ -38,7 +38,7 @@ export class GitRepository {
   readonly directory = join(this.scratch, 'origin.git');
   readonly url = pathToFileURL(this.directory).href;
   readonly objects = new Objects(join(this.directory, 'objects'));
-  /** Those that the API has been given. */
+  /** Those of commits, and those that the API has been given. */
   readonly trees = new Map<string, Tree>();
   readonly #commits = new Map<string, Commit>();
   readonly #refs = new Map<string, string>();
@@ -87,8 +87,10 @@ export class GitRepository {
 
   write(draft: Omit<Commit, 'sha' | 'time'>, now: number): string {
     const time = (this.#lastTime = Math.max(Math.floor(now / 1000), this.#lastTime + 1));
+    const tree = this.objects.writeTree(draft.tree);
+    this.trees.set(tree, draft.tree);
     const header = [
-      `tree ${this.objects.writeTree(draft.tree)}`,
+      `tree ${tree}`,
       ...draft.parents.map((parent) => `parent ${parent}`),
       ...(['author', 'committer'] as const).map((as) => `${as} ${draft[as].name} <${draft[as].email}> ${time} +0000`),
     ];

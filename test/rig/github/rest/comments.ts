@@ -52,7 +52,7 @@ function editableComment(context: Context, id: number): { issue: Issue; comment:
   throw notFound();
 }
 
-function commentJson(hub: Hub, issue: Issue, { id, author, body, createdAt, updatedAt }: Comment) {
+export function commentJson(hub: Hub, issue: Issue, { id, author, body, createdAt, updatedAt }: Comment) {
   const link = `${webUrl(hub, issue)}#issuecomment-${id}`;
   return { id, html_url: link, body, ...authorJson(hub, author), created_at: createdAt, updated_at: updatedAt };
 }

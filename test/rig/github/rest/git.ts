@@ -21,16 +21,15 @@ export const gitRoutes: Routes = {
     requireWrite(caller, 'contents');
     const entry = v.object({
       path: v.string(),
-      mode: v.literal('100644'),
+      mode: v.picklist(['100644', '100755']),
       type: v.literal('blob'),
       content: v.string(),
     });
     const body = bodyOf(context, { tree: v.array(entry), base_tree: v.optional(v.string()) });
-    if (body.base_tree) throw new NotModelled(422, 'A base tree');
-    const tree = hub.git.objects.apply(
-      new Map(),
-      Object.fromEntries(body.tree.map(({ path, content }) => [path, content])),
-    );
+    const base = body.base_tree === undefined ? new Map() : hub.git.trees.get(body.base_tree);
+    if (!base) throw new ApiError(422, 'base_tree is not a valid tree oid');
+    const files = body.tree.map(({ path, content, mode }) => [path, { content, executable: mode === '100755' }]);
+    const tree = hub.git.objects.apply(base, Object.fromEntries(files));
     const sha = hub.git.objects.writeTree(tree);
     hub.git.trees.set(sha, tree);
     return created({ sha });

@@ -6,28 +6,13 @@ import { toMarkdown } from '#core/markdown';
 import type { GitHub } from '#github/client';
 import { keepComment } from '#github/comments';
 import { RateLimitError, unlessRefused } from '#github/errors';
-import { labelledReader, listIssues } from '#github/issues';
 import type { MarkerFormat } from '#github/markers';
-import { canonicalId } from '#terraform/states/ids';
-import { ISSUE_MARKER, type IssueRecord } from '../../drift-issues/records.ts';
+import type { IssuesOf } from '../../drift-issues/open-issues.ts';
 import type { StateFacts } from '../decide/facts.ts';
 import { releaseName, type Held } from '../outcomes.ts';
 import type { Remembered } from './memory.ts';
 
 const NOTICE: MarkerFormat<object> = { name: 'rollout-held', version: 1, schema: v.object({}) };
-
-/** A state's open issues for drift and for failed plans. */
-export type IssuesOf = (state: string) => (IssueRecord & { number: number })[];
-
-export async function readDriftIssues(github: GitHub, label: string): Promise<IssuesOf> {
-  const marked = await labelledReader(github, ISSUE_MARKER, label)(await listIssues(github, [label], 'open'));
-  const records = marked.map(({ post, data }) => ({ ...data, number: post.number }));
-  const byState = groupBy(
-    records.filter(({ kind }) => kind === 'drift' || kind === 'failure'),
-    ({ key }) => canonicalId(key),
-  );
-  return (state) => byState.get(canonicalId(state)) ?? [];
-}
 
 /** Drift that someone made by hand says nothing about a release. */
 export function troubleIn(issues: ReturnType<IssuesOf>): StateFacts['trouble'] {

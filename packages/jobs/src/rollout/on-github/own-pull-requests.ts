@@ -1,10 +1,10 @@
 import type { FileEdit } from '#core/edits';
 import type { Git } from '#core/git';
 import { mergeBase, readCommit, resolveCommit } from '#core/history';
-import { count, shortened } from '#core/words';
+import { count } from '#core/words';
 import type { GitHub } from '#github/client';
 import { commitFiles, hasOurTrailer, ROLLOUT_TRAILER } from '#github/commits';
-import { editPullRequest, MAX_TITLE_LENGTH } from '#github/issues';
+import { asTitle, editPullRequest } from '#github/issues';
 import { createPullRequest, listPullRequests, type ListedPullRequest } from '#github/pull-requests';
 import { createRef, deleteBranch, listBranches, readRef } from '#github/refs';
 import type { Group, Prepared } from '../outcomes.ts';
@@ -77,10 +77,9 @@ export async function sweepBranches(
   return { pulls, branches };
 }
 
-/** It is a commit's message too, where a directory's name must not mention anyone or skip CI. */
 function titleOf(groups: readonly [Group, ...Group[]]): string {
   const [{ dependency, to }] = groups;
   const [first = '', ...others] = groups.flatMap(({ moves }) => moves.map(({ state }) => state));
   const where = others.length > 0 ? count(others.length + 1, 'state') : first;
-  return shortened(`Update ${dependency.name} to ${to} in ${where}`.replace(/[@#[\n]/g, '_'), MAX_TITLE_LENGTH);
+  return asTitle(`Update ${dependency.name} to ${to} in ${where}`);
 }

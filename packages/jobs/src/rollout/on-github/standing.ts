@@ -12,7 +12,8 @@ import { decide, isBlocked, type Decision } from '../decide/decide.ts';
 import { readSurvey, type Survey } from '../facts/survey.ts';
 import { heldBy, type Group, type Held, type Target } from '../outcomes.ts';
 import type { Inputs } from '../spec.ts';
-import { signatureOf, troubleIn, type IssuesOf } from './drift-issues.ts';
+import type { IssuesOf } from '../../drift-issues/open-issues.ts';
+import { signatureOf, troubleIn } from './drift-issues.ts';
 import type { Memory, Remembered } from './memory.ts';
 
 const WEEK = 7 * 86_400_000;

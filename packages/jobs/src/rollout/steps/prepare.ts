@@ -10,7 +10,7 @@ import { oneRound } from '../decide/decide.ts';
 import { statesOf } from '../facts/survey.ts';
 import { namedTargets } from '../facts/targets.ts';
 import { readBotTargets } from '../on-github/bot-targets.ts';
-import { readDriftIssues } from '../on-github/drift-issues.ts';
+import { readDriftIssues } from '../../drift-issues/open-issues.ts';
 import { readMemory, type Memory } from '../on-github/memory.ts';
 import { hurrying, readBranch, standingOf, withNamed, type Branch } from '../on-github/standing.ts';
 import type { Prepared } from '../outcomes.ts';

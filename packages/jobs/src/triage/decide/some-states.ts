@@ -1,6 +1,6 @@
 /** A sweep of only some states. It knows nothing of the others, nor of what they have in common. */
 import { canonicalId } from '#terraform/states/ids';
-import type { IssueSubject, TrackedIssue } from '../../drift-issues/records.ts';
+import { isOfState, type IssueSubject, type TrackedIssue } from '../../drift-issues/records.ts';
 import type { SweepFacts } from '../facts/facts.ts';
 import { signatureOf } from './failures.ts';
 import type { Observation } from './observations.ts';
@@ -15,8 +15,8 @@ export function factsOf(only: readonly string[], facts: SweepFacts): SweepFacts 
   };
 }
 
-export function isAbout(only: readonly string[], { kind, key }: IssueSubject): boolean {
-  return (kind === 'drift' || kind === 'failure') && isNamed(key, only);
+export function isAbout(only: readonly string[], subject: IssueSubject): boolean {
+  return isOfState(subject) && isNamed(subject.key, only);
 }
 
 /** A failure that an outage's issue already tells of gets none of its own. */
