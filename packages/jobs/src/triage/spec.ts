@@ -1,23 +1,11 @@
-import { choice, custom, duration, flag, integer, list, stateList, text } from '#core/inputs';
+import { choice, custom, duration, flag, integer, stateList, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
+import { issueInputs } from '../drift-issues/inputs.ts';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
-
-// GitHub's 50 characters, less our longest suffix.
-const LONGEST_LABEL = 38;
-
-function labelName(name: string): string {
-  if (name.length <= LONGEST_LABEL && !/[,\n]/.test(name)) return name;
-  throw new Error(`must be one label of at most ${LONGEST_LABEL} characters, with no comma.`);
-}
 
 function webAddress(address: string): string {
   if (/^https?:\/\//i.test(address) && URL.canParse(address) && address.length <= 2000) return address;
   throw new Error(`must be a web address that starts with https://, not "${address}".`);
-}
-
-function handle(name: string): string {
-  if (/^@?[\w-]+(\/[\w.-]+)?$/.test(name)) return name.replace(/^@?/, '@');
-  throw new Error(`must list logins or org/team names, not "${name}".`);
 }
 
 export const spec = defineJob({
@@ -49,15 +37,7 @@ export const spec = defineJob({
       description:
         'Whether your workflow answers `/steadystate recheck` and `/steadystate fix`. Issues then offer them.',
     }),
-    label: custom(labelName, {
-      description: 'The label by which issues are found again. Use the same one on pull requests and in sweeps.',
-      default: 'steadystate',
-      placeholder: 'NAME',
-    }),
-    'fallback-assignees': list(
-      { description: 'Logins or `org/team` names to assign when no owner can be.', placeholder: 'LOGIN' },
-      handle,
-    ),
+    ...issueInputs,
     'runbook-url': custom(webAddress, {
       description: "Your team's page on fixing drift. Issues link to it.",
       placeholder: 'URL',
