@@ -23,7 +23,7 @@ export interface NewIssue {
 }
 
 export interface IssueEdit {
-  body: string;
+  body?: string;
   /** Replaces the labels that are there. */
   labels?: string[];
   state?: 'open' | 'closed';
@@ -111,12 +111,16 @@ export function labelledReader<Data>(
 }
 
 /** Only an App that is installed here can label its issue. That it bears the label shows less: anyone may have put it on. */
-async function hasLabelled(
-  { octokit, repository }: GitHub,
-  login: string,
-  number: number,
-  name: string,
-): Promise<boolean> {
+async function hasLabelled(github: GitHub, login: string, number: number, name: string): Promise<boolean> {
+  return (await labellings(github, number)).some(([label, by]) => label === name.toLowerCase() && sameLogin(by, login));
+}
+
+/** By a label's name in lower case, who last put it on an issue. */
+export async function labellersOf(github: GitHub, number: number): Promise<Map<string, string>> {
+  return new Map(await labellings(github, number));
+}
+
+async function labellings({ octokit, repository }: GitHub, number: number): Promise<[label: string, by: string][]> {
   const events = octokit.paginate(octokit.rest.issues.listEvents, {
     ...repository,
     issue_number: number,
@@ -127,9 +131,8 @@ async function hasLabelled(
     actor: v.object({ login: v.string() }),
     label: v.object({ name: v.string() }),
   });
-  return (await needing('issues: write', events)).some(
-    (event) =>
-      v.is(schema, event) && sameLogin(event.actor.login, login) && hasLabel({ labels: [event.label.name] }, name),
+  return (await needing('issues: write', events)).flatMap((event): [string, string][] =>
+    v.is(schema, event) ? [[event.label.name.toLowerCase(), event.actor.login]] : [],
   );
 }
 

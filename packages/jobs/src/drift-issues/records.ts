@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { shortened } from '#core/words';
 import type { Issue } from '#github/issues';
 import type { MarkerFormat } from '#github/markers';
+import { FINDINGS } from '#terraform/plan/findings';
 import { causeSchema } from '#terraform/plan/report';
 import { canonicalId } from '#terraform/states/ids';
 
@@ -24,6 +25,14 @@ const recordSchema = v.object({
   status: v.picklist(['active', 'resolved', 'duplicate']),
   fingerprint: v.string(),
   cause: v.optional(causeSchema),
+  /** The main one. A later release may know more of them. */
+  finding: v.fallback(v.optional(v.picklist(FINDINGS)), undefined),
+  /** A hash of what its advice rests on. */
+  advice: v.optional(v.string()),
+  /** A hash of the values that it shows, if it shows any. */
+  values: v.optional(v.string()),
+  /** On the dashboard: by the time of a sweep, hashes of the states whose drift has been new in each sweep since. */
+  newSince: v.optional(v.record(timestamp, v.string())),
   /** When the plan was made that last changed this issue. */
   evidence: timestamp,
   /** On the dashboard: when the commit that it shows was made. */

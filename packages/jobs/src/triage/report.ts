@@ -18,6 +18,8 @@ export interface TriageSummary {
   unnotified?: ReadonlySet<string>;
   /** Of how many older issues their teams were told. */
   toldLate?: number;
+  /** How many issues had only their owners' labels changed. */
+  relabelled?: number;
 }
 
 const VERBS: Record<IssueAction, string> = {
@@ -48,6 +50,7 @@ export function outcomeOf(summary: TriageSummary): Outcome {
       ? [`Issues: ${counts.opened} opened, ${counts.updated} edited, ${counts.closed} closed.`]
       : []),
     ...(summary.toldLate ? [`Told the teams of ${count(summary.toldLate, 'older issue')}.`] : []),
+    ...(summary.relabelled ? [`Labelled ${count(summary.relabelled, 'older issue')} for the owners.`] : []),
     ...(stoppedBy ? [`Stopped at ${limit}, with ${count(deferred.length, 'issue')} deferred to the next run.`] : []),
     ...(refusals.length > 0 ? [`GitHub refused ${count(refusals.length, 'issue')}.`] : []),
     ...(summary.unnotified?.size ? [notNotified(summary.unnotified)] : []),
@@ -61,11 +64,11 @@ export function outcomeOf(summary: TriageSummary): Outcome {
 }
 
 function planTable(plans: readonly IssuePlan[]): Block {
-  const rows = plans.map(({ record: { kind, key, cause }, issue, move, release, duplicates }) => [
+  const rows = plans.map(({ record: { kind, key, cause, finding = cause }, issue, move, release, duplicates }) => [
     VERBS[move] + (duplicates.length > 0 ? `, merge ${count(duplicates.length, 'duplicate')}` : ''),
     issue ? issueLink(issue.number) : '',
     kind === 'outage' ? '' : code(key),
-    SUBJECTS[kind] + (cause ? ` (${cause})` : ''),
+    SUBJECTS[kind] + (finding ? ` (${finding})` : ''),
     joined(release.map(({ number }) => issueLink(number))),
   ]);
   return table(['Action', 'Issue', 'State', 'About', 'Brings back'], rows);

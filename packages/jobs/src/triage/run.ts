@@ -1,5 +1,7 @@
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
+import type { GitHub } from '#github/client';
+import { runUrlOf } from '#github/links';
 import { defaultBranch } from '#github/merge-settings';
 import { readReports, type ReportFolder } from '#terraform/plan/report-files';
 import { reportsFolder } from '../planning/reports-folder.ts';
@@ -7,6 +9,8 @@ import { eventOf } from '../pull-request/context.ts';
 import { connectToGitHub, openPullRequest, whyLeaveAlone } from '../pull-request/open.ts';
 import { whyLeftToRollout } from '../pull-request/rollouts.ts';
 import { supersededHead } from '../pull-request/superseded.ts';
+import { codeLookup } from './facts/code.ts';
+import type { Options, Triage } from './facts/facts.ts';
 import { gatherPullRequest, gatherSweep } from './facts/gather.ts';
 import { isOfBranch } from './facts/swept-branch.ts';
 import type { Inputs, Outcome } from './spec.ts';
@@ -14,7 +18,6 @@ import { triagePullRequest, untouched } from './triage-pull-request.ts';
 import { triageSweep } from './triage-sweep.ts';
 
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
-  const { log } = context;
   if (eventOf(context).mergeGroup && inputs['pull-request'] === undefined)
     return untouched('A merge queue is left alone.');
   const folder = reportsFolder(inputs.reports, context);
@@ -29,16 +32,16 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   if (supersededHead(context, head))
     return untouched('An earlier step moved the head. The run for that commit takes over.');
 
-  const facts = await gatherPullRequest(opened, readReports(folder), inputs.tool, context);
+  const facts = await gatherPullRequest(opened, readReports(folder), inputs, context);
   const tracked = pullRequest.base.branch === (inputs.branch ?? (await defaultBranch(github)));
-  return triagePullRequest({ ...facts, tracked }, { github, log, options: inputs });
+  return triagePullRequest({ ...facts, tracked }, triageOf(github, inputs, context));
 }
 
 async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { log } = context;
   const github = await connectToGitHub(inputs, context);
   const tracked = inputs.branch ?? (await defaultBranch(github));
-  const facts = await gatherSweep(reports, { github, branch: tracked }, context);
+  const facts = await gatherSweep(reports, { github, branch: tracked, grace: inputs.grace }, context);
   const isElsewhere = !(await isOfBranch(facts.commit, tracked, github, context));
   if (isElsewhere) {
     log.warning(
@@ -46,5 +49,9 @@ async function sweep(reports: ReportFolder, inputs: Inputs, context: JobContext)
         'Set "branch" if you apply another, or "pull-request" for the plans of a pull request.',
     );
   }
-  return triageSweep(facts, { github, log, options: { ...inputs, 'dry-run': inputs['dry-run'] || isElsewhere } });
+  return triageSweep(facts, triageOf(github, { ...inputs, 'dry-run': inputs['dry-run'] || isElsewhere }, context));
+}
+
+function triageOf(github: GitHub, options: Options, { git, log, env }: JobContext): Triage {
+  return { github, log, options, codeOf: codeLookup(git), runUrl: runUrlOf(github, env) };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { botOf } from '#bots/bots';
 import { unique } from '#core/collections';
-import type { Block } from '#core/document';
+import { paragraph, type Block } from '#core/document';
 import { shortSha, someOf } from '#core/words';
 import { ownLogin } from '#github/accounts';
 import { mentionsWithTeams } from '#github/assignees';
@@ -12,6 +12,7 @@ import {
   assess,
   decidePullRequest,
   manualActivity,
+  needsOwners,
   observe,
   passedOver,
   whyNotHeld,
@@ -20,11 +21,12 @@ import {
 } from './decide/pull-request.ts';
 import type { Observation } from './decide/observations.ts';
 import type { PullRequestFacts, Triage } from './facts/facts.ts';
-import { IssueWriter, limitReached } from './issues/writer.ts';
+import { limitReached } from './issues/budget.ts';
+import { IssueWriter } from './issues/writer.ts';
 import { assignAndComment, type Notice } from './pull-request-comment.ts';
 import { outcomeOf } from './report.ts';
 import type { Outcome } from './spec.ts';
-import { adviceFor, findingsOf, verdictOf } from './text/comment.ts';
+import { adviceFor, findingsOf, nextRunOf, verdictOf } from './text/comment.ts';
 import { ownersLine } from './text/issue.ts';
 
 const MOST_OWNERS = 50;
@@ -42,7 +44,7 @@ export function untouched(reason: string): Outcome {
 
 /** Files the drift that a pull request's plans show, tells the pull request, and only then closes it, if it may. */
 export async function triagePullRequest(facts: PullRequestFacts, triage: Triage): Promise<Outcome> {
-  const { close, authors, 'dry-run': dryRun } = triage.options;
+  const { close, grace, authors, 'dry-run': dryRun } = triage.options;
   const aside = whyLeaveAlone(facts, authors);
   if (aside) return untouched(aside);
   for (const message of facts.unreadable) triage.log.warning(message);
@@ -53,7 +55,7 @@ export async function triagePullRequest(facts: PullRequestFacts, triage: Triage)
         'Name any such file under "watch" in the config.',
     );
   }
-  const assessments = assess(facts, close);
+  const assessments = assess(facts, close, grace);
   if (assessments.length === 0) return untouched('The pull request affects no state.');
   if (assessments.every(({ report }) => !report))
     return untouched(`There is no plan report for ${shortSha(facts.head)}.`);
@@ -78,14 +80,16 @@ export async function triagePullRequest(facts: PullRequestFacts, triage: Triage)
     const sentences = ['The pull request is not dealt with in full. Run this job again.'];
     return outcomeOf({ ...summary, progress: { ...progress, stoppedBy }, sentences, pullRequest: 'left-open' });
   }
-  const { hold, reason, needsOwners } = decision;
+  const { hold, reason } = decision;
+  const nextRun = nextRunOf(facts, assessments);
   if (hold === 'open')
     return outcomeOf({ ...summary, sentences: ['The pull request is held open.', reason], pullRequest: 'held' });
   if (hold) return outcomeOf({ ...summary, sentences: ['Closed the pull request.', reason], pullRequest: 'closed' });
-  if (!needsOwners) return outcomeOf({ ...summary, sentences: [reason], pullRequest: 'untouched' });
+  if (!decision.needsOwners)
+    return outcomeOf({ ...summary, sentences: [reason, ...nextRun], pullRequest: 'untouched' });
   return outcomeOf({
     ...summary,
-    sentences: ['The pull request stays open for its owners.', reason],
+    sentences: ['The pull request stays open for its owners.', reason, ...nextRun],
     pullRequest: 'left-open',
   });
 }
@@ -172,12 +176,13 @@ async function noticeOf(
   decision: PullRequestDecision,
   findings: Block[],
 ): Promise<Notice> {
-  const troubled = decision.needsOwners ? assessments.filter(({ result }) => result !== 'empty') : [];
+  const troubled = decision.needsOwners ? assessments.filter(needsOwners) : [];
   const owners = unique(troubled.flatMap(({ state }) => state.owners)).slice(0, MOST_OWNERS);
   const audience = decision.needsOwners ? await writer.audienceOf(owners) : undefined;
   const blocks = [
     ...verdictOf(decision, botOf(facts.pullRequest)),
     ...(audience ? [...ownersLine(owners, mentionsWithTeams(audience)), ...adviceFor(facts, assessments)] : []),
+    ...nextRunOf(facts, assessments).map((sentence) => paragraph(sentence)),
     ...(decision.hold ? facts.hints : []),
     ...findings,
   ];

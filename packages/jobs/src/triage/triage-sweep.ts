@@ -6,9 +6,18 @@ import { passedOverList } from '../planning/report.ts';
 import { sortByIssues } from './decide/failure-issues.ts';
 import { ranked } from './decide/issue.ts';
 import { factsOf, isAbout, observationsOf } from './decide/some-states.ts';
-import { decideSweep, isGone, isOutdated, observeSweep, sweepResults, type SweepResults } from './decide/sweep.ts';
+import {
+  decideSweep,
+  isGone,
+  isOutdated,
+  observeSweep,
+  sweepResults,
+  withGrace,
+  type SweepResults,
+} from './decide/sweep.ts';
 import type { SweepFacts, Triage } from './facts/facts.ts';
-import { DASHBOARD, type TrackedIssue } from '../drift-issues/records.ts';
+import { DASHBOARD, isOfState, type TrackedIssue } from '../drift-issues/records.ts';
+import { relabel } from './issues/owner-labels.ts';
 import { IssueWriter, type Progress } from './issues/writer.ts';
 import { outcomeOf, type TriageSummary } from './report.ts';
 import type { Outcome } from './spec.ts';
@@ -32,8 +41,10 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
   const { tracker, budget } = writer;
   await tracker.readUnfinished(['drift', 'failure', 'dashboard']);
   await tracker.readHistoryFor([DASHBOARD]);
-  const results = { ...reported, ...sortByIssues(reported, reported.findings.length, tracker.current()) };
-  if (isOutdated(results, ranked(tracker.issuesOf(DASHBOARD))[0])) {
+  const [shown] = ranked(tracker.issuesOf(DASHBOARD));
+  const sorted = { ...reported, ...sortByIssues(reported, reported.findings.length, tracker.current()) };
+  const results = withGrace(sorted, triage.options.grace, shown);
+  if (isOutdated(results, shown)) {
     const sentence =
       'The dashboard shows a later sweep or a later commit, so nothing was changed. Sweep the newest commit.';
     triage.log.warning(sentence);
@@ -53,6 +64,7 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
   budget.reserve(1);
   const issues = await writer.carryOut(plans, SPARE_REQUESTS);
   const toldLate = only ? 0 : await writer.notifyTeams(SPARE_REQUESTS);
+  const relabelled = only ? 0 : await relabel(ownersNow(facts), writer, triage, SPARE_REQUESTS);
 
   // Last, since it links to the issues.
   budget.reserve(0);
@@ -71,8 +83,15 @@ export async function triageSweep(facts: SweepFacts, triage: Triage): Promise<Ou
     progress,
     unnotified: writer.unnotified,
     toldLate,
+    relabelled,
     dryRun: triage.options['dry-run'],
   });
+}
+
+/** Undefined for the issue of a state that the sweep does not know. */
+function ownersNow({ states }: SweepFacts): (issue: TrackedIssue) => string[] | undefined {
+  const owners = new Map(states.map((state) => [canonicalId(state.id), state.owners]));
+  return ({ record }) => (isOfState(record) ? owners.get(canonicalId(record.key)) : record.owners);
 }
 
 function summaryOf(results: SweepResults, issues: TrackedIssue[]): TriageSummary {
@@ -85,7 +104,8 @@ function summaryOf(results: SweepResults, issues: TrackedIssue[]): TriageSummary
   const lost = open.filter((id) => !ids.has(canonicalId(id)) && !isGone(id, facts));
   const unknown = unique([...missing, ...lost]);
   const failing = [...outages.values()].flat().length;
-  const drifted = findings.filter(({ drift }) => drift).length;
+  const drifted = findings.filter(({ drift, waits }) => drift && !waits).length;
+  const inGrace = findings.filter(({ waits }) => waits).map(({ state }) => state.id);
   const elsewhere = facts.reports.filter(({ commit }) => commit !== facts.commit).length;
 
   const faults = [
@@ -95,6 +115,8 @@ function summaryOf(results: SweepResults, issues: TrackedIssue[]): TriageSummary
     failing > 0 && `${count(failing, 'plan')} failed together. Check the credentials and what else they share.`,
   ].filter((fault) => fault !== false);
   const notes = [
+    inGrace.length > 0 &&
+      `New drift waits for an apply in ${count(inGrace.length, 'state')}, within "grace": ${someOf(inGrace, 3)}.`,
     single.length > 0 && `${count(single.length, 'plan')} failed.`,
     waiting > 0 &&
       `The branch has changed ${count(waiting, 'state')} with an open issue since. Only a newer sweep can close those.`,

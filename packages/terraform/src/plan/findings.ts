@@ -1,7 +1,10 @@
-import type { Cause, PlannedChange, PlanResult } from './report.ts';
+import type { PlannedChange, PlanResult } from './report.ts';
+
+/** In the order in which they need a person. */
+export const FINDINGS = ['empty-state', 'deleted', 'manual', 'unapplied', 'perpetual', 'upgrade', 'harmless'] as const;
 
 /** What people are told of a change: its cause, or the case of it that needs other advice. */
-export type Finding = Cause | 'deleted' | 'empty-state' | 'harmless';
+export type Finding = (typeof FINDINGS)[number];
 
 /** A change with no sign of any other cause has not been applied. */
 export function findingOf(change: PlannedChange, { emptyState }: Pick<PlanResult, 'emptyState'>): Finding {

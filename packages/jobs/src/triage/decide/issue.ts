@@ -44,7 +44,8 @@ export function decideIssue(observation: Observation, issues: readonly TrackedIs
 
   const duplicates = others.filter(({ closed, record }) => !closed || record.status === 'active' || record.held.length);
   const all = duplicates.map(({ record }) => record).reduce(absorb, issue.record);
-  const merged = { ...all, held: all.held.filter(({ number }) => !observation.ended?.includes(number)) };
+  const held = all.held.filter(({ number }) => !observation.ended?.includes(number));
+  const merged = { ...all, held, ...(observation.hidesValues && { values: undefined }) };
   const move = moveFor(observation, issue);
   // A new run of an open pull request would only find the drift that reopens the issue.
   const release = move === 'close' || issue.closed ? merged.held.filter(({ open }) => !open || move !== 'reopen') : [];
@@ -60,18 +61,24 @@ function moveFor({ at, problem, cleared }: Observation, { record, closed }: Trac
   if (!problem) return cleared && (isActive || (!closed && isNews)) ? 'close' : 'keep';
 
   const isSame = isActive && problem.fingerprint === record.fingerprint;
-  if (!closed) return isSame && problem.cause === record.cause ? 'keep' : 'update';
+  if (!closed) return isSame && saysTheSame(record, problem) ? 'keep' : 'update';
   if (!isActive) return 'reopen';
   if (closed.dismissed) return isSame ? 'keep' : 'reopen';
   // A person says that it is fixed. Only a plan made since can say otherwise.
   return isBefore(at, closed.at) || (isSame && !isNews) ? 'keep' : 'reopen';
 }
 
+function saysTheSame(record: IssueRecord, { cause, advice, values, correctsRelease }: Problem): boolean {
+  const hasSameAdvice = record.advice === undefined ? !correctsRelease : record.advice === advice;
+  return hasSameAdvice && record.cause === cause && record.values === values;
+}
+
 function recordOf({ kind, key, at }: Observation, problem: Problem): IssueRecord {
-  const { fingerprint, cause, owners } = problem;
-  const committedAt = problem.kind === 'dashboard' ? problem.committedAt : undefined;
+  const { fingerprint, cause, finding, advice, values, owners } = problem;
+  const { committedAt, newSince } = problem.kind === 'dashboard' ? problem : {};
+  const described = { fingerprint, cause, finding, advice, values, newSince };
   const history = { since: at, held: [], released: [] };
-  return { kind, key, status: 'active', fingerprint, cause, evidence: at, committedAt, owners, ...history };
+  return { kind, key, status: 'active', ...described, evidence: at, committedAt, owners, ...history };
 }
 
 function afterMove(record: IssueRecord, move: IssueAction, observation: Observation): IssueRecord {

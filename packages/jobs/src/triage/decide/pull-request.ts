@@ -7,8 +7,9 @@ import { canonicalId } from '#terraform/states/ids';
 import type { Options, OwnedState, PullRequestFacts } from '../facts/facts.ts';
 import { holdFor } from '../../drift-issues/records.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
+import { graceEnd } from './grace.ts';
 import { decideIssue, hasWork, whyNotHold, type HoldRefusal, type IssuePlan } from './issue.ts';
-import { driftIn, errorIn, type Observation, type Problem } from './observations.ts';
+import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
 
 export interface StateAssessment {
   state: OwnedState;
@@ -17,16 +18,29 @@ export interface StateAssessment {
    * `update`: the base is clean. `noise`: `ignoreDrift` covers it all. `unexplained`: the base was not planned.
    * `outdated`: it looks like drift, but against code that the base branch has since changed.
    * `excluded`: a unit that its `exclude` block keeps out of plans has no drift, whatever its plan shows.
+   * `waiting`: its drift is new, and `grace` lets it wait for an apply.
    */
-  result: 'empty' | 'drifted' | 'outdated' | 'update' | 'noise' | 'unexplained' | 'excluded' | 'failed' | 'missing';
+  result:
+    | 'empty'
+    | 'drifted'
+    | 'waiting'
+    | 'outdated'
+    | 'update'
+    | 'noise'
+    | 'unexplained'
+    | 'excluded'
+    | 'failed'
+    | 'missing';
   error?: PlanError;
-  drift?: Problem;
+  drift?: Problem & Drift;
+  /** When it waits no more. */
+  until?: number;
 }
 
 export interface PullRequestDecision {
   /** How it waits for its drift to be fixed, if it does. */
   hold?: 'closed' | 'open';
-  /** Whether it waits for a person. If neither, its plans are empty. */
+  /** Whether it waits for a person. If neither, its plans are empty or wait for an apply. */
   needsOwners: boolean;
   reason: string;
   observations: Observation[];
@@ -34,8 +48,9 @@ export interface PullRequestDecision {
 }
 
 export function assess(
-  { states, reports, head, outdated }: PullRequestFacts,
+  { states, reports, head, outdated, recent }: PullRequestFacts,
   close: Options['close'],
+  grace = 0,
 ): StateAssessment[] {
   const latest = latestReports(reports, head);
   return states.map((state) => {
@@ -43,9 +58,13 @@ export function assess(
     const report = latest.get(id);
     if (!report) return { state, result: 'missing' };
     const result = resultOf(report, state, close);
-    return { state, report, ...(result.drift && outdated?.has(id) ? { result: 'outdated' } : result) };
+    if (result.drift && outdated?.has(id)) return { state, report, result: 'outdated' };
+    const until = result.drift && graceEnd(result.drift, recent, grace);
+    return { state, report, ...(until ? { result: 'waiting', until } : result) };
   });
 }
+
+export const needsOwners = ({ result }: StateAssessment): boolean => result !== 'empty' && result !== 'waiting';
 
 /** The states that the pull request does not affect, and whose plans at its head are not empty. */
 export function passedOver({ states, reports, head }: PullRequestFacts): string[] {
@@ -147,7 +166,7 @@ export function decidePullRequest(
   const observations = obstacle ? seen : holding;
   return {
     hold: obstacle ? undefined : mustStayOpen ? 'open' : 'closed',
-    needsOwners: obstacle !== undefined && assessments.some(({ result }) => result !== 'empty'),
+    needsOwners: obstacle !== undefined && assessments.some(needsOwners),
     reason: obstacle ?? 'Drift that is not fixed yet holds this update back.',
     observations,
     plans: observations.map(plan).filter(hasWork),
@@ -165,6 +184,8 @@ export function whyNotHeld(
   if (having('missing')) return `There is no plan for ${count(having('missing'), 'state')} that it affects.`;
   if (unreadable.length > 0) return `${count(unreadable.length, 'plan report')} could not be read.`;
   if (having('empty') === assessments.length) return 'The plan is empty.';
+  if (!assessments.some(needsOwners))
+    return `New drift waits for an apply in ${count(having('waiting'), 'state')}, within "grace".`;
   if (having('outdated')) {
     const states = count(having('outdated'), 'state');
     return `The base branch has changed ${states} since the code that was planned. Rebase this for a fresh plan.`;

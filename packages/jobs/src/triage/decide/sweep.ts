@@ -8,6 +8,7 @@ import { isBefore, subjectKey, type TrackedIssue } from '../../drift-issues/reco
 import type { IssueLookup } from '../issues/tracker.ts';
 import { failureProblem, outageProblem } from './failure-issues.ts';
 import { sortFailures, type SortedFailures } from './failures.ts';
+import { sweepGrace, type SweepGrace } from './grace.ts';
 import { decideIssue, hasWork, type IssuePlan } from './issue.ts';
 import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
 
@@ -17,6 +18,8 @@ export interface StateResult {
   report?: Report;
   drift?: Problem & Drift;
   error?: PlanError;
+  /** Its drift is new, and `grace` lets it wait for an apply. */
+  waits?: boolean;
 }
 
 /** What the reports of a sweep say, before any issue is looked at. */
@@ -31,6 +34,7 @@ export interface SweepResults extends SortedFailures {
   span?: { first: string; last: string };
   /** When the swept commit was made, if that can be believed. */
   committedAt?: string;
+  newSince?: SweepGrace['newSince'];
 }
 
 export function sweepResults(facts: SweepFacts): SweepResults {
@@ -59,6 +63,23 @@ export function sweepResults(facts: SweepFacts): SweepResults {
   };
 }
 
+/** Marks the drift that waits. */
+export function withGrace(results: SweepResults, grace: number, dashboard: TrackedIssue | undefined): SweepResults {
+  const { findings, facts, span } = results;
+  if (!span) return results;
+  const drifts = findings.flatMap(({ drift }) => drift ?? []);
+  const { waiting, newSince } = sweepGrace(drifts, facts.recent, {
+    grace,
+    at: span.last,
+    earlier: dashboard?.record.newSince,
+  });
+  return {
+    ...results,
+    newSince,
+    findings: findings.map((each) => ({ ...each, waits: each.drift && waiting.has(each.drift) })),
+  };
+}
+
 /** Whether the dashboard already shows a later sweep, or one of later code. */
 export function isOutdated({ span, committedAt }: SweepResults, dashboard: TrackedIssue | undefined): boolean {
   if (!span || !dashboard) return false;
@@ -76,7 +97,9 @@ export function observeSweep(results: SweepResults, issues: readonly TrackedIssu
   const seen = (key: string, at: string, problem: Problem): Observation => ({ kind: problem.kind, key, at, problem });
 
   const problems = [
-    ...findings.flatMap(({ state, drift }) => (drift ? [seen(state.id, timeOf(state.id), drift)] : [])),
+    ...findings.flatMap(({ state, drift, waits }) =>
+      drift && !waits ? [seen(state.id, timeOf(state.id), drift)] : [],
+    ),
     ...single.map((failure) => seen(failure.state.id, timeOf(failure.state.id), failureProblem(failure, issues))),
     ...[...outages].map(([key, failures]) => seen(key, span.last, outageProblem(key, failures))),
   ];
@@ -102,15 +125,17 @@ export function observeSweep(results: SweepResults, issues: readonly TrackedIssu
         cleared: mayClose ? whyOver(issue) : undefined,
       };
     });
-  return [...problems, ...others];
+  const hidesValues = ({ key }: Observation): boolean => !findingOf.get(canonicalId(key))?.state.settings.showValues;
+  return [...problems, ...others].map((each) => ({ ...each, hidesValues: hidesValues(each) }));
 }
 
-function whyCleared(isDriftIssue: boolean, { report, error }: StateResult): string | undefined {
+function whyCleared(isDriftIssue: boolean, { report, error, waits }: StateResult): string | undefined {
   if (report?.excluded)
     return `At ${shortSha(report.commit)}, the unit's "exclude" block keeps it out of plans, so sweeps pass it over.`;
   if (!report || error) return undefined;
   const plan = `The plan at ${shortSha(report.commit)}`;
   if (!isDriftIssue) return `${plan} succeeded.`;
+  if (waits) return undefined;
   return report.changes.length === 0 ? `${plan} is empty.` : `${plan} has only changes that ignoreDrift covers.`;
 }
 
@@ -136,7 +161,7 @@ function placeOf({ observation: { kind, problem }, move, release }: IssuePlan): 
   const inOrder = [
     kind === 'outage',
     release.length > 0,
-    drift?.changes.some(isDestructive),
+    drift?.changes.some(isDestructive) === true || drift?.finding === 'deleted',
     move === 'close',
     drift?.cause === 'manual',
     isNew,

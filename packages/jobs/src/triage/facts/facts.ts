@@ -5,10 +5,22 @@ import type { PullRequest } from '#github/pull-requests';
 import type { Report } from '#terraform/plan/report';
 import type { State } from '#terraform/states/state';
 import type { Inputs } from '../spec.ts';
+import type { CodeLookup } from './code.ts';
+import type { RecentChanges } from './recent-changes.ts';
 
 export type Options = Pick<
   Inputs,
-  'states' | 'close' | 'label' | 'fallback-assignees' | 'runbook-url' | 'max-writes' | 'authors' | 'dry-run' | 'tool'
+  | 'states'
+  | 'close'
+  | 'label'
+  | 'fallback-assignees'
+  | 'runbook-url'
+  | 'max-writes'
+  | 'authors'
+  | 'dry-run'
+  | 'tool'
+  | 'grace'
+  | 'commands'
 >;
 
 /** With the facts below, all that triage needs: neither git nor a disk. */
@@ -16,6 +28,10 @@ export interface Triage {
   github: GitHub;
   log: Log;
   options: Options;
+  /** Asked only for the issues that are written. */
+  codeOf?: CodeLookup;
+  /** The workflow run's address. */
+  runUrl?: string;
 }
 
 export interface OwnedState extends State {
@@ -30,6 +46,8 @@ interface Reported {
   unreadable: readonly string[];
   /** By `canonicalId`, the states that the branch has changed since the code that was planned. */
   outdated?: ReadonlySet<string>;
+  /** As far back as `grace` reaches. */
+  recent?: RecentChanges;
 }
 
 export interface SweepFacts extends Reported {

@@ -1,11 +1,12 @@
 import type { Change } from '#core/change';
-import { readConfig, settingsLookup, type Config } from '#core/config';
+import { readConfig, settingsLookup, type Config, type Settings } from '#core/config';
 import { UserError } from '#core/errors';
 import type { Git } from '#core/git';
 import { isCommitId, mergeBase, resolveCommit } from '#core/history';
 import type { JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
-import { commitTree, workTree, type Tree } from '#core/tree';
+import { withSetupOf } from '#core/setup-settings';
+import type { Tree } from '#core/tree';
 import { shortSha } from '#core/words';
 import type { GitHub } from '#github/client';
 import { readCodeowners } from '#github/codeowners';
@@ -24,11 +25,13 @@ import { stateOwners } from '../../selection/state-owners.ts';
 import { migrationHints } from '../migration-hints.ts';
 import type { Options, OwnedState, PullRequestFacts, SweepFacts } from './facts.ts';
 import { changedSince, outdatedReports } from './outdated.ts';
+import { recentChanges } from './recent-changes.ts';
+import { snapshotsOf } from './snapshots.ts';
 
 export async function gatherPullRequest(
   run: PullRequestRun,
   { reports, unreadable }: ReportFolder,
-  tool: Options['tool'],
+  { tool, grace }: Pick<Options, 'tool' | 'grace'>,
   context: JobContext,
 ): Promise<Omit<PullRequestFacts, 'tracked'>> {
   const [{ git }, { github, pullRequest, head }] = [context, run];
@@ -48,6 +51,7 @@ export async function gatherPullRequest(
     unreadable: unreadable.map(({ message }) => message),
     states: await withOwners([...states, ...known, ...unseen], base, context),
     outdated: await outdatedReports(git, current, { head, base: base.commit, tip }, unseen),
+    recent: await recentChanges({ head: tip, grace, reports: current, unseen }, context),
     versionOnly: (await editsBeyondVersions(change, change.files)).length === 0,
     hints: await migrationHints(change, states, plannedDefault(states, current) ?? tool),
   };
@@ -87,14 +91,12 @@ async function alsoReported(
 
 export async function gatherSweep(
   { reports, unreadable }: ReportFolder,
-  { github, branch }: { github: GitHub; branch: string },
+  { github, branch, grace = 0 }: { github: GitHub; branch: string; grace?: number },
   context: JobContext,
 ): Promise<SweepFacts> {
   const { git } = context;
   const commit = await sweptCommit(git, reports);
-  const tree = git.isRepository ? commitTree(git, commit) : workTree(git);
-  const config = await readConfig(tree);
-  const layout = await readLayout(tree, config);
+  const { tree, config, layout } = await snapshotsOf(git)(commit);
   const { states, isExcluded } = layout;
   const planned = reports.filter((report) => report.commit === commit);
   const others = undiscovered(planned, layout, config);
@@ -114,6 +116,7 @@ export async function gatherSweep(
     unreadable: unreadable.map(({ message }) => message),
     states: await withOwners([...states, ...others], tree, context),
     outdated: git.isRepository ? await outdated() : undefined,
+    recent: await recentChanges({ head: commit, grace, reports: planned, unseen: others }, context),
     doubtful: await doubtfulDirectories(tree, layout, others),
     isExcluded,
   };
@@ -148,9 +151,9 @@ function undiscovered(reports: readonly Report[], { states, isExcluded }: Layout
     .filter(({ state }) => !isExcluded(directoryOf(state)))
     .map(({ state: id }) => {
       const directory = directoryOf(id);
-      return stateIn(directory, id.slice(directory.length + 1) || undefined, false, {
-        ignoreDrift: settingsOf(directory).ignoreDrift,
-      });
+      const { ignoreDrift, showValues, remedy, ...others } = settingsOf(directory);
+      const settings = withSetupOf<Settings>({ ignoreDrift, showValues, remedy }, others);
+      return stateIn(directory, id.slice(directory.length + 1) || undefined, false, settings);
     });
 }
 

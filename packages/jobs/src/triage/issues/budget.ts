@@ -1,5 +1,9 @@
+import { RateLimitError } from '#github/errors';
+
+export type Limit = 'max-writes' | 'rate limit';
+
 /** `max-writes` is used up. */
-export class OutOfWrites extends Error {}
+class OutOfWrites extends Error {}
 
 export class Budget {
   #left: number;
@@ -19,4 +23,10 @@ export class Budget {
     if (this.#left <= this.#reserved) throw new OutOfWrites();
     this.#left--;
   }
+}
+
+/** Whether an error only means that the rest must wait for the next run. */
+export function limitReached(error: unknown): Limit | undefined {
+  if (error instanceof OutOfWrites) return 'max-writes';
+  return error instanceof RateLimitError ? 'rate limit' : undefined;
 }

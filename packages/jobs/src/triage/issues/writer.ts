@@ -1,12 +1,14 @@
 import { addAssignees, audienceFinder, isRefusedAssignee, mentionsGiven, type Audience } from '#github/assignees';
-import { GitHubError, RateLimitError } from '#github/errors';
+import { GitHubError } from '#github/errors';
 import { createIssue, editIssue, type IssueEdit } from '#github/issues';
 import { changesIssue, decideIssue, hasWork, holding, ranked, type IssuePlan } from '../decide/issue.ts';
 import type { Observation, Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { bodyOf, describeProblem, descriptionOf, titleOf } from '../text/issue.ts';
-import { Budget, OutOfWrites } from './budget.ts';
+import { backgroundFinder } from './background.ts';
+import { Budget, limitReached, type Limit } from './budget.ts';
 import type { HeldUpdate, IssueRecord, IssueSubject, TrackedIssue } from '../../drift-issues/records.ts';
+import { hasOnlyLabels, ownerLabels, withOwnerLabels } from './owner-labels.ts';
 import { Releaser } from './release.ts';
 import { notifyLate, notNotified, owedPart, teamsOwed, withNotified } from './teams.ts';
 import { Tracker } from './tracker.ts';
@@ -20,7 +22,7 @@ export interface Progress {
   done: IssuePlan[];
   deferred: IssuePlan[];
   /** Why those were deferred. */
-  stoppedBy?: 'max-writes' | 'rate limit';
+  stoppedBy?: Limit;
   /** GitHub's refusals of single issues, which did not stop the others. */
   refusals: string[];
 }
@@ -34,6 +36,7 @@ export class IssueWriter {
   readonly unnotified = new Set<string>();
   readonly #triage: Triage;
   readonly #releaser: Releaser;
+  readonly #backgroundOf: ReturnType<typeof backgroundFinder>;
   readonly #planned: number | undefined;
   #maxAssignees = Infinity;
 
@@ -41,6 +44,7 @@ export class IssueWriter {
   constructor(triage: Triage, planned?: number) {
     this.#triage = triage;
     this.#planned = planned;
+    this.#backgroundOf = backgroundFinder(triage);
     this.tracker = new Tracker(triage.github, triage.options.label);
     this.budget = new Budget(triage.options['max-writes']);
     const find = audienceFinder(triage.github, triage.options['fallback-assignees']);
@@ -156,11 +160,13 @@ export class IssueWriter {
 
   async #open(problem: Problem, record: IssueRecord): Promise<void> {
     const audience = await this.#audienceFor(problem);
-    const wanted = { title: titleOf(problem), labels: this.tracker.labelsFor(record) };
+    const background = await this.#backgroundOf(problem);
+    const labels = [...this.tracker.labelsFor(record), ...ownerLabels(record.owners, this.#triage.options.label)];
+    const wanted = { title: titleOf(problem), labels };
     for (let assignees = audience.assignees.slice(0, this.#maxAssignees); ;) {
       try {
         this.budget.spend();
-        const description = describeProblem(problem, mentionsGiven(audience, assignees), this.#triage);
+        const description = describeProblem(problem, mentionsGiven(audience, assignees), this.#triage, background);
         const body = bodyOf(withNotified(record, record, audience), description);
         const issue = await createIssue(this.#triage.github, { ...wanted, body, assignees });
         if (assignees.length === 1 && audience.assignees.length > 1) this.#maxAssignees = 1;
@@ -187,19 +193,22 @@ export class IssueWriter {
       mentions = mentionsGiven(audience, await addAssignees(this.#triage.github, issue.number, missing));
     }
     this.budget.spend();
-    const description = problem ? describeProblem(problem, mentions, this.#triage) : descriptionOf(issue);
+    const description = problem
+      ? describeProblem(problem, mentions, this.#triage, await this.#backgroundOf(problem))
+      : descriptionOf(issue);
     await this.#edit(issue, withNotified(record, earlier, audience), description, {
+      ...(problem && { labels: await withOwnerLabels(issue, record.owners, this.#triage) }),
       ...(move === 'reopen' && { state: 'open', state_reason: 'reopened' }),
       ...(move === 'close' && !issue.closed && { state: 'closed', state_reason: 'completed' }),
     });
   }
 
-  async #edit(issue: TrackedIssue, record: IssueRecord, description: string, edit?: Partial<IssueEdit>): Promise<void> {
-    const labels = this.tracker.labelsFor(record, issue.labels);
+  async #edit(issue: TrackedIssue, record: IssueRecord, description: string, edit?: IssueEdit): Promise<void> {
+    const labels = this.tracker.labelsFor(record, edit?.labels ?? issue.labels);
     const changes = {
       ...edit,
       body: bodyOf(record, description),
-      ...(labels.length !== issue.labels.length && { labels }),
+      labels: hasOnlyLabels(issue, labels) ? undefined : labels,
     };
     await this.tracker.remember([await editIssue(this.#triage.github, issue.number, changes)]);
   }
@@ -228,10 +237,4 @@ export class IssueWriter {
   #audienceFor(problem: Problem): Promise<Audience> {
     return problem.kind === 'dashboard' ? Promise.resolve(NOBODY) : this.audienceOf(problem.owners);
   }
-}
-
-/** Whether an error only means that the rest must wait for the next run. */
-export function limitReached(error: unknown): Progress['stoppedBy'] {
-  if (error instanceof OutOfWrites) return 'max-writes';
-  return error instanceof RateLimitError ? 'rate limit' : undefined;
 }

@@ -16,7 +16,8 @@ import { toMarkdown } from '#core/markdown';
 import { WHOLE_BODY_BYTES } from '#github/issues';
 import { count, figure } from '#core/words';
 import { withoutInstanceKeys } from '#terraform/addresses/resources';
-import type { Cause, PlannedChange } from '#terraform/plan/report';
+import { FINDINGS, type Finding } from '#terraform/plan/findings';
+import type { PlannedChange } from '#terraform/plan/report';
 import { passedOverList } from '../../planning/report.ts';
 import { ranked } from '../decide/issue.ts';
 import type { Observation } from '../decide/observations.ts';
@@ -24,16 +25,21 @@ import type { StateResult, SweepResults } from '../decide/sweep.ts';
 import type { OwnedState } from '../facts/facts.ts';
 import { DASHBOARD, dateOf, digest, isBefore, type TrackedIssue } from '../../drift-issues/records.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
-import { CAUSES } from './causes.ts';
-import { changeCells } from './issue.ts';
+import { EMPTY_STATE, FINDING_NAMES } from './causes.ts';
+import { changeCells } from './changes.ts';
 
 const SHARED_BY = 3;
 const MOST_ROWS = 100;
 
+const WARNINGS: Partial<Record<Finding, string>> = {
+  'empty-state': EMPTY_STATE,
+  deleted: 'A resource was deleted outside Terraform; applying makes a new, empty one.',
+};
+
 interface Row {
   state: OwnedState;
-  status: 'clean' | 'drifted' | 'failed' | 'unknown';
-  cause?: Cause;
+  status: 'clean' | 'drifted' | 'waiting' | 'failed' | 'unknown';
+  finding?: Finding;
   changes: PlannedChange[];
   /** Its drift issue, unless that is resolved. */
   issue?: TrackedIssue;
@@ -54,27 +60,48 @@ export function observeDashboard(results: SweepResults, at: string, issuesOf: Is
   const blocks = [
     ...overview(rows),
     ...(drifted.length > 0 ? section('Drift by likely cause', chart(drifted)) : []),
+    ...section('Before any apply', bullets(drifted.flatMap(warningOf))),
     ...section('By owner', byOwner(rows)),
     ...heldBack(rows),
     ...sharedChanges(drifted),
+    ...waitingList(rows),
     ...section('Plans that fail', bullets(failing)),
     ...section('Unknown: no report', bullets(results.missing.map(code))),
     ...passedOverList(results.passedOver.map(({ state }) => state.id)),
   ];
-  const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES));
-  const { committedAt } = results;
-  return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, fingerprint, owners: [] } };
+  const { committedAt, newSince } = results;
+  const fingerprint = digest(toMarkdown(blocks, WHOLE_BODY_BYTES), ...Object.entries(newSince ?? {}).flat());
+  return { ...DASHBOARD, at, problem: { kind: 'dashboard', blocks, committedAt, newSince, fingerprint, owners: [] } };
 }
 
-function rowOf({ state, report, drift, error }: StateResult, issuesOf: IssueLookup): Row {
+function rowOf({ state, report, drift, error, waits }: StateResult, issuesOf: IssueLookup): Row {
   const [latest] = ranked(issuesOf({ kind: 'drift', key: state.id }));
   const issue = latest?.record.status === 'active' ? latest : undefined;
-  const row = { state, issue, changes: drift?.changes ?? [] };
+  const row = { state, issue, changes: drift?.emptyState ? [] : (drift?.changes ?? []) };
   if (!report || error) return { ...row, status: report ? 'failed' : 'unknown' };
+  if (waits && !issue) return { ...row, status: 'waiting' };
   // A pull request may have been planned since.
-  const known = latest && isBefore(report.plannedAt, latest.record.evidence) ? issue?.record : drift;
-  return { ...row, status: known ? 'drifted' : 'clean', cause: known?.cause };
+  const known = waits || (latest && isBefore(report.plannedAt, latest.record.evidence)) ? issue?.record : drift;
+  return { ...row, status: known ? 'drifted' : 'clean', finding: known?.finding ?? known?.cause };
 }
+
+function warningOf({ state, issue, finding }: Row): Inline[] {
+  const warning = finding && WARNINGS[finding];
+  return warning ? [[code(state.id), issue ? [' ', issueLink(issue.number)] : [], `: ${warning}`]] : [];
+}
+
+function waitingList(rows: Row[]): Block[] {
+  return section(
+    'Waiting for an apply',
+    paragraph(
+      'The code of these has just changed. Each gets an issue if a sweep after ',
+      code('grace'),
+      ' still finds changes.',
+    ),
+    bullets(rows.filter(({ status }) => status === 'waiting').map(({ state }) => code(state.id))),
+  );
+}
+
 const sizeOf = (items: readonly unknown[]): string => figure(items.length);
 
 function overview(rows: Row[]): Block[] {
@@ -87,23 +114,30 @@ function overview(rows: Row[]): Block[] {
     ...(accepted.length > 0 ? [`Drifted, and closed as not planned: ${sizeOf(accepted)}.`] : []),
     ...(waiting.length > 0 ? [`Drifted, and waiting for a later run to open an issue: ${sizeOf(waiting)}.`] : []),
   ];
+  const columns = Object.entries({
+    Clean: clean,
+    Drifted: drifted,
+    ...(having('waiting').length > 0 && { Waiting: having('waiting') }),
+    'Plan fails': having('failed'),
+    Unknown: having('unknown'),
+  });
   // Rounded down, so that 100% means all.
   const share = Math.floor((100 * clean.length) / rows.length);
   return [
     paragraph(strong(`${share}% clean`), `: ${sizeOf(clean)} of ${count(rows.length, 'state')}.`),
     table(
-      ['Clean', 'Drifted', 'Plan fails', 'Unknown'],
-      [[clean, drifted, having('failed'), having('unknown')].map(sizeOf)],
+      columns.map(([name]) => name),
+      [columns.map(([, some]) => sizeOf(some))],
     ),
     bullets(notes),
   ];
 }
 
 function chart(drifted: Row[]): Block {
-  const groups = groupBy(drifted, ({ cause }) => cause);
-  const slices = Object.entries(CAUSES).flatMap(([cause, { name }]) => {
-    const size = groups.get(cause as Cause)?.length;
-    return size ? [`  "${cause}: ${name}" : ${size}`] : [];
+  const groups = groupBy(drifted, ({ finding }) => finding);
+  const slices = FINDINGS.flatMap((finding) => {
+    const size = groups.get(finding)?.length;
+    return size ? [`  "${finding}: ${FINDING_NAMES[finding]}" : ${size}`] : [];
   });
   return codeBlock(['pie showData', ...slices].join('\n'), 'mermaid');
 }

@@ -46,7 +46,7 @@ function remedies(failures: readonly Failure[]): string[] {
 }
 
 function fullText(failure: Failure, { options }: Triage): Block[] {
-  const commands = commandsFor(failure, options.tool, [['Fix what this reports', 'plan']]);
+  const commands = commandsFor(failure, options.tool, ['plan']);
   // Such an error is ours, and no program had more to say.
   if (failure.error.phase === 'setup') return [paragraph('To plan it yourself:'), commands];
   const inLog = failure.error.logged

@@ -8,24 +8,29 @@ import {
   mention,
   paragraph,
   strong,
-  table,
   type Block,
-  type Inline,
 } from '#core/document';
 import { printable } from '#core/log';
 import { toMarkdown } from '#core/markdown';
-import { count, shortened, shortSha, someOf } from '#core/words';
+import { shortened } from '#core/words';
 import { MAX_TITLE_LENGTH, WHOLE_BODY_BYTES } from '#github/issues';
 import { withMarker } from '#github/markers';
-import { isDestructive, type PlannedChange } from '#terraform/plan/report';
-import type { Drift, Problem } from '../decide/observations.ts';
+import { leadsIn } from '../decide/findings.ts';
+import type { Problem } from '../decide/observations.ts';
 import type { Triage } from '../facts/facts.ts';
 import { dateOf, ISSUE_MARKER, type IssueRecord, type TrackedIssue } from '../../drift-issues/records.ts';
-import { causeOf, CAUSES, causesOf, remedyFor } from './causes.ts';
+import type { Background } from '../issues/background.ts';
+import { describeDrift, type DriftText } from './drift.ts';
 import { describeFailure, describeOutage } from './failures.ts';
+import { setupOf } from './setup.ts';
 
 // A state's issue leaves room for its marker and its list of updates.
 const DESCRIPTION_BYTES = 24_000;
+const DRIFT_BYTES = 30_000;
+const ADVICE_BYTES = 18_000;
+
+/** On both sides of the values, so that they can be taken out without a plan at hand. */
+const VALUES = '<!-- steadystate:values -->';
 
 /** What follows this is written from the marker alone, so it can change without a plan at hand. */
 const STATUS = '\n\n<!-- steadystate:status -->\n';
@@ -45,7 +50,8 @@ export function titleOf(problem: Problem): string {
 }
 
 export function bodyOf(record: IssueRecord, description: string): string {
-  return withMarker(ISSUE_MARKER, record, (description + STATUS + toMarkdown(statusOf(record))).trimEnd());
+  const shown = record.values ? description : description.replace(new RegExp(`\\s*${VALUES}[^]*${VALUES}`), '');
+  return withMarker(ISSUE_MARKER, record, (shown + STATUS + toMarkdown(statusOf(record))).trimEnd());
 }
 
 export function descriptionOf({ text }: TrackedIssue): string {
@@ -80,21 +86,58 @@ function statusOf({ kind, status, held, since, evidence, ending = '' }: IssueRec
   return [...(held.length > 0 ? updates : []), standing];
 }
 
-export function describeProblem(problem: Problem, mentions: readonly string[], triage: Triage): string {
-  if (problem.kind === 'dashboard') return toMarkdown(problem.blocks, WHOLE_BODY_BYTES);
-  const { 'runbook-url': runbook } = triage.options;
+export function describeProblem(
+  problem: Problem,
+  mentions: readonly string[],
+  triage: Triage,
+  background: Background = {},
+): string {
+  const closing = closingOf(problem, triage);
+  if (problem.kind === 'dashboard')
+    return toMarkdown(
+      [...problem.blocks, ...closing],
+      WHOLE_BODY_BYTES - JSON.stringify(problem.newSince ?? '').length,
+    );
+  const { 'runbook-url': runbook, tool } = triage.options;
   const hasOwnersInTable = problem.kind === 'outage' && problem.failures.some(({ state }) => state.owners.length > 0);
   const people = [
     ...ownersLine(problem.owners, mentions, hasOwnersInTable ? 'The table names the owners of each state.' : undefined),
     ...(runbook ? [paragraph('Your team has a ', link('runbook', runbook), ' for this.')] : []),
   ];
+  if (problem.kind === 'drift') return driftMarkdown(describeDrift(problem, background, triage), people, closing);
+
+  const [first, ...others] = problem.kind === 'failure' ? [problem] : problem.failures;
+  const failure = { ...first, code: background.code };
   const [opening, ...details] =
-    problem.kind === 'drift'
-      ? describeDrift(problem, triage)
-      : problem.kind === 'failure'
-        ? describeFailure(problem, triage)
-        : describeOutage(problem.failures, triage);
-  return toMarkdown([opening, ...people, ...details], DESCRIPTION_BYTES);
+    problem.kind === 'failure'
+      ? [...describeFailure(failure, triage), ...setupOf(failure, tool)]
+      : describeOutage([failure, ...others], triage);
+  return toMarkdown([opening, ...people, ...details, ...closing], DESCRIPTION_BYTES);
+}
+
+/** The table gets the room that the advice and the values leave. */
+function driftMarkdown({ opening, differences, values, advice }: DriftText, people: Block[], closing: Block[]): string {
+  const shown = toMarkdown(values);
+  const rest = `${shown && `\n\n${VALUES}\n${shown}\n\n${VALUES}`}\n\n${toMarkdown([...advice, ...closing], ADVICE_BYTES)}`;
+  return toMarkdown([opening, ...people, ...differences], DRIFT_BYTES - Buffer.byteLength(rest)) + rest;
+}
+
+function closingOf(problem: Problem, { options, runUrl }: Triage): Block[] {
+  const isAnswered = options.commands && (problem.kind === 'drift' || problem.kind === 'failure');
+  const canFix =
+    problem.kind === 'drift' &&
+    problem.state.settings.showValues &&
+    leadsIn(problem).some(({ change, finding }) => finding === 'manual' && !change.follows);
+  const commands = [
+    ['With write access, comment ', code('/steadystate recheck'), ' for a fresh plan'],
+    canFix ? [', or ', code('/steadystate fix'), ' for a pull request that keeps the change'] : [],
+    '.',
+  ];
+  const sentences = [
+    ...(isAnswered ? [commands] : []),
+    ...(runUrl ? [['Written by ', link('this run', runUrl), '.']] : []),
+  ];
+  return sentences.length > 0 ? [paragraph(joined(sentences, ' '))] : [];
 }
 
 /** Only those whom assigning did not reach are mentioned. */
@@ -110,37 +153,5 @@ export function ownersLine(
       owners.length > 0 ? ['Owners: ', joined(names), '.'] : ifNone,
       standIns.length > 0 ? [' Also for ', joined(standIns.map(mention)), '.'] : [],
     ),
-  ];
-}
-
-type Sections = [opening: Block, ...details: Block[]];
-
-function describeDrift({ state, report, commit, changes }: Drift, { github, options }: Triage): Sections {
-  const where = link(shortSha(commit), `${github.webUrl}/commit/${encodeURIComponent(commit)}`);
-  const rows = changes.map((change) => [...changeCells(change), CAUSES[causeOf(change)].name]);
-  return [
-    paragraph(
-      code(state.id),
-      ' differs from its code: the plan at ',
-      where,
-      ` has ${count(changes.length, 'change')}.`,
-    ),
-    heading('What differs'),
-    table(['Address', 'Action', 'Attributes', 'Likely cause'], rows),
-    heading('How to fix it'),
-    ...(changes.some(isDestructive)
-      ? [paragraph(strong('Applying this plan destroys resources.'), ' Read it first.')]
-      : []),
-    ...causesOf(changes).flatMap((cause) => remedyFor(cause, { state, report }, options.tool)),
-  ];
-}
-
-export function changeCells(change: PlannedChange): Inline[] {
-  const { address, action, attributes, replacedBy = [] } = change;
-  const forced = replacedBy.length > 0 ? [', forced by ', code(someOf(replacedBy))] : [];
-  return [
-    code(shortened(address, 500)),
-    isDestructive(change) ? [strong(action), forced] : action,
-    code(shortened(someOf(attributes, 12), 500)),
   ];
 }
