@@ -56,6 +56,7 @@ export interface RunOptions {
   /** Default: straight to the stand-in. */
   fetch?: typeof fetch;
   env?: Record<string, string>;
+  codeOf?: Triage['codeOf'];
 }
 
 const SILENT = { info() {}, warning() {}, details() {} };
@@ -159,6 +160,7 @@ export class TriageRig {
     return {
       github: this.client(options),
       log: SILENT,
+      codeOf: options.codeOf,
       options: parseInputs(spec.inputs, (name) => options.inputs?.[name]),
     };
   }

@@ -5,6 +5,7 @@ let rig: TriageRig;
 beforeEach(async () => void (rig = await TriageRig.start()));
 afterEach(() => rig.github.stop());
 
+const OWNER = 'steadystate:owner/api-owner';
 const DRIFT = [change()];
 const OTHER = [change('aws_iam_role.ci', { cause: 'unapplied' })];
 const many = (size: number, plan: (index: number) => Plan) =>
@@ -26,12 +27,12 @@ describe('the life of an issue', () => {
     expect(issue.body).toContain('First seen on 2026-01-06');
 
     expect((await rig.sweep({ api: [], web: [] })).outputs).toMatchObject({ closed: 1 });
-    expect(issue).toMatchObject({ state: 'closed', stateReason: 'completed', labels: ['steadystate'] });
+    expect(issue).toMatchObject({ state: 'closed', stateReason: 'completed', labels: ['steadystate', OWNER] });
     expect(await rig.writesOf(() => rig.sweep({ api: [], web: [] }))).toEqual([]);
 
     await rig.sweep({ api: DRIFT, web: [] });
     expect(rig.issues()).toEqual([issue]);
-    expect(issue).toMatchObject({ state: 'open', labels: ['steadystate', 'steadystate:drift'] });
+    expect(issue).toMatchObject({ state: 'open', labels: ['steadystate', OWNER, 'steadystate:drift'] });
     expect(issue.body).toContain('First seen on 2026-01-11');
   });
 
@@ -45,7 +46,7 @@ describe('the life of an issue', () => {
     const inputs = { 'runbook-url': 'https://wiki.example.com/drift' };
     await rig.sweep({ 'my api:prod': [change('a.b', { cause })] }, { states, inputs });
     const { body } = rig.issues()[0]!;
-    expect(body).toContain("cd 'my api'\nTF_WORKSPACE=prod tofu init -var-file=../prod.tfvars\n");
+    expect(body).toContain("cd 'my api'\nTF_WORKSPACE=prod tofu init -var-file=../prod.tfvars -input=false\n");
     for (const part of [`(\`${cause}\`)`, remedy, '(https://wiki.example.com/drift)']) expect(body).toContain(part);
   });
 
@@ -56,7 +57,11 @@ describe('the life of an issue', () => {
     await rig.sweep({ api: OTHER });
     rig.github.afterRequest(({ query }) => query.labels?.endsWith('dashboard') && rig.github.label(issue, 'urgent'));
     await rig.sweep({ api: [] });
-    expect(issue).toMatchObject({ state: 'closed', labels: ['steadystate', 'urgent'], assignees: ['maintainer'] });
+    expect(issue).toMatchObject({
+      state: 'closed',
+      labels: ['steadystate', OWNER, 'urgent'],
+      assignees: ['maintainer'],
+    });
     expect(issue.comments).toHaveLength(1);
   });
 
@@ -114,7 +119,7 @@ describe('the life of an issue', () => {
   test('the commands for a failed plan use the program of its report', async () => {
     const facts = rig.nextSweep({ api: 'No credentials' });
     await rig.triageSweep({ ...facts, reports: [{ ...facts.reports[0]!, tool: 'tofu' }] });
-    expect(rig.issues()[0]!.body).toContain('\ntofu plan\n');
+    expect(rig.issues()[0]!.body).toContain('\ntofu plan -input=false\n');
   });
 
   test('duplicates from overlapping runs are merged by the next', async () => {
@@ -208,7 +213,10 @@ describe('unknown closes nothing', () => {
     const before = structuredClone(issue);
     expect((await rig.sweep({ api: 'Lock 12 is held', web: [] })).status).toBe('ok');
     const failure = rig.issues()[1]!;
-    expect(failure).toMatchObject({ labels: ['steadystate', 'steadystate:plan-failed'], assignees: ['api-owner'] });
+    expect(failure).toMatchObject({
+      labels: ['steadystate', 'steadystate:plan-failed', OWNER],
+      assignees: ['api-owner'],
+    });
     expect(await rig.writesOf(() => rig.sweep({ api: 'Lock 13 is held', web: [] }))).toEqual([]);
     await rig.sweep({ api: DRIFT, web: [] });
     expect(failure.state).toBe('closed');

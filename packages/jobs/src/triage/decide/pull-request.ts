@@ -95,7 +95,8 @@ export function observe(facts: PullRequestFacts, assessments: readonly StateAsse
   const mayClear = facts.versionOnly && facts.unreadable.length === 0;
   return assessments.flatMap(({ state, report, result, drift }): Observation[] => {
     if (!report || facts.outdated?.has(canonicalId(state.id))) return [];
-    const subject = { kind: 'drift', key: state.id, at: report.plannedAt } as const;
+    const hidesValues = !state.settings.showValues;
+    const subject = { kind: 'drift', key: state.id, at: report.plannedAt, hidesValues } as const;
     if (drift) return [{ ...subject, problem: drift }];
     const empty = result === 'empty' ? report : result === 'update' ? report.base : undefined;
     if (!mayClear || empty?.verdict !== 'no-changes') return [];

@@ -117,7 +117,7 @@ function stepsFor(topics: readonly Topic[], { state, report, emptyState }: Drift
     ...steps("To look, paste this at the repository's root. It applies nothing:", ...subcommands),
   ];
   // A remedy says how to apply, which is the one thing not to do here.
-  if (emptyState) return look('plan', 'workspace list');
+  if (emptyState) return look('plan', ...(state.terragrunt ? [] : ['workspace list']));
 
   const applies = topics.flatMap((topic) => ADVICE[topic].apply ?? []);
   const [only, second] = applies;

@@ -4,8 +4,9 @@ import { stateOf } from '#test/rig/triage';
 import { commandsFor, type PlannedState } from './commands.ts';
 
 function commands(state: Partial<State>, report: PlannedState['report']): string[] {
-  const block = commandsFor({ state: stateOf('app', state), report }, 'terraform', [['Look', 'plan']]);
-  return block.kind === 'code-block' ? block.text.split('\n').filter((line) => !/^(#|cd |$)/.test(line)) : [];
+  const block = commandsFor({ state: stateOf('app', state), report }, 'terraform', ['plan']);
+  const lines = block.kind === 'code-block' ? block.text.split('\n') : [];
+  return lines.flatMap((line) => /^(.*) -input=false$/.exec(line)?.[1] ?? []);
 }
 
 test.each([

@@ -30,7 +30,8 @@ const inShell = (name: string): string => name.replace(/\W|^(?=\d)/g, '_');
 
 export function variablesOf({ state, code }: PlannedState): Variable[] {
   const { env, aws } = state.settings;
-  const ofRule = Object.entries({ ...(aws?.region && { AWS_REGION: aws.region }), ...env }).map(([name, given]) => {
+  const all: typeof env = { ...(aws?.region && { AWS_REGION: aws.region }), ...env };
+  const ofRule = Object.entries(all).map(([name, given]) => {
     if (typeof given === 'object') return { name, from: inShell(filledIn(given.from, state)) };
     const value = filledIn(String(given), state);
     // An issue could not carry these as they are, and one that is nearly right would be a guess.

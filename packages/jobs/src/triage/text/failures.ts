@@ -2,6 +2,7 @@ import { unique } from '#core/collections';
 import { bullets, code, heading, joined, link, paragraph, table, type Block, type Inline } from '#core/document';
 import { formatLocation } from '#core/errors';
 import { count, shortened } from '#core/words';
+import { fileUrlOf } from '#github/links';
 import type { PlanError } from '#terraform/plan/report';
 import { partsOf, summaryOf } from '#terraform/run/error-summary';
 import { showErrorsCommand } from '../../planning/report.ts';
@@ -67,10 +68,9 @@ function fullText(failure: Failure, { options }: Triage): Block[] {
 /** The error without its remedy, and with a link to its line as it was planned. */
 function causeText({ error, report }: Failure, { github }: Triage): Inline {
   const cause = { ...error, summary: summaryOf({ ...partsOf(error.summary), remedy: undefined }) };
-  const names = error.file?.split('/') ?? [];
-  if (names.includes('..')) return errorText(cause);
-  const path = [report.commit, ...names].map(encodeURIComponent).join('/');
-  return errorText(cause, `${github.webUrl}/blob/${path}${error.line ? `#L${error.line}` : ''}`);
+  const { file, line } = error;
+  if (!file || file.split('/').includes('..')) return errorText(cause);
+  return errorText(cause, fileUrlOf(github, report.commit, { file, line }));
 }
 
 export function errorText({ phase, summary, file, line }: PlanError, url?: string): Inline {
