@@ -2,6 +2,7 @@ import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { ensureStatus, showsStatus } from '#github/checks';
 import type { GitHub } from '#github/client';
+import { runUrlOf } from '#github/links';
 
 export const MAY_MERGE = 'The plan is empty, and only versions change.';
 
@@ -18,7 +19,7 @@ export function gateStatus(
   { env, log }: JobContext,
 ): GateStatus {
   const context = inputs['dry-run'] ? undefined : inputs['status-context'];
-  const url = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+  const url = runUrlOf(github, env);
   const post = async (passes: boolean, description: string): Promise<void> => {
     if (!context) return;
     try {

@@ -4,6 +4,7 @@ import { treeAt } from '#core/history';
 import type { JobContext } from '#core/job';
 import type { GitHub } from '#github/client';
 import { RateLimitError } from '#github/errors';
+import { runUrlOf } from '#github/links';
 import { markerReader, withMarker, type MarkerFormat } from '#github/markers';
 import { branchTip } from '#github/merge-settings';
 import { readPullRequest } from '#github/pull-requests';
@@ -171,7 +172,7 @@ async function open(batch: Batch, taken: readonly string[], landing: Landing): P
 
   const stamps = batch.groups.map((group) => stampOf(group, landing));
   const branch = LANDING_BRANCHES + shortDigest([tip.commit, stamps, taken]);
-  const run = env.GITHUB_RUN_ID && `${github.webUrl}/actions/runs/${env.GITHUB_RUN_ID}`;
+  const run = runUrlOf(github, env);
   const body = recordOf(batch.groups, reportsOf(batch.groups, landing), run);
   const pull = await propose(github, {
     base: { ...base, commit: tip.commit },
