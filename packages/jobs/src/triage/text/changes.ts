@@ -21,7 +21,7 @@ export function changeCells(change: PlannedChange): Inline[] {
 /** A change's row with its cause, and under it those of its followers. */
 export function rowsOf(
   { change: lead, finding, followers }: Lead,
-  name = FINDING_NAMES[finding],
+  name = finding === 'deleted' ? `${FINDING_NAMES.manual}: deleted` : FINDING_NAMES[finding],
 ): { change: PlannedChange; cells: Inline[] }[] {
   return [lead, ...followers].map((change) => {
     const [address = '', ...cells] = changeCells(change);
