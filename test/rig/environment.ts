@@ -40,6 +40,9 @@ async function holdClosedPort(): Promise<string> {
   return `http://127.0.0.1:${near.localPort}`;
 }
 
+/** Whether jest runs this, and not a benchmark or the demo, whose programs run as users' do. */
+export const IN_JEST = process.env.JEST_WORKER_ID !== undefined;
+
 let folders: { HOME: string; TMPDIR: string } | undefined;
 
 /** What every process of the rig starts from: the PATH, an empty home, no credentials and no way off this machine. */
@@ -52,5 +55,7 @@ export async function cleanEnv(): Promise<Env> {
     ...proxyEnv(await closedUrl()),
     CHECKPOINT_DISABLE: '1',
     AWS_EC2_METADATA_DISABLED: 'true',
+    // Terraform and its kin spend a sixth of a short run on collecting garbage.
+    ...(IN_JEST && { GOGC: '400' }),
   };
 }

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { IN_JEST } from './environment.ts';
 import { writeFiles } from './files.ts';
 import { tempDir } from './temp.ts';
 import { cachedFile, toolPath } from './tools.ts';
@@ -10,9 +11,9 @@ import { cachedFile, toolPath } from './tools.ts';
 const BUDGET = 1_000_000_000;
 const LATE_OPTIMIZING = `--wasm-tiering-budget=${BUDGET}`;
 
-/** Flags for the pinned Node. Benchmarks and the demo get none. */
+/** Flags for the pinned Node. */
 export async function quickFlags(): Promise<string[]> {
-  if (process.env.JEST_WORKER_ID === undefined) return [];
+  if (!IN_JEST) return [];
   return [LATE_OPTIMIZING, `--snapshot-blob=${await cachedFile(`node-${process.version}-${BUDGET}.blob`, snapshot)}`];
 }
 
