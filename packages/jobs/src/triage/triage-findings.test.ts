@@ -56,6 +56,11 @@ describe('what is said', () => {
     expect(after.match(/terraform apply.*/g)).toEqual(['terraform apply -input=false']);
   });
 
+  test('it says so when an apply would also undo what ignoreDrift leaves out', async () => {
+    const { body } = await sweep([UNAPPLIED, change()], { ignoreDrift: ['*.tags'] });
+    expect(body).toContain('it carries out what was merged, and it makes the changes that ignoreDrift keeps out');
+  });
+
   test('what passes on a change that is not in the plan is accepted by an apply, not undone', async () => {
     const { body } = await sweep([FOLLOWER]);
     expect(body).toContain('`aws_dynamodb_table.orders` was changed by hand');

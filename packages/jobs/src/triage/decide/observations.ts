@@ -26,6 +26,8 @@ export interface Drift {
   commit: string;
   changes: PlannedChange[];
   emptyState?: true;
+  /** The plan has more, which `ignoreDrift` leaves out. */
+  hasIgnored: boolean;
 }
 
 /** The issue is rewritten when the fingerprint, the cause, the advice or the values change, and not otherwise. */
@@ -61,7 +63,9 @@ const heededChanges = ({ changes }: PlanResult, { settings }: OwnedState): Plann
 export function driftIn(report: Report, state: OwnedState, plan: PlanResult = report): (Problem & Drift) | undefined {
   const changes = heededChanges(plan, state);
   if (changes.length === 0) return undefined;
-  const drift: Drift = { kind: 'drift', state, report, commit: plan.commit, changes, emptyState: plan.emptyState };
+  const { commit, emptyState } = plan;
+  const hasIgnored = fingerprintOf(changes) !== fingerprintOf(plan.changes);
+  const drift: Drift = { kind: 'drift', state, report, commit, changes, emptyState, hasIgnored };
   const causes = new Set(changes.map(({ cause = 'unapplied' }) => cause));
   return {
     ...drift,

@@ -35,6 +35,8 @@ interface Advice {
   apply?: { effect: string; alone: string };
 }
 
+const IGNORED = 'makes the changes that ignoreDrift keeps out of this issue';
+
 const likely = (cause: Cause): Inline => [strong(`Likely cause: ${FINDING_NAMES[cause]}`), ' (', code(cause), '). '];
 
 const ADVICE: Record<Topic, Advice> = {
@@ -95,18 +97,22 @@ export function adviceOn(drift: Drift, particulars: Particulars): Block[] {
   const groups = groupBy(leadsIn(drift), ({ change, finding }): Topic => {
     return finding === 'manual' && change.follows ? 'passed-on' : finding;
   });
-  const explanations = [...groups].map(([topic, leads]) =>
-    paragraph(ADVICE[topic].explain({ ...particulars, fix, changes: leads.map(({ change }) => change) })),
-  );
+  // An update may be what has emptied the state.
+  const topics = unique([...(drift.emptyState ? (['empty-state'] as const) : []), ...groups.keys()]);
+  const explanations = topics.map((topic) => {
+    const changes = groups.get(topic)?.map(({ change }) => change) ?? [];
+    return paragraph(ADVICE[topic].explain({ ...particulars, fix, changes }));
+  });
   const destroys = paragraph(strong('Applying this plan destroys resources.'), ' Read it first.');
   return [
     ...(drift.changes.some(isDestructive) ? [destroys] : []),
     ...explanations,
-    ...stepsFor([...groups.keys()], drift, particulars),
+    ...stepsFor(topics, drift, particulars),
   ];
 }
 
-function stepsFor(topics: readonly Topic[], { state, report, emptyState }: Drift, given: Particulars): Block[] {
+function stepsFor(topics: readonly Topic[], drift: Drift, given: Particulars): Block[] {
+  const { state, report, emptyState, hasIgnored } = drift;
   const planned = { state, report, code: given.code };
   const steps = (lead: Inline, ...subcommands: string[]): Block[] => [
     paragraph(lead),
@@ -120,10 +126,11 @@ function stepsFor(topics: readonly Topic[], { state, report, emptyState }: Drift
   if (emptyState) return look('plan', ...(state.terragrunt ? [] : ['workspace list']));
 
   const applies = topics.flatMap((topic) => ADVICE[topic].apply ?? []);
-  const [only, second] = applies;
-  const warning = second && [
+  const [only] = applies;
+  const effects = [...applies.map(({ effect }) => effect), ...(hasIgnored ? [IGNORED] : [])];
+  const warning = effects.length > 1 && [
     strong('An apply takes the whole plan:'),
-    ` it ${applies.map(({ effect }) => effect).join(', and it ')}. Settle each point above first.`,
+    ` it ${effects.join(', and it ')}. Settle each point above first.`,
   ];
   const remedy = remedyOf(state);
   if (remedy)
