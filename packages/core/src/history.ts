@@ -72,7 +72,7 @@ export async function readCommit(git: Git, commit: string): Promise<Commit> {
 }
 
 /** Fetches more and more history behind some commits until `find` has its answer. */
-export async function deepenUntil<Answer>(
+async function deepenUntil<Answer>(
   git: Git,
   commits: string[],
   find: () => Promise<Answer | undefined>,

@@ -30,7 +30,7 @@ export interface StateCode {
   variables: string[];
 }
 
-export interface Wanted {
+interface Wanted {
   state: State;
   commit: string;
   tool: Tool;

@@ -19,7 +19,7 @@ export const HARMLESS = 'An output only changes between null and an empty collec
 
 export const UPGRADE_ADVICE = "Read the update's release notes, and adapt the code until the plan is empty.";
 
-export const addressesOf = (changes: readonly PlannedChange[]): Inline =>
+const addressesOf = (changes: readonly PlannedChange[]): Inline =>
   code(someOf(changes.map(({ address }) => address.slice(0, 200))));
 
 export function deletionWarning(changes: readonly PlannedChange[]): Inline {
