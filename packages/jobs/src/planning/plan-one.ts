@@ -58,7 +58,7 @@ export async function planOne(planner: Planner, target: PlanTarget): Promise<Jud
   }
 }
 
-function publicError(error: unknown): PlanError {
+export function publicError(error: unknown): PlanError {
   if (error instanceof StateError) return error.published;
   if (error instanceof MissingProgramError || error instanceof LimitError)
     return { phase: 'setup', summary: error.problem };

@@ -90,7 +90,7 @@ export function leavesOf(value: unknown): unknown[] {
   return typeof content === 'object' ? Object.values(content ?? {}).flatMap(leavesOf) : [content];
 }
 
-function withUnknowns(value: unknown, marks: unknown): unknown {
+export function withUnknowns(value: unknown, marks: unknown): unknown {
   if (marks === true) return UNKNOWN;
   if (Array.isArray(value)) return value.map((item: unknown, index) => withUnknowns(item, member(marks, `${index}`)));
   if (!isObject(value)) return value;

@@ -3,7 +3,7 @@ import type { Path } from './differences.ts';
 import type { PlannedChange } from './report.ts';
 
 /** The AWS provider repeats `tags` in `tags_all`, with its default tags added. */
-const alsoKnownAs = (attribute: string): string[] =>
+export const alsoKnownAs = (attribute: string): string[] =>
   attribute === 'tags_all' ? [attribute, 'tags'] : [attribute];
 
 /**

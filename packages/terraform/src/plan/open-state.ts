@@ -1,15 +1,28 @@
 import { existsSync } from 'node:fs';
+import type { Environment } from '#core/process';
 import { runInState, type Invocation } from '../run/commands.ts';
 import { StateError } from '../run/diagnostics.ts';
-import { askEngine, runWithVariables, variablesAmong, type Engine, type EngineInvocation } from '../run/engine.ts';
+import { askEngine, runWithVariables, variablesAmong, variablesIn, type Engine, type EngineInvocation } from '../run/engine.ts';
 import type { ReadyState } from '../run/state-run.ts';
-import { loadedModules } from './loaded-modules.ts';
+import { loadedModules, moduleDirectories, sourcePath } from './loaded-modules.ts';
 import { listWorkspaces } from './workspaces.ts';
 
 // Each mode of planning has its own sentence for an empty plan, and this is that of the normal one.
 const EMPTY = /^No changes\. Your infrastructure matches the configuration\.$/m;
 // A script in front of the program may narrow a plan, and a remote backend plans with a version of its own.
 const IN_DOUBT = /targeting is in effect|^Running plan in /m;
+
+/** Where a state's plan gets its code and its variables. */
+export interface Loaded {
+  /** Where the program runs. */
+  directory: string;
+  modules: ReadonlyMap<string, string>;
+  /** A unit's `source`, from the unit's directory. */
+  source?: string;
+  /** The `-var` and `-var-file` options, in the order in which the program takes them. */
+  variables: readonly string[];
+  env: Environment;
+}
 
 /** An initialised state with its workspace selected. Each method throws a `StateError` when the program fails. */
 export class OpenState {
@@ -62,6 +75,18 @@ export class OpenState {
   /** The directories from which init loaded code. */
   loadedModules(): string[] {
     return loadedModules(this.#planning, this.#ready.source);
+  }
+
+  loaded(): Loaded {
+    const { cwd, env, variables } = this.#planning;
+    const inherited = [env.TF_CLI_ARGS_plan, env.TF_CLI_ARGS].flatMap(variablesIn).map((each) => each.replace(/["']/g, ''));
+    const source = this.#ready.source && sourcePath(this.#ready.source);
+    return { directory: cwd, modules: moduleDirectories(this.#planning), source, variables: [...inherited, ...variables], env };
+  }
+
+  /** The text of `providers schema -json`. It starts every provider. */
+  async schemas(): Promise<string> {
+    return (await runWithVariables(this.#planning, 'providers schema', ['-json'])).stdout;
   }
 
   /** Undefined if the backend does not tell. */

@@ -18,7 +18,7 @@ export async function askEngine(invocation: Invocation): Promise<Engine | undefi
   return version === undefined ? undefined : { tool: name === 'OpenTofu' ? 'tofu' : 'terraform', version };
 }
 
-type Command = 'init' | 'get' | 'show' | 'state pull' | 'workspace list' | 'workspace select';
+type Command = 'init' | 'get' | 'show' | 'providers schema' | 'state pull' | 'workspace list' | 'workspace select';
 
 /** From these versions on, modules and OpenTofu's backend and encryption can use variables, so more than plan needs them. */
 export function readsVariables({ tool, version }: Engine, command: Command): boolean {

@@ -1,0 +1,74 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { unique } from '#core/collections';
+import { UserError } from '#core/errors';
+import type { JobContext } from '#core/job';
+import { memoized, once } from '#core/memoized';
+import { storeWorkTree } from '#core/tracked-files';
+import { workTree, type CommitTree } from '#core/tree';
+import { count, someOf } from '#core/words';
+import { fileKind } from '#terraform/files/kinds';
+import { withPlanner } from '#terraform/plan/planner';
+import type { State } from '#terraform/states/state';
+import { recoverWorkTree } from '#terraform/work-tree/recover';
+import { readMergeEffect } from '../gate/facts/merge-effect.ts';
+import { copyBase } from '../planning/base-plans.ts';
+import { disclosureOf } from '../planning/disclosure.ts';
+import { errorLog } from '../planning/error-log.ts';
+import type { PlanningInputs } from '../planning/inputs.ts';
+import { parallelismFor } from '../planning/parallelism.ts';
+import { withStateSetup } from '../planning/state-setup.ts';
+import { fixState } from './fix-state.ts';
+import type { StateFix } from './results.ts';
+import { widestLayout } from './sharing.ts';
+
+export type FixOptions = Omit<PlanningInputs, 'reports'> & {
+  /** Whether to write `ignore_changes` in place of values. */
+  ignore?: boolean;
+};
+
+/** Works out and proves the edits for these states of the work tree, in a copy of it. It writes nothing. */
+export async function fixStates(states: readonly State[], options: FixOptions, context: JobContext): Promise<StateFix[]> {
+  const { git, env, signal, log } = context;
+  await recoverWorkTree(git, log);
+  if (states.length === 0) return [];
+  log.info(`Planning ${count(states.length, 'state')}.`);
+  const [tree, start] = [workTree(git), await snapshot(context)];
+  const fixes = await withStateSetup(options, { purpose: 'plan' }, context, (setup) =>
+    withPlanner({ git, tree, env, setup, signal, tool: options.tool, timeout: options.timeout }, async (planner) => {
+      const copy = await copyBase(planner, { commit: start.commit, shareEdits: false });
+      const layout = once(() => widestLayout(tree));
+      const shared = { planner, copy, layout, log, ignore: options.ignore ?? false, privateLog: errorLog(options, context) };
+      const limit = pLimit(parallelismFor(options.parallelism));
+      // The workspaces of a root take turns.
+      const turnOf = memoized<string, LimitFunction>(() => pLimit(1));
+      let done = 0;
+      const runs = states.map((state) =>
+        turnOf(state.path)(limit, async () => {
+          signal.throwIfAborted();
+          const fix = await fixState(state, { ...shared, disclosure: await disclosureOf(state, options, context) });
+          log.info(`[${++done}/${states.length}] ${state.id}: ${fix.judgement.error ? 'error' : fix.result}`);
+          return fix;
+        }),
+      );
+      // No child may still be running when the planner tidies up.
+      await Promise.allSettled(runs);
+      return Promise.all(runs);
+    }),
+  );
+  await checkUnchanged(fixes, start, context);
+  return fixes;
+}
+
+/** With the code that git has yet to be given. */
+async function snapshot({ git }: JobContext): Promise<CommitTree> {
+  return storeWorkTree(git, (await workTree(git).status()).untracked.filter(fileKind));
+}
+
+async function checkUnchanged(fixes: readonly StateFix[], start: CommitTree, context: JobContext): Promise<void> {
+  const edited = new Set(fixes.filter(({ edits }) => edits.length > 0).map(({ state }) => state));
+  if (edited.size === 0) return;
+  const { states } = await readMergeEffect(context.git, start.commit, (await snapshot(context)).commit);
+  const changed = states.filter(({ id }) => edited.has(id)).flatMap(({ changedFiles }) => changedFiles);
+  if (changed.length > 0)
+    throw new UserError(`Nothing was edited, since ${someOf(unique(changed))} changed during the plans. Run again.`);
+}
