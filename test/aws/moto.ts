@@ -13,14 +13,17 @@ export interface Moto {
   env: Env;
   /** One call of the API in an account, as a person would make it: `call(account, 'sns', 'list_topics')`. */
   call<Reply>(account: string, service: string, operation: string, parameters?: object): Promise<Reply>;
+  /** Many calls in order, for the price of one start of Python. */
+  callAll(account: string, calls: [service: string, operation: string, parameters: object][]): Promise<unknown[]>;
 }
 
 const CALL = `
 import boto3, json, sys
-role, service, operation, parameters = sys.argv[1:]
+role, calls = sys.argv[1:]
 keys = boto3.client("sts").assume_role(RoleArn=role, RoleSessionName="person")["Credentials"]
 session = boto3.Session(keys["AccessKeyId"], keys["SecretAccessKey"], keys["SessionToken"])
-print(json.dumps(getattr(session.client(service), operation)(**json.loads(parameters)), default=str))
+replies = [getattr(session.client(service), operation)(**parameters) for service, operation, parameters in json.loads(calls)]
+print(json.dumps(replies, default=str))
 `;
 
 const SERVE = `
@@ -45,11 +48,14 @@ export async function startMoto(): Promise<Moto> {
     AWS_SECRET_ACCESS_KEY: 'testing',
     AWS_DEFAULT_REGION: REGION,
   };
+  const callAll: Moto['callAll'] = async (account, calls) => {
+    const args = ['-c', CALL, roleIn(account), JSON.stringify(calls)];
+    return JSON.parse(succeeded(await run(python, args, { cwd, env: { ...clean, ...env } })).stdout) as unknown[];
+  };
   return {
     env,
-    async call<Reply>(account: string, service: string, operation: string, parameters = {}): Promise<Reply> {
-      const args = ['-c', CALL, roleIn(account), service, operation, JSON.stringify(parameters)];
-      return JSON.parse(succeeded(await run(python, args, { cwd, env: { ...clean, ...env } })).stdout) as Reply;
-    },
+    callAll,
+    call: async <Reply>(account: string, service: string, operation: string, parameters = {}): Promise<Reply> =>
+      (await callAll(account, [[service, operation, parameters]]))[0] as Reply,
   };
 }

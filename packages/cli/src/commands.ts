@@ -5,6 +5,7 @@ import { spec as triageSpec } from '#jobs/triage/spec';
 import { spec as kustomizeDiffSpec } from '#jobs/kustomize-diff/spec';
 import { spec as doctorSpec } from '#jobs/doctor/spec';
 import { spec as eksSpec } from '#jobs/eks/spec';
+import { spec as fixSpec } from '#jobs/fix/spec';
 import { spec as guardSpec } from '#jobs/guard/spec';
 import { spec as automergeSpec } from '#jobs/automerge/spec';
 import { spec as initSpec } from '#jobs/init/spec';
@@ -44,6 +45,7 @@ export const commands: Command[] = [
   command(planGuardSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/plan-guard/run')),
   command(kustomizeDiffSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/kustomize-diff/run')),
   command(sweepSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/sweep/run')),
+  command(fixSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/fix/run')),
   command(ownersSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/owners/run')),
   command(migrateSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/migrate/run')),
   command(doctorSpec, () => import(/* webpackChunkName: 'jobs' */ '#jobs/doctor/run')),

@@ -9,13 +9,22 @@ import type { Inputs, Outcome } from './spec.ts';
 
 export function outcomeOf(fixes: readonly StateFix[], inputs: Inputs, host: Host): Outcome {
   const changed = fixes.flatMap(({ edits }) => edits.map(({ file }) => file)).sort();
-  const plans = fixes.map(({ state, judgement }) => ({ ...judgement, state, ...(judgement.partial && { verdict: 'incomplete' as const }) }));
-  const failed = plans.filter(({ verdict }) => verdict === 'error' || verdict === 'incomplete').map(({ state }) => state);
+  const plans = fixes.map(({ state, judgement }) => ({
+    ...judgement,
+    state,
+    ...(judgement.partial && { verdict: 'incomplete' as const }),
+  }));
+  const failed = plans
+    .filter(({ verdict }) => verdict === 'error' || verdict === 'incomplete')
+    .map(({ state }) => state);
   const resultOf = ({ state, result }: StateFix): string => (failed.includes(state) ? 'failed' : result);
   const tally = [...groupBy(fixes, resultOf)].map(([result, alike]) => `${figure(alike.length)} ${result}`).join(', ');
   const edited = `${inputs['dry-run'] ? 'Would edit' : 'Edited'} ${count(changed.length, 'file')}. Nothing was applied.`;
   const details: Block[] = [
-    table(['State', 'Result'], fixes.map((fix) => [code(fix.state), resultOf(fix)])),
+    table(
+      ['State', 'Result'],
+      fixes.map((fix) => [code(fix.state), resultOf(fix)]),
+    ),
     ...section(inputs['dry-run'] ? 'Would edit' : 'Edited', bullets(changed.map(code))),
     ...fixes.flatMap(({ state, fixed, left }) => [
       ...section(`${inputs.ignore ? 'Ignored' : 'Fixed'} in ${state}`, bullets(fixed.flatMap(describe))),
@@ -29,7 +38,10 @@ export function outcomeOf(fixes: readonly StateFix[], inputs: Inputs, host: Host
     headline: `${count(fixes.length, 'state')}: ${tally}. ${edited}`,
     details,
     outputs: {},
-    json: { changed, states: fixes.map(({ state, result, left, judgement: { error } }) => ({ state, result, left, error })) },
+    json: {
+      changed,
+      states: fixes.map(({ state, result, left, judgement: { error } }) => ({ state, result, left, error })),
+    },
   };
 }
 

@@ -11,7 +11,11 @@ import type { Inputs, Outcome } from './spec.ts';
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { states } = await selectStates({ states: inputs.states }, context);
   const fixes = await fixStates(states, inputs, context);
-  if (!inputs['dry-run']) write(fixes.flatMap(({ edits }) => edits), context);
+  if (!inputs['dry-run'])
+    write(
+      fixes.flatMap(({ edits }) => edits),
+      context,
+    );
   return outcomeOf(fixes, inputs, context.host);
 }
 

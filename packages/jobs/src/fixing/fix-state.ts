@@ -52,7 +52,11 @@ export async function fixState(state: State, bench: Workbench): Promise<StateFix
   try {
     // A root is initialised once. A unit's inputs are worked out anew for each plan.
     if (!state.terragrunt)
-      return await planner.open(state, async (opened) => settle(state, await survey(state, opened, bench), bench, () => planOf(state, opened, bench)), copy);
+      return await planner.open(
+        state,
+        async (opened) => settle(state, await survey(state, opened, bench), bench, () => planOf(state, opened, bench)),
+        copy,
+      );
     const found = await planner.open(state, (opened) => survey(state, opened, bench), copy);
     return await settle(state, found, bench, () => planner.open(state, (opened) => planOf(state, opened, bench), copy));
   } catch (error) {
@@ -63,7 +67,10 @@ export async function fixState(state: State, bench: Workbench): Promise<StateFix
 
 function inCopy(state: State, { planner, copy }: Workbench): InCopy {
   // A unit has no working directory until Terragrunt runs.
-  return { root: copy, workingDirectory: state.terragrunt ? undefined : path.join(planner.options.git.root, state.path) };
+  return {
+    root: copy,
+    workingDirectory: state.terragrunt ? undefined : path.join(planner.options.git.root, state.path),
+  };
 }
 
 async function planOf(state: State, opened: OpenState, bench: Workbench): Promise<Plan | undefined> {
@@ -87,18 +94,28 @@ async function survey(state: State, opened: OpenState, bench: Workbench): Promis
   const plan = await planOf(state, opened, bench);
   const tool = opened.engine?.tool ?? planner.options.tool;
   const judgement = { toolVersion: opened.engine?.version, ...judged(plan, bench), tool };
-  const comparisons = plan && judgement.verdict === 'changes' && !judgement.partial ? compare(plan, disclosure.ignoreDrift) : [];
+  const comparisons =
+    plan && judgement.verdict === 'changes' && !judgement.partial ? compare(plan, disclosure.ignoreDrift) : [];
   if (!plan || comparisons.every(({ byHand }) => byHand.length === 0)) return { plan, judgement };
 
   const others = { tree, layout: await bench.layout(), workspaces: await opened.workspaces() };
-  const code = await readCode(state, opened.loaded(), tool, { tree, copy, sharing: (files) => sharedFiles(state, files, others) });
+  const code = await readCode(state, opened.loaded(), tool, {
+    tree,
+    copy,
+    sharing: (files) => sharedFiles(state, files, others),
+  });
   const types = typesNeedingSchemas(comparisons, ignore);
   const schemas = readSchemas((types.length > 0 && (await unless(StateError, opened.schemas()))) || '', types);
   const secrets = new Secrets(plan, disclosure.secrets);
   return { plan, judgement, situation: { plan, comparisons, code, secrets, schemas, ignore } };
 }
 
-async function settle(state: State, { plan, judgement, situation }: Survey, bench: Workbench, planAgain: () => Promise<Plan | undefined>): Promise<StateFix> {
+async function settle(
+  state: State,
+  { plan, judgement, situation }: Survey,
+  bench: Workbench,
+  planAgain: () => Promise<Plan | undefined>,
+): Promise<StateFix> {
   const { ignoreDrift } = bench.disclosure;
   const proof = situation && (await tryEdits(state, situation, bench, planAgain));
   const last = proof ? proof.plan : plan;
@@ -113,7 +130,12 @@ async function settle(state: State, { plan, judgement, situation }: Survey, benc
   return { state: state.id, result, left, fixed: proof ? described(proof, situation, bench) : [], judgement, edits };
 }
 
-async function tryEdits(state: State, situation: Situation, bench: Workbench, planAgain: () => Promise<Plan | undefined>): Promise<Proof> {
+async function tryEdits(
+  state: State,
+  situation: Situation,
+  bench: Workbench,
+  planAgain: () => Promise<Plan | undefined>,
+): Promise<Proof> {
   const { proposals, declined } = propose(situation);
   if (proposals.length > 0) bench.log.info(`${state.id}: trying ${count(proposals.length, 'edit')}.`);
   let written = situation.code;
@@ -141,7 +163,13 @@ function described({ kept }: Proof, { comparisons, secrets }: Situation, { discl
   return comparisons.flatMap(({ address, planned }) => {
     const own = keptAt.get(address);
     if (!own) return [];
-    const values = disclosure.showValues ? shownValues(planned, own.flatMap(({ leaves }) => leaves), secrets) : undefined;
+    const values = disclosure.showValues
+      ? shownValues(
+          planned,
+          own.flatMap(({ leaves }) => leaves),
+          secrets,
+        )
+      : undefined;
     return { address, attributes: unique(own.map(({ attribute }) => attribute)), ...(values && { values }) };
   });
 }

@@ -27,7 +27,11 @@ export type FixOptions = Omit<PlanningInputs, 'reports'> & {
 };
 
 /** Works out and proves the edits for these states of the work tree, in a copy of it. It writes nothing. */
-export async function fixStates(states: readonly State[], options: FixOptions, context: JobContext): Promise<StateFix[]> {
+export async function fixStates(
+  states: readonly State[],
+  options: FixOptions,
+  context: JobContext,
+): Promise<StateFix[]> {
   const { git, env, signal, log } = context;
   await recoverWorkTree(git, log);
   if (states.length === 0) return [];
@@ -37,7 +41,14 @@ export async function fixStates(states: readonly State[], options: FixOptions, c
     withPlanner({ git, tree, env, setup, signal, tool: options.tool, timeout: options.timeout }, async (planner) => {
       const copy = await copyBase(planner, { commit: start.commit, shareEdits: false });
       const layout = once(() => widestLayout(tree));
-      const shared = { planner, copy, layout, log, ignore: options.ignore ?? false, privateLog: errorLog(options, context) };
+      const shared = {
+        planner,
+        copy,
+        layout,
+        log,
+        ignore: options.ignore ?? false,
+        privateLog: errorLog(options, context),
+      };
       const limit = pLimit(parallelismFor(options.parallelism));
       // The workspaces of a root take turns.
       const turnOf = memoized<string, LimitFunction>(() => pLimit(1));

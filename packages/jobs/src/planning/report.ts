@@ -13,6 +13,8 @@ const WORST_FIRST: Verdict[] = ['error', 'incomplete', 'changes', 'no-changes'];
 const STATUS = { error: 'failed', incomplete: 'failed', changes: 'findings', 'no-changes': 'ok' } as const;
 const TALLY = { error: 'failed', incomplete: 'incomplete', changes: 'with changes', 'no-changes': 'with no changes' };
 
+type Planned = Pick<Report, 'state' | 'verdict' | 'error' | 'base' | 'missedModules' | 'tool'>;
+
 /** A unit that was passed over counts for nothing, and is only named. */
 export function splitPassedOver(all: readonly Report[]): { planned: Report[]; passedOver: string[] } {
   return {
@@ -59,7 +61,7 @@ export function overview(reports: readonly Report[]): Block {
 }
 
 /** States that fail alike share a line. */
-export function problems(reports: readonly Report[]): Block[] {
+export function problems(reports: readonly Planned[]): Block[] {
   const found = reports.flatMap(({ state, verdict, error, base, missedModules }) => [
     ...(error ? [{ state, text: describeError(error) }] : []),
     ...(base?.error ? [{ state, text: `On the base, ${describeError(base.error)}` }] : []),
@@ -78,7 +80,7 @@ export function describeError({ phase, summary, file, line }: PlanError): string
   return `${phase} failed${file === undefined ? '' : ` at ${formatLocation({ file, line })}`}. ${summary}`;
 }
 
-export function howToSeeErrors(reports: readonly Report[], defaultTool: Tool, host: Host): Block[] {
+export function howToSeeErrors(reports: readonly Planned[], defaultTool: Tool, host: Host): Block[] {
   const failed = reports.find(({ error }) => error && error.phase !== 'setup');
   if (!failed) return [];
   const inWorkflow = host === 'action' ? 'set the input "show-errors", which puts it in this job\'s log. Or ' : '';
@@ -90,7 +92,7 @@ export function howToSeeErrors(reports: readonly Report[], defaultTool: Tool, ho
   ];
 }
 
-export function showErrorsCommand({ state, tool }: Report, defaultTool: Tool): Block {
+export function showErrorsCommand({ state, tool }: Planned, defaultTool: Tool): Block {
   const option = (tool ?? defaultTool) === 'tofu' ? ' --tool tofu' : '';
   return codeBlock(`steadystate plan ${shellWord(state)}${option} --show-errors`, 'sh');
 }

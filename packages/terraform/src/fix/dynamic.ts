@@ -62,7 +62,11 @@ function itemFor({ copies }: Dynamic, block: unknown): unknown {
 }
 
 /** Edits the list. `editContent` is for what the only block has of its own. */
-export function editDynamic(dynamic: Dynamic, { path, operation }: Instruction, editContent?: (content: Block) => CodeEdit): CodeEdit {
+export function editDynamic(
+  dynamic: Dynamic,
+  { path, operation }: Instruction,
+  editContent?: (content: Block) => CodeEdit,
+): CodeEdit {
   const { list, copies, content } = dynamic;
   const [step, ...rest] = path;
   if (typeof step === 'object') {

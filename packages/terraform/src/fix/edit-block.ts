@@ -38,7 +38,8 @@ export function editBlock(site: BlockSite, instruction: Instruction): CodeEdit {
   const isWritten = blocksOf(block, name).length + dynamicBlocks(place, block, name).length > 0;
   if (isWritten || (schema ? nestedSchema(schema, name) : addsObject)) return editNested(site, name, inner);
 
-  if (operation.kind === 'delete' || operation.kind === 'drop') throw new Refusal('the provider, not the code, gives the value');
+  if (operation.kind === 'delete' || operation.kind === 'drop')
+    throw new Refusal('the provider, not the code, gives the value');
   const edit = addToBody(file.text, block, renderEntry(name, emptyFor(inner), 'hcl'));
   return { ...editPlace(place, [edit]), isPreparation: path.length > 1 || operation.kind !== 'set' };
 }
@@ -64,7 +65,9 @@ function editNested(site: BlockSite, type: string, instruction: Instruction): Co
   ];
   const { source } = nearest(candidates, ({ value }) => value, item, step === undefined);
   if ('content' in source)
-    return editDynamic(source, instruction, (content) => editBlock({ place, block: content, schema }, { operation, path: rest }));
+    return editDynamic(source, instruction, (content) =>
+      editBlock({ place, block: content, schema }, { operation, path: rest }),
+    );
   if (step) return editBlock({ place, block: source, schema }, { operation, path: rest });
   return editPlace(place, [removeFromBody(place.file.text, source)]);
 }
@@ -72,10 +75,16 @@ function editNested(site: BlockSite, type: string, instruction: Instruction): Co
 function addNested({ place, block, schema }: BlockSite, type: string, item: unknown): CodeEdit {
   if (!isObject(item)) throw new Refusal('the plan does not have it as a block');
   const [blocks, dynamics] = [blocksOf(block, type), dynamicBlocks(place, block, type)];
-  const toLists = dynamics.map((dynamic) => attempt(() => editDynamic(dynamic, { path: [], operation: { kind: 'add', item } })));
+  const toLists = dynamics.map((dynamic) =>
+    attempt(() => editDynamic(dynamic, { path: [], operation: { kind: 'add', item } })),
+  );
   const toList = toLists.find((edit): edit is CodeEdit => !(edit instanceof Refusal));
   if (toList) return toList;
-  const habit = unique([...blocks, ...dynamics.map(({ content }) => content)].flatMap(({ attributes }) => attributes.map(({ name }) => name)));
+  const habit = unique(
+    [...blocks, ...dynamics.map(({ content }) => content)].flatMap(({ attributes }) =>
+      attributes.map(({ name }) => name),
+    ),
+  );
   const code = renderBlock(type, item, nestedSchema(schema, type), habit);
   return editPlace(place, [addToBody(place.file.text, block, code, blocks.at(-1) ?? dynamics.at(-1)?.block)]);
 }

@@ -32,7 +32,9 @@ export function editConcat(site: Site, args: Expression[], instruction: Instruct
   if (step === undefined && operation.kind === 'add') return editAny(site, args, instruction, edit, computed(site));
   const item = typeof step === 'object' ? step.item : !step && operation.kind === 'drop' ? operation.item : undefined;
   if (item === undefined) throw computed(site);
-  const items = args.flatMap((argument) => [knownValue(within(site, argument))].flat().map((value) => ({ argument, value })));
+  const items = args.flatMap((argument) =>
+    [knownValue(within(site, argument))].flat().map((value) => ({ argument, value })),
+  );
   return edit(within(site, nearest(items, ({ value }) => value, item, step === undefined).argument), instruction);
 }
 

@@ -71,7 +71,10 @@ export function editList(site: Site, instruction: Instruction, edit: Editor): Co
   const { item, preceding } = operation;
   const precedes = (each: Expression): boolean => preceding?.some((other) => standsFor(valueOf(each), other)) ?? true;
   const where = { position: list.items.findLastIndex(precedes) + 1, isJson: isJson(syntax) };
-  return editPlace(site, addMember(file.text, list, where, (inline) => render(item, syntax, inline)));
+  return editPlace(
+    site,
+    addMember(file.text, list, where, (inline) => render(item, syntax, inline)),
+  );
 }
 
 /** A policy may have an item where its list would be. */

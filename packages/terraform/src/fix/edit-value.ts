@@ -39,7 +39,8 @@ function editLiteral(site: Site, instruction: Instruction): CodeEdit {
   if (document) return editLiteral(document, instruction);
   if (expression.kind === 'call' && isCall('merge') && !isAboutItems(instruction))
     return editMerge(site, expression.args, instruction, editLiteral);
-  if (expression.kind === 'call' && isCall('concat')) return editConcat(site, expression.args, instruction, editLiteral);
+  if (expression.kind === 'call' && isCall('concat'))
+    return editConcat(site, expression.args, instruction, editLiteral);
   return (isAboutItems(instruction) ? editList : editObject)(site, instruction, editValue);
 }
 
@@ -62,10 +63,14 @@ function replace(site: Site, value: unknown): CodeEdit {
 /** The JSON in a heredoc, which reads as HCL too. */
 function documentIn(site: Site): Site | undefined {
   const { file, expression, scope } = site;
-  const [, opening, source] = /^(<<.*\r?\n\s*)([{[][^]*[}\]])\s*\n.*$/.exec(file.text.slice(expression.start, expression.end)) ?? [];
+  const [, opening, source] =
+    /^(<<.*\r?\n\s*)([{[][^]*[}\]])\s*\n.*$/.exec(file.text.slice(expression.start, expression.end)) ?? [];
   if (opening === undefined || source === undefined) return undefined;
   const end = expression.start + opening.length + source.length;
-  return { ...within(site, scope.code.parser.readValue({ source, end, line: expression.line + 1 })), isInHeredoc: true };
+  return {
+    ...within(site, scope.code.parser.readValue({ source, end, line: expression.line + 1 })),
+    isInHeredoc: true,
+  };
 }
 
 /** Gives a variable its default in so many words, where the value can then be edited. */
@@ -80,7 +85,13 @@ function giveDefault(site: Site, { body, name, ...place }: NonNullable<Source['g
   }
   if (syntax !== 'json') return editPlace(place, [addToBody(file.text, body, renderEntry(name, value, syntax))]);
   const entries = body.attributes.map((each) => ({ key: { ...each, kind: 'invalid' as const }, value: each.value }));
-  const object = { kind: 'object' as const, entries, line: 1, start: file.text.indexOf('{'), end: file.text.lastIndexOf('}') + 1 };
+  const object = {
+    kind: 'object' as const,
+    entries,
+    line: 1,
+    start: file.text.indexOf('{'),
+    end: file.text.lastIndexOf('}') + 1,
+  };
   const write = (inline: boolean): string => renderEntry(name, value, syntax, inline);
   return editPlace(place, addMember(file.text, object, { position: entries.length, isJson: true }, write));
 }
@@ -94,7 +105,8 @@ function amended(site: Site, { path, operation, isPicked }: Instruction, refusal
   if (call?.name === 'jsonencode') return undefined;
   const withArgument = (name: string, value: unknown): CodeEdit => {
     const argument = `, ${render(value, 'hcl', true)}`;
-    const last = call?.name === name && /^[\s,]*\)$/.test(file.text.slice(call.args.at(-1)?.end, call.end)) && call.args.at(-1);
+    const last =
+      call?.name === name && /^[\s,]*\)$/.test(file.text.slice(call.args.at(-1)?.end, call.end)) && call.args.at(-1);
     if (last) return { file, edits: [insertAt(last.end, argument)] };
     return { file, edits: [insertAt(expression.start, `${name}(`), insertAt(expression.end, `${argument})`)] };
   };
@@ -102,5 +114,7 @@ function amended(site: Site, { path, operation, isPicked }: Instruction, refusal
   if (operation.kind === 'add' && key === undefined) return withArgument('concat', [operation.item]);
   if (operation.kind !== 'set' || typeof key !== 'string' || deeper.length > 0 || isPicked) return undefined;
   if (call?.args.some((argument) => entryOf(argument, key))) return undefined;
-  return operation.isNew || refusal instanceof SharedRefusal ? withArgument('merge', { [key]: operation.value }) : undefined;
+  return operation.isNew || refusal instanceof SharedRefusal
+    ? withArgument('merge', { [key]: operation.value })
+    : undefined;
 }

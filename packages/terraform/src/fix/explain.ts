@@ -10,7 +10,8 @@ import type { Declined } from './proposals.ts';
 const UNAPPLIED = 'The code asks for this, and it has not been applied.';
 
 const WHY: Record<Finding, string> = {
-  deleted: 'It was deleted outside Terraform, and an apply makes a new, empty one. If it is meant to be gone, remove it from the code yourself.',
+  deleted:
+    'It was deleted outside Terraform, and an apply makes a new, empty one. If it is meant to be gone, remove it from the code yourself.',
   'empty-state': "The state is empty. Check the backend's key and the workspace before anything else.",
   harmless: 'Only nulls and empty collections change places. An apply settles it, and changes no resource.',
   perpetual: 'It changes in every plan, as a value from timestamp() does.',
@@ -29,7 +30,11 @@ export function explain(
   const declinedAt = groupBy(declined, ({ change }) => change.address);
   const whyOf = (change: PlannedChange): string => {
     const finding = findingOf(change, judgement);
-    const reasons = unique((declinedAt.get(change.address) ?? []).map(({ change, why }) => `${change.attribute}: ${why.replace(/\.$/, '')}.`));
+    const reasons = unique(
+      (declinedAt.get(change.address) ?? []).map(
+        ({ change, why }) => `${change.attribute}: ${why.replace(/\.$/, '')}.`,
+      ),
+    );
     if (reasons.length === 0 && change.follows) return `It follows from ${someOf(change.follows)}.`;
     if (finding !== 'manual' && reasons.length === 0) return WHY[finding];
     const byCode = comparisons.find(({ address }) => address === change.address)?.byCode ?? [];
@@ -39,5 +44,8 @@ export function explain(
     if (names.length > 0) reasons.push(`${names.join(', ')}: the code asks for a change that has not been applied.`);
     return reasons.join(' ') || (change.action === 'delete' ? UNAPPLIED : WHY.manual);
   };
-  return withoutIgnoredDrift(judgement.changes, ignoreDrift).map((change) => ({ address: change.address, why: whyOf(change) }));
+  return withoutIgnoredDrift(judgement.changes, ignoreDrift).map((change) => ({
+    address: change.address,
+    why: whyOf(change),
+  }));
 }

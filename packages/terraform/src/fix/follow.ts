@@ -14,7 +14,19 @@ export interface Hop {
   keys: string[];
 }
 
-const GIVES_ITS_ARGUMENT = ['jsonencode', 'tolist', 'toset', 'tomap', 'tostring', 'tonumber', 'tobool', 'try', 'sort', 'distinct', 'compact'];
+const GIVES_ITS_ARGUMENT = [
+  'jsonencode',
+  'tolist',
+  'toset',
+  'tomap',
+  'tostring',
+  'tonumber',
+  'tobool',
+  'try',
+  'sort',
+  'distinct',
+  'compact',
+];
 
 /** One step towards the literal. `wanted` are the keys within the value that matter. Undefined at the end of the way. */
 export function follow(site: Site, wanted: readonly string[]): Hop | undefined {
@@ -69,7 +81,10 @@ function followReference(site: Site, path: readonly string[], wanted: readonly s
   const expression = repeating && attributeOf(repeating.block, 'for_each');
   if (name !== 'value' || !expression || instance?.key === undefined) return undefined;
   const others = repeatedBy.filter((each) => each !== instance);
-  return { site: { file: repeating.file, scope, repeatedBy: others, shared, expression }, keys: [instance.key, ...keys] };
+  return {
+    site: { file: repeating.file, scope, repeatedBy: others, shared, expression },
+    keys: [instance.key, ...keys],
+  };
 }
 
 /** A value as far as literals tell it, with `UNKNOWN` for the other parts. Unlike `evaluate`, it keeps types. */

@@ -16,15 +16,20 @@ export type Footprint = ReadonlyMap<string, Trace>;
 export function footprintOf(plan: Plan | undefined): Footprint {
   const changes: [string, ValueChange][] = [
     ...(plan?.resource_changes ?? []).map(({ address, change }): [string, ValueChange] => [address, change]),
-    ...Object.entries(plan?.output_changes ?? {}).map(([name, change]): [string, ValueChange] => [`output.${name}`, change]),
+    ...Object.entries(plan?.output_changes ?? {}).map(([name, change]): [string, ValueChange] => [
+      `output.${name}`,
+      change,
+    ]),
   ];
   const footprint = new Map<string, Trace>();
   for (const [address, change] of changes) {
     const actions = change.actions.filter((action) => action !== 'no-op' && action !== 'open');
     if (actions.length === 0) continue;
     // A replacement may become an update, and never the other way round.
-    for (const action of actions.length > 1 ? ['replace', 'update'] : actions) footprint.set(`${address} ${action}`, { address });
-    for (const attribute of changedAttributes(change)) footprint.set(`${address} .${attribute}`, { address, attribute });
+    for (const action of actions.length > 1 ? ['replace', 'update'] : actions)
+      footprint.set(`${address} ${action}`, { address });
+    for (const attribute of changedAttributes(change))
+      footprint.set(`${address} .${attribute}`, { address, attribute });
     for (const leaf of plannedLeaves(change))
       footprint.set(`${address} ${leafKey(leaf)}`, { address, attribute: String(leaf.path[0]) });
   }

@@ -42,7 +42,10 @@ export function compare(plan: Plan, ignoreDrift: readonly string[] = []): Compar
     const [own = [], byCode = [], both = []] = [authors.get('hand'), authors.get('code'), authors.get('both')];
 
     const unitOf = ({ path }: Difference): string => JSON.stringify(unitPath(path, planned.before));
-    const units = groupBy([...own, ...both].filter((leaf) => !isIgnored(leaf)), unitOf);
+    const units = groupBy(
+      [...own, ...both].filter((leaf) => !isIgnored(leaf)),
+      unitOf,
+    );
     const byHand = [...units.values()].map((unit): HandChange => {
       const takesOthers = byCode.some(({ path }) => unit.some((leaf) => isBelowAbsent(path, leaf, planned)));
       const isContested = takesOthers || unit.some((leaf) => (both as Difference[]).includes(leaf));

@@ -11,7 +11,12 @@ import { addMember, addToBody } from './text/members.ts';
 import { quoted } from './text/render.ts';
 
 /** As much of a leaf's path as `ignore_changes` can name: no item of a set, nothing inside a string, and no secret key. */
-export function ignorablePath(path: Path, real: unknown, schema: BlockSchema | undefined, mayName: (path: Path) => boolean): Path {
+export function ignorablePath(
+  path: Path,
+  real: unknown,
+  schema: BlockSchema | undefined,
+  mayName: (path: Path) => boolean,
+): Path {
   let [value, block, isList] = [real, schema, false];
   for (const [depth, step] of path.entries()) {
     const isReachable = typeof step === 'string' ? !isDocument(value) : isList && member(value, '1') === undefined;
@@ -29,13 +34,17 @@ export function ignoreChanges(place: Place, resource: Block, path: Path): CodeEd
   const { file } = place;
   const [lifecycle] = blocksOf(resource, 'lifecycle');
   const code = traversal(path);
-  if (!lifecycle) return editPlace(place, [addToBody(file.text, resource, `lifecycle {\n  ignore_changes = [${code}]\n}`)]);
+  if (!lifecycle)
+    return editPlace(place, [addToBody(file.text, resource, `lifecycle {\n  ignore_changes = [${code}]\n}`)]);
   const list = attributeOf(lifecycle, 'ignore_changes');
   if (!list) return editPlace(place, [addToBody(file.text, lifecycle, `ignore_changes = [${code}]`)]);
   if (list.kind !== 'list') throw new Refusal('its ignore_changes is no list');
   const covers = (item: Expression): boolean => item.kind === 'reference' && startsWith(path.map(String), item.path);
   if (list.items.some(covers)) return { file, edits: [] };
-  return editPlace(place, addMember(file.text, list, { position: list.items.length, isJson: false }, () => code));
+  return editPlace(
+    place,
+    addMember(file.text, list, { position: list.items.length, isJson: false }, () => code),
+  );
 }
 
 /** `tags["Owner"]`, `logging[0].enabled`. */

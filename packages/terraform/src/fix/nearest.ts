@@ -20,7 +20,8 @@ export function nearest<Candidate>(
     .filter(({ different }) => different === 0 || (!exact && typeof item === 'object'))
     .map(({ candidate, same, different }) => ({ candidate, score: same - different }))
     .sort((a, b) => b.score - a.score);
-  if (!best || best.score === second?.score) throw new Refusal('its item could not be told from the others in the code');
+  if (!best || best.score === second?.score)
+    throw new Refusal('its item could not be told from the others in the code');
   return best.candidate;
 }
 
@@ -42,7 +43,9 @@ function likeness(written: unknown, planned: unknown): Likeness {
   }
   if (isObject(written)) return total(Object.entries(written).map(([key, one]) => likeness(one, member(item, key))));
   // Terraform converts between strings, numbers and booleans.
-  const isSame = [written, item].map((each) => JSON.stringify(each ?? null).replace(/^"|"$/g, '')).every((text, _, [first]) => text === first);
+  const isSame = [written, item]
+    .map((each) => JSON.stringify(each ?? null).replace(/^"|"$/g, ''))
+    .every((text, _, [first]) => text === first);
   return { same: Number(isSame), different: Number(!isSame) };
 }
 

@@ -32,7 +32,9 @@ export function instructionsFor(leaves: readonly Difference[], real: unknown): I
     if (absent) return deletion(absent, real);
     const list = unpacked(valueAt(real, path));
     const isItem = ({ before, after }: Difference): boolean => before === undefined || after === undefined;
-    const isOfList = Array.isArray(list) ? same.every(isItem) && !isWholeList(same[0], list) : same[0].before === undefined;
+    const isOfList = Array.isArray(list)
+      ? same.every(isItem) && !isWholeList(same[0], list)
+      : same[0].before === undefined;
     return isOfList ? listInstructions(same, real) : same.map((leaf) => leafInstruction(leaf, real));
   });
   return uniqueBy(all, (each) => (each.operation.kind === 'delete' ? JSON.stringify(each) : each));
@@ -50,7 +52,9 @@ function deletion(path: Path, real: unknown): Instruction {
 }
 
 function stepsOf(path: Path, real: unknown): Step[] {
-  return path.map((step, depth) => (typeof step === 'string' ? step : { item: valueAt(real, path.slice(0, depth + 1)) }));
+  return path.map((step, depth) =>
+    typeof step === 'string' ? step : { item: valueAt(real, path.slice(0, depth + 1)) },
+  );
 }
 
 /** An item that took another's place is edited where it stands, so that its comments and references stay. */
@@ -81,7 +85,11 @@ function listInstructions(leaves: [Difference, ...Difference[]], real: unknown):
     const preceding = hasOrder && index < items.length - 1 ? items.slice(0, index) : undefined;
     return { path, operation: { kind: 'add', item: added, preceding } };
   };
-  return [...edits, ...come.map(add), ...gone.map((each): Instruction => ({ path, operation: { kind: 'drop', item: each } }))];
+  return [
+    ...edits,
+    ...come.map(add),
+    ...gone.map((each): Instruction => ({ path, operation: { kind: 'drop', item: each } })),
+  ];
 }
 
 /** It differs in its ports, or in anything but them. */

@@ -44,7 +44,11 @@ export interface Site extends Place {
 }
 
 /** The block of a resource. `addresses` are all that the plan has, which tell what has several instances. */
-export function placeOfResource(code: StateCode, address: string, addresses: readonly string[]): Place & { instance: Instance } {
+export function placeOfResource(
+  code: StateCode,
+  address: string,
+  addresses: readonly string[],
+): Place & { instance: Instance } {
   const names = withoutInstanceKeys(address).split('.');
   const repeatedBy: Instance[] = [];
   let scope: Scope = { code, files: filesOf(code, code.modules.get('')) };
@@ -63,13 +67,20 @@ export function placeOfResource(code: StateCode, address: string, addresses: rea
 
 /** Whether the other address is in another instance of the same block. */
 function isSibling(address: string, other: string, depth: number): boolean {
-  const blockOf = (each: string): string => withoutInstanceKeys(each).split('.', 2 * depth + 2).join('.');
+  const blockOf = (each: string): string =>
+    withoutInstanceKeys(each)
+      .split('.', 2 * depth + 2)
+      .join('.');
   return blockOf(address) === blockOf(other) && keysOnTheWay(address)[depth] !== keysOnTheWay(other)[depth];
 }
 
 function keyOf(written: string | undefined): string | undefined {
   if (!written?.startsWith('"')) return written;
-  const json = written.replace(/([$%])\1\{/g, '$1{').replace(/\\(?:U(\w{8})|.)/g, (escape, point?: string) => (point ? String.fromCodePoint(parseInt(point, 16)) : escape));
+  const json = written
+    .replace(/([$%])\1\{/g, '$1{')
+    .replace(/\\(?:U(\w{8})|.)/g, (escape, point?: string) =>
+      point ? String.fromCodePoint(parseInt(point, 16)) : escape,
+    );
   return String(JSON.parse(json));
 }
 
@@ -81,7 +92,8 @@ export function blocksIn({ files }: Scope, type: string, ...labels: string[]): F
   );
 }
 
-export const locationOf = (file: CodeFile, { line }: { line: number }): string => formatLocation({ file: file.path, line });
+export const locationOf = (file: CodeFile, { line }: { line: number }): string =>
+  formatLocation({ file: file.path, line });
 
 /** Refuses unless what is written here reaches one instance of one resource, in one state. */
 export function checkOwn({ file, shared, repeatedBy: [repeating] }: Place): void {

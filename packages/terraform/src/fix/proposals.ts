@@ -71,8 +71,13 @@ function proposalFor(change: HandChange, comparison: Comparison, situation: Situ
   return { ...change, apply };
 }
 
-function writingSteps({ address, attribute, leaves }: HandChange, comparison: Comparison, situation: Situation): Step[] {
-  if (attribute === 'tags_all') throw new Refusal("it comes from the provider's default_tags, which all its resources share");
+function writingSteps(
+  { address, attribute, leaves }: HandChange,
+  comparison: Comparison,
+  situation: Situation,
+): Step[] {
+  if (attribute === 'tags_all')
+    throw new Refusal("it comes from the provider's default_tags, which all its resources share");
   const { secrets, schemas, plan } = situation;
   const isSecret = ({ path, before, after }: Difference): boolean =>
     // Where one side is a secret, the other is its old or its new value.
@@ -116,9 +121,19 @@ function holdsMarked(value: unknown, marks: Marks): boolean {
 }
 
 /** The resource's block, or the override that has the last word on this name. */
-function blockWith(name: string, code: StateCode, address: string, plan: Plan): { place: Place; block: FileBlock['block'] } {
-  const place = placeOfResource(code, address, plan.resource_changes.map((each) => each.address));
+function blockWith(
+  name: string,
+  code: StateCode,
+  address: string,
+  plan: Plan,
+): { place: Place; block: FileBlock['block'] } {
+  const place = placeOfResource(
+    code,
+    address,
+    plan.resource_changes.map((each) => each.address),
+  );
   const { blocks } = place.instance;
-  const { block, file } = blocks.findLast((each) => attributeNamed(each.block, name) ?? blocksOf(each.block, name)[0]) ?? blocks[0];
+  const { block, file } =
+    blocks.findLast((each) => attributeNamed(each.block, name) ?? blocksOf(each.block, name)[0]) ?? blocks[0];
   return { place: { ...place, file }, block };
 }

@@ -43,7 +43,8 @@ export async function prove(
     if (idle.length > 0) {
       decline(idle, 'the edit that was tried did not take it out of the plan');
       batches.unshift(batch.filter((each) => !idle.includes(each)));
-    } else if ('plan' in trial && gained.length === 0) proof = { ...proof, code, plan: trial.plan, kept: [...proof.kept, ...batch] };
+    } else if ('plan' in trial && gained.length === 0)
+      proof = { ...proof, code, plan: trial.plan, kept: [...proof.kept, ...batch] };
     else if (batch.length > 1) batches.unshift(...split(batch, gained));
     else decline(batch, 'failure' in trial ? `the plan fails with its edit: ${trial.failure}` : grows(gained));
   }
@@ -59,7 +60,8 @@ function withEdit(code: StateCode, { apply }: Proposal): StateCode {
 /** Those that the gains point to go last. Where they point to none or to all, it is halved. */
 function split(batch: readonly Proposal[], gained: readonly Trace[]): Proposal[][] {
   const tests = [
-    (each: Proposal) => gained.some(({ address, attribute }) => address === each.address && attribute === each.attribute),
+    (each: Proposal) =>
+      gained.some(({ address, attribute }) => address === each.address && attribute === each.attribute),
     (each: Proposal) => gained.some(({ address }) => address === each.address),
     (each: Proposal) => batch.indexOf(each) >= batch.length / 2,
   ];

@@ -57,7 +57,9 @@ function filesIn(directory: string): string[] {
 
 /** In Terraform's order. One that is named twice counts where it is last. */
 function varFilesOf(loaded: Loaded): string[] {
-  const automatic = filesIn(loaded.directory).filter((file) => isVarFile(file) && loadedByRoot(file)).sort();
+  const automatic = filesIn(loaded.directory)
+    .filter((file) => isVarFile(file) && loadedByRoot(file))
+    .sort();
   const isAuto = (file: string): number => Number(file.includes('.auto.tfvars'));
   const named = optionValues(loaded, 'var-file').map((file) => path.resolve(loaded.directory, file));
   const all = [...automatic.sort((a, b) => isAuto(a) - isAuto(b)), ...named];
@@ -72,25 +74,38 @@ function optionValues({ variables }: Loaded, name: string): string[] {
 }
 
 /** Finds the file of the repository that was loaded from here. */
-async function fileAt(absolute: string, state: State, loaded: Loaded, { tree, copy }: Checkout): Promise<Omit<CodeFile, 'body'>> {
+async function fileAt(
+  absolute: string,
+  state: State,
+  loaded: Loaded,
+  { tree, copy }: Checkout,
+): Promise<Omit<CodeFile, 'body'>> {
   const loadedText = readText(absolute) ?? '';
   // Terragrunt runs in a copy of the source, with the unit's files laid over it.
   const [unit, fromRoot] = [path.join(copy, state.path), path.relative(loaded.directory, absolute)];
-  const originals = state.terragrunt ? [path.resolve(unit, fromRoot), path.resolve(unit, loaded.source ?? '.', fromRoot)] : [];
+  const originals = state.terragrunt
+    ? [path.resolve(unit, fromRoot), path.resolve(unit, loaded.source ?? '.', fromRoot)]
+    : [];
   const paths = [...originals, absolute].filter(existsSync).map((each) => relativePath(copy, realpathSync(each)));
   const kinds = await tree.files();
   const texts = await tree.read(paths.filter((each) => kinds.get(each) === 'file' && !isDownloaded(each)));
-  const [file, text] = [...texts].find(([, each]) => each.replaceAll('\r\n', '\n') === loadedText.replaceAll('\r\n', '\n')) ?? [];
+  const [file, text] =
+    [...texts].find(([, each]) => each.replaceAll('\r\n', '\n') === loadedText.replaceAll('\r\n', '\n')) ?? [];
   if (file !== undefined && text !== undefined) return { path: file, text, locked: whyNotEdited(file, text) };
 
   const inCopy = relativePath(copy, absolute);
   const name = isOutside(inCopy) || isDownloaded(inCopy) ? fromRoot : inCopy;
-  const locked = isDownloaded(inCopy) || isOutside(inCopy) ? 'its code is downloaded or generated' : `${name} is not kept in this repository`;
+  const locked =
+    isDownloaded(inCopy) || isOutside(inCopy)
+      ? 'its code is downloaded or generated'
+      : `${name} is not kept in this repository`;
   return { path: name, text: loadedText, locked };
 }
 
 function whyNotEdited(file: string, text: string): string | undefined {
   if (GENERATED.test(text.slice(0, text.search(/^\w|$(?![^])/m)))) return `${file} is generated`;
   if (text.includes('\uFFFD')) return `${file} is not saved as UTF-8`;
-  return file.endsWith('.json') && (isModuleFile(file) || isUnitFile(file)) ? `${file} is code in JSON syntax` : undefined;
+  return file.endsWith('.json') && (isModuleFile(file) || isUnitFile(file))
+    ? `${file} is code in JSON syntax`
+    : undefined;
 }

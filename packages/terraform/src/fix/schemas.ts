@@ -15,10 +15,16 @@ const blockSchema: v.GenericSchema<BlockSchema> = v.object({
       v.object({ required: v.optional(v.boolean()), optional: v.optional(v.boolean()), type: v.optional(v.unknown()) }),
     ),
   ),
-  block_types: v.optional(v.record(v.string(), v.object({ nesting_mode: v.string(), block: v.lazy(() => blockSchema) }))),
+  block_types: v.optional(
+    v.record(v.string(), v.object({ nesting_mode: v.string(), block: v.lazy(() => blockSchema) })),
+  ),
 });
 
-const providersSchema = v.pipe(v.string(), v.parseJson(), v.object({ provider_schemas: v.record(v.string(), v.unknown()) }));
+const providersSchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ provider_schemas: v.record(v.string(), v.unknown()) }),
+);
 
 /** Picks some types of resource from the output of `providers schema -json`. */
 export function readSchemas(json: string, types: readonly string[]): Map<string, BlockSchema> {

@@ -18,7 +18,12 @@ export function sourceOfVariable(from: Place, name: string): Source {
   );
   if (isSecret) throw new Refusal(SENSITIVE_VALUE);
   const { repeatedBy, shared } = from;
-  const at = (file: CodeFile, files: CodeFile[] = []): Place => ({ repeatedBy, shared, file, scope: { code: scope.code, files } });
+  const at = (file: CodeFile, files: CodeFile[] = []): Place => ({
+    repeatedBy,
+    shared,
+    file,
+    scope: { code: scope.code, files },
+  });
 
   const { call } = scope;
   const givers = call

@@ -9,7 +9,11 @@ import { someOf } from '#core/words';
 import type { Invocation } from '../run/commands.ts';
 import { dataFolderOf } from '../run/install.ts';
 
-const manifestSchema = v.pipe(v.string(), v.parseJson(), v.object({ Modules: v.array(v.object({ Key: v.optional(v.string(), ''), Dir: v.string() })) }));
+const manifestSchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ Modules: v.array(v.object({ Key: v.optional(v.string(), ''), Dir: v.string() })) }),
+);
 
 /**
  * The directories from which init loaded code, from the repository's root. Those of downloaded modules are among

@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import type { Environment } from '#core/process';
 import { runInState, type Invocation } from '../run/commands.ts';
 import { StateError } from '../run/diagnostics.ts';
-import { askEngine, runWithVariables, variablesAmong, variablesIn, type Engine, type EngineInvocation } from '../run/engine.ts';
+import {
+  askEngine,
+  runWithVariables,
+  variablesAmong,
+  variablesIn,
+  type Engine,
+  type EngineInvocation,
+} from '../run/engine.ts';
 import type { ReadyState } from '../run/state-run.ts';
 import { loadedModules, moduleDirectories, sourcePath } from './loaded-modules.ts';
 import { listWorkspaces } from './workspaces.ts';
@@ -79,9 +86,17 @@ export class OpenState {
 
   loaded(): Loaded {
     const { cwd, env, variables } = this.#planning;
-    const inherited = [env.TF_CLI_ARGS_plan, env.TF_CLI_ARGS].flatMap(variablesIn).map((each) => each.replace(/["']/g, ''));
+    const inherited = [env.TF_CLI_ARGS_plan, env.TF_CLI_ARGS]
+      .flatMap(variablesIn)
+      .map((each) => each.replace(/["']/g, ''));
     const source = this.#ready.source && sourcePath(this.#ready.source);
-    return { directory: cwd, modules: moduleDirectories(this.#planning), source, variables: [...inherited, ...variables], env };
+    return {
+      directory: cwd,
+      modules: moduleDirectories(this.#planning),
+      source,
+      variables: [...inherited, ...variables],
+      env,
+    };
   }
 
   /** The text of `providers schema -json`. It starts every provider. */

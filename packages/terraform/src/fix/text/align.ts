@@ -39,7 +39,11 @@ function signGaps(text: string, body: HclFile): (Gap & { standsAlone: boolean })
     { start, keyEnd: start + name.length, end },
     ...[...withDescendants(value)]
       .flatMap((each) => (each.kind === 'object' ? each.entries : []))
-      .map(({ key, value }) => ({ start: key.start - Number(text[key.start - 1] === '('), keyEnd: key.end, end: value.end })),
+      .map(({ key, value }) => ({
+        start: key.start - Number(text[key.start - 1] === '('),
+        keyEnd: key.end,
+        end: value.end,
+      })),
   ]);
   return pairs.flatMap(({ start, keyEnd, end }) => {
     const [, closing, gap, value = ''] = /^(\)?)([ \t]*)=[ \t]*(.*)/s.exec(text.slice(keyEnd, end)) ?? [];

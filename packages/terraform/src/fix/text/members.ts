@@ -58,14 +58,20 @@ export function addMember(
   ];
 }
 
-function firstMember(text: string, collection: Collection, isJson: boolean, write: (inline: boolean) => string): TextEdit {
+function firstMember(
+  text: string,
+  collection: Collection,
+  isJson: boolean,
+  write: (inline: boolean) => string,
+): TextEdit {
   const { start, end, kind } = collection;
   const code = write(false);
   const line = indented(kind === 'list' && !isJson ? `${code},` : code);
   if (text.slice(start, end).includes('\n')) return insertAt(endOfLine(text, start), fitted(text, start, `\n${line}`));
   const isShort = kind === 'list' && !code.includes('\n');
   if (isShort || text.slice(start + 1, end - 1).trim()) return insertAt(end - 1, write(true));
-  if (!startsItsPair(text, start)) return { start: start + 1, end: end - 1, text: kind === 'list' ? write(true) : ` ${write(true)} ` };
+  if (!startsItsPair(text, start))
+    return { start: start + 1, end: end - 1, text: kind === 'list' ? write(true) : ` ${write(true)} ` };
   return { start: start + 1, end: end - 1, text: fitted(text, start, `\n${line}\n}`).slice(0, -1) };
 }
 
@@ -94,7 +100,9 @@ export function removeMember(text: string, collection: Collection, position: num
 /** Removes the lines of something that shares them with nothing but its own comment. */
 function ownLines(text: string, { start, end }: Extent): TextEdit | undefined {
   const rest = /^[ \t]*((#|\/\/).*)?\r?\n/.exec(text.slice(end));
-  return rest && startsLine(text, start) ? { start: startOfLine(text, start), end: end + rest[0].length, text: '' } : undefined;
+  return rest && startsLine(text, start)
+    ? { start: startOfLine(text, start), end: end + rest[0].length, text: '' }
+    : undefined;
 }
 
 /** Removes an attribute or a block, and a blank line that would be left over. */

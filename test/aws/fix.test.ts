@@ -1,0 +1,101 @@
+/** One story in order, since each start of the real AWS provider takes seconds. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from '@jest/globals';
+import type { Env } from '#test/rig/environment';
+import { succeeded } from '#test/rig/process';
+import { startRegistry } from '#test/rig/registry/registry';
+import { Repo } from '#test/rig/repo';
+import { runCommand } from '#test/rig/run-command';
+import { tempDir } from '#test/rig/temp';
+import { terraform } from '#test/rig/terraform';
+import { FIXABLE, TOKEN, UNFIXABLE } from './fix-changes.ts';
+import { ACCOUNT, FILES, VERSION } from './fix-repository.ts';
+import { startMoto } from './moto.ts';
+
+const STATES = ['app', 'platform'];
+const MINUTES = 60_000;
+
+let repo: Repo, env: Env;
+
+const run = async (state: string, ...args: string[]): Promise<string> =>
+  succeeded(await terraform(join(repo.dir, state), args, env)).stdout;
+
+/** What Terraform's own plan would do, as `ADDRESS ACTION`. */
+async function planned(state: string): Promise<string[]> {
+  const lines = (await run(state, 'plan', '-json')).trim().split('\n');
+  const messages = lines.map(
+    (line) => JSON.parse(line) as { type: string; change: { resource: { addr: string }; action: string } },
+  );
+  return messages
+    .filter(({ type }) => type === 'planned_change')
+    .map(({ change }) => `${change.resource.addr} ${change.action}`)
+    .sort();
+}
+
+beforeAll(async () => {
+  const [moto, registry] = await Promise.all([startMoto(), startRegistry({ empty: true })]);
+  await registry.publishRealProvider('hashicorp/aws', VERSION, `aws-${VERSION}`).prepare();
+  env = { ...registry.env, ...moto.env, TF_PLUGIN_CACHE_DIR: tempDir(), TF_VAR_token: TOKEN };
+  repo = Repo.create(FILES);
+  await run('app', 'init');
+  repo.commit({ 'platform/.terraform.lock.hcl': readFileSync(join(repo.dir, 'app/.terraform.lock.hcl'), 'utf8') });
+  await run('platform', 'init');
+  await Promise.all(STATES.map((state) => run(state, 'apply', '-auto-approve')));
+  await moto.callAll(
+    ACCOUNT,
+    [...FIXABLE, ...UNFIXABLE].flatMap(([, , ...calls]) => calls),
+  );
+}, 10 * MINUTES);
+
+test(
+  'with --ignore, all but the deletion leave the plan, and no value is written or shown',
+  async () => {
+    const { stdout, stderr, exitCode } = await runCommand(['fix', 'app', '--ignore'], { cwd: repo.dir, env });
+    const diff = repo.git('diff');
+    const left = await planned('app');
+    repo.git('checkout', '.');
+
+    expect(left).toEqual(['aws_cloudwatch_log_group.gone create']);
+    expect(exitCode).toBe(2);
+    expect(diff).toContain('tags["cost:center"]');
+    expect(diff).toContain('point_in_time_recovery[0].enabled');
+    expect(diff.match(/^\+.*/gm)?.join('\n')).not.toMatch(/PLANTED|payments|365/);
+    expect(stdout + stderr).not.toMatch(/PLANTED|payments|cost:center/);
+  },
+  10 * MINUTES,
+);
+
+test(
+  'of 27 changes by hand, 24 leave the plan, none gets worse, and the rest are explained',
+  async () => {
+    repo.commit({ 'steadystate.json5': "{ rules: [{ paths: ['app'], showValues: true }] }" });
+    const { stdout, stderr, exitCode } = await runCommand(['fix', ...STATES], { cwd: repo.dir, env });
+
+    expect([FIXABLE.length, UNFIXABLE.length]).toEqual([24, 3]);
+    expect(await Promise.all(STATES.map(planned))).toEqual([
+      [
+        'aws_cloudwatch_log_group.gone create',
+        'aws_cloudwatch_log_group.leaky update',
+        'aws_ssm_parameter.password update',
+      ],
+      [],
+    ]);
+    // So each of them had been in the plan.
+    for (const [, address] of FIXABLE) expect(stdout).toContain(`${address}: `);
+    expect(stdout).toContain('aws_cloudwatch_log_group.gone: It was deleted outside Terraform');
+    expect(stdout).toContain('aws_cloudwatch_log_group.leaky: tags: it is sensitive');
+    expect(stdout).toContain('aws_ssm_parameter.password: value: it is sensitive');
+    expect(exitCode).toBe(2);
+
+    expect(repo.uncommitted()).toEqual(['app/main.tf', 'platform/main.tf', 'platform/prod.auto.tfvars']);
+    await run('.', 'fmt', '-check', '-recursive');
+    expect(repo.read('app/main.tf')).toContain('retention_in_days = 365 # as the auditors ask');
+    expect(repo.read('platform/main.tf')).toContain('common_tags = { Env = "prod" }');
+
+    expect(stdout).toContain('port 22 from 0.0.0.0/0 was added');
+    expect(stdout).not.toMatch(/Releases|Ticket/);
+    expect(stdout + stderr + repo.git('diff').match(/^\+.*/gm)!.join('\n')).not.toContain('PLANTED');
+  },
+  10 * MINUTES,
+);
