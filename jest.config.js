@@ -1,3 +1,9 @@
+import process from 'node:process';
+
+// For the workers. Each process that one starts is a fork of it, which is cheaper when malloc has one heap of huge pages.
+const MALLOC = ['hugetlb=1', 'arena_max=1', `top_pad=${2 ** 25}`, `mmap_threshold=${2 ** 25}`];
+process.env.GLIBC_TUNABLES ??= MALLOC.map((setting) => `glibc.malloc.${setting}`).join(':');
+
 export default {
   roots: ['actions', 'packages', 'test'],
   testMatch: ['**/*.test.ts'],
