@@ -5,6 +5,7 @@ import { format, resolveConfig } from 'prettier';
 import { configSchema } from '#core/config';
 import type { Input } from '#core/inputs';
 import type { JobSpec } from '#core/job';
+import { spec as driftCommandSpec } from '#jobs/drift-command/spec';
 import { spec as planEnvSpec } from '#jobs/plan-env/spec';
 import { recipeSchema } from '#terraform/migrate/recipes/recipe';
 import { commands } from '../packages/cli/src/commands.ts';
@@ -12,7 +13,7 @@ import { commands } from '../packages/cli/src/commands.ts';
 /** The files that are made from declarations, by path, as they should be. `only` limits them to some actions. */
 export async function generatedFiles(only: readonly string[] = []): Promise<Map<string, string>> {
   const files = new Map<string, string>();
-  for (const spec of [...commands.map((command) => command.spec), planEnvSpec]) {
+  for (const spec of [...commands.map((command) => command.spec), planEnvSpec, driftCommandSpec]) {
     if (!spec.action || (only.length > 0 && !only.includes(spec.action))) continue;
     const readme = `actions/${spec.action}/README.md`;
     files.set(`actions/${spec.action}/action.yml`, actionYaml(spec, spec.action));

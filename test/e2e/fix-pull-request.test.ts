@@ -1,0 +1,34 @@
+/** What the other jobs make of a pull request from `/steadystate fix`. */
+import { expect, test } from '@jest/globals';
+import { mayBeTarget } from '#jobs/pull-request/rollouts';
+import { runAction } from '#test/rig/run-action';
+import { automerge, BUMP, CHANGES, reportsFor, repository } from './automerge-rig.ts';
+
+const APP = 'steadystate[bot]';
+const inputs = { authors: `renovate[bot],${APP}` };
+
+test('only a person merges it, though our App is an author, its file is allowed and its edit is a version', async () => {
+  const github = await repository();
+  const pull = github.openPullRequest({ files: BUMP, as: APP, branch: 'steadystate/fix/a' });
+  const step = { github, cwd: github.checkout(pull), event: github.pullRequestEvent(pull) };
+  const isLeft = { exitCode: 0, outputs: { reason: expect.stringContaining('left to people') } };
+
+  const triage = { ...inputs, close: 'changed', reports: reportsFor(pull, CHANGES) };
+  expect(await runAction('terraform-lock-upgrade', { ...step, inputs })).toMatchObject(isLeft);
+  expect(await runAction('drift-triage', { ...step, inputs: triage })).toMatchObject(isLeft);
+  expect(github.calls.writes()).toEqual([]);
+  const origin = { author: APP, fromFork: false, labels: [], head: { branch: pull.branch, commit: pull.headSha } };
+  expect(mayBeTarget(origin, [APP])).toBe(false);
+
+  const check = await automerge(github, pull, { inputs: { ...inputs, 'allowed-files': '**' } });
+  check.finish();
+  expect([check, github.calls.writes(), pull.merged]).toMatchObject([isLeft, [], false]);
+
+  github.commit({ files: { 'api/outputs.tf': '' } });
+  const queued = { ...step, event: github.mergeGroupEvent(pull), eventName: 'merge_group', inputs };
+  expect(await runAction('plan-no-change-automerge', queued)).toMatchObject(isLeft);
+
+  (await automerge(github, pull, { inputs, reports: [] })).finish();
+  github.merge(pull);
+  expect(github.merges).toMatchObject([{ by: 'maintainer' }]);
+});
