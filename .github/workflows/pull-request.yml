@@ -23,6 +23,8 @@ on:
       merge-method: { type: string }
       allowed-files: { type: string }
       close: { type: string }
+      grace: { type: string }
+      commands: { type: boolean, default: false }
       label: { type: string }
       fallback-assignees: { type: string }
       runbook-url: { type: string }
@@ -49,6 +51,7 @@ jobs:
     if: >-
       github.event.pull_request.state == 'open' &&
       github.event.pull_request.head.repo.full_name == github.repository &&
+      !startsWith(github.event.pull_request.head.ref, 'steadystate/fix/') &&
       contains(inputs.authors || 'renovate[bot]', github.event.pull_request.user.login)
     runs-on: ${{ inputs.runs-on }}
     permissions:
@@ -203,6 +206,8 @@ jobs:
           dry-run: ${{ inputs.dry-run }}
           tool: ${{ inputs.tool }}
           close: ${{ inputs.close }}
+          grace: ${{ inputs.grace }}
+          commands: ${{ inputs.commands }}
           label: ${{ inputs.label }}
           fallback-assignees: ${{ inputs.fallback-assignees }}
           runbook-url: ${{ inputs.runbook-url }}

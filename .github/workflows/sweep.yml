@@ -1,4 +1,5 @@
 # Plans every state, keeps one issue for each that has drifted, and brings held updates back.
+# With `commands`, a comment starts no sweep: it may ask for one state's plan, or for a pull request that fixes it.
 # `steadystate init` writes the workflow that calls this one. docs/workflows.md has the inputs.
 name: sweep
 
@@ -10,6 +11,7 @@ on:
       runs-on: { type: string, default: ubuntu-latest }
       plan-runs-on: { type: string }
       shards: { type: number, default: 20 }
+      commands: { type: boolean, default: false }
       # These go to the actions' inputs of the same names. An empty one takes the action's default.
       authors: { type: string }
       dry-run: { type: boolean, default: false }
@@ -18,6 +20,7 @@ on:
       parallelism: { type: number, default: 4 }
       timeout: { type: string }
       show-errors: { type: boolean, default: false }
+      grace: { type: string }
       label: { type: string }
       fallback-assignees: { type: string }
       runbook-url: { type: string }
@@ -28,26 +31,48 @@ on:
 
 permissions: {}
 
+# A run cancels the one that waits in its group. Anyone can comment, so each comment has its own.
 concurrency:
-  group: steadystate-called-sweep
+  group: steadystate-called-sweep${{ inputs.commands && github.event.comment.id || '' }}
 
 env:
   # For create-github-app-token behind a proxy.
   NODE_USE_ENV_PROXY: 1
 
 jobs:
+  # Anyone's comment gets this far, so this job has no secret and cannot write. Only the action reads the comment's text.
   states:
+    # What it asks of a comment only saves work. The action decides.
+    if: >-
+      !(inputs.commands && github.event_name == 'issue_comment') || (
+        !github.event.issue.pull_request &&
+        github.event.comment.user.type == 'User' &&
+        contains(github.event.issue.labels.*.name, inputs.label || 'steadystate')
+      )
     runs-on: ${{ inputs.runs-on }}
     permissions:
       contents: read
+      issues: read
     outputs:
       count: ${{ steps.states.outputs.count }}
-      matrix: ${{ steps.states.outputs.matrix }}
+      matrix: ${{ steps.states.outputs.matrix || steps.comment.outputs.matrix }}
+      # These are empty in a sweep.
+      command: ${{ steps.comment.outputs.command }}
+      only: ${{ steps.comment.outputs.states }}
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - id: comment
+        if: inputs.commands && github.event_name == 'issue_comment'
+        uses: steadystate/steadystate/actions/drift-command@v1
+        with:
+          step: accept
+          has-app: ${{ inputs.app-id != '' }}
+          label: ${{ inputs.label }}
+          tool: ${{ inputs.tool }}
       - id: states
+        if: steps.comment.outcome == 'skipped'
         uses: steadystate/steadystate/actions/list-states@v1
         with:
           all: true
@@ -58,7 +83,7 @@ jobs:
   # This job runs the providers' code. So it cannot write, and its environment gives it an identity of its own.
   plan:
     needs: states
-    if: needs.states.outputs.count != '0'
+    if: needs.states.outputs.matrix && needs.states.outputs.count != '0'
     runs-on: ${{ inputs.plan-runs-on || inputs.runs-on }}
     environment: ${{ inputs.environment }}
     permissions:
@@ -81,11 +106,25 @@ jobs:
         with:
           plan-env: ${{ steps.plan-env.outputs.json }}
           matrix: ${{ toJSON(matrix) }}
-      - uses: steadystate/steadystate/actions/terraform-plan@v1
+      - if: needs.states.outputs.command != 'fix'
+        uses: steadystate/steadystate/actions/terraform-plan@v1
         with:
-          shard: ${{ matrix.shard }}
+          shard: ${{ !needs.states.outputs.only && matrix.shard || '' }}
+          states: ${{ needs.states.outputs.only }}
           reports: ${{ runner.temp }}/reports
           parallelism: ${{ inputs.parallelism }}
+          timeout: ${{ inputs.timeout }}
+          show-errors: ${{ inputs.show-errors }}
+          tool: ${{ inputs.tool }}
+          install-tools: true
+          tools-mirror: ${{ secrets.tools-mirror || inputs.tools-mirror }}
+          plan-env: ${{ secrets.plan-env }}
+      - if: needs.states.outputs.command == 'fix'
+        uses: steadystate/steadystate/actions/drift-command@v1
+        with:
+          step: fix
+          states: ${{ needs.states.outputs.only }}
+          reports: ${{ runner.temp }}/reports
           timeout: ${{ inputs.timeout }}
           show-errors: ${{ inputs.show-errors }}
           tool: ${{ inputs.tool }}
@@ -104,7 +143,9 @@ jobs:
   # It runs after a failed shard too: states with no report show as unknown, and their issues stay as they are.
   triage:
     needs: [states, plan]
-    if: ${{ !cancelled() && needs.plan.result != 'skipped' }}
+    if: >-
+      !cancelled() && needs.states.result == 'success' &&
+      (needs.plan.result != 'skipped' || needs.states.outputs.command)
     runs-on: ${{ inputs.runs-on }}
     permissions:
       contents: read
@@ -126,13 +167,28 @@ jobs:
         with:
           client-id: ${{ inputs.app-id }}
           private-key: ${{ secrets.private-key }} # zizmor: ignore[secrets-outside-env]
-      - uses: steadystate/steadystate/actions/drift-triage@v1
+      - if: needs.states.outputs.command == '' || needs.states.outputs.command == 'recheck'
+        uses: steadystate/steadystate/actions/drift-triage@v1
         with:
           github-token: ${{ steps.app.outputs.token || github.token }}
           reports: ${{ runner.temp }}/reports
+          states: ${{ needs.states.outputs.only }}
           authors: ${{ inputs.authors }}
           dry-run: ${{ inputs.dry-run }}
           tool: ${{ inputs.tool }}
+          grace: ${{ inputs.grace }}
+          commands: ${{ inputs.commands }}
           label: ${{ inputs.label }}
           fallback-assignees: ${{ inputs.fallback-assignees }}
           runbook-url: ${{ inputs.runbook-url }}
+      # Someone is waiting for a reply, also if a step above has failed.
+      - if: ${{ !cancelled() && needs.states.outputs.command }}
+        uses: steadystate/steadystate/actions/drift-command@v1
+        with:
+          step: answer
+          github-token: ${{ steps.app.outputs.token || github.token }}
+          has-app: ${{ steps.app.outcome == 'success' }}
+          reports: ${{ runner.temp }}/reports
+          dry-run: ${{ inputs.dry-run }}
+          label: ${{ inputs.label }}
+          fallback-assignees: ${{ inputs.fallback-assignees }}

@@ -53,6 +53,7 @@ test('from a subfolder of a repository with no commit and no remote, it writes f
   expect(first.steps).toMatch(
     /organizations\/OWNER\/[^]*"aws" or "gcp" or "azure"[^]*No bot[^]*git add[^]*steadystate doctor/,
   );
+  expect(first.steps).toContain('show-errors: ${{ github.event.repository.private == true }}');
   const written = snapshot(repo.dir);
   expect(await init(repo)).toEqual({ ...first, changed: [] });
   expect(snapshot(repo.dir)).toEqual(written);
@@ -62,6 +63,8 @@ test('from a subfolder of a repository with no commit and no remote, it writes f
   expect(parseJson5(example, CONFIG, configSchema).rollout?.waves).toHaveLength(2);
   expect(Object.keys(parseJson5(example, CONFIG, configSchema).rules[0]!)).toEqual([
     'paths',
+    'showValues',
+    'remedy',
     'aws',
     'gcp',
     'azure',
@@ -97,6 +100,10 @@ test('the workflows are short, pass actionlint and zizmor, and fit those that th
     expect(asked.filter(([scope, level]) => ![level, 'write'].includes(job.permissions[scope]!))).toEqual([]);
     if (file === PULL_REQUEST) expect(Object.keys(jobs)).toContain('merge-check');
   }
+  for (const file of [PULL_REQUEST, SWEEP])
+    expect(jobIn(repo, file).with).toMatchObject({ grace: '1h', commands: true });
+  expect(load(repo.read(SWEEP))).toHaveProperty('on.issue_comment', { types: ['created'] });
+  expect(repo.read(PULL_REQUEST) + repo.read(SWEEP) + repo.read(ROLLOUT)).not.toContain('show-errors');
   expect(JSON.parse(repo.read(RULESET))).toMatchObject({
     conditions: { ref_name: { include: ['~DEFAULT_BRANCH'] } },
     rules: [{ parameters: { required_status_checks: [{ context: 'steadystate / merge-check' }] } }],
@@ -316,7 +323,6 @@ describe('what is there', () => {
     expect(jobIn(repo, ROLLOUT).with).toEqual({
       to: '${{ inputs.to }}',
       'app-id': '${{ vars.STEADYSTATE_APP_ID }}',
-      'tools-mirror': '${{ vars.STEADYSTATE_TOOLS_MIRROR }}',
       authors: 'deps[bot]',
       'dry-run': true,
       environment: 'plans',
@@ -324,6 +330,23 @@ describe('what is there', () => {
       label: "ann's: #1",
       'runs-on': '${{ vars.RUNNER }}',
     });
+  });
+
+  test.each([
+    ['schedule', '', { isOffered: true, commands: false, isUnanswered: false }],
+    ['[schedule, issue_comment]', '', { isOffered: false, commands: false, isUnanswered: false }],
+    ['[schedule, issue_comment]', 'commands: true', { isOffered: false, commands: true, isUnanswered: false }],
+    ['schedule', 'commands: true', { isOffered: false, commands: false, isUnanswered: true }],
+  ])('a sweep on %s with {%s} is told how to get the comments if it needs that', async (on, inputs, expected) => {
+    const uses = `${PROJECT_REPOSITORY}/.github/workflows/sweep.yml@v1`;
+    const { steps, repo } = await leavesAlone({
+      [SWEEP]: `on: ${on}\njobs: { a: { uses: ${uses}, with: { ${inputs} } } }`,
+    });
+    expect({
+      isOffered: steps.includes('issue_comment: { types: [created] }\ncommands: true'),
+      commands: jobIn(repo).with.commands,
+      isUnanswered: (await runCommand(['doctor', '--json'], { cwd: repo.dir })).stdout.includes('no workflow answers'),
+    }).toEqual(expected);
   });
 
   test("a rollout of one's own gets no twin", async () => {

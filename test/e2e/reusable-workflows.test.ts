@@ -63,6 +63,12 @@ describe('in a repository with one state', () => {
     expect(github.calls.writes()).toEqual([]);
   });
 
+  test("so does a fix's, though its author is among the authors", async () => {
+    const pull = update('1.1.0', { branch: 'steadystate/fix/a' });
+    const run = await workflows.pullRequest({ pullRequest: pull });
+    expect([run.results, pull.merged]).toEqual([{ ...SKIPPED, 'merge-check': 'success' }, false]);
+  });
+
   test("a person's entry in the merge queue passes with no App", async () => {
     const event = github.mergeGroupEvent(update('1.1.1', { as: 'maintainer' }));
     const run = await workflows.pullRequest({ eventName: 'merge_group', event, vars: { STEADYSTATE_APP_ID: '' } });
@@ -137,6 +143,22 @@ test.each(['pull-request', 'sweep'])('in %s.yml only the plan has an OIDC token,
   expect(JSON.stringify(plan)).not.toMatch(/private-key|approve-token|\(secrets\)/);
   expect(JSON.stringify(others)).not.toMatch(/id-token|"environment"|terraform-plan@/);
   expect(readFileSync(file, 'utf8')).toContain('environment: { type: string, default: steadystate-plan }');
+});
+
+test("in sweep.yml no expression reads a comment's text, and a stranger's reaches no secret and no sweep's queue", () => {
+  const file = join(PROJECT_ROOT, '.github/workflows/sweep.yml');
+  const text = readFileSync(file, 'utf8');
+  expect(new Set(text.match(/github\.event\b[\w.*]*/g))).toEqual(
+    new Set(
+      ['comment.id', 'comment.user.type', 'issue.pull_request', 'issue.labels.*.name'].map(
+        (at) => `github.event.${at}`,
+      ),
+    ),
+  );
+  expect(text.match(/group: .*/g)).toEqual([expect.stringContaining('inputs.commands && github.event.comment.id')]);
+  const { states } = readWorkflow(file).jobs;
+  expect(states!.permissions).toEqual({ contents: 'read', issues: 'read' });
+  expect(JSON.stringify(states)).not.toContain('secrets');
 });
 
 test('in rollout.yml no job has both an OIDC token and a way to write, and no secret can cost an output', () => {

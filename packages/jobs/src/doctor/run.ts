@@ -18,7 +18,7 @@ import type { Inputs, Outcome } from './spec.ts';
 import { checkStates } from './states.ts';
 import { checkTerraform } from './terraform.ts';
 import { checkTools } from './tools.ts';
-import { checkRolloutRuns } from './workflows.ts';
+import { checkCommentsAnswered, checkRolloutRuns } from './workflows.ts';
 
 const NO_STATES: CheckResult = {
   check: 'config',
@@ -44,6 +44,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
     })),
     ...(states.length === 0 ? [NO_STATES] : []),
     ...checkRolloutRuns(subject),
+    ...checkCommentsAnswered(subject),
     ...(await checkStates(subject, layout, context)),
     ...(await checkTools(subject, inputs, context)),
     ...(await checkBots(subject, search)),

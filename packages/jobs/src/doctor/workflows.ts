@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '#core/config';
 import type { Call } from '#github/workflows';
 import type { UsersWorkflow } from '../workflows/read.ts';
-import { APP_VARIABLE, purposeOf, rollsOut } from '../workflows/reusable.ts';
+import { APP_VARIABLE, COMMENT_EVENT, hasCommands, ON_COMMENTS, purposeOf, rollsOut } from '../workflows/reusable.ts';
 import type { Finding, Subject } from './finding.ts';
 
 /** How the repository's own workflows use steadystate. */
@@ -36,6 +36,20 @@ export function checkRolloutRuns({ config, workflows }: Pick<Subject, 'config' |
   const message =
     'The config has "rollout" and no workflow runs one, so no wave follows, and a bot\'s update of more than "minStates" states never merges.';
   return [{ check: 'config', message, fix: 'Run "steadystate init", which adds the workflow.', file: CONFIG_FILE }];
+}
+
+/** With `commands`, issues tell their owners to comment. */
+export function checkCommentsAnswered({ workflows }: Pick<Subject, 'workflows'>): Finding[] {
+  const offering = workflows.flatMap((workflow) =>
+    workflow.jobs.filter((job) => purposeOf(job) && hasCommands(job)).map((job) => ({ ...workflow, job })),
+  );
+  const isAnswered =
+    offering.some(({ job, events }) => purposeOf(job) === 'sweep' && events.includes(COMMENT_EVENT)) ||
+    workflows.some(({ calls }) => calls.some(({ uses }) => uses?.includes('/actions/drift-command@')));
+  if (isAnswered) return [];
+  const message = 'This sets "commands", so issues offer "/steadystate recheck", and no workflow answers comments.';
+  const fix = `In the sweep's workflow, put "${ON_COMMENTS}" under "on", and "commands: true" under "with".`;
+  return offering.slice(0, 1).map(({ file }) => ({ check: 'config', message, fix, file }));
 }
 
 function triagesWithoutApp({ uses = '', inputs }: Call): boolean {

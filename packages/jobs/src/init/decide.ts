@@ -3,6 +3,7 @@ import { CONFIG_FILE } from '#core/config';
 import { CALLER, mergeCheckOf, PURPOSES, type Purpose } from '../workflows/reusable.ts';
 import type { Bots } from './bots.ts';
 import type { Cloud } from './clouds.ts';
+import { commentSteps, isAnswering } from './comments.ts';
 import { doubtSteps } from './config/doubts.ts';
 import type { Learned } from './config/learn.ts';
 import { configText, includeLines, ruleLines } from './config/text.ts';
@@ -11,7 +12,17 @@ import { rolloutText } from './rollout-caller.ts';
 import type { Site } from './site.ts';
 import type { Span } from './span.ts';
 import type { Step } from './step.ts';
-import { appSteps, botSteps, branchSteps, commitSteps, copySteps, doctorStep, GO_LIVE, signInSteps } from './steps.ts';
+import {
+  appSteps,
+  botSteps,
+  branchSteps,
+  commitSteps,
+  copySteps,
+  doctorStep,
+  GO_LIVE,
+  SHOW_ERRORS,
+  signInSteps,
+} from './steps.ts';
 import {
   authorsLine,
   RULESET_FILE,
@@ -57,7 +68,7 @@ export function decide(facts: Facts): Decision {
   for (const purpose of PURPOSES) {
     const others = inPlace.filter((found) => found.purpose === purpose);
     const file = WORKFLOW_FILES[purpose];
-    const text = purpose === 'rollout' ? rolloutText(inPlace, settings) : workflowText(purpose, settings);
+    const text = textOf(purpose, facts);
     steps.push(...others.flatMap((found) => differences(found, settings)));
     if (others.length > 0) continue;
     // Where all is hand-written, so is the sign-in, which ours would lack.
@@ -92,6 +103,8 @@ export function decide(facts: Facts): Decision {
     ...(startsRuns ? copySteps(site, settings.project) : []),
     ...(isCalled ? appSteps(site, facts.isOrganization, facts.bots) : []),
     ...(isCalled ? signInSteps(site, facts.clouds, settings.project) : []),
+    ...commentSteps(inPlace),
+    ...(startsRuns ? [SHOW_ERRORS] : []),
     ...botSteps(facts.bots, settings.project, site),
     ...commitSteps(toCommit, startsRuns),
     ...(check ? branchSteps(site, check) : []),
@@ -99,6 +112,14 @@ export function decide(facts: Facts): Decision {
     ...(startsRuns ? [GO_LIVE] : []),
   );
   return { files, steps };
+}
+
+function textOf(purpose: Purpose, { inPlace, existing, settings }: Facts): string {
+  if (purpose === 'rollout') return rolloutText(inPlace, settings);
+  // Issues must not offer comments that a sweep of the user's own leaves unanswered.
+  const isSweepTheirs = existing.has(WORKFLOW_FILES.sweep) || inPlace.some((found) => found.purpose === 'sweep');
+  const isUnanswered = purpose === 'pull-request' && isSweepTheirs && !inPlace.some(isAnswering);
+  return workflowText(purpose, settings, isUnanswered ? { commands: 'false' } : {});
 }
 
 const WORK: Record<Purpose, string> = {

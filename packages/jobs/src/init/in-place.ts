@@ -8,6 +8,8 @@ export interface InPlace {
   file: string;
   /** The job that calls our reusable workflow. Absent where single actions or the command do the work. */
   caller?: WorkflowJob;
+  /** Of the workflow that has `caller`. */
+  events?: string[];
 }
 
 /** By the actions' own names, since a fork may have any. */
@@ -18,7 +20,7 @@ export function workflowsInPlace(workflows: readonly UsersWorkflow[], project: s
   return workflows.flatMap(({ file, events, jobs, calls }): InPlace[] => {
     const callers = jobs.flatMap((caller): InPlace[] => {
       const purpose = purposeOf(caller, project);
-      return purpose ? [{ purpose, file, caller }] : [];
+      return purpose ? [{ purpose, file, caller, events }] : [];
     });
     const work = calls.map(({ uses, run }) => uses ?? run).join('\n');
     const onPullRequests = events.some((event) => /^pull_request(_target)?$/.test(event));

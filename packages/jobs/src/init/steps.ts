@@ -69,6 +69,14 @@ export function signInSteps(site: Site, clouds: readonly Cloud[], project: strin
   return [{ text, lines: [`repo:${fullName(site)}:environment:steadystate-plan`, guide('sign-in', project, site)] }];
 }
 
+/** Only an offer: nothing in a checkout says whether the repository is public. */
+export const SHOW_ERRORS: Step = {
+  text:
+    'Only if this repository is private: to get the full error of a failed plan in its log, add this under "with" in each workflow. ' +
+    'Errors can hold secrets, and whoever can read the repository can read its logs:',
+  lines: ['show-errors: ${{ github.event.repository.private == true }}'],
+};
+
 export function botSteps({ inUse, lacksLogin, ignoresAuthors, hasPreset }: Bots, project: string, site: Site): Step[] {
   if (inUse.length === 0) {
     const text =

@@ -1,5 +1,5 @@
 import { PROJECT_REF } from '#core/project';
-import { APP_VARIABLE, CALLER, type Purpose } from '../workflows/reusable.ts';
+import { APP_VARIABLE, CALLER, ON_COMMENTS, type Purpose } from '../workflows/reusable.ts';
 
 export const WORKFLOW_FILES: Record<Purpose, string> = {
   'pull-request': '.github/workflows/steadystate.yml',
@@ -23,9 +23,7 @@ on:
     types: [opened, synchronize, reopened, ready_for_review, edited, auto_merge_disabled]
   merge_group:`,
   sweep: `name: steadystate sweep
-on:
-  schedule: [{ cron: '17 3 * * *' }]
-  workflow_dispatch:`,
+on: { schedule: [{ cron: '17 3 * * *' }], workflow_dispatch: {}, ${ON_COMMENTS} }`,
   rollout: `name: steadystate rollout
 on:
   schedule: [{ cron: '43 */6 * * *' }]
@@ -36,6 +34,11 @@ const PERMISSIONS: Record<Purpose, string> = {
   'pull-request': 'contents: read, id-token: write, pull-requests: read',
   sweep: 'contents: read, id-token: write, issues: write, pull-requests: write',
   rollout: 'contents: read, id-token: write, issues: read, pull-requests: read',
+};
+
+const COMMANDS = {
+  'pull-request': "true # Issues offer the comments that the sweep's workflow answers.",
+  sweep: 'true # Answers /steadystate recheck and fix. Without it, any comment starts a sweep.',
 };
 
 /** `inherited` holds inputs as another workflow of the user's gives them, which go before ours. */
@@ -52,8 +55,11 @@ export function workflowText(
       'max-states': `${maxStates} # An update that affects more states is left to a person.`,
     }),
     ...(needsTofu && { tool: 'tofu' }),
+    ...(purpose !== 'rollout' && {
+      grace: '1h # How long a merged change may take to be applied.',
+      commands: COMMANDS[purpose],
+    }),
     'dry-run': "${{ vars.STEADYSTATE_DRY_RUN == 'true' }}",
-    'tools-mirror': '${{ vars.STEADYSTATE_TOOLS_MIRROR }}',
     ...Object.fromEntries(Object.entries(inherited).map(([name, value]) => [name, scalar(value)])),
   };
   const lines = [
@@ -67,7 +73,7 @@ export function workflowText(
     '    secrets:',
     '      private-key: ${{ secrets.STEADYSTATE_PRIVATE_KEY }}',
     '      plan-env: ${{ secrets.STEADYSTATE_ENV }}',
-    '      tools-mirror: ${{ secrets.STEADYSTATE_TOOLS_MIRROR }}',
+    '      tools-mirror: ${{ secrets.STEADYSTATE_TOOLS_MIRROR || vars.STEADYSTATE_TOOLS_MIRROR }}',
     purpose !== 'sweep' && '      approve-token: ${{ secrets.STEADYSTATE_APPROVE_TOKEN }}',
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;

@@ -26,6 +26,14 @@ export function rollsOut({ uses, run }: Call): boolean {
   return /\/actions\/terraform-rollout@|\bsteadystate\S* +rollout\b/.test(uses ?? run ?? '');
 }
 
+/** Whether a call of a reusable workflow may have `commands` on. Only a run can settle an expression. */
+export function hasCommands({ inputs }: WorkflowJob): boolean {
+  return (inputs.commands ?? 'false').toLowerCase() !== 'false';
+}
+
+export const COMMENT_EVENT = 'issue_comment';
+export const ON_COMMENTS = `${COMMENT_EVENT}: { types: [created] }`;
+
 /** GitHub names the check of a reusable workflow's job after its caller. */
 export function mergeCheckOf(caller: string): string {
   return `${caller} / merge-check`;

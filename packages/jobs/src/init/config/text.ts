@@ -23,11 +23,13 @@ export function configText(
   clouds: readonly Cloud[],
 ): string {
   const example = [
-    'Sign-in and variables. `from` names a line NAME=value of the secret STEADYSTATE_ENV.',
+    'Sign-in, variables and what issues say. `from` names a line NAME=value of the secret STEADYSTATE_ENV.',
     '{',
     "  paths: ['accounts/prod/**'],",
     ...(clouds.length > 0 ? clouds : (['aws'] as const)).map((cloud) => `  ${SIGN_IN[cloud]},`),
     "  env: { TF_VAR_stage: 'prod', TF_VAR_db_password: { from: 'PROD_DB_PASSWORD' } },",
+    '  showValues: true, // Issues show before and after, and `/steadystate fix` may open a pull request.',
+    "  remedy: 'Open a pull request and comment `atlantis apply -d {path}`.', // In place of the commands.",
     '},',
   ].map((line) => `// ${line}`);
   const lines = [
