@@ -112,9 +112,10 @@ export const FIXABLE: HandChange[] = [
     ['sns', 'tag_resource', { ResourceArn: topic('deploys'), Tags: [{ Key: 'Pager', Value: 'on' }] }],
   ],
   ['a rule of a dynamic block', 'aws_security_group.db', rule('authorize', 'db', 6379, '10.2.0.0/16')],
-  ["a module's argument", `module.builds.${LOGS}.this`, keep('builds', 30)],
+  ["a remote module's argument", `module.builds.${LOGS}.this`, keep('builds', 30)],
   ['an argument that the call leaves out', `module.tests.${LOGS}.this`, keep('tests', 5)],
   ['a tag through a module', `module.tests.${LOGS}.this`, tag('tests', { Flaky: 'true' })],
+  ["a Terragrunt unit's input", `${LOGS}.this`, keep('batch', 400)],
 ];
 
 export const UNFIXABLE: HandChange[] = [
@@ -124,5 +125,6 @@ export const UNFIXABLE: HandChange[] = [
     ['ssm', 'put_parameter', { Name: 'password', Type: 'SecureString', Value: 'PLANTED-by-hand', Overwrite: true }],
   ],
   ["a tag that holds a secret's text", `${LOGS}.leaky`, tag('leaky', { Note: `use ${TOKEN}` })],
+  ['a tag that a shared module spells out', `${LOGS}.this`, tag('batch', { Module: 'mine' })],
   ['a deletion', `${LOGS}.gone`, ['logs', 'delete_log_group', { logGroupName: 'gone' }]],
 ];

@@ -171,9 +171,10 @@ resource "aws_security_group" "db" {
 }
 
 module "builds" {
-  source = "../modules/logs"
-  name   = "builds"
-  days   = 14
+  source  = "acme/logs/aws"
+  version = "1.0.0"
+  name    = "builds"
+  days    = 14
 }
 
 module "tests" {
@@ -182,7 +183,7 @@ module "tests" {
 }
 `;
 
-const LOGS = `variable "name" {}
+export const LOGS = `variable "name" {}
 
 variable "days" {
   default = 3
@@ -199,13 +200,30 @@ resource "aws_cloudwatch_log_group" "this" {
 }
 `;
 
+const UNIT = `terraform {
+  source = "../modules/logs"
+}
+
+remote_state {
+  backend = "local"
+  config  = { path = "\${get_terragrunt_dir()}/terraform.tfstate" }
+}
+
+inputs = {
+  name = "batch"
+  days = 14
+}
+`;
+
 export const FILES = {
-  '.gitignore': '*.tfstate*\n.terraform/\n',
+  '.gitignore': '*.tfstate*\n.terraform/\n.terragrunt-cache/\n',
   'app/connection.tf': connection,
   'app/main.tf': APP,
   'platform/connection.tf': connection,
   'platform/main.tf': PLATFORM,
   'platform/terraform.tfvars': 'retention = 14\n',
   'platform/prod.auto.tfvars': 'retention = 90\ngroups = {\n  api = { days = 7 }\n  web = { days = 7 }\n}\n',
+  'batch/connection.tf': connection,
+  'batch/terragrunt.hcl': UNIT,
   'modules/logs/main.tf': LOGS,
 };

@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -30,7 +39,10 @@ export function withoutBom(text: string): string {
 export function writeAtomically(file: string, text: string): void {
   mkdirSync(path.dirname(file), { recursive: true });
   const draft = path.join(path.dirname(file), `.${randomUUID()}.tmp`);
-  writeFileSync(draft, text, { mode: statSync(file, { throwIfNoEntry: false })?.mode });
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+  writeFileSync(draft, text, { mode });
+  // The umask has had its say in the new file's.
+  if (mode !== undefined) chmodSync(draft, mode);
   renameSync(draft, file);
 }
 

@@ -11,6 +11,7 @@ import { propose, typesNeedingSchemas, type Situation } from '#terraform/fix/pro
 import { prove, type Proof, type Trial } from '#terraform/fix/prove';
 import { readCode } from '#terraform/fix/read-code';
 import { readSchemas } from '#terraform/fix/schemas';
+import { HclSyntaxError } from '#terraform/hcl/syntax';
 import type { Disclosure } from '#terraform/plan/details';
 import type { OpenState } from '#terraform/plan/open-state';
 import { parsePlan, type Plan } from '#terraform/plan/plan-json';
@@ -80,6 +81,7 @@ async function planOf(state: State, opened: OpenState, bench: Workbench): Promis
 
 function errorOf(error: unknown, state: State, { planner, privateLog }: Workbench): PlanError {
   planner.options.signal.throwIfAborted();
+  if (error instanceof HclSyntaxError) return { phase: 'setup', summary: error.problem, ...error.location };
   const text = error instanceof StateError && error.privateText;
   if (text) privateLog?.show(`${state.id}:`, text);
   return { ...publicError(error), ...(text && privateLog?.isOfJob && { logged: true }) };

@@ -1,6 +1,6 @@
 import { insertAt } from '#core/edits';
 import { attributeOf, entryOf, withDescendants, type Expression } from '../hcl/syntax.ts';
-import { member } from '../plan/values.ts';
+import { leavesOf, UNKNOWN } from '../plan/differences.ts';
 import type { CodeEdit } from './code.ts';
 import { editConcat, editMerge } from './edit-calls.ts';
 import { editList, editObject, editPlace, emptyFor, isAboutItems } from './edit-collections.ts';
@@ -45,9 +45,12 @@ function editLiteral(site: Site, instruction: Instruction): CodeEdit {
 }
 
 export function isConstant(expression: Expression): boolean {
-  return [...withDescendants(expression)].every(
-    (part) => ['literal', 'list', 'object'].includes(part.kind) || member(part, 'name') === 'jsonencode',
-  );
+  const isPlain = (part: Expression): boolean => {
+    if (part.kind === 'call') return part.name === 'jsonencode';
+    // A negative number is an operator with one operand.
+    return part.kind === 'other' ? part.children.length === 1 : ['literal', 'list', 'object'].includes(part.kind);
+  };
+  return [...withDescendants(expression)].every(isPlain);
 }
 
 function replace(site: Site, value: unknown): CodeEdit {
@@ -77,7 +80,7 @@ function documentIn(site: Site): Site | undefined {
 function giveDefault(site: Site, { body, name, ...place }: NonNullable<Source['givenBy']>): CodeEdit {
   const { file, scope } = place;
   const [value, syntax] = [knownValue(site), syntaxOf(place)];
-  if (!isConstant(site.expression)) throw computed(site);
+  if (leavesOf(value).includes(UNKNOWN)) throw computed(site);
   if (file.path === scope.code.unit) {
     const expression = attributeOf(body, 'inputs');
     if (!expression) return editPlace(place, [addToBody(file.text, body, 'inputs = {}')]);

@@ -110,8 +110,10 @@ export function knownValue(site: Site): unknown {
     }
     case 'call':
       return combined(expression.name, expression.args.map(inner));
-    case 'other':
-      return compared(site, expression.children);
+    case 'other': {
+      const number = Number(site.file.text.slice(expression.start, expression.end));
+      return Number.isNaN(number) ? compared(site, expression.children) : number;
+    }
     default:
       return UNKNOWN;
   }

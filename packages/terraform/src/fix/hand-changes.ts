@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '#core/collections';
 import { addressMatcher } from '../addresses/patterns.ts';
 import { UNKNOWN, withUnknowns, type Difference, type Path } from '../plan/differences.ts';
@@ -38,7 +39,7 @@ export function compare(plan: Plan, ignoreDrift: readonly string[] = []): Compar
     const found = refreshed ? leafDifferences(planned.before, refreshed.before) : [];
     const undone = plannedLeaves(planned).filter(({ after }) => after !== UNKNOWN);
     const leaves = withoutEchoes(undone);
-    const authors = groupBy(leaves, (leaf) => authorOf(leaf, found, undone));
+    const authors = groupBy(leaves, authorFinder(found, undone));
     const [own = [], byCode = [], both = []] = [authors.get('hand'), authors.get('code'), authors.get('both')];
 
     const unitOf = ({ path }: Difference): string => JSON.stringify(unitPath(path, planned.before));
@@ -60,17 +61,17 @@ export function plannedLeaves({ before, after, after_unknown: unknown }: ValueCh
 }
 
 /** `found` leads from what is there to what the state held, and `undone` from there to what the code wants. */
-function authorOf(leaf: Difference, found: Difference[], undone: Difference[]): 'hand' | 'code' | 'both' {
-  const near = found.filter(({ path }) => startsWith(path, leaf.path) || startsWith(leaf.path, path));
-  const isLike = (one: Difference) => (other: Difference) =>
-    one.path.length === other.path.length &&
-    startsWith(one.path, other.path) &&
-    areSame(one.before, other.before) &&
-    areSame(other.after, one.after);
-  if (near.length === 0) return 'code';
+function authorFinder(found: Difference[], undone: Difference[]): (leaf: Difference) => 'hand' | 'code' | 'both' {
   // Where both took the same item out, each may have put another in its place.
-  if (near.some((each) => !undone.some((other) => isLike(other)(each)))) return 'both';
-  return near.some(isLike(leaf)) ? 'hand' : 'code';
+  const overwritten = found.filter((each) => !undone.some((leaf) => undoes(leaf, each)));
+  return (leaf) => {
+    if (overwritten.some(({ path }) => startsWith(path, leaf.path) || startsWith(leaf.path, path))) return 'both';
+    return found.some((each) => undoes(leaf, each)) ? 'hand' : 'code';
+  };
+}
+
+function undoes(leaf: Difference, { path, before, after }: Difference): boolean {
+  return isDeepStrictEqual(leaf.path, path) && areSame(before, leaf.before) && areSame(after, leaf.after);
 }
 
 /** The AWS provider repeats `tags` in `tags_all`. */

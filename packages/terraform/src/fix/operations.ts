@@ -74,9 +74,7 @@ function listInstructions(leaves: [Difference, ...Difference[]], real: unknown):
     if (earlier === undefined || others.length > 0) continue;
     come.splice(come.indexOf(rule), 1);
     gone.splice(gone.indexOf(earlier), 1);
-    const within = differences(rule, earlier, [0]).map((leaf) => ({ ...leaf, path: leaf.path.slice(1) }));
-    for (const each of instructionsFor(within, rule))
-      edits.push({ ...each, path: [...path, { item: earlier }, ...each.path] });
+    edits.push(...ruleInstructions(rule, earlier, path));
   }
   const items = [unpacked(valueAt(real, list))].flat();
   const hasOrder = !isPolicy(member(real, String(list[0])));
@@ -90,6 +88,18 @@ function listInstructions(leaves: [Difference, ...Difference[]], real: unknown):
     ...come.map(add),
     ...gone.map((each): Instruction => ({ path, operation: { kind: 'drop', item: each } })),
   ];
+}
+
+/** Each edit finds the rule as the one before has left it. */
+function ruleInstructions(rule: Record<string, unknown>, earlier: unknown, list: Step[]): Instruction[] {
+  const leaves = differences(rule, earlier, [0]).map((leaf) => ({ ...leaf, path: leaf.path.slice(1) }));
+  let item = earlier;
+  return instructionsFor(leaves, rule).map((instruction) => {
+    const path = [...list, { item }, ...instruction.path];
+    const [name = ''] = keysOf(instruction);
+    item = Object.assign({}, item, { [name]: rule[name] });
+    return { ...instruction, path };
+  });
 }
 
 /** It differs in its ports, or in anything but them. */

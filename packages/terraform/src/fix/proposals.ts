@@ -5,7 +5,7 @@ import type { Difference, Path } from '../plan/differences.ts';
 import type { Plan } from '../plan/plan-json.ts';
 import { Marks, type Secrets } from '../plan/secrets.ts';
 import { member, namesIn } from '../plan/values.ts';
-import { edited, type CodeEdit, type StateCode } from './code.ts';
+import { changedFiles, edited, type CodeEdit, type StateCode } from './code.ts';
 import { editBlock } from './edit-block.ts';
 import type { Comparison, HandChange } from './hand-changes.ts';
 import { ignorablePath, ignoreChanges } from './ignore.ts';
@@ -67,8 +67,15 @@ function proposalFor(change: HandChange, comparison: Comparison, situation: Situ
   if (change.isContested) throw new Refusal('it was changed both by hand and in the code, so choose one');
   const steps = (situation.ignore ? ignoringSteps : writingSteps)(change, comparison, situation);
   const apply = (code: StateCode): StateCode => steps.reduce(edited, code);
-  apply(situation.code);
+  if (addsSecret(apply(situation.code), situation)) throw new Refusal(SENSITIVE_VALUE);
   return { ...change, apply };
+}
+
+/** An edit may also copy a variable's default from another file. */
+function addsSecret(after: StateCode, { code, secrets }: Situation): boolean {
+  return changedFiles(code, after).some(
+    ({ path, text }) => secrets.areIn(text) && !secrets.areIn(code.files.get(path)?.text),
+  );
 }
 
 function writingSteps(

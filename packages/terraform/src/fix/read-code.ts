@@ -97,7 +97,7 @@ async function fileAt(
   const name = isOutside(inCopy) || isDownloaded(inCopy) ? fromRoot : inCopy;
   const locked =
     isDownloaded(inCopy) || isOutside(inCopy)
-      ? 'its code is downloaded or generated'
+      ? 'its code is downloaded, generated or outside the repository'
       : `${name} is not kept in this repository`;
   return { path: name, text: loadedText, locked };
 }
