@@ -1,8 +1,7 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { unique } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
-import { memoized, once } from '#core/memoized';
+import { once } from '#core/memoized';
 import { storeWorkTree } from '#core/tracked-files';
 import { workTree, type CommitTree } from '#core/tree';
 import { count, someOf } from '#core/words';
@@ -13,9 +12,9 @@ import { recoverWorkTree } from '#terraform/work-tree/recover';
 import { readMergeEffect } from '../gate/facts/merge-effect.ts';
 import { copyBase } from '../planning/base-plans.ts';
 import { disclosureOf } from '../planning/disclosure.ts';
+import { forEachState } from '../planning/each-state.ts';
 import { errorLog } from '../planning/error-log.ts';
 import type { PlanningInputs } from '../planning/inputs.ts';
-import { parallelismFor } from '../planning/parallelism.ts';
 import { withStateSetup } from '../planning/state-setup.ts';
 import { fixState } from './fix-state.ts';
 import type { StateFix } from './results.ts';
@@ -49,21 +48,12 @@ export async function fixStates(
         ignore: options.ignore ?? false,
         privateLog: errorLog(options, context),
       };
-      const limit = pLimit(parallelismFor(options.parallelism));
-      // The workspaces of a root take turns.
-      const turnOf = memoized<string, LimitFunction>(() => pLimit(1));
       let done = 0;
-      const runs = states.map((state) =>
-        turnOf(state.path)(limit, async () => {
-          signal.throwIfAborted();
-          const fix = await fixState(state, { ...shared, disclosure: await disclosureOf(state, options, context) });
-          log.info(`[${++done}/${states.length}] ${state.id}: ${fix.judgement.error ? 'error' : fix.result}`);
-          return fix;
-        }),
-      );
-      // No child may still be running when the planner tidies up.
-      await Promise.allSettled(runs);
-      return Promise.all(runs);
+      return forEachState(states, { parallelism: options.parallelism, signal }, async (state) => {
+        const fix = await fixState(state, { ...shared, disclosure: await disclosureOf(state, options, context) });
+        log.info(`[${++done}/${states.length}] ${state.id}: ${fix.judgement.error ? 'error' : fix.result}`);
+        return fix;
+      });
     }),
   );
   await checkUnchanged(fixes, start, context);

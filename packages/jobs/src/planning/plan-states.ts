@@ -1,10 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Settings } from '#core/config';
 import type { JobContext } from '#core/job';
-import { memoized, once } from '#core/memoized';
+import { once } from '#core/memoized';
 import type { CommitTree, Tree } from '#core/tree';
 import { count, someOf } from '#core/words';
 import { makeReport } from '#terraform/plan/make-report';
@@ -17,9 +16,9 @@ import { recoverWorkTree } from '#terraform/work-tree/recover';
 import { basePlanner, copyBase, type Base } from './base-plans.ts';
 import { withBaseSetup } from './base-setup.ts';
 import { disclosureOf } from './disclosure.ts';
+import { forEachState } from './each-state.ts';
 import { errorLog } from './error-log.ts';
 import type { PlanningInputs } from './inputs.ts';
-import { parallelismFor } from './parallelism.ts';
 import { planOne } from './plan-one.ts';
 import { inputsIn, readPlannedInputs, type DescribeInputs } from './planned-inputs.ts';
 import { withStateSetup } from './state-setup.ts';
@@ -62,24 +61,13 @@ export async function planStates(request: PlanRequest, inputs: PlanningInputs, c
   const reports = await withStateSetup(inputs, { purpose: 'plan' }, context, (setup) =>
     withPlanner({ git, tree, env, setup, signal, tool: inputs.tool, timeout: inputs.timeout }, async (planner) => {
       const reportOn = reporter(planner, request, plannedInputs, inputs, context);
-      const limit = pLimit(parallelismFor(inputs.parallelism));
-      // The workspaces of a root take turns, and must not fill the places of other states while they wait.
-      const turnOf = memoized<string, LimitFunction>(() => pLimit(1));
       let done = 0;
-      const plans = states.map((state) =>
-        turnOf(state.path)(limit, async () => {
-          signal.throwIfAborted();
-          const report = await reportOn(state);
-          if (folder !== undefined) writeReport(folder, report);
-          log.info(
-            `[${++done}/${states.length}] ${state.id}: ${isPassedOver(report) ? 'passed over' : report.verdict}`,
-          );
-          return report;
-        }),
-      );
-      // No child may still be running when the planner tidies up.
-      await Promise.allSettled(plans);
-      return Promise.all(plans);
+      return forEachState(states, { parallelism: inputs.parallelism, signal }, async (state) => {
+        const report = await reportOn(state);
+        if (folder !== undefined) writeReport(folder, report);
+        log.info(`[${++done}/${states.length}] ${state.id}: ${isPassedOver(report) ? 'passed over' : report.verdict}`);
+        return report;
+      });
     }),
   );
   for (const warning of await versionWarnings(request, reports, inputs.tool)) log.warning(warning);
