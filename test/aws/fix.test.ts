@@ -116,3 +116,15 @@ test(
   },
   10 * MINUTES,
 );
+
+test(
+  'a second run changes nothing',
+  async () => {
+    const { json } = await runCommand(['fix', 'batch', '--json'], { cwd: repo.dir, env });
+    const left = [
+      { address: 'aws_cloudwatch_log_group.this', why: 'tags: modules/logs/main.tf is also read by platform.' },
+    ];
+    expect(json).toEqual({ changed: [], states: [{ state: 'batch', result: 'unfixed', left }] });
+  },
+  10 * MINUTES,
+);

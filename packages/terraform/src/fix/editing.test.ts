@@ -65,6 +65,7 @@ const CASES: Case[] = [
   ['a rule that is gone', `${ruleBlock(2, '["a"]')}||${ruleBlock(1, '["a"]')}`, { rule: [rule(1, 'a'), rule(2, 'a')] }, { rule: [rule(2, 'a')] }, ruleBlock(2, '["a"]')],
   ["a rule's list", ruleBlock(1, '[y.b.cidr] # ours'), { rule: [rule(1, 'a')] }, { rule: [rule(1, 'a', 'b')] }, ruleBlock(1, '[y.b.cidr, "b"] # ours')],
   ['a block without what is computed or not set', 'n = 1', { disk: [] }, { disk: [{ id: 'i', size: 0, kind: '', fast: false, key: [{ name: 'k' }] }] }, 'n = 1||disk {|  size = 0||  key {|    name = "k"|  }|}', { schema: DISK }],
+  ['a block that is edited while another comes', 'cors {|  m = ["a"] # why|  o = y.b.id|}', { cors: [{ m: ['a'], o: 'i' }] }, { cors: [{ m: ['a', 'b'], o: 'i' }, { m: ['c'], o: 'j' }] }, 'cors {|  m = ["a", "b"] # why|  o = y.b.id|}||cors {|  m = ["c"]|  o = "j"|}'],
   ['a block on one line', 'disk { size = 1 }', { disk: [{ size: 1, kind: null }] }, { disk: [{ size: 1, kind: 'ssd' }] }, 'disk {|  size = 1|  kind = "ssd"|}'],
   ['an item of a dynamic block', dynamic('[1, 2]'), { rule: [rule(1, 'a'), rule(2, 'a')] }, { rule: [rule(1, 'a'), rule(3, 'a')] }, dynamic('[1, 3]')],
   ['a rule that a dynamic block cannot make', dynamic('[1]'), { rule: [rule(1, 'a')] }, { rule: [rule(1, 'a'), rule(2, 'b')] }, `${dynamic('[1]')}||${ruleBlock(2, '["b"]')}`],

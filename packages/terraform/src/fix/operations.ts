@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy, isObject, uniqueBy } from '#core/collections';
+import { groupBy, isObject, unique, uniqueBy } from '#core/collections';
 import { differences, isPortRule, unpacked, type Difference, type Path } from '../plan/differences.ts';
 import { member } from '../plan/values.ts';
 import { absentPart } from './hand-changes.ts';
@@ -69,7 +69,7 @@ function listInstructions(leaves: [Difference, ...Difference[]], real: unknown):
     return [{ path: [...path, { item: old }], operation: { kind: 'set', value: item } }];
 
   const edits: Instruction[] = [];
-  for (const rule of come.filter(isPortRule)) {
+  for (const rule of come.filter(isObject)) {
     const [earlier, ...others] = gone.filter((each) => isSameRule(rule, each));
     if (earlier === undefined || others.length > 0) continue;
     come.splice(come.indexOf(rule), 1);
@@ -102,10 +102,11 @@ function ruleInstructions(rule: Record<string, unknown>, earlier: unknown, list:
   });
 }
 
-/** It differs in its ports, or in anything but them. */
+/** It differs in one attribute. A firewall rule may differ in its ports, or in anything but them. */
 function isSameRule(one: Record<string, unknown>, other: unknown): boolean {
-  const isPort = differences(one, other, [0]).map(({ path }) => /_port$/.test(String(path[1])));
-  return isObject(other) && (isPort.every(Boolean) || !isPort.some(Boolean));
+  if (!isObject(other)) return false;
+  const names = unique(differences(one, other, [0]).map(({ path }) => String(path[1])));
+  return isPortRule(one) ? unique(names.map((name) => name.endsWith('_port'))).length === 1 : names.length === 1;
 }
 
 /** The keys that an instruction is about, up to the first list. */
