@@ -1,9 +1,10 @@
 // Builds dist/, or with --check compares it with a fresh build. Names limit the build: `npm run bundle -- cli`.
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { parseArgs, promisify } from 'node:util';
+import { transform } from 'esbuild';
 import pLimit from 'p-limit';
 import { withScratchFolder } from '#core/files';
 
@@ -21,19 +22,15 @@ async function build(folder: string): Promise<void> {
   await pLimit(availableParallelism()).map(wanted, async ([name, entry]) => {
     const out = path.join(folder, name);
     if (existsSync(out)) rmSync(out, { recursive: true });
-    // Minified because every job downloads all of dist/.
-    await run('ncc', [
-      'build',
-      entry,
-      '--transpile-only',
-      '--minify',
-      '--no-cache',
-      '--license',
-      'licenses.txt',
-      '-o',
-      out,
-    ]);
+    await run('ncc', ['build', entry, '--transpile-only', '--no-cache', '--license', 'licenses.txt', '-o', out]);
+    for (const file of readdirSync(out).filter((each) => each.endsWith('.js'))) await minify(path.join(out, file));
   });
+}
+
+/** Every job downloads all of dist/. ncc's own minifier passes over chunks, and is slower. */
+async function minify(file: string): Promise<void> {
+  const options = { minify: true, format: 'esm', target: 'node20', legalComments: 'none' } as const;
+  writeFileSync(file, (await transform(readFileSync(file), options)).code);
 }
 
 if (values.check) {

@@ -25,7 +25,7 @@ export interface Command {
 
 /**
  * A job's code is loaded only when it runs, so that `states` does not pay for Octokit.
- * The other jobs share one chunk: ncc does not minify chunks, and several would repeat each other.
+ * The other jobs share one chunk, since several would repeat each other.
  */
 function command<Spec extends JobSpec>(spec: Spec, load: () => Promise<{ run: JobRunner<Spec> }>): Command {
   return { spec, start: async (host) => startJob(spec, (await load()).run, host) };
