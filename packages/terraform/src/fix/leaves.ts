@@ -31,7 +31,7 @@ function asItems(difference: Difference): Difference[] {
 const POLICY_LISTS = /^\.Statement(\.(Not)?(Action|Resource|Principal\.[^.]+)|\.Condition\.[^.]+\..+)?$/s;
 
 /** AWS reads a list of one as its item, and returns lists in any order. */
-export function comparable(value: unknown): unknown {
+function comparable(value: unknown): unknown {
   const canonical = (part: unknown, place: string, isItem = false): unknown => {
     if (!isItem && POLICY_LISTS.test(place))
       return [part]

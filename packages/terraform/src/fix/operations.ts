@@ -6,7 +6,7 @@ import { absentPart } from './hand-changes.ts';
 import { isPolicy, valueAt } from './leaves.ts';
 
 /** A key, or the item of a list that is most like this one: the code orders a set as it likes. */
-export type Step = string | { item: unknown };
+type Step = string | { item: unknown };
 
 /** What to do to the value at a path. */
 export type Operation =

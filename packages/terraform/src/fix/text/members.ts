@@ -11,7 +11,7 @@ interface Extent {
 export type Collection = Extract<Expression, { kind: 'list' | 'object' }>;
 
 /** Rendered code, with the indentation and line ends of the line that it starts in. */
-export function fitted(text: string, position: number, code: string): string {
+function fitted(text: string, position: number, code: string): string {
   return code.replace(/\n(?=[^\n])/g, `\n${indentAt(text, position)}`).replaceAll('\n', lineBreakOf(text));
 }
 
@@ -20,7 +20,7 @@ export function replaced(text: string, { start, end }: Extent, code: string): Te
 }
 
 /** The entries of an object or the items of a list, with the parentheses that the parser leaves out. */
-export function membersOf(text: string, collection: Collection): Extent[] {
+function membersOf(text: string, collection: Collection): Extent[] {
   const spans =
     collection.kind === 'list'
       ? collection.items
@@ -115,7 +115,7 @@ export function removeFromBody(text: string, { start, end }: Extent): TextEdit {
   return /\{\r?\n$/.test(above) ? { ...lines, end: lines.end + blankBelow.length } : lines;
 }
 
-export const isBlock = (body: Body): body is Block => 'labels' in body;
+const isBlock = (body: Body): body is Block => 'labels' in body;
 
 /** Adds an attribute after the others, or a block after `last`, which is by default all that the body holds. */
 export function addToBody(text: string, body: Body, code: string, last?: Extent): TextEdit {
