@@ -95,3 +95,27 @@ test('in a shallow checkout, grace goes to the states whose inputs the branch ha
   const { outputs } = await runAction('drift-triage', { ...step, inputs: { ...inputs, reports } });
   expect(outputs).toMatchObject({ 'pull-request': 'untouched', reason: expect.stringContaining('waits for an apply') });
 });
+
+test('an old job, run again, takes out the values that the branch no longer shows', async () => {
+  const { github, reportsOf } = await start({
+    'steadystate.json5': "{ rules: [{ paths: ['a'], showValues: true }] }",
+    'a/main.tf': BACKEND,
+  });
+  const plan = [change('a.b', { values: [{ path: 'colour', before: 'blue' }] })];
+  const pull = github.openPullRequest({ files: { 'a/.terraform-version': '1.9.0\n' } });
+  const jobs = [
+    { cwd: github.checkout(), inputs: { reports: reportsOf({ a: plan }) } },
+    {
+      cwd: github.checkout(pull),
+      event: github.pullRequestEvent(pull),
+      inputs: { reports: reportsOf({ a: plan }, pull.headSha, plan), close: 'never' },
+    },
+  ];
+  const shown = async () => {
+    for (const job of jobs) await runAction('drift-triage', { github, ...job });
+    return [github.issues()[0]!, pull.comments[0]!].map(({ body }) => body.includes('blue'));
+  };
+  expect(await shown()).toEqual([true, true]);
+  github.commit({ files: { 'steadystate.json5': '{}' } });
+  expect(await shown()).toEqual([false, false]);
+});

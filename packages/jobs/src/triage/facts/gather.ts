@@ -1,8 +1,8 @@
 import type { Change } from '#core/change';
 import { readConfig, settingsLookup, type Config, type Settings } from '#core/config';
-import { UserError } from '#core/errors';
+import { unless, UserError } from '#core/errors';
 import type { Git } from '#core/git';
-import { isCommitId, mergeBase, resolveCommit } from '#core/history';
+import { isCommitId, mergeBase, resolveCommit, treeAt } from '#core/history';
 import type { JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
 import { withSetupOf } from '#core/setup-settings';
@@ -49,12 +49,22 @@ export async function gatherPullRequest(
     head,
     reports,
     unreadable: unreadable.map(({ message }) => message),
-    states: await withOwners([...states, ...known, ...unseen], base, context),
+    states: await withOwners(await showingAsAt(tip, [...states, ...known, ...unseen], git), base, context),
     outdated: await outdatedReports(git, current, { head, base: base.commit, tip }, unseen),
     recent: await recentChanges({ head: tip, grace, reports: current, unseen }, context),
     versionOnly: (await editsBeyondVersions(change, change.files)).length === 0,
     hints: await migrationHints(change, states, plannedDefault(states, current) ?? tool),
   };
+}
+
+/** A job that is run again has the rules of its old base, and must not bring back values that the branch now hides. */
+async function showingAsAt(tip: string, states: State[], git: Git): Promise<State[]> {
+  if (!states.some(({ settings }) => settings.showValues)) return states;
+  const config = await unless(UserError, treeAt(git, tip).then(readConfig));
+  const settingsOf = config && settingsLookup(config);
+  return states.map((state) =>
+    settingsOf?.(state.path).showValues ? state : { ...state, settings: { ...state.settings, showValues: false } },
+  );
 }
 
 /** The plan's own input "tool", as far as a state that names no program shows it. This job's may differ. */
@@ -100,22 +110,25 @@ export async function gatherSweep(
   const { states, isExcluded } = layout;
   const planned = reports.filter((report) => report.commit === commit);
   const others = undiscovered(planned, layout, config);
-  const outdated = async (): Promise<Set<string> | undefined> => {
+  const all = [...states, ...others];
+  const sinceThen = async (): Promise<{ outdated: Set<string>; states: State[] } | undefined> => {
     try {
-      return await changedSince(git, commit, await branchTip(github, branch), others);
+      const tip = await branchTip(github, branch);
+      return { outdated: await changedSince(git, commit, tip, others), states: await showingAsAt(tip, all, git) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       context.log.warning(`The swept commit is taken for the tip of ${branch}, which is not known. ${error.message}`);
       return undefined;
     }
   };
+  const now = git.isRepository ? await sinceThen() : undefined;
   return {
     commit,
     committedAt: git.isRepository ? await commitTime(git, commit) : undefined,
     reports,
     unreadable: unreadable.map(({ message }) => message),
-    states: await withOwners([...states, ...others], tree, context),
-    outdated: git.isRepository ? await outdated() : undefined,
+    states: await withOwners(now?.states ?? all, tree, context),
+    outdated: now?.outdated,
     recent: await recentChanges({ head: commit, grace, reports: planned, unseen: others }, context),
     doubtful: await doubtfulDirectories(tree, layout, others),
     isExcluded,
