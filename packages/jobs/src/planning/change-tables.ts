@@ -61,6 +61,7 @@ function changeTable({ state, changes, emptyState }: Changed): Block[] {
 function sentencesOn(change: PlannedChange): Inline[] {
   return [
     ...(change.deletedOutside ? ['was deleted outside Terraform. Applying makes a new, empty one.'] : []),
+    ...(change.partlyUnapplied ? ['also has a change in the code that is likely unapplied.'] : []),
     ...(change.follows ? [['follows from ', code(someOf(change.follows))]] : []),
     ...valueSentences(change),
   ];

@@ -9,10 +9,11 @@ export function valueSentences(
 ): Inline[] {
   // The plan undoes a change by hand, so what it would remove is what someone added.
   const isByHand = cause === 'manual' && !follows && (action === 'update' || action === 'replace');
-  const describe = isByHand ? whatWasDone : whatWouldBeDone;
+  const describe = (value: ShownValue): Inline =>
+    isByHand && !value.unapplied ? whatWasDone(value, tense) : whatWouldBeDone(value);
   const sentences = values.map((value) => [
     value.path ? [code(value.path), ': '] : [],
-    value.before === SENSITIVE && value.after === SENSITIVE ? 'a sensitive value differs' : describe(value, tense),
+    value.before === SENSITIVE && value.after === SENSITIVE ? 'a sensitive value differs' : describe(value),
   ]);
   return moreValues ? [...sentences, `${count(moreValues, 'more difference')} not shown`] : sentences;
 }

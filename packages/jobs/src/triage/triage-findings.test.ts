@@ -56,6 +56,16 @@ describe('what is said', () => {
     expect(after.match(/terraform apply.*/g)).toEqual(['terraform apply -input=false']);
   });
 
+  test('a resource that was changed both by hand and in the code says which is which', async () => {
+    const values = [
+      { path: 'ingress', before: 'port 22' },
+      { path: 'ingress', after: 'port 443', unapplied: true as const },
+    ];
+    const { body } = await sweep([change('a.b', { partlyUnapplied: true, values })], SHOWN);
+    expect(body).toMatch(/and in part merged[^]*`port 22` was added[^]*`port 443` would be added/);
+    expect(body).toContain('it undoes what was changed by hand, and it carries out what was merged');
+  });
+
   test('it says so when an apply would also undo what ignoreDrift leaves out', async () => {
     const { body } = await sweep([UNAPPLIED, change()], { ignoreDrift: ['*.tags'] });
     expect(body).toContain('it carries out what was merged, and it makes the changes that ignoreDrift keeps out');

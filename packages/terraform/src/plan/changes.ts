@@ -1,5 +1,6 @@
 import { by, groupBy, unique } from '#core/collections';
 import { withoutInstanceKeys } from '../addresses/resources.ts';
+import { unappliedShare } from './authors.ts';
 import { withDetails, type Disclosure } from './details.ts';
 import { findFollowers, type ValuedChange } from './followers.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
@@ -26,18 +27,17 @@ export function changesOf(plan: Plan, disclosure: Disclosure): PlannedChange[] {
   const drift = plan.resource_drift.filter(({ change }) => reallyDiffer(change.before, change.after));
   const found = [...resourceChanges(plan, drift), ...outputChanges(plan)];
   const followers = findFollowers(plan, found, drift);
-  const explained = found.map(({ change, values }): ValuedChange => {
-    const follows = followers.get(change);
-    return { change: follows ? { ...change, cause: 'manual', follows } : change, values };
+  const explained = found.map((valued): ValuedChange => {
+    const following = followers.get(valued.change);
+    return following ? { ...valued, change: { ...valued.change, cause: 'manual', ...following } } : valued;
   });
   return [...withDetails(plan, explained, disclosure), ...invocations].sort(by(({ address }) => address));
 }
 
 function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedChange[] {
   const configured = configuredResources(plan);
-  const drifted = new Map(drift.map(({ address, change }) => [address, actionOf(change)]));
+  const drifted = new Map(drift.map(({ address, change }) => [address, change]));
   const causeOf = ({ address, change }: ResourceChange): Cause => {
-    if (drifted.has(address)) return 'manual';
     const expressions = configured.get(withoutInstanceKeys(address));
     return existed(change) && holdsUnknownFromNothing(expressions, change.after_unknown) ? 'perpetual' : 'unapplied';
   };
@@ -47,16 +47,19 @@ function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedCh
     const action = resourceAction(resource);
     if (!action) return [];
     const replacedBy = unique(values.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
+    const refreshed = drifted.get(address);
+    const unapplied = refreshed ? unappliedShare(values, refreshed) : 'all';
     const change: PlannedChange = {
       address,
       action,
       attributes: action === 'update' || action === 'replace' ? changedAttributes(values) : [],
-      cause: causeOf(resource),
+      cause: unapplied === 'all' ? causeOf(resource) : 'manual',
+      ...(unapplied === 'some' && { partlyUnapplied: true }),
       ...(replacedBy.length > 0 && { replacedBy: replacedBy.sort() }),
       ...(previousAddress !== undefined && { previousAddress }),
-      ...(action === 'create' && drifted.get(address) === 'delete' && { deletedOutside: true }),
+      ...(action === 'create' && refreshed?.actions.includes('delete') && { deletedOutside: true }),
     };
-    return { change, values };
+    return { change, values, refreshed };
   });
 }
 
@@ -103,6 +106,9 @@ export function withUpgradeCauses(changes: readonly PlannedChange[], base: reado
     onBase
       .get(address)
       ?.some((old) => old.action === action && attributes.every((name) => old.attributes.includes(name))) ?? false;
-  const blamed = ({ follows, ...change }: PlannedChange): PlannedChange => ({ ...change, cause: 'upgrade' });
+  const blamed = ({ follows, onlyWaits, partlyUnapplied, ...change }: PlannedChange): PlannedChange => ({
+    ...change,
+    cause: 'upgrade',
+  });
   return changes.map((change) => (wasThere(change) ? change : blamed(change)));
 }

@@ -70,6 +70,38 @@ describe('secrets', () => {
     expect(shown).not.toMatch(/PLANTED|SECRET_/);
   });
 
+  test('nor is one from another state, one typed by hand, the old value of one, or one that is encoded', () => {
+    const changes = changesIn('aws-mixed/plan.json', { ...SHOW, secrets: ['PLANTEDnew(2)&x'] });
+    expect(JSON.stringify(changes)).not.toMatch(/PLANTED|H4sI|IyEv/);
+    expect(lines(changes)).toEqual(
+      expect.arrayContaining([
+        'container_definitions[0].environment: { name = "LEVEL", value = "l1" } > -',
+        'container_definitions[0].image: "app:1" > "app:2"',
+      ]),
+    );
+    expect(changes.find(({ partlyUnapplied }) => partlyUnapplied)?.values).toEqual([
+      { path: 'ingress', before: 'port 22 from 0.0.0.0/0' },
+      { path: 'ingress', after: 'port 443 from 10.0.0.0/8', unapplied: true },
+    ]);
+  });
+
+  test.each([
+    [{ dbPassword: 'hunter2' }, false],
+    [{ a: 'Server=db;Pwd=hunter2;' }, false],
+    [{ a: 'export API_KEY="hunter2"' }, false],
+    [{ a: 'auth:\n  password: hunter2' }, false],
+    [{ a: 'redis://:hunter2@host' }, false],
+    [{ bypass: 'hunter2', secret_name: 'hunter2' }, true],
+    [{ secret: 'arn:aws:secretsmanager:r:1:secret:hunter2' }, true],
+    [{ a: 'https://host:443/hunter2/averylongpathofplainwords?by=a@b' }, true],
+  ])('with no mark, whether %j is shown is %s', (after, isShown) =>
+    expect(JSON.stringify(updated({ before: {}, after })).includes('hunter2')).toBe(isShown),
+  );
+
+  test('what is destroyed shows no value, since its secrets may have left the code with it', () => {
+    expect(updated({ actions: ['delete'], before: { a: 'hunter2' } })[0]?.values).toBeUndefined();
+  });
+
   const SECRET = 'hunter2 "q"&';
   const variable = {
     variables: { a: { value: SECRET } },
@@ -80,7 +112,7 @@ describe('secrets', () => {
     ['in JSON', JSON.stringify({ a: [{ b: SECRET }] })],
     ['as JSON escapes it, in other text', `echo ${JSON.stringify(SECRET)}`],
     ['in an address', `https://host/?a=${encodeURIComponent(SECRET)}`],
-    ['in base64', btoa(SECRET)],
+    ['as urlencode escapes it', 'https://host/?a=hunter2+%22q%22%26'],
     ['as a key', { [SECRET]: 1 }],
     ['as a key of an item', [{ [SECRET]: 1 }]],
     ['past the cut', `${'x'.repeat(190)}${SECRET}`],
@@ -106,13 +138,13 @@ describe('secrets', () => {
 
   test('the keys of a sensitive map are hidden, and so is an item that has moved away from its mark', () => {
     const change = {
-      before: { map: { key: 'x' }, list: [{ n: 'new', v: 'by hand' }] },
+      before: { map: { key: 'x' }, list: [{ name: 'new', v: 'by hand' }] },
       after: { map: { other: 'y' }, list: [{ n: 'a' }, { n: 'b', v: 'marked' }] },
       after_sensitive: { map: true, list: [{}, { v: true }] },
     };
     expect(lines(updated(change))?.slice(0, 2)).toEqual([
       'map: (sensitive) > (sensitive)',
-      'list: { n = "new", v = (sensitive) } > -',
+      'list: { name = "new", v = (sensitive) } > -',
     ]);
   });
 });
@@ -152,6 +184,25 @@ describe('ignoreDrift with nested keys', () => {
     const [before, after] = [1, 2].map((size) => ({ scaling: [{ size, max: 9 }] }));
     expect(left(pattern, before!, after!)).toEqual([]);
     expect(left(pattern, before!, { scaling: [{ size: 2, max: 8 }] })).toEqual(['scaling']);
+  });
+
+  test("a module's name does not spell out an attribute of that name", () => {
+    const change = { actions: ['update'], before: { ingress: [{ name: 1 }] }, after: { ingress: [{ name: 2 }] } };
+    const resource_changes = [{ address: 'module.ingress.a.a', change }];
+    expect(updated({}, { ignoreDrift: ['module.ingress.*.name'] }, { resource_changes })[0]).not.toHaveProperty(
+      'ignoredAttributes',
+    );
+  });
+
+  test('what has known changes of its own is not ignored with what it follows from', () => {
+    const changes = changesIn('aws-mixed/plan.json', {});
+    const kept = withoutIgnoredDrift(changes, ['aws_security_group.gone']);
+    expect(changes.filter((each) => !kept.includes(each)).map(({ address }) => address)).toEqual([
+      'aws_security_group.gone',
+      'terraform_data.waits',
+    ]);
+    const passesOn = { address: 'b.b', action: 'update' as const, attributes: ['n'], follows: [changes[0]!.address] };
+    expect(withoutIgnoredDrift([changes[0]!, passesOn], passesOn.follows)).toEqual([passesOn]);
   });
 
   test('what follows from ignored drift alone is ignored with it', () => {

@@ -25,16 +25,18 @@ export function withDetails(plan: Plan, changes: readonly ValuedChange[], disclo
   const secrets = showValues ? new Secrets(plan, disclosure.secrets) : undefined;
   let room = MOST_VALUES_OF_PLAN;
 
-  // What is edited says more than what comes or goes whole, so it gets the room first.
+  // What is edited says more than what comes whole, so it gets the room first.
   const isWhole = ({ change }: ValuedChange): number =>
     Number(change.action !== 'update' && change.action !== 'replace');
   return changes
     .toSorted((a, b) => isWhole(a) - isWhole(b))
-    .map(({ change, values }) => {
-      const found = /create|update|replace|delete/.test(change.action) ? differencesOf(values) : [];
+    .map(({ change, values, refreshed }) => {
+      // What leaves the code takes with it the variables that tell its secrets.
+      const found = /create|update|replace/.test(change.action) ? differencesOf(values) : [];
       const heeded = found.filter(({ path }) => !isIgnored(change.address, path));
       const ignoredAttributes = whollyIgnored(change.attributes, found, heeded);
-      const shown = secrets ? shownValues(values, withoutRepeatedTags(heeded), secrets) : [];
+      const mixedWith = change.partlyUnapplied && refreshed;
+      const shown = secrets ? shownValues(values, withoutRepeatedTags(heeded), secrets, mixedWith) : [];
       const kept = shown.slice(0, Math.min(room, MOST_VALUES_OF_CHANGE));
       room -= kept.length;
       return {

@@ -24,6 +24,30 @@ test('on the AWS provider, each change has its true finding, and a follower name
   ]);
 });
 
+test('a merged change is not taken for one by hand, on the same resource or on another with the same values', () => {
+  const told = judge('aws-mixed/plan.json').changes.map(({ address, cause, partlyUnapplied, follows = [] }) =>
+    [address, cause, ...(partlyUnapplied ? ['in part'] : []), ...follows].join(' '),
+  );
+  expect(told).toEqual(
+    expect.arrayContaining([
+      'aws_security_group.mixed manual in part',
+      'aws_sns_topic.ign unapplied',
+      'terraform_data.b unapplied',
+      'terraform_data.own unapplied',
+      'terraform_data.passes manual aws_sns_topic.src',
+      'terraform_data.waits manual aws_security_group.gone',
+    ]),
+  );
+});
+
+test('what was taken out of the code is unapplied, even if it has drifted', () => {
+  const { changes } = judgeJson({
+    resource_drift: [{ address: 'a.a', change: { actions: ['update'], before: { n: 1 }, after: { n: 2 } } }],
+    resource_changes: [{ address: 'a.a', change: { actions: ['delete'], before: { n: 2 } } }],
+  });
+  expect(changes[0]?.cause).toBe('unapplied');
+});
+
 const CREATED = { address: 'a.new', change: { actions: ['create'], after: {}, after_unknown: { id: true } } };
 
 test.each([
@@ -79,7 +103,7 @@ test("a data source follows what its module's depends_on names", () => {
   const edited = { address: 'module.a.a.a', change: { actions: ['update'], before: { n: 1 }, after: { n: 2 } } };
   const call = { depends_on: ['module.a'], module: { resources: [{ address: 'data.b.b' }] } };
   const { changes } = judgeJson({
-    resource_drift: [edited],
+    resource_drift: [{ ...edited, change: { actions: ['update'], before: { n: 2 }, after: { n: 1 } } }],
     resource_changes: [edited, { address: 'module.b.data.b.b', change: { actions: ['read'] } }],
     configuration: { root_module: { module_calls: { b: call } } },
   });

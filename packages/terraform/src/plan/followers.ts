@@ -1,16 +1,21 @@
 import { groupBy, unique } from '#core/collections';
 import { callsAround, withoutInstanceKeys } from '../addresses/resources.ts';
-import { differences, differencesOf, leavesOf, UNKNOWN, type Difference } from './differences.ts';
+import { isUnknown, ownDifferences } from './authors.ts';
+import { differences, leavesOf, UNKNOWN, type Difference } from './differences.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import { ANYTHING, References } from './references.ts';
 import type { PlannedChange } from './report.ts';
-import { isMarked, member } from './values.ts';
+import { isMarked, member, namesIn } from './values.ts';
 
 /** A change, with the values that it was made from. */
 export interface ValuedChange {
   change: PlannedChange;
   values: ValueChange;
+  /** What the refresh found changed in it. */
+  refreshed?: ValueChange;
 }
+
+type Following = Pick<PlannedChange, 'follows' | 'onlyWaits'>;
 
 const MOST_LEADERS = 10;
 
@@ -22,8 +27,8 @@ export function findFollowers(
   plan: Plan,
   changes: readonly ValuedChange[],
   drift: readonly ResourceChange[],
-): Map<PlannedChange, string[]> {
-  const followers = new Map<PlannedChange, string[]>();
+): Map<PlannedChange, Following> {
+  const followers = new Map<PlannedChange, Following>();
   if (drift.length === 0) return followers;
   const references = new References(plan);
   const sourcesOf = ({ address, action, replacedBy, attributes }: PlannedChange): string[] =>
@@ -31,12 +36,14 @@ export function findFollowers(
   const open = changes.filter(({ change }) => change.cause === 'unapplied' && mayFollow(change));
   const waiting = new Map(open.filter(onlyWaits).map(({ change }) => [change, sourcesOf(change)]));
   const leadersOf = leaderFinder(plan, changes, waiting);
-  const refreshed = drift.map(({ address, change }) => ({ address, found: differences(change.before, change.after) }));
+  const refreshed = valuesRead(plan, drift);
 
   for (const each of open) {
     const { change } = each;
-    const leaders = waiting.has(change) ? leadersOf(change) : passedOnFrom(each, sourcesOf(change), refreshed);
-    if (leaders.length > 0) followers.set(change, leaders.sort().slice(0, MOST_LEADERS));
+    const waits = waiting.has(change);
+    const leaders = waits ? leadersOf(change) : passedOnFrom(each, sourcesOf(change), refreshed);
+    const follows = leaders.sort().slice(0, MOST_LEADERS);
+    if (follows.length > 0) followers.set(change, { follows, ...(waits && { onlyWaits: true }) });
   }
   return followers;
 }
@@ -46,20 +53,23 @@ function mayFollow({ action, replacedBy, previousAddress }: PlannedChange): bool
   return previousAddress === undefined && (action === 'read' || action === 'update' || isForced);
 }
 
-/** A replacement resets whatever the provider works out, so only what forces it counts. */
-function ownDifferences({ change: { replacedBy }, values }: ValuedChange): Difference[] {
-  return differencesOf(values).filter(({ path: [name] }) => replacedBy?.includes(String(name)) ?? true);
+function onlyWaits({ change, values }: ValuedChange): boolean {
+  return change.action === 'read' || isAllUnknown(ownDifferences(values));
 }
 
-const isUnknown = ({ after }: Difference): boolean => leavesOf(after).includes(UNKNOWN);
-
-function onlyWaits(valued: ValuedChange): boolean {
-  if (valued.change.action === 'read') return true;
-  const found = ownDifferences(valued);
-  const lists = new Set(found.filter(isUnknown).map(({ path }) => path.join()));
-  // An item of a set that becomes unknown in part shows as one that goes and one that comes.
-  const waits = (each: Difference): boolean => isUnknown(each) || (!each.after && lists.has(each.path.join()));
-  return found.length > 0 && found.every(waits);
+/** An item of a set that becomes unknown in part shows as one that goes and one that comes, alike in all that is known. */
+function isAllUnknown(found: readonly Difference[]): boolean {
+  const known = found.filter(({ after }) => after !== UNKNOWN);
+  if (found.length === 0 || known.some((each) => each.after !== undefined && !isUnknown(each))) return false;
+  const come = found.filter((each) => each.before === undefined && isUnknown(each));
+  for (const { path, before } of known.filter(({ after }) => after === undefined)) {
+    const index = come.findIndex(
+      (other) => other.path.join() === path.join() && isAllUnknown(differences(before, other.after, [...path, 0])),
+    );
+    if (index < 0) return false;
+    come.splice(index, 1);
+  }
+  return come.every(({ after }) => after === UNKNOWN);
 }
 
 /** Follows what a change waits for, to changes that wait for nothing. It finds none unless all were made by hand. */
@@ -91,37 +101,54 @@ function leaderFinder(
   };
 }
 
-/** The changes that make an attribute unknown which, by Terraform's own analysis, some other change reads. */
+/** Whether, by Terraform's own analysis, some change reads an attribute. */
+function readMatcher(plan: Plan): (address: string, name: string) => boolean {
+  const read = new Set(
+    plan.relevant_attributes.map(
+      ({ resource, attribute: [name] }) => `${withoutInstanceKeys(resource)} ${typeof name === 'string' ? name : '*'}`,
+    ),
+  );
+  return (address, name) => [name, '*'].some((each) => read.has(`${withoutInstanceKeys(address)} ${each}`));
+}
+
+/** The changes that make an attribute unknown which another reads. */
 function makingUnknowns(plan: Plan, pending: readonly ValuedChange[]): PlannedChange[] {
-  const read = groupBy(plan.relevant_attributes, ({ resource }) => withoutInstanceKeys(resource));
-  const isRead = ({ change, values: { after_unknown: unknown } }: ValuedChange): boolean =>
-    (read.get(withoutInstanceKeys(change.address)) ?? []).some(({ attribute: [name] }) =>
-      isMarked(typeof name === 'string' ? member(unknown, name) : unknown),
-    );
-  return pending.filter(isRead).map(({ change }) => change);
+  const isRead = readMatcher(plan);
+  return pending
+    .filter(({ change, values: { after_unknown: unknown } }) =>
+      namesIn(unknown).some((name) => isMarked(member(unknown, name)) && isRead(change.address, name)),
+    )
+    .map(({ change }) => change);
+}
+
+const SIDES = ['before', 'after'] as const;
+type Texts = Record<(typeof SIDES)[number], string[]>;
+type Refreshed = Texts & { address: string; resource: string };
+
+function textsOf(found: readonly Difference[]): Texts {
+  const of = (side: keyof Texts): string[] => found.flatMap((each) => leavesOf(each[side]).map(String)).filter(Boolean);
+  return { before: of('before'), after: of('after') };
+}
+
+/** What the refresh found in the attributes that some change reads. Equal values alone can be chance. */
+function valuesRead(plan: Plan, drift: readonly ResourceChange[]): Refreshed[] {
+  const isRead = readMatcher(plan);
+  return drift.flatMap(({ address, change: { before, after } }) => {
+    const found = differences(before, after).filter(({ path: [name] }) => isRead(address, String(name)));
+    return found.length > 0 ? { address, resource: withoutInstanceKeys(address), ...textsOf(found) } : [];
+  });
 }
 
 /** The drifted resources from which a change has each value that it gains, and had each that it loses. */
-function passedOnFrom(
-  valued: ValuedChange,
-  sources: readonly string[],
-  refreshed: readonly { address: string; found: Difference[] }[],
-): string[] {
-  const own = ownDifferences(valued).filter((each) => !isUnknown(each));
-  const texts = (found: readonly Difference[], side: 'before' | 'after'): string[] =>
-    found.flatMap((each) => leavesOf(each[side]).map(String)).filter(Boolean);
+function passedOnFrom({ values }: ValuedChange, sources: readonly string[], refreshed: readonly Refreshed[]): string[] {
+  const own = textsOf(ownDifferences(values).filter((each) => !isUnknown(each)));
   const holds = (text: string, parts: string[]): boolean =>
     parts.some((part) => text === part || (part.length > 3 && text.includes(part)));
-  const read = refreshed.filter(
-    ({ address }) => sources.includes(ANYTHING) || sources.includes(withoutInstanceKeys(address)),
+  const leaders = refreshed
+    .filter(({ resource }) => sources.includes(ANYTHING) || sources.includes(resource))
+    .filter((found) => SIDES.some((side) => own[side].some((text) => holds(text, found[side]))));
+  const isExplained = SIDES.every((side) =>
+    own[side].every((text) => leaders.some((found) => holds(text, found[side]))),
   );
-  const sides = ['before', 'after'] as const;
-  const leaders = read.filter(({ found }) =>
-    sides.some((side) => texts(own, side).some((text) => holds(text, texts(found, side)))),
-  );
-  const isExplained = sides.every((side) => {
-    const parts = leaders.flatMap(({ found }) => texts(found, side));
-    return texts(own, side).every((text) => holds(text, parts));
-  });
   return isExplained ? leaders.map(({ address }) => address) : [];
 }

@@ -8,8 +8,8 @@ export const alsoKnownAs = (attribute: string): string[] =>
 
 /**
  * The changes that `ignoreDrift` leaves. A pattern names an address, or an attribute as `ADDRESS.NAME`. What it says of
- * nested keys is in the change's `ignoredAttributes`. Ignoring attributes can silence an update, and what follows from
- * it alone, but never a creation, a replacement or a deletion.
+ * nested keys is in the change's `ignoredAttributes`. Ignoring attributes can silence an update, and what only waits
+ * for it, but never a creation, a replacement or a deletion.
  */
 export function withoutIgnoredDrift(
   changes: readonly PlannedChange[],
@@ -28,7 +28,9 @@ export function withoutIgnoredDrift(
     return action === 'update' && attributes.length === 0 ? [] : [{ ...change, attributes, ...(values && { values }) }];
   });
   for (const { address } of left) silenced.delete(address);
-  return left.filter(({ action, follows }) => action === 'replace' || !follows?.every((it) => silenced.has(it)));
+  return left.filter(
+    ({ action, onlyWaits, follows }) => action === 'replace' || !onlyWaits || !follows?.every((it) => silenced.has(it)),
+  );
 }
 
 /**
@@ -39,11 +41,13 @@ export function nestedKeyMatcher(patterns: readonly string[] = []): (address: st
   const dotted = (text: string): string => text.replace(/\[(?:(\d+|\*)|"((?:[^"\\]|\\.)*)")\]/g, '.$1$2');
   const matchers = patterns.map(dotted).map((pattern) => ({ pattern, matches: addressMatcher([pattern]) }));
   const isNamed = (address: string, steps: Path): boolean =>
-    matchers.some(
-      ({ pattern, matches }) =>
-        steps.slice(0, -1).some((step) => typeof step === 'string' && pattern.includes(`.${step}.`)) &&
-        matches([dotted(address), ...steps].join('.')),
-    );
+    matchers.some(({ pattern, matches }) => {
+      const fits = (path: Path): boolean => matches([dotted(address), ...path].join('.'));
+      // A module or a resource may have the same name, so the match must depend on this one.
+      const isSpelt = (step: Path[number], index: number): boolean =>
+        typeof step === 'string' && pattern.includes(`.${step}.`) && fits(steps) && !fits(steps.with(index, '\0'));
+      return steps.slice(0, -1).some(isSpelt);
+    });
   return (address, [attribute = '', ...keys]) =>
     alsoKnownAs(String(attribute)).some((name) =>
       [keys, keys.filter((key) => typeof key === 'string')].some((steps) =>

@@ -22,6 +22,8 @@ const shownValueSchema = v.object({
   before: v.optional(v.string()),
   /** What an apply would make it. */
   after: v.optional(v.string()),
+  /** In a change that is `partlyUnapplied`, it comes from the code. */
+  unapplied: v.optional(v.literal(true)),
 });
 
 const changeSchema = v.object({
@@ -37,6 +39,10 @@ const changeSchema = v.object({
   deletedOutside: v.optional(v.literal(true)),
   /** It is there only because these resources were changed by hand. They need not be among the changes. */
   follows: v.optional(v.array(v.string())),
+  /** Only with `follows`: all that it changes is unknown until then. */
+  onlyWaits: v.optional(v.literal(true)),
+  /** Its cause is `manual`, and the code has changed it too. */
+  partlyUnapplied: v.optional(v.literal(true)),
   /** An output in which only nulls and empty collections change places. It has no cause. */
   harmless: v.optional(v.literal(true)),
   /** The attributes that differ only in nested keys that `ignoreDrift` names. */

@@ -1,23 +1,51 @@
-import { isObject, uniqueBy } from '#core/collections';
+import { groupBy, isObject, uniqueBy } from '#core/collections';
 import { shortened } from '#core/words';
+import { unappliedMatcher } from './authors.ts';
 import { formatPath, isPortRule, leavesOf, UNKNOWN, unpacked, type Difference, type Path } from './differences.ts';
 import type { ValueChange } from './plan-json.ts';
 import { SENSITIVE, type ShownValue } from './report.ts';
 import { Marks, type Secrets } from './secrets.ts';
+import { labelOf } from './unmarked-secrets.ts';
 
 const LONGEST_VALUE = 200;
 /** How much of what two long texts start with alike is kept. */
 const CONTEXT = 40;
 
-/** The differences of one change as text that may be published. */
-export function shownValues(change: ValueChange, found: readonly Difference[], secrets: Secrets): ShownValue[] {
-  // What a provider will work out anew says nothing, and is often a hash of a secret.
-  const known = found.filter(({ after }) => after !== UNKNOWN);
-  const shown = known.map((difference) => show(difference, Marks.of(change), secrets));
+/** The differences of one change as text that may be published. With `refreshed`, those of the code are marked. */
+export function shownValues(
+  change: ValueChange,
+  found: readonly Difference[],
+  secrets: Secrets,
+  refreshed?: ValueChange,
+): ShownValue[] {
+  // What a provider will work out anew says nothing, and is often a hash of a secret. Nor does "" for an unset attribute.
+  const known = found.filter(
+    ({ path, before, after }) => after !== UNKNOWN && !(path.length === 1 && before === '' && after === null),
+  );
+  const [marks, replacesSecret] = [Marks.of(change), counterpartMatcher(known, secrets)];
+  const isUnapplied = refreshed && unappliedMatcher(change, refreshed);
+  const shown = known.map((difference): ShownValue => ({
+    ...show(difference, marks, secrets, replacesSecret(difference)),
+    ...(isUnapplied?.(difference) && { unapplied: true }),
+  }));
   return uniqueBy(shown, (value) => JSON.stringify(value));
 }
 
-function show({ path, before, after }: Difference, marks: Marks, secrets: Secrets): ShownValue {
+/** An item of a list that changes shows as one that goes and one that comes. If either holds a secret, so may the other. */
+function counterpartMatcher(found: readonly Difference[], secrets: Secrets): (difference: Difference) => boolean {
+  const placeOf = ({ path, before, after }: Difference): string => JSON.stringify([path, labelOf(before ?? after)]);
+  const holding = groupBy(
+    found.filter(
+      ({ before, after }) => (before === undefined || after === undefined) && secrets.areIn(before ?? after),
+    ),
+    placeOf,
+  );
+  return (one) =>
+    holding.get(placeOf(one))?.some(({ before }) => (before === undefined) !== (one.before === undefined)) === true &&
+    !secrets.areIn(one.before ?? one.after);
+}
+
+function show({ path, before, after }: Difference, marks: Marks, secrets: Secrets, isCounterpart: boolean): ShownValue {
   const named = (steps: Path): string => shortened(formatPath(steps), LONGEST_VALUE);
   // The keys of a sensitive value are part of it.
   const hiddenFrom = path.findIndex(
@@ -26,7 +54,7 @@ function show({ path, before, after }: Difference, marks: Marks, secrets: Secret
   if (hiddenFrom >= 0) return { path: named(path.slice(0, hiddenFrom)), before: SENSITIVE, after: SENSITIVE };
 
   // Where one side is a secret, the other is its old or its new value.
-  const isHidden = [before, after].some((value) => typeof value !== 'object' && secrets.areIn(value));
+  const isHidden = isCounterpart || [before, after].some((value) => typeof value !== 'object' && secrets.areIn(value));
   const [one, other] = [before, after].map((value) => {
     if (value === undefined || value === null) return undefined;
     return isHidden ? SENSITIVE : textOf(value, marks.at(path), secrets, path);

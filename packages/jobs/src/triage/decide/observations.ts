@@ -82,9 +82,14 @@ function wordingOf(drift: Drift): Pick<Problem, 'finding' | 'advice' | 'values' 
   const { changes, state } = drift;
   const { remedy, showValues = false } = state.settings;
   const hashOf = (items: unknown[]): string => digest(...items.map((item) => JSON.stringify(item)).sort());
-  const findings = changes.map((change) => [change.address, findingOf(change, drift), change.follows]);
+  const findings = changes.map((change) => [
+    change.address,
+    findingOf(change, drift),
+    change.follows ?? change.partlyUnapplied,
+  ]);
   const values = changes.flatMap(({ address, values = [] }) => values.map((value) => [address, value]));
-  const isNew = (change: PlannedChange): boolean => !!change.follows || NEW_FINDINGS.includes(findingOf(change, drift));
+  const isNew = (change: PlannedChange): boolean =>
+    !!(change.follows ?? change.partlyUnapplied) || NEW_FINDINGS.includes(findingOf(change, drift));
   return {
     finding: leadsIn(drift)[0]?.finding,
     advice: hashOf([...findings, { remedy, showValues }]),

@@ -64,7 +64,7 @@ function originFinder({ github, log }: Triage): (drift: Drift, code: StateCode) 
   const pullOf = bounded((commit) => pullRequestOf(github, commit));
 
   return async (drift, { addresses, valueFiles }) => {
-    const unapplied = leadsIn(drift).filter(({ finding }) => finding === 'unapplied');
+    const unapplied = leadsIn(drift).filter(({ change, finding }) => finding === 'unapplied' || change.partlyUnapplied);
     const [first = [], ...others] = unapplied.map(({ change }) => addresses.get(change.address)?.paths ?? []);
     let newest: AuthoredCommit | undefined;
     for (const path of unapplied[0] ? unique([...first, ...valueFiles, ...others.flat()]).slice(0, MOST_PATHS) : []) {

@@ -50,6 +50,7 @@ const ADVICE: Record<Topic, Advice> = {
   deleted: {
     explain: ({ changes }) => [
       [likely('manual'), deletionWarning(changes), ' If it is no longer wanted, take it out of the code.'],
+      ' If nobody deleted it, the plan may have looked in the wrong account or region.',
     ],
     apply: {
       effect: 'makes what was deleted anew, empty',
@@ -98,7 +99,11 @@ export function adviceOn(drift: Drift, particulars: Particulars): Block[] {
     return finding === 'manual' && change.follows ? 'passed-on' : finding;
   });
   // An update may be what has emptied the state.
-  const topics = unique([...(drift.emptyState ? (['empty-state'] as const) : []), ...groups.keys()]);
+  const topics = unique<Topic>([
+    ...(drift.emptyState ? (['empty-state'] as const) : []),
+    ...groups.keys(),
+    ...(drift.changes.some(({ partlyUnapplied }) => partlyUnapplied) ? (['unapplied'] as const) : []),
+  ]);
   const explanations = topics.map((topic) => {
     const changes = groups.get(topic)?.map(({ change }) => change) ?? [];
     return paragraph(ADVICE[topic].explain({ ...particulars, fix, changes }));

@@ -27,7 +27,7 @@ export function rowsOf(
     const [address = '', ...cells] = changeCells(change);
     const cause = change.follows
       ? [FINDING_NAMES.manual, ': follows from ', code(shortened(someOf(change.follows, 3), 500))]
-      : name;
+      : [name, change.partlyUnapplied && finding === 'manual' ? `, and in part ${FINDING_NAMES.unapplied}` : []];
     return { change, cells: [change === lead ? address : ['↳ ', address], ...cells, cause] };
   });
 }
