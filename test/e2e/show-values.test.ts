@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { succeeded } from '#test/rig/process';
 import { Repo } from '#test/rig/repo';
 import { runAction } from '#test/rig/run-action';
 import { runCommand } from '#test/rig/run-command';
@@ -42,6 +43,23 @@ test.each([
   expect(stdout).toContain('input.size: 1 would become 2');
   expect(stdout.match(/a sensitive value differs/g)).toHaveLength(3);
   expect(stdout + stderr).not.toContain('PLANTED');
+});
+
+test('a sensitive output stays hidden in the unit that depends on it, though Terragrunt drops its mark', async () => {
+  const repo = Repo.create({
+    'licence/terragrunt.hcl': '',
+    'licence/main.tf': 'output "id" {\n  value = "PLANTED-output"\n  sensitive = true\n}\n',
+    'a/terragrunt.hcl':
+      'dependency "l" {\n  config_path = "../licence"\n}\ninputs = { id = dependency.l.outputs.id }\n',
+    'a/main.tf': `variable "id" {}\n${data('{ id = var.id, size = 1 }')}`,
+    ...config('showValues: true'),
+  });
+  const env = { TG_TF_PATH: 'terraform' };
+  succeeded(await terraform(join(repo.dir, 'licence'), ['apply', '-auto-approve'], env, 'terragrunt'));
+
+  const { stdout } = await runCommand(['plan', 'a'], { cwd: repo.dir });
+  expect(stdout).toContain('input.size: 1 would be added');
+  expect(stdout).not.toContain('PLANTED');
 });
 
 test('a pull request chooses neither showValues nor ignoreDrift, with its own plan or with ours', async () => {

@@ -87,15 +87,16 @@ function errorOf(error: unknown, state: State, { planner, privateLog }: Workbenc
   return { ...publicError(error), ...(text && privateLog?.isOfJob && { logged: true }) };
 }
 
-const judged = (plan: Plan | undefined, { disclosure }: Workbench): Judgement =>
+const judged = (plan: Plan | undefined, disclosure: Disclosure): Judgement =>
   plan ? judgePlan(plan, disclosure) : { verdict: 'no-changes', changes: [] };
 
 async function survey(state: State, opened: OpenState, bench: Workbench): Promise<Survey> {
-  const { planner, disclosure, ignore, copy } = bench;
+  const { planner, ignore, copy } = bench;
+  const disclosure = opened.withOwnSecrets(bench.disclosure);
   const { tree } = planner.options;
   const plan = await planOf(state, opened, bench);
   const tool = opened.engine?.tool ?? planner.options.tool;
-  const judgement = { toolVersion: opened.engine?.version, ...judged(plan, bench), tool };
+  const judgement = { toolVersion: opened.engine?.version, ...judged(plan, disclosure), tool };
   const comparisons =
     plan && judgement.verdict === 'changes' && !judgement.partial ? compare(plan, disclosure.ignoreDrift) : [];
   if (!plan || comparisons.every(({ byHand }) => byHand.length === 0)) return { plan, judgement };
@@ -121,7 +122,12 @@ async function settle(
   const { ignoreDrift } = bench.disclosure;
   const proof = situation && (await tryEdits(state, situation, bench, planAgain));
   const last = proof ? proof.plan : plan;
-  const left = explain(judged(last, bench), last ? compare(last, ignoreDrift) : [], proof?.declined ?? [], ignoreDrift);
+  const left = explain(
+    judged(last, { ignoreDrift }),
+    last ? compare(last, ignoreDrift) : [],
+    proof?.declined ?? [],
+    ignoreDrift,
+  );
   const edits = (proof ? changedFiles(situation.code, proof.code) : []).map(({ path: file, text }) => ({
     file,
     before: situation?.code.files.get(file)?.text ?? '',
@@ -149,7 +155,7 @@ async function tryEdits(
     write(code);
     try {
       const plan = await planAgain();
-      const { verdict, partial } = judged(plan, bench);
+      const { verdict, partial } = judged(plan, {});
       return partial || !/changes/.test(verdict) ? { failure: 'It does not cover every resource.' } : { plan };
     } catch (error) {
       return { failure: errorOf(error, state, bench).summary };

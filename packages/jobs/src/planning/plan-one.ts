@@ -37,7 +37,7 @@ export async function planOne(planner: Planner, target: PlanTarget): Promise<Jud
     return {
       ...(json === undefined
         ? { verdict: 'no-changes', changes: [], toolVersion: opened.engine?.version }
-        : judgePlan(parsePlan(json, state.id), target.disclosure)),
+        : judgePlan(parsePlan(json, state.id), opened.withOwnSecrets(target.disclosure))),
       ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
       workingDirectory: opened.workingDirectory,
       loadedModules: opened.loadedModules(),

@@ -11,7 +11,7 @@ import { shownValues } from './shown-values.ts';
 /** What a report may say of a plan beyond addresses and attribute names. */
 export interface Disclosure extends Pick<Settings, 'showValues' | 'ignoreDrift'> {
   /** Those that the state's program was started with. */
-  secrets?: readonly string[];
+  secrets?: readonly unknown[];
 }
 
 const MOST_VALUES_OF_CHANGE = 20;

@@ -11,6 +11,7 @@ import {
   type EngineInvocation,
 } from '../run/engine.ts';
 import type { ReadyState } from '../run/state-run.ts';
+import type { Disclosure } from './details.ts';
 import { loadedModules, moduleDirectories, sourcePath } from './loaded-modules.ts';
 import { listWorkspaces } from './workspaces.ts';
 
@@ -54,6 +55,11 @@ export class OpenState {
   /** The providers that its lock file does not name, each with the version that init chose. */
   get unlocked(): string[] {
     return this.#ready.unlocked;
+  }
+
+  /** Adds the secrets that came to light while the state was opened. */
+  withOwnSecrets(disclosure: Disclosure = {}): Disclosure {
+    return { ...disclosure, secrets: [...(disclosure.secrets ?? []), ...(this.#ready.secrets ?? [])] };
   }
 
   /** The value of `path.cwd`. */

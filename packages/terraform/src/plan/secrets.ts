@@ -16,7 +16,7 @@ export class Secrets {
   readonly #lengths = new Map<string, Set<number>>();
 
   /** `given` are the secrets that the state's program was started with. */
-  constructor(plan: Plan, given: readonly string[] = []) {
+  constructor(plan: Plan, given: readonly unknown[] = []) {
     const marked = [...sensitiveValues(plan), ...given].flatMap(leavesOf).filter((leaf) => typeof leaf !== 'boolean');
     this.#whole = new Set(marked.map((leaf) => String(leaf).trim()).filter(Boolean));
     this.#parts = new Set([...this.#whole].filter(({ length }) => length >= SHORTEST_PART).flatMap(spellings));

@@ -27,6 +27,8 @@ export interface ReadyState extends Initialised {
   unlocked: string[];
   /** A unit's `source`, as Terragrunt worked it out. */
   source?: string;
+  /** The sensitive outputs of a unit's dependencies. */
+  secrets?: readonly unknown[];
 }
 
 export const HOLDER = '.steadystate';

@@ -12,6 +12,7 @@ import { init, initDependency, varFileOptions, type Initialised } from './init.t
 import { dataFolderOf } from './install.ts';
 import { newlyLocked } from './provider-store.ts';
 import { withRelay, type Relay, type RelayedCommand } from './relay.ts';
+import { sensitiveOutputs } from './sensitive-outputs.ts';
 import { dataPlace, HOLDER, planFile, planOptions, type ReadyState, type StateRun } from './state-run.ts';
 import type { Tool } from './tool.ts';
 import { copiesPlace, copyLocalState, linkCopies, privateDownloads, type Copies } from './unit-folders.ts';
@@ -38,6 +39,7 @@ export class UnitRun<Result> {
   readonly #run: StateRun;
   readonly #options: UnitOptions;
   readonly #use: (ready: ReadyState) => Promise<Result>;
+  readonly #secrets: unknown[] = [];
   #downloads = '';
   #copies: Copies | undefined;
   #settings: UnitSettings | undefined;
@@ -143,6 +145,7 @@ export class UnitRun<Result> {
       planOptions: [...options, `-out=${own}`],
       unlocked: await newlyLocked(this.#lock, readText(path.join(invocation.cwd, LOCK_FILE))),
       source: this.#settings?.source,
+      secrets: this.#secrets,
     });
     if (existsSync(own)) await this.#saveForHooks(invocation, options);
     this.#outcome = { status: 'fulfilled', value };
@@ -164,7 +167,11 @@ export class UnitRun<Result> {
   /** A dependency is initialised so that its outputs can be read. */
   async #runForOther(invocation: Invocation, name: string, options: string[]): Promise<ProcessResult> {
     const below = relativePath(realpathSync(this.#downloads), invocation.cwd);
-    if (name !== 'init' || isOutside(below)) return runTool(invocation, [name, ...options]);
+    if (name !== 'init' || isOutside(below)) {
+      const result = await runTool(invocation, [name, ...options]);
+      if (name === 'output') this.#secrets.push(...sensitiveOutputs(result.stdout));
+      return result;
+    }
     const [copies = '', ...within] = below.split('/');
     const unit = await this.#options.unitWithCopies(copies);
     if (unit !== undefined) {
