@@ -54,7 +54,8 @@ jobs:
       contents: read
       issues: read
     outputs:
-      count: ${{ steps.states.outputs.count }}
+      # Never empty: GitHub drops an empty output, and what is missing equals '0'.
+      count: ${{ steps.states.outputs.count || (steps.comment.outputs.matrix && '1') || '0' }}
       matrix: ${{ steps.states.outputs.matrix || steps.comment.outputs.matrix }}
       # These are empty in a sweep.
       command: ${{ steps.comment.outputs.command }}
@@ -83,7 +84,7 @@ jobs:
   # This job runs the providers' code. So it cannot write, and its environment gives it an identity of its own.
   plan:
     needs: states
-    if: needs.states.outputs.matrix && needs.states.outputs.count != '0'
+    if: needs.states.outputs.count != '0'
     runs-on: ${{ inputs.plan-runs-on || inputs.runs-on }}
     environment: ${{ inputs.environment }}
     permissions:

@@ -161,6 +161,12 @@ test("in sweep.yml no expression reads a comment's text, and a stranger's reache
   expect(JSON.stringify(states)).not.toContain('secrets');
 });
 
+// The runner drops an empty output of a job, which then equals '0'. act keeps it, so no run here shows that.
+test("in sweep.yml a comment's run has a count of states too", () => {
+  const text = readFileSync(join(PROJECT_ROOT, '.github/workflows/sweep.yml'), 'utf8');
+  expect(text).toMatch(/ count: .*steps\.comment\..*'1'\) \|\| '0' }}/);
+});
+
 test('in rollout.yml no job has both an OIDC token and a way to write, and no secret can cost an output', () => {
   const { check, prepare, shards, plan, land } = readWorkflow(join(PROJECT_ROOT, '.github/workflows/rollout.yml')).jobs;
   expect(plan!.permissions).toEqual({ contents: 'read', 'id-token': 'write' });
