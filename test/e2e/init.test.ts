@@ -312,7 +312,10 @@ describe('what is there', () => {
     const caller = (name: string, inputs: string) =>
       `on: push\r\njobs:\r\n  steadystate:\r\n    uses: acme/copy/.github/workflows/${name}.yml@v1\r\n    with: { ${inputs} }\r\n`;
     const { changed, steps, repo } = await leavesAlone({
-      [PULL_REQUEST]: caller('pull-request', "authors: 'deps[bot]', max-states: 9, dry-run: true, environment: pr"),
+      [PULL_REQUEST]: caller(
+        'pull-request',
+        "authors: 'deps[bot]', max-states: 9, dry-run: true, environment: pr, show-errors: true",
+      ),
       [SWEEP]: caller('sweep', `environment: plans, shards: 5, label: "ann's: #1", runs-on: '\${{ vars.RUNNER }}'`),
       [CONFIG]: '{}',
       [RULESET]: '{}',
@@ -325,6 +328,7 @@ describe('what is there', () => {
       'app-id': '${{ vars.STEADYSTATE_APP_ID }}',
       authors: 'deps[bot]',
       'dry-run': true,
+      'show-errors': true,
       environment: 'plans',
       shards: 5,
       label: "ann's: #1",

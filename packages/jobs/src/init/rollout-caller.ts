@@ -4,7 +4,7 @@ import { workflowText, type WorkflowSettings } from './workflows.ts';
 
 /** With other runners or another environment its plans would fail, and with another label it would miss drift. */
 const SHARED_INPUTS = [
-  ...['app-id', 'authors', 'dry-run', 'label', 'max-age', 'merge-method'],
+  ...['app-id', 'authors', 'dry-run', 'label', 'max-age', 'merge-method', 'show-errors'],
   ...['environment', 'runs-on', 'plan-runs-on', 'shards', 'parallelism', 'timeout', 'tool', 'tools-mirror'],
 ];
 
