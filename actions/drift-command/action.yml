@@ -17,6 +17,8 @@ inputs:
     default: steadystate
   fallback-assignees:
     description: Logins or `org/team` names to assign when no owner can be.
+  branch:
+    description: The branch that you apply. Only its drift gets issues. By default the repository's default branch.
   timeout:
     description: How long one plan may take with its init, such as `90s` or `1h`. `0` sets no limit.
     default: 30m

@@ -7,6 +7,7 @@ import { run } from '#jobs/drift-command/run';
 import { spec } from '#jobs/drift-command/spec';
 import { run as triage } from '#jobs/triage/run';
 import { spec as triageSpec } from '#jobs/triage/spec';
+import type { Report } from '#terraform/plan/report';
 import { writeReport } from '#terraform/plan/report-files';
 import { cleanEnv } from './environment.ts';
 import { writeFiles } from './files.ts';
@@ -20,6 +21,10 @@ export interface CommentOptions {
   inputs?: Record<string, string>;
   /** Laid over the event's payload. */
   event?: object;
+  /** The branch to check out, in place of the default one. */
+  branch?: string;
+  /** Default: straight to the stand-in. */
+  fetch?: typeof fetch;
 }
 
 /** Comments, and checks the default branch out as the run would. Call its steps in turn, with anything between. */
@@ -32,7 +37,7 @@ export async function commentRun(
   const { github, clock } = rig;
   clock.advance(60_000);
   const event = { ...github.comment(issue, text, options.as), ...options.event };
-  const [directory, commit, temp] = [github.checkout(), github.sha(), tempDir()];
+  const [directory, commit, temp] = [github.checkout(options.branch), github.sha(options.branch), tempDir()];
   const reports = join(writeFiles(temp, { 'event.json': JSON.stringify(event) }), 'steadystate/reports');
   const env = {
     ...(await cleanEnv()),
@@ -48,7 +53,7 @@ export async function commentRun(
   const note = (line: string) => void logged.push(line);
   const context = (signal = new AbortController().signal): JobContext => {
     const [git, log] = [new Git(directory, true, { env }), { info: note, details: note, warning: note }];
-    return { host: 'action', directory, git, env, log, clock, signal, fetch: github.fetch };
+    return { host: 'action', directory, git, env, log, clock, signal, fetch: options.fetch ?? github.fetch };
   };
   const typed = (given: Record<string, string>) => (name: string) => ({ ...given, ...options.inputs })[name];
   const step = (name: string, token: string, signal?: AbortSignal, more = {}) =>
@@ -61,7 +66,8 @@ export async function commentRun(
     accept: () => step('accept', github.token('github-actions[bot]', { contents: 'read', issues: 'read' })),
     /** With the real Terraform. */
     fix: (states: string) => step('fix', '', undefined, { states }),
-    plan: (state: string, plan: Plan) => writeReport(reports, reportOf(state, plan, { commit, at: clock.now() })),
+    plan: (state: string, plan: Plan, more: Partial<Report> = {}) =>
+      writeReport(reports, { ...reportOf(state, plan, { commit, at: clock.now() }), ...more }),
     triage: (states: string) =>
       triage(parseInputs(triageSpec.inputs, typed({ states, 'github-token': github.tokens.app })), context()),
     answer: (signal?: AbortSignal) => step('answer', github.tokens.app, signal),

@@ -10,7 +10,7 @@ import { readReports, type ReportFolder } from '#terraform/plan/report-files';
 import { affectedStates } from '#terraform/states/discover';
 import { reportsFolder } from '../planning/reports-folder.ts';
 import { eventOf, resolvePullRequest } from '../pull-request/context.ts';
-import { isFix, LEFT_TO_REVIEW } from '../pull-request/fixes.ts';
+import { checkFix, isFix } from '../pull-request/fixes.ts';
 import { connectToGitHub, openPullRequest, supersededBecause, type PullRequestRun } from '../pull-request/open.ts';
 import { withRestrictions } from '../pull-request/restrictions.ts';
 import { isLanding, LANDS_ITSELF } from '../pull-request/rollouts.ts';
@@ -46,8 +46,11 @@ export async function run(inputs: Inputs, context: JobContext, gather = gatherFa
   if (pullRequest.state === 'merged') return outcome('skipped', 'The pull request is merged.');
   const status = gateStatus({ ...target, fromFork: pullRequest.fromFork }, inputs, context);
   if (isLanding(pullRequest)) return skipAndPass(target, LANDS_ITSELF, status, inputs);
-  if (isFix(pullRequest)) return skipAndPass(target, LEFT_TO_REVIEW, status, inputs);
   if (!isAmong(pullRequest.author, inputs.authors)) return skipOtherAuthor(target, status, inputs, context);
+  if (isFix(pullRequest)) {
+    const { passes, reason } = await checkFix(target.github, pullRequest.number);
+    return passes ? skipAndPass(target, reason, status, inputs) : skipAndFail(reason, status);
+  }
   if (pullRequest.state === 'closed') return skipAndFail('The pull request is closed.', status);
   const moved = supersededBecause(target) ?? (supersededHead(context, head) ? HEAD_MOVED.reason : undefined);
   if (moved) return skipAndFail(moved, status);

@@ -136,6 +136,29 @@ test('an empty plan of code that the branch has changed since closes nothing, an
   expect([issue.state, run.replies()]).toEqual(['open', [expect.stringContaining('is still open')]]);
 });
 
+test('an empty plan of a part of the state is not called empty', async () => {
+  const run = await commentRun(rig, issue, RECHECK);
+  run.plan('api', [], { partial: true });
+  await run.triage('api');
+  expect(await run.answer()).toMatchObject({ status: 'ok' });
+  expect(run.replies()).toEqual([expect.stringContaining('does not cover the whole state. This issue stays open.')]);
+});
+
+test('on a locked issue the reply goes to the summary', async () => {
+  const locked = { message: 'Unable to create comment because issue is locked.' };
+  const fetch: typeof globalThis.fetch = async (url, init) =>
+    init?.method === 'POST' && String(url).endsWith('/comments')
+      ? Response.json(locked, { status: 403 })
+      : rig.github.fetch(url, init);
+  const outcome = await (await recheck(issue, 'api', [], { fetch })).answer();
+  expect([issue.state, outcome.status, outcome.headline]).toEqual([
+    'closed',
+    'ok',
+    expect.stringContaining('is locked'),
+  ]);
+  expect(JSON.stringify(outcome.details)).toContain('This issue is closed.');
+});
+
 test('a dry run writes nothing', async () => {
   expect(await rig.writesOf(() => recheck(issue, 'api', [], { inputs: { 'dry-run': 'true' } }))).toEqual([]);
 });

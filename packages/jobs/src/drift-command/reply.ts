@@ -5,6 +5,7 @@ import { toMarkdown } from '#core/markdown';
 import { sameLogin } from '#github/accounts';
 import type { GitHub } from '#github/client';
 import { addComment, editComment, listComments, type Comment } from '#github/comments';
+import { unlessRefused } from '#github/errors';
 import { WHOLE_BODY_BYTES, type Issue } from '#github/issues';
 import { runUrlOf } from '#github/links';
 import { markerReader, withMarker, type Marked, type MarkerFormat } from '#github/markers';
@@ -57,10 +58,12 @@ export async function postReply(
   const text = toMarkdown([...blocks, ...(run ? [paragraph(link('See the run', run))] : [])], WHOLE_BODY_BYTES);
   const body = withMarker(REPLY, { comment, failed: isFailure }, text);
   const earlier = (await findReply(thread))?.post;
-  if (!earlier) await addComment(github, issue.number, body);
-  else if (earlier.body !== body) await editComment(github, earlier.id, body);
-  return {
-    headline: `Replied on ${issue.url}${isFailure ? ' that the command did not get through' : ''}.`,
-    details: blocks,
+  const write = async (): Promise<string> => {
+    if (!earlier) await addComment(github, issue.number, body);
+    else if (earlier.body !== body) await editComment(github, earlier.id, body);
+    return `Replied on ${issue.url}${isFailure ? ' that the command did not get through' : ''}.`;
   };
+  // Writers can comment on a locked issue, and an App cannot.
+  const headline = await unlessRefused(write(), (error) => error.mentions('is locked'));
+  return { headline: headline ?? `${issue.url} is locked, so the reply is only here.`, details: blocks };
 }

@@ -13,6 +13,7 @@ import { canonicalId } from '#terraform/states/ids';
 import { readLayout } from '#terraform/states/layout';
 import type { State } from '#terraform/states/state';
 import { isOfState, ISSUE_MARKER, type IssueRecord } from '../drift-issues/records.ts';
+import { isOfBranch } from '../drift-issues/swept-branch.ts';
 import { connectToGitHub } from '../pull-request/open.ts';
 import { commandIn, type Command } from './command.ts';
 import { findReply, type Thread } from './reply.ts';
@@ -23,7 +24,7 @@ export interface Task {
   state: State;
   /** The commit that the run has checked out. */
   tree: CommitTree;
-  /** The default branch as it is now. A run that is started again checks out its old commit. */
+  /** The branch that is applied, as it is now. A run that is started again checks out its old commit. */
   branch: { name: string; tip: CommitTree };
 }
 
@@ -68,12 +69,18 @@ async function taskOf(
   record: IssueRecord,
   github: GitHub,
   inputs: Inputs,
-  { git }: JobContext,
+  context: JobContext,
 ): Promise<Request['task']> {
   if (command === 'unknown') return { refusal: USAGE };
   if (!isOfState(record)) return { refusal: NO_STATE };
 
-  const [tree, name] = [await treeAt(git, 'HEAD'), await defaultBranch(github)];
+  const { git } = context;
+  const [tree, name] = [await treeAt(git, 'HEAD'), inputs.branch ?? (await defaultBranch(github))];
+  // A fix on top of another branch would bring that branch's commits along.
+  if (!(await isOfBranch(tree.commit, name, github, context))) {
+    const remedy = ['If you apply that one, give it to the workflow as ', code('branch'), '.'];
+    return { refusal: ['Issues follow ', code(name), ', and the workflow has checked out another branch. ', remedy] };
+  }
   const { states } = await readLayout(tree, await readConfig(tree));
   const state = states.find(({ id }) => canonicalId(id) === canonicalId(record.key));
   if (!state) {

@@ -1,6 +1,6 @@
 import { choice, flag, required, stateList, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
-import { issueInputs } from '../drift-issues/inputs.ts';
+import { branchInput, issueInputs } from '../drift-issues/inputs.ts';
 import { planningInputs } from '../planning/inputs.ts';
 
 const { reports, parallelism, ...runningInputs } = planningInputs;
@@ -26,6 +26,7 @@ export const spec = defineJob({
       default: 'true',
     }),
     ...issueInputs,
+    branch: branchInput,
     ...runningInputs,
   },
   outputs: {

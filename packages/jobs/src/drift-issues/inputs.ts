@@ -1,4 +1,4 @@
-import { custom, list } from '#core/inputs';
+import { custom, list, text } from '#core/inputs';
 
 // GitHub's 50 characters, less our longest suffix.
 const LONGEST_LABEL = 38;
@@ -12,6 +12,11 @@ function handle(name: string): string {
   if (/^@?[\w-]+(\/[\w.-]+)?$/.test(name)) return name.replace(/^@?/, '@');
   throw new Error(`must list logins or org/team names, not "${name}".`);
 }
+
+export const branchInput = text({
+  description: "The branch that you apply. Only its drift gets issues. By default the repository's default branch.",
+  placeholder: 'NAME',
+});
 
 /** For the jobs that keep drift issues or answer on them. */
 export const issueInputs = {

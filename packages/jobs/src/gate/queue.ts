@@ -8,7 +8,7 @@ import type { MergeGroup } from '#github/event';
 import { markerReader, type Marked, type MarkerFormat } from '#github/markers';
 import type { MergeState } from '#github/merging';
 import { readInputs } from '#terraform/states/digest';
-import { isFix, LEFT_TO_REVIEW } from '../pull-request/fixes.ts';
+import { checkFix, isFix } from '../pull-request/fixes.ts';
 import { isLanding, whyRolledOut } from '../pull-request/rollouts.ts';
 import type { PullRequestInputs } from '../pull-request/inputs.ts';
 import { openPullRequest, type PullRequestRun } from '../pull-request/open.ts';
@@ -47,10 +47,10 @@ export async function checkQueueEntry(
     group.pullRequest === undefined
       ? undefined
       : await openPullRequest({ ...inputs, 'pull-request': group.pullRequest }, context);
-  if (run && isFix(run.pullRequest)) return { passes: true, reason: LEFT_TO_REVIEW };
   if (run && !isAmong(run.pullRequest.author, inputs.authors) && !isLanding(run.pullRequest)) {
     return { passes: true, reason: `The pull request is by ${run.pullRequest.author}, so it is left to people.` };
   }
+  if (run && isFix(run.pullRequest)) return checkFix(run.github, run.pullRequest.number);
   const rolledOut = run && (await whyRolledOut({ ...run, base: group.base }, inputs.authors, context));
   if (rolledOut) return { passes: false, reason: neverMerged(rolledOut, run.pullRequest) };
   const effect = await readMergeEffect(git, await resolveCommit(git, group.base), await resolveCommit(git, group.head));

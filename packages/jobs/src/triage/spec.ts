@@ -1,6 +1,6 @@
 import { choice, custom, duration, flag, integer, stateList, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
-import { issueInputs } from '../drift-issues/inputs.ts';
+import { branchInput, issueInputs } from '../drift-issues/inputs.ts';
 import { pullRequestInputs } from '../pull-request/inputs.ts';
 
 function webAddress(address: string): string {
@@ -47,10 +47,7 @@ export const spec = defineJob({
       default: '400',
       min: 1,
     }),
-    branch: text({
-      description: "The branch that you apply. Only its drift gets issues. By default the repository's default branch.",
-      placeholder: 'NAME',
-    }),
+    branch: branchInput,
     ...pullRequestInputs,
   },
   outputs: {

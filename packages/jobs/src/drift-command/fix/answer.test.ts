@@ -106,6 +106,44 @@ test.each([false, true])("a person's push stays (amended: %s), until they close 
   expect([await fix(sized(3)), proposedText()]).toEqual([expect.stringMatching(/^Opened/), root(3)]);
 });
 
+test('auto-merge that a person turned on lasts only as long as the edit that they read', async () => {
+  rig.github.protect({ kind: 'ruleset', requiredChecks: ['ci'] });
+  await fix();
+  rig.github.enableAutoMerge(pull(), 'maintainer');
+  await fix();
+  expect(pull().autoMerge).not.toBeNull();
+  await fix(sized(3));
+  expect([pull().autoMerge, proposedText()]).toEqual([null, root(3)]);
+});
+
+test("it closes the state's open issue for drift, whichever has the comment", async () => {
+  const drift = issue;
+  await rig.sweep({ api: 'Access denied' }, { token: rig.github.tokens.app });
+  issue = rig.issues().find(({ number }) => number !== drift.number)!;
+  await fix();
+  expect(pull().body).toContain(`Closes #${drift.number}.`);
+  rig.github.close(drift);
+  await fix(LEFT);
+  expect(pull().body).toContain('the plan is smaller and not empty.');
+});
+
+test('a recheck that finds the drift undone says to close it', async () => {
+  await fix();
+  const run = await commentRun(rig, issue, '/steadystate recheck');
+  run.plan('api', []);
+  await run.triage('api');
+  await run.answer();
+  expect(run.replies()).toEqual([expect.stringContaining(`is closed. Close #${pull().number}, since`)]);
+});
+
+test('a checkout of another branch is refused, unless "branch" names it', async () => {
+  rig.github.commit({ branch: 'live', files: { 'web/outputs.tf': '' } });
+  expect(await fix({}, { branch: 'live' })).toContain('has checked out another branch');
+  expect(rig.github.pullRequests()).toEqual([]);
+  await fix({}, { branch: 'live', inputs: { branch: 'live' } });
+  expect([pull().base, rig.github.commits(pull()).length]).toEqual(['live', 1]);
+});
+
 test('after a merge, new drift gets a new pull request', async () => {
   await fix();
   rig.github.merge(pull());

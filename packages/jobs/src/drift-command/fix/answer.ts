@@ -11,13 +11,12 @@ import { openPullRequestOf, proposeFix } from './pull-request.ts';
 import { readResult, type FixResult } from './result-file.ts';
 import { nothingToPropose, proposed } from './text.ts';
 
-export async function answerFix(request: Request, task: Task, inputs: Inputs, context: JobContext): Promise<Reply> {
+export async function answerFix({ github }: Request, task: Task, inputs: Inputs, context: JobContext): Promise<Reply> {
   const found = readResult(inputs, context);
   if (!found) return BROKE_OFF;
   await checkResult(found, task);
-  if (found.edits.length === 0)
-    return { blocks: nothingToPropose(found, await openPullRequestOf(request.github, task)) };
-  return { blocks: proposed(found, await proposeFix(request, task, found, inputs, context)) };
+  if (found.edits.length === 0) return { blocks: nothingToPropose(found, await openPullRequestOf(github, task)) };
+  return { blocks: proposed(found, await proposeFix(github, task, found, inputs, context)) };
 }
 
 /** Only edits to the files of this state alone, as they are on the branch, may become a pull request. */

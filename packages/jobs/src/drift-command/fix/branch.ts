@@ -11,12 +11,9 @@ import { digestOf, readInputs } from '#terraform/states/digest';
 import { canonicalId } from '#terraform/states/ids';
 import type { State } from '#terraform/states/state';
 import { digest } from '../../drift-issues/records.ts';
-import { FIX_BRANCHES } from '../../pull-request/fixes.ts';
+import { FIX_BRANCHES, treeTrailer } from '../../pull-request/fixes.ts';
 import type { Task } from '../request.ts';
 import { titleOf } from './text.ts';
-
-/** A person who adds to our commit, amends it or rebases it makes a commit that does not name its own tree. */
-const treeTrailer = (tree: string): string => `Steadystate-Tree: ${tree}`;
 
 export const branchOf = ({ id }: State): string => FIX_BRANCHES + digest(canonicalId(id));
 

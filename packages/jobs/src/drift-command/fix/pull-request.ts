@@ -3,9 +3,11 @@ import { addAssignees, audienceFinder, mentionsWithTeams } from '#github/assigne
 import type { GitHub } from '#github/client';
 import { readCodeowners } from '#github/codeowners';
 import { editPullRequest } from '#github/issues';
+import { disableAutoMerge } from '#github/merging';
 import { createPullRequest, listPullRequests, readPullRequest } from '#github/pull-requests';
+import { readDriftIssues } from '../../drift-issues/open-issues.ts';
 import { stateOwners } from '../../selection/state-owners.ts';
-import type { Request, Task } from '../request.ts';
+import type { Task } from '../request.ts';
 import type { Inputs } from '../spec.ts';
 import { branchOf, readBranch, writeBranch } from './branch.ts';
 import type { FixResult } from './result-file.ts';
@@ -17,7 +19,7 @@ export async function openPullRequestOf(github: GitHub, { state, branch }: Task)
 
 /** Opens the state's one pull request, or brings it up to date. Each write is left out if it has happened. */
 export async function proposeFix(
-  { github, issue }: Request,
+  github: GitHub,
   task: Task,
   found: FixResult,
   inputs: Inputs,
@@ -33,10 +35,13 @@ export async function proposeFix(
   if (!isOurs && !isSpare) return { move: 'taken', branch, number: open?.number };
   if (inputs['dry-run']) return { move: 'dry-run', branch };
 
+  if (open && !hasEdits) await stopAutoMerge(github, open.number);
   if (!hasEdits || isSpare) await writeBranch(github, task, { head, edits }, git);
   const owners = stateOwners(await readCodeowners(base.tip), state.path);
   const audience = await audienceFinder(github, inputs['fallback-assignees'])(owners);
-  const body = bodyOf(found, issue.number, mentionsWithTeams(audience));
+  // The comment may be on a closed issue, or on that of a plan which failed.
+  const issue = (await readDriftIssues(github, inputs.label))(state.id).find(({ kind }) => kind === 'drift');
+  const body = bodyOf(found, issue?.number, mentionsWithTeams(audience));
   const number =
     open?.number ??
     (await createPullRequest(github, { base: base.name, head: branch, title: titleOf(state.id), body }));
@@ -45,4 +50,10 @@ export async function proposeFix(
     await addAssignees(github, number, audience.assignees);
   }
   return { move: open ? (hasEdits ? 'kept' : 'updated') : 'opened', branch, number };
+}
+
+/** Whoever turned it on has read the earlier edit, and GitHub keeps it on through a writer's push. */
+async function stopAutoMerge(github: GitHub, number: number): Promise<void> {
+  const pullRequest = await readPullRequest(github, number);
+  if (pullRequest.autoMergeEnabled) await disableAutoMerge(github, { pullRequest, head: pullRequest.head.commit });
 }

@@ -15,11 +15,11 @@ const isWhole = ({ result, left }: FixResult): boolean => result === 'fixed' && 
 
 export const titleOf = (state: string): string => asTitle(`Write the manual changes to ${state} into the code`);
 
-export function bodyOf(found: FixResult, issue: number, mentions: readonly string[]): string {
+export function bodyOf(found: FixResult, issue: number | undefined, mentions: readonly string[]): string {
   // GitHub closes the issue with a pull request that "closes" it, and so only a whole fix may say that.
   const result = isWhole(found)
-    ? ['With it, the plan is empty. Closes ', issueLink(issue), '.']
-    : ['With it, the plan is smaller and not empty, so ', issueLink(issue), ' stays open.'];
+    ? ['With it, the plan is empty.', issue ? [' Closes ', issueLink(issue), '.'] : '']
+    : ['With it, the plan is smaller and not empty', issue ? [', so ', issueLink(issue), ' stays open.'] : '.'];
   const blocks = [
     paragraph('This writes what was changed by hand in ', code(found.state), ' into the code. ', result),
     paragraph(

@@ -56,12 +56,9 @@ export interface Observation extends IssueSubject {
   hidesValues?: boolean;
 }
 
-const heededChanges = ({ changes }: PlanResult, { settings }: OwnedState): PlannedChange[] =>
-  disclosed(withoutIgnoredDrift(changes, settings.ignoreDrift), settings);
-
 /** Undefined when the plan, the report's own or its base's, has no changes that `ignoreDrift` leaves. */
 export function driftIn(report: Report, state: OwnedState, plan: PlanResult = report): (Problem & Drift) | undefined {
-  const changes = heededChanges(plan, state);
+  const changes = disclosed(withoutIgnoredDrift(plan.changes, state.settings.ignoreDrift), state.settings);
   if (changes.length === 0) return undefined;
   const { commit, emptyState } = plan;
   const hasIgnored = fingerprintOf(changes) !== fingerprintOf(plan.changes);
@@ -96,14 +93,4 @@ function wordingOf(drift: Drift): Pick<Problem, 'finding' | 'advice' | 'values' 
     values: values.length > 0 ? hashOf(values) : undefined,
     correctsRelease: remedy !== undefined || changes.some(isNew),
   };
-}
-
-/** Why a plan says nothing about drift, if it does not. */
-export function errorIn(plan: PlanResult, state: OwnedState): PlanError | undefined {
-  if (plan.verdict === 'error') return plan.error ?? { phase: 'plan', summary: 'The plan failed' };
-  const isIncomplete =
-    plan.verdict === 'incomplete' || (plan.partial === true && heededChanges(plan, state).length === 0);
-  if (isIncomplete) return { phase: 'plan', summary: 'The plan does not cover the whole state' };
-  const isHollow = plan.verdict === 'changes' && plan.changes.length === 0;
-  return isHollow ? { phase: 'plan', summary: 'The report says that there are changes, and lists none' } : undefined;
 }

@@ -6,10 +6,11 @@ import { latestReports } from '#terraform/plan/report-files';
 import { canonicalId } from '#terraform/states/ids';
 import type { Options, OwnedState, PullRequestFacts } from '../facts/facts.ts';
 import { holdFor } from '../../drift-issues/records.ts';
+import { errorIn } from '../../drift-issues/plan-error.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
 import { graceEnd } from './grace.ts';
 import { decideIssue, hasWork, whyNotHold, type HoldRefusal, type IssuePlan } from './issue.ts';
-import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
+import { driftIn, type Drift, type Observation, type Problem } from './observations.ts';
 
 export interface StateAssessment {
   state: OwnedState;

@@ -5,12 +5,13 @@ import { latestReports } from '#terraform/plan/report-files';
 import { canonicalId, directoryOf } from '#terraform/states/ids';
 import type { OwnedState, SweepFacts } from '../facts/facts.ts';
 import { isBefore, subjectKey, type TrackedIssue } from '../../drift-issues/records.ts';
+import { errorIn } from '../../drift-issues/plan-error.ts';
 import type { IssueLookup } from '../issues/tracker.ts';
 import { failureProblem, outageProblem } from './failure-issues.ts';
 import { sortFailures, type SortedFailures } from './failures.ts';
 import { sweepGrace, type SweepGrace } from './grace.ts';
 import { decideIssue, hasWork, type IssuePlan } from './issue.ts';
-import { driftIn, errorIn, type Drift, type Observation, type Problem } from './observations.ts';
+import { driftIn, type Drift, type Observation, type Problem } from './observations.ts';
 
 /** A state with a report and neither drift nor an error is clean. */
 export interface StateResult {
