@@ -18,7 +18,7 @@ const requestSchema = v.pipe(
   }),
 );
 
-/** An `init` or a `plan`, exactly as Terragrunt would have started it. */
+/** An `init`, a `plan` or an `output`, exactly as Terragrunt would have started it. */
 export type RelayedCommand = Omit<v.InferOutput<typeof requestSchema>, 'token'>;
 
 export interface Relay {
@@ -37,7 +37,7 @@ const args = process.argv.slice(2);
 const env = { ...process.env, PATH: process.env.PATH.replaceAll(pathPrefix, '') };
 if (process.env.PATH.startsWith(pathPrefix)) process.getBuiltinModule('node:fs').writeFileSync(mark, '');
 if (env.TF_WORKSPACE === workspace) delete env.TF_WORKSPACE;
-if (['init', 'plan'].includes(args[0]) && !env.TG_CTX_HOOK_NAME) {
+if (['init', 'plan', 'output'].includes(args[0]) && !env.TG_CTX_HOOK_NAME) {
   const socket = process.getBuiltinModule('node:net').connect(port, '127.0.0.1');
   socket.end(JSON.stringify({ token, program, args, cwd: process.cwd(), env }));
   process.getBuiltinModule('node:stream/consumers').json(socket).then(({ stdout, stderr, exitCode }) => {
@@ -56,6 +56,7 @@ if (['init', 'plan'].includes(args[0]) && !env.TG_CTX_HOOK_NAME) {
 /**
  * Has Terragrunt hand each `init` and `plan` to `run`. Only Terragrunt knows a command's directory, options, inputs
  * and credentials, and it works them out anew for each: a dependency may give mock outputs to `plan` and to no other.
+ * `output` comes too, as it tells which outputs are sensitive.
  * Other commands, and those of hooks, go straight to the program.
  */
 export async function withRelay<Result>(
