@@ -122,7 +122,7 @@ test(
   async () => {
     const { json } = await runCommand(['fix', 'batch', '--json'], { cwd: repo.dir, env });
     const left = [
-      { address: 'aws_cloudwatch_log_group.this', why: 'tags: modules/logs/main.tf is also read by platform.' },
+      { address: 'aws_cloudwatch_log_group.this', why: expect.stringContaining('is also read by platform.') },
     ];
     expect(json).toEqual({ changed: [], states: [{ state: 'batch', result: 'unfixed', left }] });
   },

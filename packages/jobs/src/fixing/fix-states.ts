@@ -1,15 +1,10 @@
-import { unique } from '#core/collections';
-import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { once } from '#core/memoized';
-import { storeWorkTree } from '#core/tracked-files';
-import { workTree, type CommitTree } from '#core/tree';
-import { count, someOf } from '#core/words';
-import { fileKind } from '#terraform/files/kinds';
+import { workTree } from '#core/tree';
+import { count } from '#core/words';
 import { withPlanner } from '#terraform/plan/planner';
 import type { State } from '#terraform/states/state';
 import { recoverWorkTree } from '#terraform/work-tree/recover';
-import { readMergeEffect } from '../gate/facts/merge-effect.ts';
 import { copyBase } from '../planning/base-plans.ts';
 import { disclosureOf } from '../planning/disclosure.ts';
 import { forEachState } from '../planning/each-state.ts';
@@ -19,6 +14,7 @@ import { withStateSetup } from '../planning/state-setup.ts';
 import { fixState } from './fix-state.ts';
 import type { StateFix } from './results.ts';
 import { widestLayout } from './sharing.ts';
+import { checkUnchanged, snapshot } from './work-tree.ts';
 
 export type FixOptions = Omit<PlanningInputs, 'reports'> & {
   /** Whether to write `ignore_changes` in place of values. */
@@ -35,10 +31,10 @@ export async function fixStates(
   await recoverWorkTree(git, log);
   if (states.length === 0) return [];
   log.info(`Planning ${count(states.length, 'state')}.`);
-  const [tree, start] = [workTree(git), await snapshot(context)];
+  const [tree, start] = [workTree(git), await snapshot(git)];
   const fixes = await withStateSetup(options, { purpose: 'plan' }, context, (setup) =>
     withPlanner({ git, tree, env, setup, signal, tool: options.tool, timeout: options.timeout }, async (planner) => {
-      const copy = await copyBase(planner, { commit: start.commit, shareEdits: false });
+      const copy = await copyBase(planner, { commit: start, shareEdits: false });
       const layout = once(() => widestLayout(tree));
       const shared = {
         planner,
@@ -56,20 +52,7 @@ export async function fixStates(
       });
     }),
   );
-  await checkUnchanged(fixes, start, context);
+  const edited = fixes.flatMap(({ state, edits }) => (edits.length > 0 ? state : []));
+  await checkUnchanged(git, start, edited);
   return fixes;
-}
-
-/** With the code that git has yet to be given. */
-async function snapshot({ git }: JobContext): Promise<CommitTree> {
-  return storeWorkTree(git, (await workTree(git).status()).untracked.filter(fileKind));
-}
-
-async function checkUnchanged(fixes: readonly StateFix[], start: CommitTree, context: JobContext): Promise<void> {
-  const edited = new Set(fixes.filter(({ edits }) => edits.length > 0).map(({ state }) => state));
-  if (edited.size === 0) return;
-  const { states } = await readMergeEffect(context.git, start.commit, (await snapshot(context)).commit);
-  const changed = states.filter(({ id }) => edited.has(id)).flatMap(({ changedFiles }) => changedFiles);
-  if (changed.length > 0)
-    throw new UserError(`Nothing was edited, since ${someOf(unique(changed))} changed during the plans. Run again.`);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { Git } from '#core/git';
 import { workTree } from '#core/tree';
+import { UNSHARE } from '#terraform/fix/refusal';
 import { readCode } from '#terraform/fix/read-code';
 import { GIT_ENV, Repo } from '#test/rig/repo';
 import { sharedFiles, widestLayout } from './sharing.ts';
@@ -59,15 +60,17 @@ test("only a state's own, hand-written files are edited", async () => {
     'a/noted.tf': 'own',
     'a/new.auto.tfvars': 'own',
     'modules/own/main.tf': 'own',
-    'a/made.tf': 'a/made.tf is generated',
-    'a/code.tf.json': 'a/code.tf.json is code in JSON syntax',
-    'a/secret.auto.tfvars': 'a/secret.auto.tfvars is not kept in this repository',
-    '.terraform/modules/remote/main.tf': 'its code is downloaded, generated or outside the repository',
-    'common.auto.tfvars': 'common.auto.tfvars is also read by b',
-    'modules/both/main.tf': 'modules/both/main.tf is also read by b',
-    'modules/excluded/main.tf': 'modules/excluded/main.tf is also read by c',
-    'modules/twice/main.tf': 'modules/twice/main.tf serves more than one module call',
-    'unseen.tfvars': 'it is not known which states read unseen.tfvars',
+    'a/made.tf': expect.stringContaining('a/made.tf is generated'),
+    'a/code.tf.json': expect.stringContaining('a/code.tf.json is code in JSON syntax'),
+    'a/secret.auto.tfvars': expect.stringContaining('a/secret.auto.tfvars is ignored by git'),
+    '.terraform/modules/remote/main.tf': expect.stringContaining(
+      'its code is downloaded, generated or outside the repository',
+    ),
+    'common.auto.tfvars': `common.auto.tfvars is also read by b. ${UNSHARE}`,
+    'modules/both/main.tf': `modules/both/main.tf is also read by b. ${UNSHARE}`,
+    'modules/excluded/main.tf': `modules/excluded/main.tf is also read by c. ${UNSHARE}`,
+    'modules/twice/main.tf': `modules/twice/main.tf serves more than one module call. ${UNSHARE}`,
+    'unseen.tfvars': expect.stringContaining('it is not known which states read unseen.tfvars'),
   });
 });
 
@@ -80,7 +83,7 @@ test('a workspace has only its own var file, which beats the automatic ones', as
   const run = { variables: ['-var-file=dev.tfvars'], workspaces: ['dev', 'prod'] };
   const { varFiles, why } = await locks(repo, run, 'a:dev');
   expect(varFiles).toEqual(['a/terraform.tfvars', 'a/b.auto.tfvars', 'a/dev.tfvars']);
-  expect(why).toMatchObject({ 'a/main.tf': 'a/main.tf is also read by a:prod', 'a/dev.tfvars': 'own' });
+  expect(why).toMatchObject({ 'a/main.tf': `a/main.tf is also read by a:prod. ${UNSHARE}`, 'a/dev.tfvars': 'own' });
 
   const unlisted = await locks(repo, { ...run, workspaces: ['dev', 'prod', 'qa'] }, 'a:dev');
   expect(unlisted.why['a/dev.tfvars']).toMatch(/^other workspaces may read the same files: qa\. List them/);

@@ -4,6 +4,7 @@ import { globMatcher } from '#core/globs';
 import type { Tree } from '#core/tree';
 import { uniqueBy } from '#core/collections';
 import { someOf } from '#core/words';
+import { BY_HAND, UNSHARE } from '#terraform/fix/refusal';
 import { readersOf } from '#terraform/states/discover';
 import { canonicalId } from '#terraform/states/ids';
 import { readLayout, type Layout } from '#terraform/states/layout';
@@ -28,9 +29,9 @@ export async function sharedFiles(
   const whyShared = (file: string): string | undefined => {
     const ids = readers.get(file) ?? [];
     const others = ids.filter((id) => id !== state.id);
-    if (others.length > 0) return `${file} is also read by ${someOf(others, 3)}`;
+    if (others.length > 0) return `${file} is also read by ${someOf(others, 3)}. ${UNSHARE}`;
     // What hides this state's use of it may hide another's.
-    return ids.length === 0 ? `it is not known which states read ${file}` : unlisted;
+    return ids.length === 0 ? `it is not known which states read ${file}. ${BY_HAND}` : unlisted;
   };
   return new Map(files.flatMap((file) => [whyShared(file) ?? []].flat().map((why) => [file, why])));
 }

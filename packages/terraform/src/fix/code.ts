@@ -1,7 +1,7 @@
 import { applyEdits, type TextEdit } from '#core/edits';
 import type { HclParser } from '../hcl/parser.ts';
 import { HclSyntaxError, type HclFile } from '../hcl/syntax.ts';
-import { Refusal } from './refusal.ts';
+import { BY_HAND, Refusal } from './refusal.ts';
 import { realigned } from './text/align.ts';
 
 export interface CodeFile {
@@ -46,7 +46,7 @@ export function edited(start: StateCode, editOf: (code: StateCode) => CodeEdit):
     code = { ...code, files: new Map(code.files).set(edit.file.path, applied(edit, code.parser)) };
     if (!edit.isPreparation) return code;
   }
-  throw new Refusal('it is nested too deeply');
+  throw new Refusal(`it is nested too deeply. ${BY_HAND}`);
 }
 
 function applied({ file, edits }: CodeEdit, parser: HclParser): CodeFile {
@@ -58,7 +58,7 @@ function applied({ file, edits }: CodeEdit, parser: HclParser): CodeFile {
     return spacing.length > 0 ? withText(applyEdits(draft.text, spacing)) : draft;
   } catch (error) {
     if (!(error instanceof HclSyntaxError)) throw error;
-    throw new Refusal(`the layout of ${file.path} leaves no place for the edit`);
+    throw new Refusal(`the layout of ${file.path} leaves no place for the edit. ${BY_HAND}`);
   }
 }
 

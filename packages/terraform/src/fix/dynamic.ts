@@ -3,11 +3,12 @@ import { attributeNamed, attributeOf, blocksOf, stringOf, type Block, type Expre
 import { leavesOf, UNKNOWN } from '../plan/differences.ts';
 import { member } from '../plan/values.ts';
 import type { CodeEdit } from './code.ts';
+import { computed } from './computed.ts';
 import { editValue } from './edit-value.ts';
 import { knownValue, within } from './follow.ts';
 import { standsFor } from './nearest.ts';
 import { keysOf, type Instruction, type Operation } from './operations.ts';
-import { computed, type Place, type Site } from './places.ts';
+import type { Place, Site } from './places.ts';
 
 /** A `dynamic` block, as far as its content copies the items of its list. */
 export interface Dynamic {

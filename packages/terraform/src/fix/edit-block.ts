@@ -8,7 +8,7 @@ import { knownValue } from './follow.ts';
 import { nearest } from './nearest.ts';
 import { keysOf, type Instruction } from './operations.ts';
 import type { Place } from './places.ts';
-import { attempt, Refusal } from './refusal.ts';
+import { attempt, BY_HAND, Refusal } from './refusal.ts';
 import { nestedSchema, type BlockSchema } from './schemas.ts';
 import { addToBody, removeFromBody } from './text/members.ts';
 import { renderBlock } from './text/render-block.ts';
@@ -39,7 +39,7 @@ export function editBlock(site: BlockSite, instruction: Instruction): CodeEdit {
   if (isWritten || (schema ? nestedSchema(schema, name) : addsObject)) return editNested(site, name, inner);
 
   if (operation.kind === 'delete' || operation.kind === 'drop')
-    throw new Refusal('the provider, not the code, gives the value');
+    throw new Refusal(`the provider, not the code, gives the value. ${BY_HAND}`);
   const edit = addToBody(file.text, block, renderEntry(name, emptyFor(inner), 'hcl'));
   return { ...editPlace(place, [edit]), isPreparation: path.length > 1 || operation.kind !== 'set' };
 }
@@ -73,7 +73,7 @@ function editNested(site: BlockSite, type: string, instruction: Instruction): Co
 }
 
 function addNested({ place, block, schema }: BlockSite, type: string, item: unknown): CodeEdit {
-  if (!isObject(item)) throw new Refusal('the plan does not have it as a block');
+  if (!isObject(item)) throw new Refusal(`the plan does not have it as a block. ${BY_HAND}`);
   const [blocks, dynamics] = [blocksOf(block, type), dynamicBlocks(place, block, type)];
   const toLists = dynamics.map((dynamic) =>
     attempt(() => editDynamic(dynamic, { path: [], operation: { kind: 'add', item } })),

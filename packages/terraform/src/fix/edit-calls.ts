@@ -2,11 +2,12 @@ import { isObject } from '#core/collections';
 import type { Expression } from '../hcl/syntax.ts';
 import { UNKNOWN } from '../plan/differences.ts';
 import type { CodeEdit } from './code.ts';
+import { computed } from './computed.ts';
 import type { Editor } from './edit-collections.ts';
 import { knownValue, within } from './follow.ts';
 import { nearest } from './nearest.ts';
 import { keysOf, type Instruction } from './operations.ts';
-import { computed, type Site } from './places.ts';
+import type { Site } from './places.ts';
 import { attempt, Refusal, SharedRefusal } from './refusal.ts';
 
 /** Edits the argument of `merge` whose key wins. Where that one is shared, a later one of its own overrides it. */

@@ -2,10 +2,11 @@ import { insertAt, type TextEdit } from '#core/edits';
 import type { Expression } from '../hcl/syntax.ts';
 import { UNKNOWN } from '../plan/differences.ts';
 import type { CodeEdit } from './code.ts';
+import { computed } from './computed.ts';
 import { knownValue, within } from './follow.ts';
 import { nearest, standsFor } from './nearest.ts';
 import type { Instruction } from './operations.ts';
-import { checkOwn, computed, syntaxOf, type Place, type Site } from './places.ts';
+import { checkOwn, syntaxOf, type Place, type Site } from './places.ts';
 import { addMember, removeMember } from './text/members.ts';
 import { isJson, render, renderEntry } from './text/render.ts';
 

@@ -2,12 +2,14 @@ import { insertAt } from '#core/edits';
 import { attributeOf, entryOf, withDescendants, type Expression } from '../hcl/syntax.ts';
 import { leavesOf, UNKNOWN } from '../plan/differences.ts';
 import type { CodeEdit } from './code.ts';
+import { computed, givesText } from './computed.ts';
 import { editConcat, editMerge } from './edit-calls.ts';
 import { editList, editObject, editPlace, emptyFor, isAboutItems } from './edit-collections.ts';
 import { follow, knownValue, within } from './follow.ts';
 import { keysOf, type Instruction } from './operations.ts';
-import { checkOwn, computed, syntaxOf, type Site } from './places.ts';
-import { attempt, Refusal, SENSITIVE_VALUE, SharedRefusal } from './refusal.ts';
+import { checkOwn, locationOf, syntaxOf, type Site } from './places.ts';
+import { attempt, BY_HAND, Refusal, SENSITIVE_VALUE, SharedRefusal } from './refusal.ts';
+import { rewrittenHeredoc } from './text/heredoc.ts';
 import { addMember, addToBody, replaced } from './text/members.ts';
 import { render, renderEntry } from './text/render.ts';
 import type { Source } from './variables.ts';
@@ -60,7 +62,10 @@ function replace(site: Site, value: unknown): CodeEdit {
   // Terraform converts both ways, and the code keeps its habit.
   const written = typeof old === 'string' && typeof value === 'number' ? String(value) : value;
   if (written === old) return { file, edits: [] };
-  return editPlace(site, [replaced(file.text, expression, render(written, syntaxOf(site)))]);
+  if (file.body.comments.some(({ start }) => expression.start < start && start < expression.end))
+    throw new Refusal(`its edit would lose the comments in the value at ${locationOf(file, expression)}. ${BY_HAND}`);
+  const inHeredoc = typeof written === 'string' ? rewrittenHeredoc(file.text, expression, written) : undefined;
+  return editPlace(site, [inHeredoc ?? replaced(file.text, expression, render(written, syntaxOf(site)))]);
 }
 
 /** The JSON in a heredoc, which reads as HCL too. */
@@ -104,8 +109,8 @@ function amended(site: Site, { path, operation, isPicked }: Instruction, refusal
   const { expression, file } = site;
   const isOwn = !(attempt(() => checkOwn(site)) instanceof Refusal);
   if (!isOwn || syntaxOf(site) !== 'hcl' || isConstant(expression) || 'entries' in expression) return undefined;
+  if (givesText(expression)) return undefined;
   const call = expression.kind === 'call' ? expression : undefined;
-  if (call?.name === 'jsonencode') return undefined;
   const withArgument = (name: string, value: unknown): CodeEdit => {
     const argument = `, ${render(value, 'hcl', true)}`;
     const last =

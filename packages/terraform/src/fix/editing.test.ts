@@ -45,7 +45,7 @@ const CASES: Case[] = [
   ['a new attribute', 'n = 1||b {|}', { longer: null }, { longer: true }, 'n      = 1|longer = true||b {|}'],
   ['an attribute that is gone', 'n      = 1|longer = "a" # why', { longer: 'a' }, { longer: null }, 'n = 1'],
   ['text that looks like code', 's = "a"', { s: 'a' }, { s: '${a} %{b} $${c} "\\b\n\b' }, 's = "$${a} %%{b} \\u0024$${c} \\"\\\\b\\n\\u0008"'],
-  ['a heredoc', 's = <<EOT|a|EOT|n = 1', { s: 'a' }, { s: 'b\n' }, 's = "b\\n"|n = 1'],
+  ['a text that its heredoc cannot hold', 's = <<EOT|a|EOT|n = 1', { s: 'a' }, { s: 'b\nEOT\n' }, 's = "b\\nEOT\\n"|n = 1'],
   ['a first key', 'n = 1', { tags: null }, { tags: { A: 'a', 'b c': 'b', for: '' } }, 'n = 1|tags = {|  A     = "a"|  "b c" = "b"|  "for" = ""|}'],
   ['a key in an empty map', 'long_name = 1|tags      = {}', { tags: {} }, { tags: { A: 'a' } }, 'long_name = 1|tags = {|  A = "a"|}'],
   ['a key where null was', 'tags = null', { tags: null }, { tags: { A: 'a' } }, 'tags = {|  A = "a"|}'],

@@ -15,7 +15,8 @@ const WHY: Record<Finding, string> = {
   'empty-state': "The state is empty. Check the backend's key and the workspace before anything else.",
   harmless: 'Only nulls and empty collections change places. An apply settles it, and changes no resource.',
   perpetual: 'It changes in every plan, as a value from timestamp() does.',
-  manual: 'It was changed by hand, but what the plan does to it is not what was changed.',
+  manual:
+    'It was changed by hand, but what the plan does to it is not what was changed. Read the plan before you apply.',
   unapplied: UNAPPLIED,
   upgrade: UNAPPLIED,
 };
@@ -31,9 +32,7 @@ export function explain(
   const whyOf = (change: PlannedChange): string => {
     const finding = findingOf(change, judgement);
     const reasons = unique(
-      (declinedAt.get(change.address) ?? []).map(
-        ({ change, why }) => `${change.attribute}: ${why.replace(/\.$/, '')}.`,
-      ),
+      (declinedAt.get(change.address) ?? []).map(({ change, why }) => `${change.attribute}: ${why}.`),
     );
     if (reasons.length === 0 && change.follows) return `It follows from ${someOf(change.follows)}.`;
     if (finding !== 'manual' && reasons.length === 0) return WHY[finding];

@@ -38,7 +38,7 @@ export function ignoreChanges(place: Place, resource: Block, path: Path): CodeEd
     return editPlace(place, [addToBody(file.text, resource, `lifecycle {\n  ignore_changes = [${code}]\n}`)]);
   const list = attributeOf(lifecycle, 'ignore_changes');
   if (!list) return editPlace(place, [addToBody(file.text, lifecycle, `ignore_changes = [${code}]`)]);
-  if (list.kind !== 'list') throw new Refusal('its ignore_changes is no list');
+  if (list.kind !== 'list') throw new Refusal('its ignore_changes is no list. Extend it yourself');
   const covers = (item: Expression): boolean => item.kind === 'reference' && startsWith(path.map(String), item.path);
   if (list.items.some(covers)) return { file, edits: [] };
   return editPlace(

@@ -1,7 +1,7 @@
 import { isObject } from '#core/collections';
 import { UNKNOWN, unpacked } from '../plan/differences.ts';
 import { member } from '../plan/values.ts';
-import { Refusal } from './refusal.ts';
+import { BY_HAND, Refusal } from './refusal.ts';
 
 interface Likeness {
   same: number;
@@ -21,7 +21,7 @@ export function nearest<Candidate>(
     .map(({ candidate, same, different }) => ({ candidate, score: same - different }))
     .sort((a, b) => b.score - a.score);
   if (!best || best.score === second?.score)
-    throw new Refusal('its item could not be told from the others in the code');
+    throw new Refusal(`its item could not be told from the others in the code. ${BY_HAND}`);
   return best.candidate;
 }
 

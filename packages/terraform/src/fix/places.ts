@@ -1,8 +1,9 @@
 import { formatLocation } from '#core/errors';
 import { withoutInstanceKeys, keysOnTheWay } from '../addresses/resources.ts';
-import { blocksOf, type Block, type Expression } from '../hcl/syntax.ts';
+import { localDefinition, localPathOf } from '../hcl/locals.ts';
+import { attributeOf, blocksOf, type Block, type Expression } from '../hcl/syntax.ts';
 import { filesOf, type CodeFile, type StateCode } from './code.ts';
-import { Refusal, SharedRefusal } from './refusal.ts';
+import { BY_HAND, Refusal, SharedRefusal, UNSHARE } from './refusal.ts';
 import type { Syntax } from './text/render.ts';
 
 /** The files in which `var` and `local` mean the same. */
@@ -56,13 +57,24 @@ export function placeOfResource(
     const [type = '', name = ''] = names.slice(2 * depth);
     const isCall = 2 * depth + 2 < names.length;
     const [first, ...overrides] = isCall ? blocksIn(scope, 'module', name) : blocksIn(scope, 'resource', type, name);
-    if (!first) throw new Refusal('its block was not found in the code');
+    if (!first) throw new Refusal(`its block was not found in the code. ${BY_HAND}`);
     const instance: Instance = { blocks: [first, ...overrides], scope, key: keyOf(keysOnTheWay(address)[depth]) };
-    if (addresses.some((other) => isSibling(address, other, depth))) repeatedBy.push(instance);
+    if (isFiltered(instance) || addresses.some((other) => isSibling(address, other, depth))) repeatedBy.push(instance);
     if (!isCall) return { file: first.file, scope, instance, repeatedBy };
     const calls = names.slice(0, 2 * depth + 2).filter((_, index) => index % 2 === 1);
     scope = { code, files: filesOf(code, code.modules.get(calls.join('.'))), call: instance };
   }
+}
+
+/** A `for_each` with an `if` may have instances that are switched off today. */
+function isFiltered({ blocks, scope }: Instance): boolean {
+  const filters = (file: CodeFile, expression: Expression | undefined): boolean => {
+    if (!expression) return false;
+    const local = localDefinition(localPathOf(expression)?.[0] ?? '', scope.files);
+    if (local) return filters(local.file, local.expression);
+    return /[{[]\s*for\s.*\sif[\s(]/s.test(file.text.slice(expression.start, expression.end));
+  };
+  return blocks.some(({ block, file }) => filters(file, attributeOf(block, 'for_each')));
 }
 
 /** Whether the other address is in another instance of the same block. */
@@ -97,19 +109,15 @@ export const locationOf = (file: CodeFile, { line }: { line: number }): string =
 
 /** Refuses unless what is written here reaches one instance of one resource, in one state. */
 export function checkOwn({ file, shared, repeatedBy: [repeating] }: Place): void {
-  const why = shared ?? file.locked;
+  const why = shared ? `${shared}. ${UNSHARE}` : file.locked;
   if (why) throw new SharedRefusal(why);
   if (!repeating) return;
   const [{ block, file: declaring }] = repeating.blocks;
-  throw new SharedRefusal(`all instances of the block at ${locationOf(declaring, block)} share the value`);
+  throw new SharedRefusal(`all instances of the block at ${locationOf(declaring, block)} share the value. ${UNSHARE}`);
 }
 
 export function syntaxOf({ file, scope, isInHeredoc }: Place): Syntax {
   if (isInHeredoc) return 'json-template';
   if (file.path.endsWith('.json')) return 'json';
   return scope.files.length === 0 ? 'constants' : 'hcl';
-}
-
-export function computed({ file, expression }: Site): Refusal {
-  return new Refusal(`the code works it out at ${locationOf(file, expression)}, where there is no literal to edit`);
 }

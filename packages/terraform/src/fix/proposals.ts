@@ -84,13 +84,18 @@ function writingSteps(
   situation: Situation,
 ): Step[] {
   if (attribute === 'tags_all')
-    throw new Refusal("it comes from the provider's default_tags, which all its resources share");
+    throw new Refusal("it comes from the provider's default_tags, which all its resources share. Change it there");
   const { secrets, schemas, plan } = situation;
   const isSecret = ({ path, before, after }: Difference): boolean =>
     // Where one side is a secret, the other is its old or its new value.
     [...path.slice(1).filter((step) => typeof step === 'string'), before, after].some((each) => secrets.areIn(each)) ||
     marksOf(comparison).some((marks) => [before, after].some((value) => holdsMarked(value, marks.at(path))));
-  if (leaves.some(isSecret)) throw new Refusal(SENSITIVE_VALUE);
+  // A key that comes while a secret's key goes may be its new name.
+  const beside = comparison.byHand.flatMap((each) => (each.attribute === attribute ? each.leaves : []));
+  const isRenamed =
+    leaves.some(({ after }) => after === undefined) &&
+    beside.some((leaf) => leaf.before === undefined && isSecret(leaf));
+  if (isRenamed || leaves.some(isSecret)) throw new Refusal(SENSITIVE_VALUE);
   return instructionsFor(leaves, comparison.planned.before).map((instruction) => (code) => {
     const { place, block } = blockWith(attribute, code, address, plan);
     return editBlock({ place, block, schema: schemas.get(typeOf(address) ?? '') }, instruction);
@@ -107,7 +112,7 @@ function ignoringSteps({ address, leaves }: HandChange, comparison: Comparison, 
     const path = ignorablePath(leaf.path, comparison.planned.before, schemas.get(typeOf(address) ?? ''), mayName);
     const contested = comparison.byHand.flatMap((each) => (each.isContested ? each.leaves : []));
     if ([...comparison.byCode, ...contested].some((other) => startsWith(other.path, path)))
-      throw new Refusal('ignoring it would also hide a change in the code that is not applied yet');
+      throw new Refusal('ignoring it would also hide a change in the code that is not applied yet. Apply that first');
     return (code) => {
       const { place, block } = blockWith('lifecycle', code, address, plan);
       return ignoreChanges(place, block, path);

@@ -3,6 +3,7 @@ import { planWith, situationOf, type Drift } from '#test/rig/hand-changes';
 import type { Plan } from '../plan/plan-json.ts';
 import { propose } from './proposals.ts';
 import { MOST_TRIALS, prove, type Trial } from './prove.ts';
+import { BY_HAND } from './refusal.ts';
 
 const driftOf = (name: string): Drift => ({ address: `x.${name}`, stored: { n: 1 }, real: { n: 2 } });
 
@@ -41,7 +42,7 @@ test('an edit that leaves its leaf in the plan is dropped, and the others are pl
   ).toEqual({
     kept: 'ac',
     trials: ['abc', 'ac'],
-    declined: ['x.b: the edit that was tried did not take it out of the plan'],
+    declined: [`x.b: the edit that was tried did not take it out of the plan. ${BY_HAND}`],
   });
 });
 
@@ -53,16 +54,16 @@ test.each<[string, (plan: Plan) => Trial, string]>([
     'its edit would also change x.b',
   ],
   ['a change elsewhere', (plan) => withAlso(plan, driftOf('z')), 'its edit would also change x.z'],
-  ['a failure', () => ({ failure: 'Invalid value.' }), 'the plan fails with its edit: Invalid value.'],
+  ['a failure', () => ({ failure: 'Invalid value.' }), 'the plan fails with its edit: Invalid value'],
 ])('%s costs only the edit that causes it', async (_, spoil, why) => {
   const { kept, declined } = await proven('abcdefgh', (edited, plan) =>
     edited.includes('b') ? spoil(plan) : { plan },
   );
-  expect({ kept, declined }).toEqual({ kept: 'acdefgh', declined: [`x.b: ${why}`] });
+  expect({ kept, declined }).toEqual({ kept: 'acdefgh', declined: [`x.b: ${why}. ${BY_HAND}`] });
 });
 
 test('the search has a limit, and keeps nothing that it has not proven', async () => {
   const { kept, trials, declined } = await proven('abcdefghijklmnop', () => ({ failure: 'No.' }));
   expect([kept, trials.length, declined.length]).toEqual(['', MOST_TRIALS, 16]);
-  expect(declined.at(-1)).toBe('x.p: its edit was not proven within 12 plans');
+  expect(declined.at(-1)).toBe(`x.p: its edit was not proven within 12 plans. ${BY_HAND}`);
 });

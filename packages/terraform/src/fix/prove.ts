@@ -4,7 +4,7 @@ import type { Plan } from '../plan/plan-json.ts';
 import type { StateCode } from './code.ts';
 import { footprintOf, gains, isSettled, type Trace } from './footprint.ts';
 import type { Declined, Proposal } from './proposals.ts';
-import { attempt, Refusal } from './refusal.ts';
+import { attempt, BY_HAND, Refusal } from './refusal.ts';
 
 export const MOST_TRIALS = 12;
 
@@ -27,7 +27,7 @@ export async function prove(
 ): Promise<Proof> {
   let proof: Proof = { ...start, kept: [], declined: [] };
   const decline = (batch: readonly Proposal[], why: string): void =>
-    void proof.declined.push(...batch.map((change) => ({ change, why })));
+    void proof.declined.push(...batch.map((change) => ({ change, why: `${why.replace(/\.$/, '')}. ${BY_HAND}` })));
   const batches = [proposals];
   for (let trials = 0, batch = batches.shift(); batch; batch = batches.shift()) {
     if (batch.length === 0) continue;

@@ -9,6 +9,7 @@ import type { Loaded } from '../plan/open-state.ts';
 import type { Tool } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
 import type { CodeFile, StateCode } from './code.ts';
+import { BY_HAND, UNSHARE } from './refusal.ts';
 
 export interface Checkout {
   /** Where the texts are taken from, since a copy may have other line ends. */
@@ -29,7 +30,7 @@ export async function readCode(state: State, loaded: Loaded, tool: Tool, checkou
     const paths: string[] = [];
     for (const absolute of found.filter((each) => readText(each) !== undefined)) {
       const file = await fileAt(absolute, state, loaded, checkout);
-      const twice = files.has(file.path) ? `${file.path} serves more than one module call` : undefined;
+      const twice = files.has(file.path) ? `${file.path} serves more than one module call. ${UNSHARE}` : undefined;
       const body = files.get(file.path)?.body ?? parser.parse(file.text, file.path);
       files.set(file.path, { ...file, body, locked: file.locked ?? twice });
       paths.push(file.path);
@@ -97,15 +98,15 @@ async function fileAt(
   const name = isOutside(inCopy) || isDownloaded(inCopy) ? fromRoot : inCopy;
   const locked =
     isDownloaded(inCopy) || isOutside(inCopy)
-      ? 'its code is downloaded, generated or outside the repository'
-      : `${name} is not kept in this repository`;
+      ? 'its code is downloaded, generated or outside the repository. Edit its source'
+      : `${name} is ignored by git or made during the run. Edit it, or its source, yourself`;
   return { path: name, text: loadedText, locked };
 }
 
 function whyNotEdited(file: string, text: string): string | undefined {
-  if (GENERATED.test(text.slice(0, text.search(/^\w|$(?![^])/m)))) return `${file} is generated`;
-  if (text.includes('\uFFFD')) return `${file} is not saved as UTF-8`;
+  if (GENERATED.test(text.slice(0, text.search(/^\w|$(?![^])/m)))) return `${file} is generated. Edit its source`;
+  if (text.includes('\uFFFD')) return `${file} is not saved as UTF-8. Save it so, and run again`;
   return file.endsWith('.json') && (isModuleFile(file) || isUnitFile(file))
-    ? `${file} is code in JSON syntax`
+    ? `${file} is code in JSON syntax. ${BY_HAND}`
     : undefined;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { unique } from '#core/collections';
 import { proposed, type Drift, type Setting } from '#test/rig/hand-changes';
 
 type Files = Record<string, string>;
@@ -20,6 +21,8 @@ const COMMON = 'locals { tags = { A = "a" } }|resource "x" "b" { tags = local.ta
 test.each<[string, Files, Drift, Files, Setting?]>([
   ['a local, by its path', { 'main.tf': `${a('n = local.l.x[0]')}resource "x" "b" { n = local.l.y }`, 'l.tf': 'locals { l = { x = [1], y = 1 } }' }, N, { 'l.tf': 'locals { l = { x = [2], y = 1 } }' }],
   ['a local that an output reads', { 'main.tf': `${a('n = local.n')}output "n" { value = local.n > 0 }`, 'l.tf': 'locals { n = 1 }' }, N, { 'l.tf': 'locals { n = 2 }' }],
+  ['a variable in an output that the caller does not read', { 'main.tf': call('m', 'n = 1'), 'b.tf': 'resource "x" "b" { n = module.m.id }', 'm/main.tf': `${READS_N}output "o" { value = var.n }` }, { ...N, ...IN_M }, { 'main.tf': call('m', 'n = 2') }],
+  ['the lines of a heredoc', { 'main.tf': a('s = <<-EOT|    a|  EOT') }, { stored: { s: 'a\n' }, real: { s: 'a\n\n  ${b}\n' } }, { 'main.tf': a('s = <<-EOT|    a||      $${b}|  EOT') }],
   ['the branch that is taken', { 'main.tf': `variable "e" { default = "dev" }|${a('n = var.e == "prod" ? 1 : 1')}` }, N, { 'main.tf': `variable "e" { default = "dev" }|${a('n = var.e == "prod" ? 1 : 2')}` }],
   ['an override', { 'main.tf': a('n = 0'), 'override.tf': a('n = 1') }, N, { 'override.tf': a('n = 2') }],
   ["a root's default", { 'main.tf': READS_N }, N, { 'main.tf': READS_N.replace('1', '2') }],
@@ -47,6 +50,7 @@ test.each<[string, Files, Drift, Files, Setting?]>([
   expect(await proposed(lines(files), drift, setting)).toEqual({ files: lines(edited), declined: [] });
 });
 
+const NEW_IN_JSON = { stored: { p: '{"a":1}' }, real: { p: '{"a":1,"b":2}' } };
 const rule = (port: number, from: string) => ({ rule: [{ from_port: port, to_port: port, from, note: from }] });
 
 // prettier-ignore
@@ -54,6 +58,12 @@ test.each<[string, Files, Drift, string, Setting?]>([
   ['what is computed', { 'main.tf': a('n = y.b.n + 1') }, N, 'works it out at main.tf:2'],
   ['a template in a map', { 'main.tf': a('tags = merge({}, { A = "${y.b.id}-a" })') }, RETAG, 'works it out'],
   ['a variable with a reader that is switched off', { 'main.tf': `${READS_N}resource "x" "b" {|count = 0|n = var.n|}` }, N, 'var.n is also read at main.tf:7'],
+  ["a reader of a module's output that is switched off", { 'main.tf': `${call('m', 'n = 1')}|resource "x" "b" {|count = 0|n = module.m.o|}`, 'm/main.tf': `${READS_N}output "o" { value = var.n }` }, { ...N, ...IN_M }, 'module.m is also read at main.tf:6. Give this one'],
+  ['a literal of instances that a filter switches off', { 'main.tf': `${a('for_each = local.on|  n = 1')}locals { on = { for k, v in var.m : k => v if v.on } }` }, { ...N, address: 'x.a["p"]' }, 'all instances'],
+  ['a policy document', { 'main.tf': a('p = data.aws_iam_policy_document.d.json'), 'iam.tf': '|data "aws_iam_policy_document" "d" {}' }, NEW_IN_JSON, 'data.aws_iam_policy_document.d at iam.tf:2. Edit that block'],
+  ['JSON from a file', { 'main.tf': a('p = templatefile("p.json", {})') }, NEW_IN_JSON, 'the file that is read at main.tf:2'],
+  ['a new order that would lose comments', { 'main.tf': a('l = [|"a", # first|"b",|]') }, { stored: { l: ['a', 'b'] }, real: { l: ['b', 'a'] } }, 'would lose the comments'],
+  ["a secret's key under a new name", { 'main.tf': a('tags = { A = y.b.secret }') }, { stored: TAG.stored, real: { tags: { B: 'typed' } }, sensitive: { tags: { A: true } } }, 'sensitive'],
   ['a local that is read whole', { 'main.tf': `${a('n = local.l.n')}locals {|l = { n = 1 }|all = values(local.l)|}` }, N, 'local.l is also read'],
   ['a shared key that is gone', { 'main.tf': a('tags = local.tags'), 'l.tf': COMMON }, { stored: TAG.stored, real: { tags: {} } }, 'local.tags is also read'],
   ['a literal of several instances', { 'main.tf': a('n = 1') }, { ...N, address: 'x.a[0]', others: ['x.a[1]'] }, 'all instances of the block at main.tf:1'],
@@ -73,5 +83,6 @@ test.each<[string, Files, Drift, string, Setting?]>([
   ['--ignore in a shared file', { 'main.tf': a('n = 1') }, N, 'main.tf is shared', { ignore: true, shared: ['main.tf'] }],
   ['--ignore of a list that waits for an apply', { 'main.tf': a('l = ["a", "new"]') }, { stored: { l: ['a'] }, real: { l: ['a', 'b'] }, wanted: { l: ['a', 'new'] } }, 'would also hide', { ignore: true }],
 ])('declines %s', async (_, files, drift, why, setting = {}) => {
-  expect(await proposed(lines(files), drift, setting)).toEqual({ files: {}, declined: [expect.stringContaining(why)] });
+  const { files: edited, declined } = await proposed(lines(files), drift, setting);
+  expect([edited, unique(declined)]).toEqual([{}, [expect.stringContaining(why)]]);
 });

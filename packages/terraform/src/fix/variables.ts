@@ -29,7 +29,8 @@ export function sourceOfVariable(from: Place, name: string): Source {
   const givers = call
     ? call.blocks.map(({ block, file }) => ({ ...at(file), scope: call.scope, instance: call, body: block }))
     : filesOf(scope.code, scope.code.varFiles).map((file) => ({ ...at(file), body: file.body }));
-  if (!call && scope.code.inOptions.has(name)) throw new Refusal(`var.${name} is set by a -var option`);
+  if (!call && scope.code.inOptions.has(name))
+    throw new Refusal(`var.${name} is set by a -var option. Change it there`);
   for (const { body, ...giver } of givers.toReversed()) {
     const expression = attributeOf(body, name);
     if (expression) return { ...giver, expression };
@@ -39,7 +40,8 @@ export function sourceOfVariable(from: Place, name: string): Source {
 
   const declared = declarations.findLast(({ block }) => attributeOf(block, 'default'));
   const expression = declared && attributeOf(declared.block, 'default');
-  if (!declared || !expression) throw new Refusal(`var.${name} gets its value from outside the repository`);
+  if (!declared || !expression)
+    throw new Refusal(`var.${name} gets its value from outside the repository. Change it there`);
   const own = call ? givers[0] : (unitGiver(scope.code, at) ?? givers.findLast(({ file }) => !file.locked));
   const givenBy = own && (call ?? declared.file.locked) ? { ...own, name } : undefined;
   return { ...at(declared.file), expression, givenBy };
@@ -61,5 +63,5 @@ function inputOf(code: StateCode, name: string, at: PlaceIn): Source | undefined
   if (unit && expression) return { ...unit, expression };
   if (!code.inEnvironment.has(name)) return undefined;
   const where = unit ? "is set outside the unit's own inputs" : `is set by TF_VAR_${name}`;
-  throw new Refusal(`var.${name} ${where}`);
+  throw new Refusal(`var.${name} ${where}. Change it there`);
 }

@@ -1,7 +1,7 @@
 import { isObject } from '#core/collections';
 import { unpacked } from '../../plan/differences.ts';
 import { isPolicy } from '../leaves.ts';
-import { Refusal } from '../refusal.ts';
+import { BY_HAND, Refusal } from '../refusal.ts';
 
 /** `constants` is HCL without functions, as in a var file. `json-template` is JSON in a heredoc. */
 export type Syntax = 'hcl' | 'constants' | 'json' | 'json-template';
@@ -14,7 +14,7 @@ const LONGEST_INLINE_LIST = 80;
 export function render(value: unknown, syntax: Syntax, inline = false): string {
   if (typeof value === 'string') return renderString(value, syntax, inline);
   if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
-    throw new Refusal('the number is too large to copy exactly');
+    throw new Refusal(`the number is too large to copy exactly. ${BY_HAND}`);
   if (Array.isArray(value)) {
     const items = value.map((item) => render(item, syntax, inline));
     const line = `[${items.join(', ')}]`;
