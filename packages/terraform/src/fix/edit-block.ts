@@ -1,5 +1,7 @@
 import { isObject, unique } from '#core/collections';
 import { attributeNamed, blocksOf, type Block } from '../hcl/syntax.ts';
+import { leavesOf, UNKNOWN } from '../plan/differences.ts';
+import { member, namesIn } from '../plan/values.ts';
 import type { CodeEdit } from './code.ts';
 import { dynamicBlocks, editDynamic, itemsOf, type Dynamic } from './dynamic.ts';
 import { editPlace, emptyFor } from './edit-collections.ts';
@@ -63,7 +65,10 @@ function editNested(site: BlockSite, type: string, instruction: Instruction): Co
     ...blocks.map((source) => ({ source, value: valueOfBlock(place, source) })),
     ...dynamics.flatMap((source) => itemsOf(source).map((value) => ({ source, value }))),
   ];
-  const { source } = nearest(candidates, ({ value }) => value, item, step === undefined);
+  const { source, value } = nearest(candidates, (each) => each.value, item, step === undefined);
+  // What is not known yet cannot be compared with the state, so it may be a change in the code.
+  if (!step && namesIn(value).some((name) => leavesOf(member(item, name)).includes(UNKNOWN)))
+    throw new Refusal('its block was removed by hand, but has a value that waits for an apply, so choose one');
   if ('content' in source)
     return editDynamic(source, instruction, (content) =>
       editBlock({ place, block: content, schema }, { operation, path: rest }),

@@ -4,11 +4,13 @@ import { member } from '../plan/values.ts';
 import type { CodeEdit } from './code.ts';
 import { editPlace } from './edit-collections.ts';
 import { isDocument, startsWith } from './leaves.ts';
-import type { Place } from './places.ts';
-import { Refusal } from './refusal.ts';
+import { checkOwn, type Place } from './places.ts';
+import { attempt, Refusal, UNSHARE } from './refusal.ts';
 import type { BlockSchema } from './schemas.ts';
 import { addMember, addToBody } from './text/members.ts';
 import { quoted } from './text/render.ts';
+
+const IGNORE_ONE = 'Add ignore_changes for all of them yourself, or list this one under "ignoreDrift"';
 
 /** As much of a leaf's path as `ignore_changes` can name: no item of a set, nothing inside a string, and no secret key. */
 export function ignorablePath(
@@ -32,6 +34,9 @@ export function ignorablePath(
 /** Writes or extends a resource's `ignore_changes`. */
 export function ignoreChanges(place: Place, resource: Block, path: Path): CodeEdit {
   const { file } = place;
+  const notOwn = attempt(() => checkOwn(place));
+  // No variable can give one instance its own lifecycle.
+  if (notOwn instanceof Refusal) throw new Refusal(notOwn.message.replace(UNSHARE, IGNORE_ONE));
   const [lifecycle] = blocksOf(resource, 'lifecycle');
   const code = traversal(path);
   if (!lifecycle)

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { unique } from '#core/collections';
-import { proposed, type Drift, type Setting } from '#test/rig/hand-changes';
+import { planWith, proposed, situationOf, type Drift, type Setting } from '#test/rig/hand-changes';
+import { propose } from './proposals.ts';
 
 type Files = Record<string, string>;
 
@@ -80,9 +81,20 @@ test.each<[string, Files, Drift, string, Setting?]>([
   ['a secret as a key', { 'main.tf': a('n = 1') }, { stored: { tags: {} }, real: { tags: { hunter2: 'a' } } }, 'sensitive', { secrets: ['hunter2'] }],
   ['a sensitive variable', { 'main.tf': `variable "t" { sensitive = true }|${a('tags = nonsensitive(var.t)|  n = var.t')}`, 'a.tfvars': 't = 1' }, N, 'sensitive'],
   ['a number that JSON has rounded', { 'main.tf': a('n = 1') }, { stored: { n: 1 }, real: { n: 2 ** 60 } }, 'too large'],
+  ['--ignore of one instance', { 'main.tf': a('n = 1') }, { ...N, address: 'x.a[0]', others: ['x.a[1]'] }, 'under "ignoreDrift"', { ignore: true }],
   ['--ignore in a shared file', { 'main.tf': a('n = 1') }, N, 'main.tf is shared', { ignore: true, shared: ['main.tf'] }],
   ['--ignore of a list that waits for an apply', { 'main.tf': a('l = ["a", "new"]') }, { stored: { l: ['a'] }, real: { l: ['a', 'b'] }, wanted: { l: ['a', 'new'] } }, 'would also hide', { ignore: true }],
 ])('declines %s', async (_, files, drift, why, setting = {}) => {
   const { files: edited, declined } = await proposed(lines(files), drift, setting);
   expect([edited, unique(declined)]).toEqual([{}, [expect.stringContaining(why)]]);
+});
+
+test('a block that is gone stays if the code has given it a value that is not known yet', async () => {
+  const plan = planWith({ stored: rule(1, 'a'), real: { rule: [] } });
+  plan.resource_changes[0]!.change.after_unknown = { rule: [{ from: true }] };
+  const files = lines({ 'main.tf': a('rule {|from_port = 1|to_port = 1|from = y.new.id|note = "a"|}') });
+  expect(propose(await situationOf(files, plan))).toMatchObject({
+    proposals: [],
+    declined: [{ why: expect.stringContaining('waits for an apply') }],
+  });
 });
