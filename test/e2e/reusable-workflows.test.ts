@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { treeTrailer } from '#jobs/pull-request/fixes';
 import { readReports } from '#terraform/plan/report-files';
 import { initWorkflows, type InitWorkflows } from '#test/rig/act/init-workflows';
 import { readWorkflow } from '#test/rig/act/workflow-file';
@@ -64,7 +65,9 @@ describe('in a repository with one state', () => {
   });
 
   test("so does a fix's, though its author is among the authors", async () => {
-    const pull = update('1.1.0', { branch: 'steadystate/fix/a' });
+    const [branch, message] = ['steadystate/fix/a', `Write it\n\n${treeTrailer('a')}`];
+    github.commit({ files: { 'api/versions.tf': root('1.1.0') }, as: 'renovate[bot]', branch, message });
+    const pull = github.openPullRequest({ branch });
     const run = await workflows.pullRequest({ pullRequest: pull });
     expect([run.results, pull.merged]).toEqual([{ ...SKIPPED, 'merge-check': 'success' }, false]);
   });
