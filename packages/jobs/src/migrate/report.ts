@@ -2,19 +2,22 @@ import { by, uniqueBy } from '#core/collections';
 import { bullets, code, codeBlock, located, paragraph, section, table, type Block, type Inline } from '#core/document';
 import type { FileEdit } from '#core/edits';
 import { formatLocation } from '#core/errors';
-import type { Outcome } from '#core/job';
+import type { Outcome, Violation } from '#core/job';
 import { count } from '#core/words';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
-import type { MigratedState, RootResult } from './migrate-root.ts';
+import type { MigratedState } from './judge-state.ts';
 
-export function outcomeOf(recipe: Recipe, results: readonly RootResult[], dryRun: boolean): Outcome<never> {
-  const states = results.flatMap((result) => result.states).sort(by(({ state }) => state));
-  const edits = results.flatMap((result) => result.edits).sort(by(({ path }) => path));
+export interface Migrated {
+  states: MigratedState[];
+  edits: FileEdit[];
+  tasks: Violation[];
+}
+
+export function outcomeOf(recipe: Recipe, migrated: Migrated, dryRun: boolean): Outcome<never> {
+  const states = migrated.states.toSorted(by(({ state }) => state));
+  const edits = migrated.edits.toSorted(by(({ path }) => path));
   // States that share a call share its tasks.
-  const tasks = uniqueBy(
-    results.flatMap((result) => result.tasks),
-    (task) => formatLocation(task) + task.message,
-  );
+  const tasks = uniqueBy(migrated.tasks, (task) => formatLocation(task) + task.message);
   const forgotten = states.flatMap(checklist);
   const having = (result: MigratedState['result']): MigratedState[] =>
     states.filter((state) => state.result === result);

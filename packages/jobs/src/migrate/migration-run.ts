@@ -1,0 +1,21 @@
+import path from 'node:path';
+import type { LimitFunction } from 'p-limit';
+import type { FileEdit } from '#core/edits';
+import { writeAtomically } from '#core/files';
+import type { JobContext } from '#core/job';
+import type { Planner } from '#terraform/plan/planner';
+import type { Inputs } from './spec.ts';
+
+/** What every step of the job works with. */
+export interface MigrationRun {
+  planner: Planner;
+  /** Bounds how many roots are worked on at once. */
+  limit: LimitFunction;
+  inputs: Inputs;
+  context: JobContext;
+}
+
+export function write(edits: readonly FileEdit[], { inputs, context }: MigrationRun): void {
+  if (inputs['dry-run']) return;
+  for (const edit of edits) writeAtomically(path.join(context.git.root, edit.path), edit.text);
+}
