@@ -38,7 +38,7 @@ export async function judgeState(
   const recipes = [{ recipe, calls: calls.map(({ address }) => address) }];
   context.log.info(`Planning ${state.id}`);
   const plan = await planOne(planner, { state, privateLog: errorLog(inputs, context) });
-  const violations = guardPlan(plan, { recipes });
+  const { violations } = guardPlan(plan, { recipes });
   const forgotten = plan.changes
     .filter(({ action }) => action === 'forget')
     .map(({ address, previousAddress }) => previousAddress ?? address);

@@ -30,7 +30,7 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
   const violations = subjects.flatMap((subject): StateViolation[] => {
     const found =
       'plan' in subject
-        ? guardPlan(subject.plan, { protect, expect, recipes: subject.recipes })
+        ? guardPlan(subject.plan, { protect, expect, recipes: subject.recipes }).violations
         : [{ address: '', action: 'missing', message: subject.missing }];
     return found.map((violation) => ({ state: subject.state, ...violation }));
   });

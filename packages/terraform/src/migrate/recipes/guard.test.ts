@@ -40,7 +40,8 @@ test('a pattern that can match nothing is told from one that can', () => {
 describe('a recipe reaches outside its call', () => {
   const recipes = [{ recipe: loadRecipe('terraform-aws-eks-18', '.'), calls: ['module.eks'] }];
   const change = (action, address, previousAddress?) => ({ action, address, previousAddress, attributes: [] });
-  const found = (...changes) => guardPlan({ verdict: 'changes', changes }, { recipes }).map(({ address }) => address);
+  const found = (...changes) =>
+    guardPlan({ verdict: 'changes', changes }, { recipes }).violations.map(({ address }) => address);
   const cluster = (call) => `${call}.aws_eks_cluster.this[0]`;
 
   test('for what is moved out of it and deleted', () => {
@@ -64,7 +65,7 @@ describe.each(['terraform', 'tofu'])('plans of %s', (tool) => {
   const read = (name) =>
     readPlanFile(fileURLToPath(new URL(`../../plan/fixtures/${tool}/${name}.json`, import.meta.url)));
   const found = (plan, rules) =>
-    guardPlan(judgePlan(plan), rules).map(({ action, address }) => `${action} ${address}`.trim());
+    guardPlan(judgePlan(plan), rules).violations.map(({ action, address }) => `${action} ${address}`.trim());
   const recipe = parseRecipe(
     `{ format: 1, sources: ['acme/eks/null'], major: 18, forget: ['terraform_data.workers', 'module.ng'],
        move: [{ from: 'terraform_data.cluster[0]', to: 'terraform_data.this[0]' }], expect: ['move terraform_data.this[0]'] }`,
@@ -118,7 +119,7 @@ describe.each(['terraform', 'tofu'])('plans of %s', (tool) => {
       change('new', 'create', 'this'),
       change('dropped', 'forget', 'cluster'),
     ];
-    expect(guardPlan({ verdict: 'changes', changes }, rules)).toMatchObject([
+    expect(guardPlan({ verdict: 'changes', changes }, rules).violations).toMatchObject([
       { action: 'move', address: 'module.eks["dropped"].terraform_data.this[0]' },
     ]);
   });

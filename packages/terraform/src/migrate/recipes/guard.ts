@@ -12,6 +12,8 @@ export interface PlanViolation {
   /** What the plan does, or should have done. For the plan as a whole: `error`, `incomplete` or `missing`. */
   action: string;
   message: string;
+  /** What `accept` knows it by. Absent when it cannot be accepted. */
+  name?: string;
   /** The attributes that force a replacement. */
   replacedBy?: string[];
 }
@@ -21,6 +23,19 @@ export interface GuardRules {
   expect?: readonly string[];
   /** Each with the addresses, without keys, of the calls that it applies to. */
   recipes?: readonly { recipe: Recipe; calls: readonly string[] }[];
+  /** The addresses, without keys, of upgraded calls that no recipe describes. Only moves and creations pass there. */
+  callsWithoutRecipe?: readonly string[];
+  /** The names of the violations that the user accepts. */
+  accept?: readonly string[];
+}
+
+export interface GuardResult {
+  /** The plan passes when there is none. */
+  violations: PlanViolation[];
+  /** Violations that `accept` names. They are to be shown. */
+  accepted: PlanViolation[];
+  /** Each as `output.NAME`. They are to be shown, and are no violation. */
+  nullOutputs: string[];
 }
 
 export type GuardedPlan = Pick<PlanResult, 'verdict' | 'changes' | 'partial' | 'error'>;
@@ -31,7 +46,20 @@ interface Expectation {
   pattern: string;
 }
 
-export function guardPlan(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
+export function guardPlan(plan: GuardedPlan, rules: GuardRules): GuardResult {
+  const found = violationsOf(plan, rules);
+  const isAccepted = ({ name }: PlanViolation): boolean => name !== undefined && !!rules.accept?.includes(name);
+  return { violations: found.filter((one) => !isAccepted(one)), accepted: found.filter(isAccepted), nullOutputs: [] };
+}
+
+/** A warning for each item of `accept` that names no violation of any plan. */
+export function unusedAccepts(accept: readonly string[], accepted: readonly PlanViolation[]): string[] {
+  return accept
+    .filter((item) => !accepted.some(({ name }) => name === item))
+    .map((item) => `Input "accept" has "${item}", which is the name of no violation.`);
+}
+
+function violationsOf(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
   // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
   if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
   const violations = [

@@ -16,7 +16,9 @@ test.each([
   [`move: [{ from: 'a.b', to: 'a.c["{key}"]' }]`, /"move" has a "to" with a \{name\}/],
   ["adopt: [{ to: 'a.b', keysOf: 'k', owner: 'a.c', id: 'x' }]", /"adopt" has a "to"/],
   ["inputs: { rename: { a: 'b', b: 'c' } }", /"inputs.rename" gives a new name that is itself renamed/],
-  ['format: 2', /"format" must be 1/],
+  ['format: 3', /"format" must be 1 or 2/],
+  ["guard: [{ resource: 'a', attribute: 'b', effect: 'C.', input: 'd' }]", /"guard" is not part of format 1/],
+  ["guard: [{ resource: 'a', attribute: 'b[0]', effect: 'C.', input: 'd' }]", /"guard\[0\].attribute" must be names/],
 ])('refuses %s at its line', (field, message) => {
   const parse = () => parseRecipe(`{ format: 1, sources: ['a/b/c'], major: 2,\n${field} }`, 'mine.json5');
   expect(parse).toThrow(message);

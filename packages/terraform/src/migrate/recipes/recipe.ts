@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { closedObject } from '#core/json5';
+import { guardedAttributeSchema } from './guard-schema.ts';
 import { placeholdersIn } from './templates.ts';
 
 const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
@@ -51,7 +52,10 @@ const inputsSchema = closedObject({
 
 export const recipeSchema = closedObject({
   $schema: v.optional(v.string()),
-  format: described(v.literal(1), "The version of this file's format."),
+  format: described(
+    v.picklist([1, 2], 'must be 1 or 2. A later format needs a newer steadystate.'),
+    "The version of this file's format.",
+  ),
   sources: described(
     v.pipe(v.array(text), v.minLength(1, 'must name the module.')),
     'The registry addresses and git repositories that the module is called by.',
@@ -66,6 +70,7 @@ export const recipeSchema = closedObject({
   forgetDeclared: v.optional(described(v.array(text), 'The same, for what the new version still declares.'), []),
   adopt: v.optional(described(v.array(adoptionSchema), 'What exists already, and the module takes over.'), []),
   protect: v.optional(described(v.array(text), 'Patterns for what the plan must not delete or replace.'), []),
+  guard: v.optional(described(v.array(guardedAttributeSchema), 'Format 2. Attributes that must not change.'), []),
   expect: v.optional(described(v.array(text), 'Changes that the plan must have, as "ACTION PATTERN".'), []),
   beforeApply: v.optional(described(v.array(text), 'Steps for a person before the apply.'), []),
   afterApply: v.optional(described(v.array(text), 'Steps for a person after the apply.'), []),
@@ -78,9 +83,15 @@ export type Recipe = v.InferOutput<typeof recipeSchema> & {
 };
 export type Adoption = Recipe['adopt'][number];
 
+const NEEDS_FORMAT_2 = 'is not part of format 1. Set "format" to 2.';
+
 /** The schema, and the rules between fields that JSON Schema cannot state. */
 export const checkedRecipeSchema = v.pipe(
   recipeSchema,
+  v.forward(
+    v.check(({ format, guard }) => format > 1 || guard.length === 0, NEEDS_FORMAT_2),
+    ['guard'],
+  ),
   v.forward(
     v.check(({ move }) => move.every(fillsItsTarget), 'has a "to" with a {name} that its "from" lacks.'),
     ['move'],

@@ -1,0 +1,31 @@
+import * as v from 'valibot';
+import { closedObject } from '#core/json5';
+
+const NAME = /^[A-Za-z_][\w-]*$/;
+const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
+
+/** One entry of a recipe's `guard`. */
+export const guardedAttributeSchema = closedObject({
+  resource: v.pipe(text, v.description('A pattern for the resources.')),
+  attribute: v.pipe(
+    v.string(),
+    v.regex(/^[a-z_]\w*(\.[a-z_]\w*)*$/, 'must be names with dots between them, such as vpc_config.subnet_ids.'),
+    v.description('The attribute, after the blocks that it is in. A block covers all that is in it.'),
+  ),
+  onlyWith: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(NAME, 'must be the name of a block.'),
+      v.description('A top-level block. A resource that lacks it may change the attribute.'),
+    ),
+  ),
+  effect: v.pipe(text, v.description('A sentence on what would follow from the change.')),
+  input: v.pipe(
+    v.string(),
+    v.regex(NAME, 'must be the name of an input.'),
+    v.description("The input that prevents the change, by its name in the recipe's major."),
+  ),
+  hint: v.optional(v.pipe(text, v.description('A sentence on how to set that input.'))),
+});
+
+export type GuardedAttribute = v.InferOutput<typeof guardedAttributeSchema>;
