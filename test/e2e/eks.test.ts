@@ -40,6 +40,27 @@ describe('the command', () => {
     expect([exitCode, repo.uncommitted()]).toEqual([2, [pinsOf('review')]]);
   });
 
+  test('lists a shared pin once, for each environment, and says how each was decided', async () => {
+    const cwd = writeFiles(tempDir(), {
+      'renovate.json': '{"packageRules": [{"matchPackageNames": ["amazon-eks"], "allowedVersions": "<=1.34"}]}',
+      'eks/main.tf': 'locals {\n  coredns = "v1.11.4-eksbuild.2"\n}',
+      'eks/terraform.tfvars': 'version = "1.34" # renovate:eks env=staging',
+      'eks/vars/production.tfvars': 'version = "1.33" # renovate:eks',
+    });
+    const [{ json }, { stdout }] = await Promise.all([
+      runCommand(['eks', '--check', '--json'], { cwd }),
+      runCommand(['eks', '--check'], { cwd }),
+    ]);
+    expect(json).toMatchObject({
+      environments: [
+        { name: 'staging', version: '1.34', decidedBy: 'comment' },
+        { name: 'production', decidedBy: 'name', remedy: expect.stringContaining('env=NAME') },
+      ],
+      addons: [{ addon: 'coredns', file: 'eks/main.tf', line: 2, environments: ['staging', 'production'] }],
+    });
+    expect(stdout).toMatch(/production +1\.33 +v1\.11\.4.*guessed from the file "production.tfvars".*env=NAME/s);
+  });
+
   test('the catalog is fetched through HTTPS_PROXY', async () => {
     const tunnels = [];
     const proxy = await serve((_, response) => response.end());
@@ -148,7 +169,7 @@ describe('the action', () => {
     expect(run).toMatchObject({ conclusion: 'success' });
     expect(versionsIn(github.readFile(PRESET, pull.headSha))).toBe('1.35 1.34 1.34 1.35');
     expect(run.jobs[0].summary).toMatch(
-      /review.*1\.34 → 1\.35.*must follow.*v1\.12\.1-eksbuild\.9.*Control plane.*Nodes.*Add-ons/s,
+      /review.*1\.34 → 1\.35.*must follow.*v1\.12\.1-eksbuild\.9.*Control plane.*Nodes.*Add-ons.*were decided/s,
     );
   });
 });

@@ -1,15 +1,16 @@
+import { isTerragruntFile, isUnitFile, isVarFile, loadedByRoot } from '#terraform/files/kinds';
 import { stringOf, withDescendants } from '#terraform/hcl/syntax';
 import { markerField, type Assignment, type SourceFile } from './assignments.ts';
-import { environmentsAt, wordsOf, type ClusterEnvironment } from './environments.ts';
+import { namesOf, wordsOf, type ClusterEnvironment } from './environments.ts';
+import type { Ownership, OwnershipLookup } from './ownership.ts';
 import { isAddonBuild } from './versions.ts';
 
-export interface AddonPin extends Assignment {
+/** One place, however many environments run it. */
+export interface AddonPin extends Assignment, Ownership {
   /** As EKS names it. Empty if nothing near the pin says which add-on it is. */
   addon: string;
   /** With its leading `v`. */
   build: string;
-  /** Those that run it. */
-  environments: ClusterEnvironment[];
 }
 
 /** What people call the common add-ons in their keys, as in `ebs_csi_version`, with the words run together. */
@@ -27,27 +28,37 @@ const SHORT_NAMES = Object.entries({
 
 const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
 
-export function addonPinsIn(files: readonly SourceFile[], all: readonly ClusterEnvironment[]): AddonPin[] {
+export function addonPinsIn(files: readonly SourceFile[], ownershipOf: OwnershipLookup): AddonPin[] {
   const pins = files
     .flatMap((file) => file.assignments)
     .flatMap((assignment) => {
       const written = stringOf(assignment.value) ?? '';
       if (!isAddonBuild(written)) return [];
-      const environments = environmentsAt(assignment, all);
-      const addon = statedName(assignment) ?? nameFromKeys(assignment, environments);
-      return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), environments }];
+      const ownership = ownershipOf(assignment);
+      const addon = statedName(assignment) ?? nameFromKeys(assignment, ownership.environments);
+      return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), ...ownership }];
     });
-  return pins.flatMap((pin) => (pin.isDefault ? whereNotOverridden(pin, pins) : pin));
+  return pins.flatMap((pin) => whereNotOverridden(pin, pins));
 }
 
-function whereNotOverridden(variable: AddonPin, pins: readonly AddonPin[]): AddonPin[] {
-  const overriding = pins
-    .filter(
-      ({ isDefault, addon, keys }) => !isDefault && addon === variable.addon && keys.includes(variable.keys[0] ?? ''),
-    )
-    .flatMap((pin) => pin.environments);
-  const environments = variable.environments.filter((environment) => !overriding.includes(environment));
-  return environments.length > 0 ? [{ ...variable, environments }] : [];
+function whereNotOverridden(pin: AddonPin, pins: readonly AddonPin[]): AddonPin[] {
+  const overriding = pins.filter((other) => overrides(other, pin)).flatMap((other) => other.environments);
+  const environments = pin.environments.filter((environment) => !overriding.includes(environment));
+  if (environments.length === 0) return [];
+  const spared = pin.environments.filter((environment) => overriding.includes(environment));
+  const reason = spared.length > 0 ? `${pin.reason}, and it is overridden for ${namesOf(spared)}` : pin.reason;
+  return [{ ...pin, environments, reason }];
+}
+
+/** Any value beats a default, a var file that is passed beats one that is always loaded, and a unit beats its includes. */
+function overrides(one: AddonPin, other: AddonPin): boolean {
+  if (one.isDefault || one.addon !== other.addon) return false;
+  if (other.isDefault) return one.keys.includes(other.keys[0] ?? '');
+  // A file that is for all of them, such as example.tfvars, may never be passed.
+  if (other.decidedBy !== 'code' || one.environments.length >= other.environments.length) return false;
+  if (one.keys.join('\0') !== other.keys.join('\0')) return false;
+  if (isVarFile(other.file)) return isVarFile(one.file) && !loadedByRoot(one.file) && loadedByRoot(other.file);
+  return isUnitFile(one.file) && one.keys[0] === 'inputs' && isTerragruntFile(other.file) && !isUnitFile(other.file);
 }
 
 /** Builds inside a conditional or a call, where there is no telling which cluster gets which. */

@@ -113,8 +113,14 @@ function markersOf(text: string, comments: readonly Comment[]): Marker[] {
   });
 }
 
+/** The values of `name=ONE,OTHER` in an assignment's markers. */
+export function markerList({ markers }: Pick<Assignment, 'markers'>, ...names: string[]): string[] {
+  const field = new RegExp(`\\b(?:${names.join('|')})=([\\w./-]+(?:,[\\w./-]+(?![\\w./=-]))*)`);
+  const values = markers.map(({ text }) => field.exec(text)?.[1]).find(Boolean);
+  return values?.split(',') ?? [];
+}
+
 /** The value of `name=VALUE` in an assignment's markers. */
-export function markerField({ markers }: Pick<Assignment, 'markers'>, ...names: string[]): string | undefined {
-  const field = new RegExp(`\\b(?:${names.join('|')})=([\\w./-]+)`);
-  return markers.map(({ text }) => field.exec(text)?.[1]).find(Boolean);
+export function markerField(assignment: Pick<Assignment, 'markers'>, ...names: string[]): string | undefined {
+  return markerList(assignment, ...names)[0];
 }

@@ -1,6 +1,5 @@
 import type { Violation } from '#core/job';
-import { someOf } from '#core/words';
-import type { ClusterEnvironment } from './environments.ts';
+import { namesOf, type ClusterEnvironment } from './environments.ts';
 import type { Setting, WrittenMinor } from './setting.ts';
 import { dotted, lowest, type Minor } from './versions.ts';
 
@@ -74,15 +73,11 @@ function filterWarnings(setting: Setting, target: Target): string[] {
   const ahead = setting.environments.filter(({ minor }) => minor > followed);
   const behind = setting.environments.filter(({ minor }) => minor < followed);
   const shared = `This add-on filter is shared, and follows ${dotted(followed)}, so it`;
-  const remedy = 'Give each environment a filter of its own.';
+  const remedy = 'Give each environment pins and a filter of its own.';
   return [
     ahead.length > 0 && `${shared} holds back the add-ons of ${namesOf(ahead)}. ${remedy}`,
     behind.length > 0 && `${shared} can offer builds that are too new for ${namesOf(behind)}. ${remedy}`,
   ].filter((message) => message !== false);
-}
-
-export function namesOf(environments: readonly ClusterEnvironment[]): string {
-  return someOf(environments.map(({ name }) => name));
 }
 
 /** Whether two settings, in two commits of one file, play the same part. */

@@ -3,8 +3,9 @@ import { groupBy } from '#core/collections';
 import { applyEdits, type FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
+import { addonPinsIn } from './addon-pins.ts';
 import { bumpsFor, isCounterpart, type Bump, type Target } from './bumps.ts';
-import { readPinnedFiles } from './fleet.ts';
+import { readPinnedFiles, type Fleet } from './fleet.ts';
 import { readSettings } from './read-settings.ts';
 import type { PinSearch } from './sources.ts';
 
@@ -21,11 +22,13 @@ export async function makeEdits(
   bumps: readonly Bump[],
   tree: Tree,
   target: Target,
+  fleet: Fleet,
   search: Search,
 ): Promise<FileEdit[]> {
   async function outstandingIn(source: Tree): Promise<Bump[]> {
     const files = await readPinnedFiles(source, search.pins);
-    const { all } = await readSettings(source, search.config, { files, environments: target.environments });
+    const addons = addonPinsIn(files, fleet.ownershipOf);
+    const { all } = await readSettings(source, search.config, { ...fleet, files, addons });
     return bumpsFor(all, target).filter((own) => bumps.some((bump) => isCounterpart(bump, own)));
   }
 

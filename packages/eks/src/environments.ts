@@ -1,8 +1,7 @@
-import { groupBy, unique } from '#core/collections';
+import { groupBy, unique, uniqueBy } from '#core/collections';
 import { formatLocation, UserError } from '#core/errors';
-import { isWithin, parentOf, upwardsFrom } from '#core/paths';
 import { didYouMean, someOf } from '#core/words';
-import { markerField, type Assignment } from './assignments.ts';
+import { markerField } from './assignments.ts';
 import type { ClusterPin } from './cluster-pins.ts';
 import { dotted, type Minor } from './versions.ts';
 
@@ -12,6 +11,10 @@ export interface ClusterEnvironment {
   name: string;
   /** The folders, file name and keys that say where it is, those shared with the others included. */
   labels: string[];
+  /** `comment`: the user gave the name. `name`: it is guessed from a path or a key. `default`: nothing gave one. */
+  decidedBy: 'comment' | 'name' | 'default';
+  /** Where the name is from, as a phrase for people. */
+  reason: string;
   minor: Minor;
   pins: [ClusterPin, ...ClusterPin[]];
 }
@@ -44,31 +47,53 @@ function hasWords(text: string, phrase: string): boolean {
   return spaced(text).includes(spaced(phrase));
 }
 
-function labelsOf(pin: ClusterPin): string[] {
+interface Label {
+  text: string;
+  /** Such as `the folder "eks-staging"`. Absent when a comment states it. */
+  origin?: string;
+}
+
+function labelsOf(pin: ClusterPin): Label[] {
   const { file, keys } = pin.home;
   const stated = markerField(pin, 'env', 'environment');
-  if (stated) return [stated];
-  const labels = [...file.split('/'), ...keys].map((part) => {
+  if (stated) return [{ text: stated }];
+  const path = file.split('/');
+  const labels = [...path, ...keys].map((part, index) => {
     const telling = tellingWords(part);
-    return telling.length === wordsOf(part).length ? part : telling.join('-');
+    const kind = index < path.length - 1 ? 'folder' : index < path.length ? 'file' : 'key';
+    const text = telling.length === wordsOf(part).length ? part : telling.join('-');
+    return { text, origin: `the ${kind} "${part}"` };
   });
   // In a map of versions, any key is a name.
   const [outer = '', key = ''] = keys.slice(-2);
-  return unique([...labels, /versions?$/.test(outer) && !key.includes('version') ? key : ''].filter(Boolean));
+  if (/versions?$/.test(outer) && !key.includes('version')) labels.push({ text: key, origin: `the key "${key}"` });
+  return uniqueBy(labels, ({ text }) => text).filter(({ text }) => text !== '');
 }
 
 export function nameEnvironments(pins: readonly ClusterPin[]): ClusterEnvironment[] {
   const labelled = pins.map((pin) => ({ pin, labels: labelsOf(pin) }));
-  const shared = labelled[0]?.labels.filter((label) => labelled.every(({ labels }) => labels.includes(label))) ?? [];
-  const nameOf = (labels: string[]): string =>
-    labels.filter((label) => !shared.includes(label)).join('/') || (labels.at(-1) ?? 'default');
+  const isShared = ({ text }: Label): boolean =>
+    labelled.every(({ labels }) => labels.some((label) => label.text === text));
+  const named = labelled.map(({ pin, labels }) => {
+    const own = labels.filter((label) => !isShared(label));
+    return { pin, labels, used: own.length > 0 ? own : labels.slice(-1) };
+  });
+  const nameOf = (used: Label[]): string => used.map(({ text }) => text).join('/') || 'default';
 
-  return [...groupBy(labelled, ({ labels }) => nameOf(labels))].map(([name, [first, ...more]]) => ({
+  return [...groupBy(named, ({ used }) => nameOf(used))].map(([name, [first, ...more]]) => ({
     name,
-    labels: first.labels,
+    labels: first.labels.map(({ text }) => text),
+    ...originOf(first.used),
     minor: first.pin.minor,
     pins: [first.pin, ...more.map(({ pin }) => pin)],
   }));
+}
+
+function originOf(used: readonly Label[]): Pick<ClusterEnvironment, 'decidedBy' | 'reason'> {
+  const [first] = used;
+  if (!first) return { decidedBy: 'default', reason: 'its path and keys have only common words, such as "eks"' };
+  if (!first.origin) return { decidedBy: 'comment', reason: `its comment says env=${first.text}` };
+  return { decidedBy: 'name', reason: `guessed from ${used.map(({ origin }) => origin).join(' and ')}` };
 }
 
 export function refuseConflicts(environments: readonly ClusterEnvironment[]): void {
@@ -122,19 +147,6 @@ export function environmentsNamedIn(
   return named.filter(({ hits }) => !isOutdone(hits)).map(({ environment }) => environment);
 }
 
-/** Whom something in a Terraform file is for: the environment that it names, or else those pinned nearest to it. */
-export function environmentsAt(
-  place: Pick<Assignment, 'file' | 'keys' | 'markers'>,
-  all: readonly ClusterEnvironment[],
-): ClusterEnvironment[] {
-  const stated = markerField(place, 'env', 'environment');
-  const pinned = (test: (file: string) => boolean): ClusterEnvironment[] =>
-    all.filter(({ pins }) => pins.some(({ home }) => test(home.file)));
-  const candidates = [
-    environmentsNamedIn(stated ? [stated] : [], all),
-    environmentsNamedIn([...place.file.split('/'), ...place.keys], all),
-    pinned((file) => file === place.file),
-    ...upwardsFrom(parentOf(place.file)).map((directory) => pinned((file) => isWithin(file, directory))),
-  ];
-  return candidates.find((found) => found.length > 0) ?? [...all];
+export function namesOf(environments: readonly ClusterEnvironment[]): string {
+  return someOf(environments.map(({ name }) => name));
 }

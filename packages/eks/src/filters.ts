@@ -2,10 +2,14 @@ import type { ObjectNode } from '@humanwhocodes/momoa';
 import type { ConfigFile } from '#bots/renovate/config';
 import { namePatterns } from '#bots/renovate/matchers';
 import { objectsIn, sourceRange, stringNodes } from '#bots/renovate/nodes';
-import { groupBy, unique } from '#core/collections';
-import { UserError, type Location } from '#core/errors';
-import type { SourceFile } from './assignments.ts';
-import { environmentsAt, environmentsNamedIn, type ClusterEnvironment } from './environments.ts';
+import { unique } from '#core/collections';
+import { formatLocation, UserError, type Location } from '#core/errors';
+import type { AddonPin } from './addon-pins.ts';
+import type { Assignment, SourceFile } from './assignments.ts';
+import { environmentsNamedIn, type ClusterEnvironment } from './environments.ts';
+import { sharedPinsFilteredBy } from './filter-reach.ts';
+import type { Fleet } from './fleet.ts';
+import type { Ownership } from './ownership.ts';
 import { isTemplate, type Setting, type WrittenMinor } from './setting.ts';
 import { parseMinor } from './versions.ts';
 
@@ -36,18 +40,44 @@ const TELLS_ENVIRONMENT = [
 ];
 
 /** Filters in custom datasources and custom managers. */
-export function filtersInConfig(file: ConfigFile, all: ClusterEnvironment[]): Setting[] {
-  return [...objectsIn(file.root)].flatMap(({ object, key }) =>
-    stringNodes(object, ...HOLDS_FILTER).flatMap((node) => {
-      const named = [
-        environmentsNamedIn([key], all),
-        ...TELLS_ENVIRONMENT.map((option) => environmentsOfOption(object, option, all)),
-        environmentsNamedIn(file.path.split('/'), all),
-      ].find((found) => found.length > 0);
-      const place = { file: file.path, line: node.loc.start.line, environments: named ?? all };
+export function filtersInConfig(file: ConfigFile, configs: readonly ConfigFile[], fleet: Fleet): Setting[] {
+  return [...objectsIn(file.root)].flatMap((holder) =>
+    stringNodes(holder.object, ...HOLDS_FILTER).flatMap((node) => {
+      if (!/(cluster|kubernetes)Version/.test(node.value)) return [];
+      const named = namedOwnership(holder, file.path, fleet.environments);
+      const ownership = withSharers(named, sharedPinsFilteredBy(holder, configs, fleet));
+      const place = { file: file.path, line: node.loc.start.line, ...ownership };
       return filtersIn(node.value, place, (from, to) => sourceRange(file.text, node, from, to));
     }),
   );
+}
+
+function namedOwnership(
+  { object, key }: { object: ObjectNode; key: string },
+  path: string,
+  all: ClusterEnvironment[],
+): Ownership {
+  const [where, environments] =
+    [
+      [`"${key}"`, environmentsNamedIn([key], all)] as const,
+      ...TELLS_ENVIRONMENT.map((option) => [`its ${option}`, environmentsOfOption(object, option, all)] as const),
+      ['its path', environmentsNamedIn(path.split('/'), all)] as const,
+    ].find(([, found]) => found.length > 0) ?? [];
+  return environments
+    ? { environments, decidedBy: 'name', reason: `${where} has the name in it` }
+    : { environments: all, decidedBy: 'all', reason: 'nothing ties it to one environment' };
+}
+
+/** Whatever a filter is called, it moves a shared pin for all who share it. */
+function withSharers(named: Ownership, pins: readonly AddonPin[]): Ownership {
+  const isNamed = (environment: ClusterEnvironment): boolean => named.environments.includes(environment);
+  const shared = pins.filter(({ environments }) => environments.some(isNamed) && !environments.every(isNamed));
+  if (!shared[0]) return named;
+  return {
+    environments: unique([...named.environments, ...shared.flatMap(({ environments }) => environments)]),
+    decidedBy: 'code',
+    reason: `it filters the shared pin at ${formatLocation(shared[0])}`,
+  };
 }
 
 /** None, unless every entry names an environment: one that does not may be for any. */
@@ -57,19 +87,23 @@ function environmentsOfOption(object: ObjectNode, option: string, all: ClusterEn
 }
 
 /** Filters in `# renovate:` comments. */
-export function filtersInComments({ path, markers, assignments }: SourceFile, all: ClusterEnvironment[]): Setting[] {
-  const marked = groupBy(assignments, ({ line }) => line);
+export function filtersInComments({ path, markers, assignments }: SourceFile, fleet: Fleet): Setting[] {
   return markers.flatMap((marker) => {
     if (marker.marks === undefined) return [];
-    const [pin = { file: path, keys: [], markers: [marker] }] = marked.get(marker.marks) ?? [];
-    const place = { file: path, line: marker.line, environments: environmentsAt(pin, all) };
+    const isMarked = (place: Assignment): boolean => place.markers.includes(marker);
+    const pins = fleet.addons.filter(isMarked);
+    const marked = assignments.find(isMarked) ?? { file: path, keys: [], block: '', markers: [marker] };
+    const { environments, decidedBy, reason } = pins[0] ?? fleet.ownershipOf(marked);
+    // One line may hold the pins of several environments.
+    const sharers = unique([...environments, ...pins.flatMap((pin) => pin.environments)]);
+    const place = { file: path, line: marker.line, environments: sharers, decidedBy, reason };
     return filtersIn(marker.text, place, (from, to) => ({ start: marker.start + from, end: marker.start + to }));
   });
 }
 
 function filtersIn(
   text: string,
-  place: Pick<Setting, 'file' | 'line' | 'environments'>,
+  place: Pick<Setting, 'file' | 'line'> & Ownership,
   locate: (from: number, to: number) => Pick<WrittenMinor, 'start' | 'end'>,
 ): Setting[] {
   const filters = [...text.matchAll(FILTER)].map((match): Setting => {

@@ -8,6 +8,8 @@ import type { SourceFile } from './assignments.ts';
 import { asPin, clusterPinsIn, type ClusterPin } from './cluster-pins.ts';
 import { resolveDefaults } from './defaults.ts';
 import { nameEnvironments, refuseConflicts, type ClusterEnvironment } from './environments.ts';
+import { ownershipLookup, type OwnershipLookup } from './ownership.ts';
+import { readRoots } from './roots.ts';
 import { readSources, type PinSearch, type Sources } from './sources.ts';
 
 /** The clusters and add-ons that a tree pins. */
@@ -18,6 +20,7 @@ export interface Fleet {
   files: SourceFile[];
   /** Every Terraform file. */
   paths: string[];
+  ownershipOf: OwnershipLookup;
 }
 
 const USUAL_KEYS = ['cluster_version', 'kubernetes_version', 'eks_cluster_version', 'eks_version', 'cluster_versions'];
@@ -25,12 +28,12 @@ const USUAL_KEYS = ['cluster_version', 'kubernetes_version', 'eks_cluster_versio
 /** Refuses whatever would leave a cluster's version in doubt. */
 export async function readFleet(tree: Tree, search: PinSearch): Promise<Fleet> {
   const sources = await readSources(tree, search);
-  const { fleet, errors } = fleetOf(sources, search);
-  const [error] = [...sources.errors, ...errors];
+  const clusters = clustersOf(sources, search);
+  const [error] = [...sources.errors, ...clusters.errors];
   if (error) throw error;
-  if (fleet.environments.length === 0) throw await noVersion(tree, search);
-  refuseConflicts(fleet.environments);
-  return fleet;
+  if (clusters.environments.length === 0) throw await noVersion(tree, search);
+  refuseConflicts(clusters.environments);
+  return fleetOf(tree, sources, clusters);
 }
 
 /** Reads what it can, since the change under review may be the one that repairs the rest. */
@@ -43,15 +46,22 @@ export async function readEarlierFleet(
   const keys = now.environments.flatMap(({ pins }) => pins.map((pin) => pin.keys.join('.')));
   const wider = { ...search, keys: unique([...search.keys, ...keys]) };
   const sources = await readSources(tree, wider);
-  return { ...fleetOf(sources, wider).fleet, unread: sources.errors };
+  return { ...(await fleetOf(tree, sources, clustersOf(sources, wider))), unread: sources.errors };
 }
 
 /** The files that `Fleet.files` would hold, for a tree whose versions do not matter. */
 export async function readPinnedFiles(tree: Tree, search: PinSearch): Promise<SourceFile[]> {
-  return fleetOf(await readSources(tree, search), search).fleet.files;
+  return clustersOf(await readSources(tree, search), search).files;
 }
 
-function fleetOf(sources: Sources, search: PinSearch): { fleet: Fleet; errors: UserError[] } {
+type Clusters = Pick<Fleet, 'environments' | 'files'> & { errors: UserError[] };
+
+async function fleetOf(tree: Tree, sources: Sources, { environments, files }: Clusters): Promise<Fleet> {
+  const ownershipOf = ownershipLookup(environments, await readRoots(tree, sources, environments), sources);
+  return { environments, addons: addonPinsIn(files, ownershipOf), files, paths: sources.paths, ownershipOf };
+}
+
+function clustersOf(sources: Sources, search: PinSearch): Clusters {
   const pinsWhere = (wanted: boolean): ReturnType<typeof clusterPinsIn> =>
     clusterPinsIn(
       sources.parsed.filter(({ path }) => sources.isVersionFile(path) === wanted),
@@ -63,7 +73,7 @@ function fleetOf(sources: Sources, search: PinSearch): { fleet: Fleet; errors: U
   const files = sources.parsed.filter(
     ({ path }) => sources.isVersionFile(path) || !isOfOtherCluster(path, others, pins),
   );
-  return { fleet: { environments, addons: addonPinsIn(files, environments), files, paths: sources.paths }, errors };
+  return { environments, files, errors };
 }
 
 /** A cluster that `version-files` leaves out takes its add-ons and their filters with it. */

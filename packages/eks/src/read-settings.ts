@@ -3,9 +3,8 @@ import { uniqueBy } from '#core/collections';
 import { UserError } from '#core/errors';
 import type { Tree } from '#core/tree';
 import { someOf } from '#core/words';
-import type { SourceFile } from './assignments.ts';
-import type { ClusterEnvironment } from './environments.ts';
 import { filtersInComments, filtersInConfig } from './filters.ts';
+import type { Fleet } from './fleet.ts';
 import { rulesIn } from './rules.ts';
 import type { Setting } from './setting.ts';
 
@@ -15,18 +14,14 @@ export interface RenovateSettings {
   layers: Layer[];
 }
 
-/** Every rule and filter of a tree, whose Terraform files are `files`. */
-export async function readSettings(
-  tree: Tree,
-  search: ConfigSearch,
-  { files, environments }: { files: readonly SourceFile[]; environments: ClusterEnvironment[] },
-): Promise<RenovateSettings> {
+/** Every rule and filter of a tree. */
+export async function readSettings(tree: Tree, search: ConfigSearch, fleet: Fleet): Promise<RenovateSettings> {
   const layers = (await readRenovateConfig(tree, search))?.layers ?? [];
   const configs = layers.filter((layer) => layer.kind === 'file');
   const found = [
-    ...rulesIn(configs, environments),
-    ...configs.flatMap((file) => filtersInConfig(file, environments)),
-    ...files.flatMap((file) => filtersInComments(file, environments)),
+    ...rulesIn(configs, fleet.environments),
+    ...configs.flatMap((file) => filtersInConfig(file, configs, fleet)),
+    ...fleet.files.flatMap((file) => filtersInComments(file, fleet)),
   ];
   // A file can be extended both whole and in part.
   return {

@@ -27,6 +27,8 @@ export function rulesIn(files: readonly ConfigFile[], environments: ClusterEnvir
         line: limit.loc.start.line,
         written: limit.value,
         environments,
+        decidedBy: 'all',
+        reason: 'a rule is for every cluster',
       } as const;
       if (isTemplate(limit.value, setting)) return [setting];
       if (scope === 'mixed') {

@@ -1,9 +1,10 @@
+import { groupBy, unique } from '#core/collections';
 import type { Violation } from '#core/job';
 import { computedPinsIn, type AddonPin } from './addon-pins.ts';
 import type { Assignment } from './assignments.ts';
 import type { Catalog } from './catalog.ts';
 import type { ClusterPin } from './cluster-pins.ts';
-import { environmentsCalled, type ClusterEnvironment } from './environments.ts';
+import { environmentsCalled, namesOf, type ClusterEnvironment } from './environments.ts';
 import type { Fleet } from './fleet.ts';
 import { compareBuilds, dotted, type Minor } from './versions.ts';
 
@@ -16,8 +17,9 @@ export interface Upgrade {
 /** An add-on that the change leaves on a build that its cluster does not support. */
 export interface OutdatedAddon {
   pin: AddonPin;
-  environment: ClusterEnvironment;
-  /** Absent when the catalog lists none. */
+  /** Those of the pin's environments that do not support it. */
+  environments: ClusterEnvironment[];
+  /** One that all of the pin's environments support. Absent when the catalog lists none. */
   fitting: string | undefined;
 }
 
@@ -95,14 +97,15 @@ export function checkAddons(upgrade: Upgrade, catalog: Catalog): AddonFindings {
       findings[isNew ? 'violations' : 'unknown'].push(notInCatalog(pin));
       continue;
     }
-    for (const environment of pin.environments) {
-      const supported = builds.filter(({ clusters }) => clusters.includes(environment.minor));
-      if (supported.some(({ build }) => build === pin.build)) continue;
-      const upwards = supported.filter(({ build }) => compareBuilds(build, pin.build) > 0);
-      const fitting = (upwards.find(({ defaultFor }) => defaultFor.includes(environment.minor)) ?? supported[0])?.build;
-      if (wasPinned(pin, environment, upgrade)) findings.followers.push({ pin, environment, fitting });
-      else findings.violations.push(unsupported({ pin, environment, fitting }));
-    }
+    const supported = builds.filter(({ clusters }) => pin.environments.every(({ minor }) => clusters.includes(minor)));
+    const pinned = builds.filter(({ build }) => build === pin.build).flatMap(({ clusters }) => clusters);
+    const environments = pin.environments.filter(({ minor }) => !pinned.includes(minor));
+    if (environments.length === 0) continue;
+    const upwards = supported.filter(({ build }) => compareBuilds(build, pin.build) > 0);
+    const usual = upwards.find(({ defaultFor }) => environments.some(({ minor }) => defaultFor.includes(minor)));
+    const outdated = { pin, environments, fitting: (usual ?? supported[0])?.build };
+    if (environments.every((environment) => wasPinned(pin, environment, upgrade))) findings.followers.push(outdated);
+    else findings.violations.push(unsupported(outdated));
   }
   return findings;
 }
@@ -116,13 +119,20 @@ function wasPinned(pin: AddonPin, environment: ClusterEnvironment, { before }: U
   );
 }
 
-function unsupported({ pin, environment, fitting }: OutdatedAddon): Violation {
-  const cluster = dotted(environment.minor);
-  const remedy = fitting ? `Take ${fitting}.` : `The catalog lists no build for ${cluster}.`;
-  return violationAt(
-    pin,
-    `${pin.addon} ${pin.build} does not support ${cluster}, which ${environment.name} runs. ${remedy}`,
-  );
+function unsupported({ pin, environments, fitting }: OutdatedAddon): Violation {
+  const clusters = [...groupBy(environments, ({ minor }) => minor)]
+    .map(([minor, own]) => `${dotted(minor)}, which ${namesOf(own)} ${own.length > 1 ? 'run' : 'runs'}`)
+    .join(', or ');
+  const shared = pin.environments.length > 1 ? ` The pin is shared by ${namesOf(pin.environments)}.` : '';
+  const remedy = fitting ? `Take ${fitting}.` : noBuildFor(pin);
+  return violationAt(pin, `${pin.addon} ${pin.build} does not support ${clusters}.${shared} ${remedy}`);
+}
+
+export function noBuildFor({ environments }: AddonPin): string {
+  const clusters = unique(environments.map(({ minor }) => dotted(minor))).sort();
+  return clusters.length > 1
+    ? `The catalog lists no one build for ${clusters.join(' and ')}. Give each environment a pin of its own.`
+    : `The catalog lists no build for ${clusters.join()}.`;
 }
 
 function notInCatalog(pin: AddonPin): Violation {

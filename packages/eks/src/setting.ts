@@ -1,15 +1,13 @@
 import { UserError, type Location } from '#core/errors';
-import type { ClusterEnvironment } from './environments.ts';
+import type { Ownership } from './ownership.ts';
 import type { Minor } from './versions.ts';
 
 /** A place where Renovate is told a cluster version: an `allowedVersions` rule, or an add-on filter. */
-export interface Setting extends Location {
+export interface Setting extends Location, Ownership {
   kind: 'rule' | 'filter';
   line: number;
   /** The text that holds the version, for showing. */
   written: string;
-  /** Those that it is for. */
-  environments: ClusterEnvironment[];
   /** Absent for a template, which Renovate fills in by itself. */
   version?: WrittenMinor;
 }

@@ -19,7 +19,10 @@ export interface Sources {
   parsed: SourceFile[];
   /** Every file of a kind that we read. */
   paths: string[];
+  /** Their texts. */
+  texts: ReadonlyMap<string, string>;
   isVersionFile: PathMatcher;
+  isLeftOut: PathMatcher;
   /** Files that do not parse. */
   errors: HclSyntaxError[];
 }
@@ -36,8 +39,9 @@ export async function readSources(tree: Tree, search: PinSearch): Promise<Source
     .sort();
 
   const signs = [...SIGNS_OF_EKS, ...search.keys.map((key) => key.slice(key.lastIndexOf('.') + 1))];
-  const sources: Sources = { parsed: [], paths, isVersionFile, errors: [] };
-  const unread = await tree.read(paths);
+  const texts = await tree.read(paths);
+  const sources: Sources = { parsed: [], paths, texts, isVersionFile, isLeftOut, errors: [] };
+  const unread = new Map(texts);
 
   async function parseThose(isWanted: (text: string, path: string) => boolean): Promise<void> {
     for (const [path, text] of [...unread].filter(([path, text]) => isWanted(text, path))) {

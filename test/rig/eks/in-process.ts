@@ -28,6 +28,6 @@ export async function surveyOf(files: Files, { before, inputs: typed = {} }: Sur
   const trees = { before: before && treeOf(before), after: treeOf({ ...before, ...files }) };
   const context = { directory: '/', signal: new AbortController().signal, log: { warning: () => undefined } };
   const survey = await assessUpgrade(trees, search, inputs, context as unknown as JobContext);
-  const edits = await makeEdits(survey.bumps, trees.after, survey, search);
+  const edits = await makeEdits(survey.bumps, trees.after, survey, survey.upgrade.after, search);
   return { ...survey, edited: Object.fromEntries(edits.map(({ path, text }) => [path, text])) };
 }

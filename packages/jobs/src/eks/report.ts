@@ -1,10 +1,12 @@
 import { unique } from '#core/collections';
 import { bullets, code, heading, joined, located, paragraph, section, strong, table, type Block } from '#core/document';
 import { formatLocation } from '#core/errors';
-import { namesOf, type Bump } from '#eks/bumps';
-import { earlierMinor, type OutdatedAddon } from '#eks/safety';
+import type { Bump } from '#eks/bumps';
+import { namesOf } from '#eks/environments';
+import { earlierMinor, noBuildFor, type OutdatedAddon } from '#eks/safety';
 import { dotted, lowest } from '#eks/versions';
 import type { Assessment } from './decide.ts';
+import { decisions } from './decisions.ts';
 
 export function report(assessment: Assessment): Block[] {
   const { violations, followers, warnings } = assessment;
@@ -15,6 +17,7 @@ export function report(assessment: Assessment): Block[] {
     ...section('Renovate', settingsTable(assessment)),
     ...section('Warnings', bullets(warnings.map(located))),
     ...(violations.length > 0 ? [] : nextStep(assessment)),
+    ...decisions(assessment),
   ];
 }
 
@@ -36,13 +39,14 @@ function fleetTable({ upgrade, environments }: Assessment): Block {
 }
 
 function followerTable(followers: OutdatedAddon[]): Block {
-  const rows = followers.map(({ pin, environment, fitting }) => [
-    code(environment.name),
+  const rows = followers.map(({ pin, environments, fitting }) => [
+    joined(environments.map(({ name }) => code(name))),
     code(pin.addon),
     code(pin.build),
-    fitting ? code(fitting) : `none listed for ${dotted(environment.minor)}`,
+    fitting ? code(fitting) : noBuildFor(pin),
+    code(formatLocation(pin)),
   ]);
-  return table(['Environment', 'Add-on', 'Pinned', 'A build that fits'], rows);
+  return table(['Environment', 'Add-on', 'Pinned', 'A build that fits', 'Where'], rows);
 }
 
 function settingsTable({ settings, bumps, environments }: Assessment): Block {
@@ -66,7 +70,7 @@ export function bumped({ written, version, to }: Bump): string {
 
 function nextStep({ upgrade, environments, isOrdered, followers }: Assessment): Block[] {
   const moving = environments.filter((each) => each.minor > (earlierMinor(each, upgrade) ?? each.minor));
-  const lagging = unique(followers.map(({ environment }) => environment));
+  const lagging = unique(followers.flatMap((follower) => follower.environments));
   if (moving.length === 0 && lagging.length > 0) {
     return [
       heading('Next step'),

@@ -9,6 +9,7 @@ import { dotted } from '#eks/versions';
 import { deliverEdits } from '../pull-request/deliver-edits.ts';
 import { supersededBecause, whyLeaveAlone } from '../pull-request/open.ts';
 import { assessUpgrade, type Assessment } from './decide.ts';
+import { decisionsAsJson } from './decisions.ts';
 import { bumped, report } from './report.ts';
 import type { Inputs, Outcome } from './spec.ts';
 import { openTrees } from './trees.ts';
@@ -45,7 +46,13 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
     return outcome(assessment, { headline: `${outOfStep} Nothing was committed. ${refusal}` });
   }
 
-  const edits = await makeEdits(bumps, trees.pullRequest?.head ?? trees.after, assessment, search);
+  const edits = await makeEdits(
+    bumps,
+    trees.pullRequest?.head ?? trees.after,
+    assessment,
+    assessment.upgrade.after,
+    search,
+  );
   const message = `Bring Renovate in step with EKS ${dotted(current)}`;
   const { sentence, commit } = await deliverEdits({ edits, message, dryRun: inputs['dry-run'], run: pull }, context);
   return outcome(assessment, {
@@ -75,17 +82,22 @@ function outcome(
   { status = 'ok', changed = [], committed = false, ...rest }: OutcomeParts,
 ): Outcome {
   const versions = { current: dotted(assessment.current), next: dotted(assessment.current + 1) };
-  const followers = assessment.followers.map(({ pin, environment, fitting }) => ({
-    environment: environment.name,
-    addon: pin.addon,
-    pinned: pin.build,
-    fitting,
-  }));
+  const followers = assessment.followers.flatMap(({ pin, environments, fitting }) =>
+    environments.map(({ name }) => ({
+      environment: name,
+      addon: pin.addon,
+      pinned: pin.build,
+      fitting,
+      file: pin.file,
+      line: pin.line,
+    })),
+  );
+  const { violations, warnings } = assessment;
   return {
     status,
     ...rest,
     details: report(assessment),
     outputs: { ...versions, committed },
-    json: { changed, violations: assessment.violations, ...versions, followers, warnings: assessment.warnings },
+    json: { changed, violations, ...versions, followers, warnings, ...decisionsAsJson(assessment) },
   };
 }
