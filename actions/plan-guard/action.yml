@@ -1,13 +1,15 @@
 # Made by `npm run generate` from the job's spec.ts.
 name: steadystate plan-guard
-description: Fails when a plan deletes or replaces something protected, or lacks a change that it should have.
+description: Fails when a plan destroys or changes something protected, or lacks a change that it should have.
 inputs:
   protect:
-    description: Addresses or resource types that must not be deleted or replaced. `*` matches anything.
+    description: Resources that must not be deleted or replaced, and attributes that must not change. `*` matches anything.
   expect:
     description: 'Changes that every plan must have: a pattern, or an action and a pattern, such as `move PATTERN`.'
   recipe:
-    description: Recipes, by name or file. Each supplies both lists to the states that cross its module's major.
+    description: Recipes, by name or file. Each guards the states that cross its module's major.
+  accept:
+    description: Violations to let pass, each by the name that it prints.
   source:
     description: Sources of forks of the recipe's module.
   reports:
@@ -36,7 +38,11 @@ inputs:
     default: terraform
 outputs:
   violations:
-    description: A JSON list of `{state, address, action, message}`. A replacement adds `replacedBy`.
+    description: A JSON list of `{state, address, action, name, message}`. An update adds `attribute`, a replacement `replacedBy`.
+  accepted:
+    description: The same, for the violations that `accept` names.
+  null-outputs:
+    description: A JSON list of `{state, address}`, for the outputs that turn null.
 runs:
   using: node24
   main: ../../dist/plan-guard/index.js

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { writeReport } from '#terraform/plan/report-files';
+import { readReports, writeReport } from '#terraform/plan/report-files';
 import { writeFiles } from '#test/rig/files';
 import { Repo } from '#test/rig/repo';
 import { runAction, runnerTemp } from '#test/rig/run-action';
@@ -27,6 +27,7 @@ describe('a plan-json, in a folder that is no repository', () => {
       {
         address: 'local_file.f',
         action: 'replace',
+        name: 'replace:local_file.f',
         replacedBy: ['directory_permission', 'file_permission'],
         message: 'The plan replaces local_file.f, forced by directory_permission, file_permission.',
       },
@@ -59,6 +60,29 @@ describe('a plan-json, in a folder that is no repository', () => {
     const result = await guard(tempDir(), ...args);
     expect([result.exitCode, result.stdout + result.stderr]).toEqual([exitCode, expect.stringContaining(words)]);
   });
+});
+
+test('a report fails on guarded attributes that drift ignores, passes once they are accepted, and shows no value', async () => {
+  const plan = readFileSync(planFile('../eks/19-migrated'), 'utf8').replace(/\bprod|"Env"/g, (it) =>
+    it.replace(/\w+/, 'planted'),
+  );
+  const { dir } = Repo.create({
+    'eks/main.tf':
+      'terraform {\n  backend "local" {}\n}\nmodule "eks" {\n  source = "terraform-aws-modules/eks/aws"\n}\n',
+    'steadystate.json5': "{ rules: [{ paths: ['eks'], ignoreDrift: ['*.vpc_config.*'] }] }",
+    'plan.json': plan,
+  });
+  await runCommand(['plan', '--plan-json=plan.json', '--state=eks', '--reports=reports'], { cwd: dir });
+  const args = ['--reports=reports', '--recipe=terraform-aws-eks-19'];
+  const failed = await guard(dir, ...args, '--json');
+  const names = failed.json.violations.map(({ name }) => name);
+  expect([failed.exitCode, names.length]).toEqual([2, 3]);
+
+  const passed = await guard(dir, ...args, ...[...names, 'delete:a_b.c'].map((name) => `--accept=${name}`));
+  expect(passed.exitCode).toBe(0);
+  expect(passed.stdout).toMatch(/Accepted\n[^]*endpoint_public_access[^]*turn null\n[^]*output\.cluster/);
+  expect(passed.stderr).toContain('"delete:a_b.c", which is the name of no violation');
+  expect(JSON.stringify([failed, passed, readReports(join(dir, 'reports'))])).not.toContain('planted');
 });
 
 describe('on a pull request', () => {

@@ -1,9 +1,12 @@
-import { code, paragraph, table, type Block } from '#core/document';
+import { unique } from '#core/collections';
+import { bullets, code, paragraph, section, table, type Block } from '#core/document';
 import { UserError } from '#core/errors';
 import type { JobContext } from '#core/job';
 import { count } from '#core/words';
 import { lacksQuotes, looksLikeList } from '#terraform/addresses/patterns';
-import { guardPlan, type PlanViolation } from '#terraform/migrate/recipes/guard';
+import { guardPlan, unusedAccepts, type GuardResult, type PlanViolation } from '#terraform/migrate/recipes/guard';
+import { mayHidePairs } from '#terraform/migrate/recipes/guard-pairs';
+import { doubtsOnPatterns, nearMisses } from '#terraform/migrate/recipes/guard-patterns';
 import { loadRecipe } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import { supersededHead } from '../pull-request/superseded.ts';
@@ -14,33 +17,61 @@ import { gatherSubjects } from './subjects.ts';
 type StateViolation = PlanViolation & { state?: string };
 
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
-  const { protect, expect } = inputs;
+  const { protect, expect, accept } = inputs;
   const recipes = inputs.recipe.map((name) => loadRecipe(name, context.directory, inputs.source));
   if (protect.length + expect.length + recipes.length === 0) {
     throw new UserError('Input "protect", "expect" or "recipe" is required: without one there is nothing to guard.');
   }
   checkPatterns(protect, context);
+  for (const warning of [protect, ...recipes.map((recipe) => recipe.protect)].flatMap(doubtsOnPatterns))
+    context.log.warning(warning);
   if (supersededHead(context)) {
     const headline = 'The head has moved. The run for the new head takes over.';
-    return { status: 'ok', headline, outputs: { violations: [] } };
+    return { status: 'ok', headline, outputs: { violations: [], accepted: [], 'null-outputs': [] } };
   }
 
   const gathered = await gatherSubjects(inputs, context);
   const subjects = await scopeRecipes(gathered, recipes, inputs.tool, context);
-  const violations = subjects.flatMap((subject): StateViolation[] => {
-    const found =
-      'plan' in subject
-        ? guardPlan(subject.plan, { protect, expect, recipes: subject.recipes }).violations
-        : [{ address: '', action: 'missing', message: subject.missing }];
-    return found.map((violation) => ({ state: subject.state, ...violation }));
-  });
+  const results = subjects.map((subject) => ({ state: subject.state, ...judge(subject, inputs) }));
+  const all = (kind: 'violations' | 'accepted'): StateViolation[] =>
+    results.flatMap((result) => result[kind].map((violation) => ({ state: result.state, ...violation })));
+  const [violations, accepted] = [all('violations'), all('accepted')];
+  const nulls = results.flatMap(({ state, nullOutputs }) => nullOutputs.map((address) => ({ state, address })));
+  const warnings = [...subjects.flatMap((subject) => doubtsOn(subject, protect)), ...unusedAccepts(accept, accepted)];
+  for (const warning of unique(warnings)) context.log.warning(warning);
 
   return {
     status: violations.length > 0 ? 'findings' : 'ok',
-    headline: headlineOf(violations, subjects.length),
-    details: [...recipes.map((recipe) => reach(recipe, subjects, !!gathered.change)), violationTable(violations)],
-    outputs: { violations },
+    headline:
+      headlineOf(violations, subjects.length) +
+      (accepted.length > 0 ? ` Accepted ${count(accepted.length, 'violation')}.` : ''),
+    details: [
+      ...recipes.map((recipe) => reach(recipe, subjects, !!gathered.change)),
+      violationTable(violations),
+      ...section(
+        'To accept a violation, give its name to "accept"',
+        bullets(unique(violations.flatMap(({ name }) => name ?? [])).map(code)),
+      ),
+      ...section('Accepted', violationTable(accepted)),
+      ...section(
+        'Outputs that turn null',
+        bullets(nulls.map(({ state, address }) => [state === undefined ? '' : [code(state), ': '], code(address)])),
+      ),
+    ],
+    outputs: { violations, accepted, 'null-outputs': nulls },
   };
+}
+
+function judge(subject: Scoped, { protect, expect, accept }: Inputs): GuardResult {
+  if ('plan' in subject) return guardPlan(subject.plan, { protect, expect, accept, recipes: subject.recipes });
+  return { violations: [{ address: '', action: 'missing', message: subject.missing }], accepted: [], nullOutputs: [] };
+}
+
+function doubtsOn(subject: Scoped, protect: readonly string[]): string[] {
+  if (!('plan' in subject)) return [];
+  const { state, plan, recipes } = subject;
+  const older = `An older release wrote the report of ${state}, so it cannot show what is created again under the same name. Plan again.`;
+  return [...nearMisses(protect, plan.changes), ...(recipes.length > 0 && mayHidePairs(plan.changes) ? [older] : [])];
 }
 
 /** A pattern that can match nothing would pass every plan. */

@@ -4,10 +4,11 @@ import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 export const spec = defineJob({
   action: 'plan-guard',
   command: 'plan-guard',
-  description: 'Fails when a plan deletes or replaces something protected, or lacks a change that it should have.',
+  description: 'Fails when a plan destroys or changes something protected, or lacks a change that it should have.',
   inputs: {
     protect: list({
-      description: 'Addresses or resource types that must not be deleted or replaced. `*` matches anything.',
+      description:
+        'Resources that must not be deleted or replaced, and attributes that must not change. `*` matches anything.',
       placeholder: 'PATTERN',
     }),
     expect: list({
@@ -15,9 +16,10 @@ export const spec = defineJob({
       placeholder: 'CHANGE',
     }),
     recipe: list({
-      description: "Recipes, by name or file. Each supplies both lists to the states that cross its module's major.",
+      description: "Recipes, by name or file. Each guards the states that cross its module's major.",
       placeholder: 'NAME|FILE',
     }),
+    accept: list({ description: 'Violations to let pass, each by the name that it prints.', placeholder: 'NAME' }),
     source: list({ description: "Sources of forks of the recipe's module.", placeholder: 'SOURCE' }),
     reports: text({
       description: 'The folder of plan reports. In a workflow, by default the one that `terraform-plan` wrote.',
@@ -41,7 +43,12 @@ export const spec = defineJob({
       placeholder: 'SHA',
     }),
   },
-  outputs: { violations: 'A JSON list of `{state, address, action, message}`. A replacement adds `replacedBy`.' },
+  outputs: {
+    violations:
+      'A JSON list of `{state, address, action, name, message}`. An update adds `attribute`, a replacement `replacedBy`.',
+    accepted: 'The same, for the violations that `accept` names.',
+    'null-outputs': 'A JSON list of `{state, address}`, for the outputs that turn null.',
+  },
   examples: [
     ['plan-guard --plan-json plan.json --protect aws_db_instance', 'No database may be deleted or replaced'],
     ['plan-guard --reports reports --base main --recipe terraform-aws-eks-18', "Check your branch's migration"],

@@ -8,6 +8,7 @@ import { workTree } from '#core/tree';
 import { shortSha, someOf } from '#core/words';
 import { plannedCalls, type PlacedRelease } from '#terraform/migrate/recipes/calls';
 import type { GuardedPlan } from '#terraform/migrate/recipes/guard';
+import { unknownAttributes } from '#terraform/migrate/recipes/guard-patterns';
 import { readPlanFile } from '#terraform/plan/plan-json';
 import type { Report } from '#terraform/plan/report';
 import { latestReports, readReports } from '#terraform/plan/report-files';
@@ -41,6 +42,7 @@ export async function gatherSubjects(inputs: Inputs, context: JobContext): Promi
     throw new UserError('Input "plan-json" goes with "state", and not with "reports" or "states".');
   }
   const plan = readPlanFile(path.resolve(context.directory, file), file);
+  for (const warning of unknownAttributes(inputs.protect, plan)) context.log.warning(warning);
   const subject = {
     state: inputs.state,
     plan: judgePlan(plan),

@@ -1,11 +1,13 @@
 import { by, groupBy, unique } from '#core/collections';
 import { withoutInstanceKeys } from '../addresses/resources.ts';
 import { unappliedShare } from './authors.ts';
+import { changedPathsOf } from './changed-paths.ts';
 import { withDetails, type Disclosure } from './details.ts';
 import { findFollowers, type ValuedChange } from './followers.ts';
 import type { Plan, ResourceChange, ValueChange } from './plan-json.ts';
 import type { Cause, PlannedChange } from './report.ts';
 import { configuredResources } from './resources.ts';
+import { sameNameFinder } from './same-names.ts';
 import {
   changedAttributes,
   holdsUnknownFromNothing,
@@ -37,6 +39,7 @@ export function changesOf(plan: Plan, disclosure: Disclosure): PlannedChange[] {
 function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedChange[] {
   const configured = configuredResources(plan);
   const drifted = new Map(drift.map(({ address, change }) => [address, change]));
+  const sameNames = sameNameFinder(plan);
   const causeOf = ({ address, change }: ResourceChange): Cause => {
     const expressions = configured.get(withoutInstanceKeys(address));
     return existed(change) && holdsUnknownFromNothing(expressions, change.after_unknown) ? 'perpetual' : 'unapplied';
@@ -49,6 +52,7 @@ function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedCh
     const replacedBy = unique(values.replace_paths.map(([name]) => name).filter((name) => typeof name === 'string'));
     const refreshed = drifted.get(address);
     const unapplied = refreshed ? unappliedShare(values, refreshed) : 'all';
+    const createdAgainAs = /delete|forget|replace/.test(action) ? sameNames(resource) : undefined;
     const change: PlannedChange = {
       address,
       action,
@@ -58,6 +62,8 @@ function resourceChanges(plan: Plan, drift: readonly ResourceChange[]): ValuedCh
       ...(replacedBy.length > 0 && { replacedBy: replacedBy.sort() }),
       ...(previousAddress !== undefined && { previousAddress }),
       ...(action === 'create' && refreshed?.actions.includes('delete') && { deletedOutside: true }),
+      ...(action === 'update' && changedPathsOf(resource, configured.get(withoutInstanceKeys(address)))),
+      ...(createdAgainAs && (action !== 'replace' || createdAgainAs.length > 0) && { createdAgainAs }),
     };
     return { change, values, refreshed };
   });
@@ -81,7 +87,9 @@ function outputChanges(plan: Plan): ValuedChange[] {
     const action = actionOf(values);
     if (!action) return [];
     // The keys of an output are part of its value.
-    const change = { address: `output.${name}`, action, attributes: [] };
+    const change: PlannedChange = { address: `output.${name}`, action, attributes: [] };
+    if (action === 'update' && existed(values) && (values.after ?? null) === null && values.after_unknown !== true)
+      change.turnsNull = true;
     if (action === 'update' && isHarmless(values)) return [{ change: { ...change, harmless: true }, values }];
     const expression = plan.configuration?.root_module?.outputs?.[name]?.expression;
     const perpetual = existed(values) && isUnknownFromNothing(expression, values.after_unknown);

@@ -47,6 +47,14 @@ const changeSchema = v.object({
   harmless: v.optional(v.literal(true)),
   /** The attributes that differ only in nested keys that `ignoreDrift` names. */
   ignoredAttributes: v.optional(v.array(v.string())),
+  /** Of an update: what differs in more than null and empty, as `BLOCK.NAME`. Older releases do not write it. */
+  changedPaths: v.optional(v.array(v.string())),
+  /** With `changedPaths`: the top-level blocks that the resource has after the update. */
+  blocks: v.optional(v.array(v.string())),
+  /** Of what leaves the state: where the plan creates the same again. Older releases do not write it. */
+  createdAgainAs: v.optional(v.array(v.string())),
+  /** An output that had a value and is null after the apply. */
+  turnsNull: v.optional(v.literal(true)),
   /** Only with `showValues`. */
   values: v.optional(v.array(shownValueSchema)),
   /** How many more there was no room for. */

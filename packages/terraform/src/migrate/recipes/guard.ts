@@ -3,20 +3,14 @@ import { formatLocation } from '#core/errors';
 import { resourceMatcher } from '../../addresses/patterns.ts';
 import { callsAround, placeInCall, typeOf, within } from '../../addresses/resources.ts';
 import { ACTIONS, isDestructive, type PlannedChange, type PlanResult } from '../../plan/report.ts';
+import { adviceOf, changedAttributes, isOfTags } from './guard-attributes.ts';
+import { createdAgain } from './guard-pairs.ts';
+import { attributePattern, protectedResources } from './guard-patterns.ts';
+import { byEitherAddress, type PlanViolation } from './guard-violation.ts';
 import type { Recipe } from './recipe.ts';
 import { asPattern } from './templates.ts';
 
-export interface PlanViolation {
-  /** Empty when the plan as a whole is at fault. */
-  address: string;
-  /** What the plan does, or should have done. For the plan as a whole: `error`, `incomplete` or `missing`. */
-  action: string;
-  message: string;
-  /** What `accept` knows it by. Absent when it cannot be accepted. */
-  name?: string;
-  /** The attributes that force a replacement. */
-  replacedBy?: string[];
-}
+export type { PlanViolation };
 
 export interface GuardRules {
   protect?: readonly string[];
@@ -48,26 +42,73 @@ interface Expectation {
 
 export function guardPlan(plan: GuardedPlan, rules: GuardRules): GuardResult {
   const found = violationsOf(plan, rules);
-  const isAccepted = ({ name }: PlanViolation): boolean => name !== undefined && !!rules.accept?.includes(name);
-  return { violations: found.filter((one) => !isAccepted(one)), accepted: found.filter(isAccepted), nullOutputs: [] };
+  const isAccepted = (violation: PlanViolation): boolean => !!rules.accept?.some((item) => names(item, violation));
+  return {
+    violations: found.filter((one) => !isAccepted(one)),
+    accepted: found.filter(isAccepted),
+    nullOutputs: plan.changes.filter(({ turnsNull }) => turnsNull).map(({ address }) => address),
+  };
+}
+
+/** A shell drops the quotes around a key. */
+function names(item: string, { name }: PlanViolation): boolean {
+  return item === name || item === name?.replaceAll('"', '');
 }
 
 /** A warning for each item of `accept` that names no violation of any plan. */
 export function unusedAccepts(accept: readonly string[], accepted: readonly PlanViolation[]): string[] {
   return accept
-    .filter((item) => !accepted.some(({ name }) => name === item))
+    .filter((item) => !accepted.some((violation) => names(item, violation)))
     .map((item) => `Input "accept" has "${item}", which is the name of no violation.`);
 }
 
-function violationsOf(plan: GuardedPlan, { protect = [], expect = [], recipes = [] }: GuardRules): PlanViolation[] {
+function violationsOf(plan: GuardedPlan, rules: GuardRules): PlanViolation[] {
+  const { protect = [], expect = [], recipes = [], callsWithoutRecipe = [] } = rules;
   // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
   if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
+  const { changes } = plan;
   const violations = [
-    ...plan.changes.filter(destroys(resourceMatcher(protect))).map(destruction),
-    ...unmetExpectations(plan.changes, expect),
-    ...recipes.flatMap(({ recipe, calls }) => guardRecipe(plan.changes, recipe, calls)),
+    ...changes.filter(destroys(resourceMatcher(protectedResources(protect)))).map(destruction),
+    ...unmetExpectations(changes, expect),
+    ...recipes.flatMap(({ recipe, calls }) => guardRecipe(changes, recipe, calls)),
+    // After the recipes, whose messages say more of the same attribute.
+    ...protectedAttributes(changes, protect, ['']),
+    ...guardWithoutRecipe(changes, callsWithoutRecipe),
   ];
-  return uniqueBy(violations, ({ message }) => message);
+  return uniqueBy(violations, ({ name }) => name);
+}
+
+/** Matches addresses by patterns that are relative to any of the calls. */
+function matcherInCalls(calls: readonly string[], patterns: readonly string[]): (address: string) => boolean {
+  const matches = resourceMatcher(patterns);
+  return (address) =>
+    calls.some((call) => {
+      const place = placeInCall(call, address);
+      return place !== undefined && matches(place.relative);
+    });
+}
+
+function protectedAttributes(
+  changes: readonly PlannedChange[],
+  patterns: readonly string[],
+  calls: readonly string[],
+): PlanViolation[] {
+  return patterns
+    .flatMap((pattern) => attributePattern(pattern) ?? [])
+    .flatMap(({ resource, attribute }) =>
+      changedAttributes(changes, { covers: matcherInCalls(calls, [resource]), attribute }),
+    );
+}
+
+/** Nothing says which changes are harmless there. */
+function guardWithoutRecipe(changes: readonly PlannedChange[], calls: readonly string[]): PlanViolation[] {
+  const covers = matcherInCalls(calls, ['*']);
+  const resources = changes.filter(({ address }) => typeOf(address));
+  return [
+    ...resources.filter(destroys(covers)).map(destruction),
+    ...changedAttributes(resources, { covers, attribute: '*' }).filter((violation) => !isOfTags(violation)),
+    ...createdAgain(resources, covers),
+  ];
 }
 
 function unmetExpectations(changes: readonly PlannedChange[], expect: readonly string[]): PlanViolation[] {
@@ -91,6 +132,15 @@ function guardRecipe(changes: readonly PlannedChange[], recipe: Recipe, calls: r
   return [
     ...changes.filter(destroys((address) => isProtectedInCall(address) || isAdoptable(address))).map(destruction),
     ...calls.flatMap((call) => unmetInCall(changes, recipe, call)),
+    ...recipe.guard.flatMap((entry) =>
+      changedAttributes(changes, {
+        ...entry,
+        covers: matcherInCalls(calls, [entry.resource]),
+        advice: adviceOf(entry),
+      }),
+    ),
+    ...protectedAttributes(changes, recipe.protect, calls),
+    ...createdAgain(changes, matcherInCalls(calls, ['*'])),
   ];
 }
 
@@ -118,10 +168,11 @@ function unmetInCall(changes: readonly PlannedChange[], recipe: Recipe, call: st
   });
 }
 
-/** All that a recipe moves, forgets or adopts is meant to live on. */
-function protectedBy({ protect, move, forget, forgetDeclared, adopt }: Recipe): string[] {
+/** All that a recipe guards, moves, forgets or adopts is meant to live on. */
+function protectedBy({ protect, move, forget, forgetDeclared, adopt, guard }: Recipe): string[] {
   const templates = [...move.flatMap(({ from, to }) => [from, to]), ...adopt.map(({ to }) => to)];
-  return unique([...protect, ...forget, ...forgetDeclared, ...templates.map(asPattern)]);
+  const guarded = [...protectedResources(protect), ...guard.map(({ resource }) => resource)];
+  return unique([...guarded, ...forget, ...forgetDeclared, ...templates.map(asPattern)]);
 }
 
 /** Only what the state holds can be moved or forgotten, and whatever the new version drops shows in the plan. */
@@ -157,23 +208,20 @@ function destroys(matches: (address: string) => boolean): (change: PlannedChange
   return (change) => isDestructive(change) && touches(change);
 }
 
-/** The earlier address counts too: a move to a mistyped address deletes the resource under its new name. */
-function byEitherAddress(matches: (address: string) => boolean): (change: PlannedChange) => boolean {
-  return ({ address, previousAddress }) => matches(address) || (!!previousAddress && matches(previousAddress));
-}
-
 function destruction({ address, action, previousAddress, replacedBy = [] }: PlannedChange): PlanViolation {
   const subject = previousAddress ? `${address} (moved from ${previousAddress})` : address;
-  if (action === 'delete') return { address, action, message: `The plan deletes ${subject}.` };
+  const name = `${action}:${address}`;
+  if (action === 'delete') return { address, action, name, message: `The plan deletes ${subject}.` };
   const cause =
     replacedBy.length > 0
       ? `, forced by ${replacedBy.join(', ')}.`
       : '. No attribute forces it: it is tainted, or -replace or replace_triggered_by asks for it.';
-  return { address, action, message: `The plan replaces ${subject}${cause}`, replacedBy };
+  return { address, action, name, message: `The plan replaces ${subject}${cause}`, replacedBy };
 }
 
 function absence({ action = 'change', pattern }: Expectation): PlanViolation {
-  return { address: pattern, action, message: `The plan lacks the expected ${action} of ${pattern}.` };
+  const message = `The plan lacks the expected ${action} of ${pattern}.`;
+  return { address: pattern, action, name: `no-${action}:${pattern}`, message };
 }
 
 function unusable({ verdict, error }: GuardedPlan): PlanViolation {
