@@ -61,7 +61,7 @@ describe('causes', () => {
     [{ open: false }, { open: true }, 'manual'],
   ])('a refresh from %j to %j is %s', (before, after, cause) => {
     const { changes } = judgeJson({ resource_changes, resource_drift: update({ before, after }) });
-    expect(changes).toEqual([{ address, action: 'update', attributes: ['tags'], cause }]);
+    expect(changes).toEqual([{ address, action: 'update', attributes: ['tags'], changedPaths: ['tags'], cause }]);
   });
 
   test.each([

@@ -89,6 +89,7 @@ test('with no recipe, all but moves, creations and tags are violations', () => {
     'delete:aws_iam_role_policy_attachment.custom[0]',
     'delete:aws_iam_role_policy_attachment.this["AmazonEKSVPCResourceController"]',
     'replace:time_sleep.this[0]',
+    'update:aws_security_group_rule.node["ingress_self_coredns_udp"].description',
     'update:aws_eks_node_group.this[0].launch_template.version',
     'update:aws_eks_node_group.this[0].release_version',
     'update:aws_launch_template.this[0].default_version',
