@@ -1,9 +1,12 @@
 import path from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import type { FileEdit } from '#core/edits';
+import type { UserError } from '#core/errors';
 import { writeAtomically } from '#core/files';
 import type { JobContext } from '#core/job';
 import type { Planner } from '#terraform/plan/planner';
+import { StateError } from '#terraform/run/diagnostics';
+import { errorLog } from '../planning/error-log.ts';
 import type { Inputs } from './spec.ts';
 
 /** What every step of the job works with. */
@@ -18,4 +21,10 @@ export interface MigrationRun {
 export function write(edits: readonly FileEdit[], { inputs, context }: MigrationRun): void {
   if (inputs['dry-run']) return;
   for (const edit of edits) writeAtomically(path.join(context.git.root, edit.path), edit.text);
+}
+
+/** The program's own words, if the user asked for them. */
+export function showError(error: UserError, { inputs, context }: MigrationRun): void {
+  if (error instanceof StateError && error.privateText)
+    errorLog(inputs, context)?.show(error.message, error.privateText);
 }

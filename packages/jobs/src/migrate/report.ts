@@ -1,43 +1,94 @@
-import { by, uniqueBy } from '#core/collections';
+import { by, groupBy, unique, uniqueBy } from '#core/collections';
 import { bullets, code, codeBlock, located, paragraph, section, table, type Block, type Inline } from '#core/document';
 import type { FileEdit } from '#core/edits';
 import { formatLocation } from '#core/errors';
 import type { Outcome, Violation } from '#core/job';
-import { count } from '#core/words';
+import { count, someOf } from '#core/words';
+import type { Mismatch } from '#terraform/migrate/interface/check-call';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
+import type { CheckedCall } from './check-calls.ts';
 import type { MigratedState } from './judge-state.ts';
 
 export interface Migrated {
   states: MigratedState[];
+  /** Those that were followed in at least one root. */
+  recipes: Recipe[];
   edits: FileEdit[];
   tasks: Violation[];
+  mismatches: Mismatch[];
 }
 
-export function outcomeOf(recipe: Recipe, migrated: Migrated, dryRun: boolean): Outcome<never> {
+export function outcomeOf(migrated: Migrated, dryRun: boolean): Outcome<never> {
   const states = migrated.states.toSorted(by(({ state }) => state));
-  const edits = migrated.edits.toSorted(by(({ path }) => path));
-  // States that share a call share its tasks.
-  const tasks = uniqueBy(migrated.tasks, (task) => formatLocation(task) + task.message);
-  const forgotten = states.flatMap(checklist);
+  // A file that several recipes edit ends as the last one left it.
+  const edits = uniqueBy(migrated.edits.toReversed(), ({ path }) => path).sort(by(({ path }) => path));
+  const isDefault = ({ kind }: Mismatch): boolean => kind === 'default-changed';
+  const tasks = distinct([...migrated.tasks, ...migrated.mismatches.filter((one) => !isDefault(one))]);
+  const changedDefaults = distinct(migrated.mismatches.filter(isDefault));
   const having = (result: MigratedState['result']): MigratedState[] =>
     states.filter((state) => state.result === result);
-  const underWay = having('failed').length + having('skipped').length < states.length;
-  const { beforeApply, afterApply } = underWay ? recipe : { beforeApply: [], afterApply: [] };
+  const beforeApply = unique(migrated.recipes.flatMap((recipe) => recipe.beforeApply));
+  const afterApply = unique(migrated.recipes.flatMap((recipe) => recipe.afterApply));
+  const ofStates = (title: string, itemsOf: (state: MigratedState) => Inline[]): Block[] =>
+    section(title, bullets(states.flatMap((one) => itemsOf(one).map((item) => [code(one.state), ' ', item]))));
 
   return {
     status: having('failed').length > 0 ? 'failed' : having('unsafe').length > 0 ? 'findings' : 'ok',
     headline: headlineOf(having, edits.length, dryRun),
     details: [
+      ...section('Calls', bullets(callLines(states))),
       ...(dryRun ? edits.flatMap(preview) : section('Changed files', bullets(edits.map(({ path }) => code(path))))),
       ...section('To do in the configuration', bullets(tasks.map(located))),
+      ...section('Defaults that change: set the input to keep the old value', bullets(changedDefaults.map(located))),
+      ...ofStates('Outputs that turn null', ({ nullOutputs }) => nullOutputs.map(code)),
+      ...ofStates('Accepted violations', ({ accepted }) => accepted.map(({ message }) => message)),
       ...section('Before the apply', bullets(beforeApply)),
       ...section('After the apply', bullets(afterApply)),
-      ...section('Forgotten by the apply: each keeps running, and is billed, until you delete it', bullets(forgotten)),
+      ...ofStates('Forgotten by the apply: each keeps running, and is billed, until you delete it', ({ forgotten }) =>
+        forgotten.map(code),
+      ),
+      ...ofStates('Forgotten by the apply, but still needed: do not delete', ({ forgottenToKeep }) =>
+        forgottenToKeep.map(({ address, why }) => [code(address), ': ', why]),
+      ),
       table(['State', 'Result', 'Why'], states.flatMap(rowsOf)),
     ],
     outputs: {},
-    json: { changed: edits.map(({ path }) => path), states, tasks, beforeApply, afterApply },
+    json: { changed: edits.map(({ path }) => path), states, tasks, changedDefaults, beforeApply, afterApply },
   };
+}
+
+/** States that share a call share what is said of it. */
+function distinct<Item extends Violation>(items: readonly Item[]): Item[] {
+  return uniqueBy(items, (item) => formatLocation(item) + item.message);
+}
+
+/** One line for calls that are alike, however many states have them. */
+function callLines(states: readonly MigratedState[]): Inline[] {
+  const calls = states.flatMap(({ state, calls }) => calls.map((call) => ({ state, call })));
+  return [...groupBy(calls, ({ call }) => JSON.stringify(call)).values()].map((alike) => {
+    const [{ call }] = alike;
+    return [
+      code(call.address),
+      ' in ',
+      code(
+        someOf(
+          alike.map(({ state }) => state),
+          3,
+        ),
+      ),
+      describe(call),
+    ];
+  });
+}
+
+function describe({ from, to, recipe, notChecked, defaultsNotCompared }: CheckedCall): string {
+  return [
+    `${from && to ? `, from ${from} to ${to}` : ''}, with ${recipe ? `the recipe ${recipe}` : 'no recipe'}.`,
+    notChecked && `Its inputs and outputs were not checked. ${notChecked}`,
+    defaultsNotCompared && `Its defaults were not compared. ${defaultsNotCompared}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function headlineOf(
@@ -60,10 +111,6 @@ function headlineOf(
 
 function preview({ path, text }: FileEdit): Block[] {
   return [paragraph(code(path), ' would be:'), codeBlock(text.trimEnd(), 'hcl')];
-}
-
-function checklist({ state, forgotten }: MigratedState): Inline[] {
-  return forgotten.map((address) => [code(state), ' ', code(address)]);
 }
 
 function rowsOf({ state, result, reason = '', violations }: MigratedState): Inline[][] {

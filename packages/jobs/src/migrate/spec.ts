@@ -1,25 +1,31 @@
-import { list, required, stateList, text } from '#core/inputs';
+import { list, stateList, text } from '#core/inputs';
 import { defineJob, type InputsOf, type OutcomeOf } from '#core/job';
 import { planningInputs } from '../planning/inputs.ts';
-import { setupInputs } from '../planning/setup-inputs.ts';
+import { platformsInput, setupInputs } from '../planning/setup-inputs.ts';
 
 const { parallelism, timeout, 'show-errors': showErrors } = planningInputs;
 
 export const spec = defineJob({
   command: 'migrate',
   description:
-    'Writes the moved, removed and import blocks that carry a module across a major version, and checks the plan. Needs Terraform or OpenTofu 1.7.',
+    'Carries a module across a major version: checks each call against the module, follows a recipe if there is one, and checks the plan.',
   inputs: {
-    recipe: required(
-      text({ description: 'A shipped recipe, such as terraform-aws-eks-18, or a file.', placeholder: 'NAME|FILE' }),
-    ),
+    recipe: text({
+      description: 'A file, or a shipped recipe such as terraform-aws-eks-18. By default, a shipped one if it fits.',
+      placeholder: 'NAME|FILE',
+    }),
     states: stateList({ description: 'By default, those affected since --base, or else all.', placeholder: 'STATE' }),
-    base: text({ description: 'Take the states affected since this revision.', placeholder: 'REVISION' }),
+    base: text({
+      description: 'A revision from before the raise. By default, where the branch left the main one.',
+      placeholder: 'REVISION',
+    }),
     source: list({ description: "Sources of forks of the recipe's module.", placeholder: 'SOURCE' }),
     'skip-import': list({
       description: 'Addresses that do not exist yet, and so are created and not imported.',
       placeholder: 'PATTERN',
     }),
+    accept: list({ description: 'The names of violations to let pass, as they are printed.', placeholder: 'NAME' }),
+    platforms: platformsInput,
     parallelism,
     timeout,
     'show-errors': showErrors,
@@ -28,6 +34,7 @@ export const spec = defineJob({
   arguments: { input: 'states', placeholder: 'STATE' },
   outputs: {},
   examples: [
+    ['migrate prod/network', 'Check a state whose module this branch raises by a major version'],
     ['migrate --recipe terraform-aws-eks-18', 'Migrate every state that calls version 18 of the module'],
     ['migrate --recipe recipes/network-2.json5 --dry-run prod/network', 'See the blocks for one state'],
   ],

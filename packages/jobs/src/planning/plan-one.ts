@@ -2,7 +2,7 @@ import { UserError } from '#core/errors';
 import { LimitError } from '#core/limits';
 import { MissingProgramError } from '#core/process';
 import type { Disclosure } from '#terraform/plan/details';
-import { parsePlan } from '#terraform/plan/plan-json';
+import { parsePlan, type Plan } from '#terraform/plan/plan-json';
 import type { OpenState } from '#terraform/plan/open-state';
 import type { InCopy, Planner } from '#terraform/plan/planner';
 import type { PlanError } from '#terraform/plan/report';
@@ -21,6 +21,8 @@ export interface PlanTarget {
   disclosure?: Disclosure;
   /** Gets the program's own words for an error. */
   privateLog?: ErrorLog;
+  /** Gets a plan that has changes, with its values. */
+  inspect?: (plan: Plan) => void;
   /** Whether to ask the backend for its workspaces, which only a merge needs. */
   listWorkspaces?: boolean;
   /** What to do with a unit that its `exclude` block keeps out of plans. By default nobody asks. */
@@ -34,10 +36,12 @@ export async function planOne(planner: Planner, target: PlanTarget): Promise<Jud
   const judge = async (opened: OpenState): Promise<Judgement> => {
     known.tool = opened.engine?.tool;
     const json = await opened.planJson(copy?.workingDirectory);
+    const plan = json === undefined ? undefined : parsePlan(json, state.id);
+    if (plan) target.inspect?.(plan);
     return {
-      ...(json === undefined
+      ...(plan === undefined
         ? { verdict: 'no-changes', changes: [], toolVersion: opened.engine?.version }
-        : judgePlan(parsePlan(json, state.id), opened.withOwnSecrets(target.disclosure))),
+        : judgePlan(plan, opened.withOwnSecrets(target.disclosure))),
       ...(opened.unlocked.length > 0 && { unlocked: opened.unlocked }),
       workingDirectory: opened.workingDirectory,
       loadedModules: opened.loadedModules(),

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { changeSince } from '#core/change';
 import { Git } from '#core/git';
+import { memoryChange } from '#test/rig/memory-tree';
 import { Repo } from '#test/rig/repo';
 import { migrationHints } from './migration-hints.ts';
 
@@ -53,4 +54,24 @@ test("a call in a local module, and a Terragrunt unit's source", async () => {
   expect(
     await commandsFor(unit('17.0.0'), unit('18.0.0'), { file: 'my app/terragrunt.hcl', terragrunt: true }),
   ).toHaveLength(1);
+});
+
+const vpc = (version, name?) => call(version, name).replace('/eks/', '/vpc/');
+const own = (ref) => `module "a" {\n  source = "git::https://me:PASSWORD@example.com/a.git?ref=${ref}"\n}\n`;
+
+test.each([
+  ['a major', vpc('5.1.0'), vpc('~> 6.0'), true],
+  ['a renamed call', vpc('5.1.0'), vpc('6.0.0', 'network'), true],
+  ['a git tag', own('v1.2.0'), own('v2.0.0'), true],
+  ['a major of EKS that has no recipe', call('21.0.0'), call('22.0.0'), true],
+  ['a minor', vpc('5.1.0'), vpc('5.2.0'), false],
+  ['a commit', own('v1.2.0'), own('abc1234'), false],
+  ['another module', call('1.0.0'), vpc('6.0.0'), false],
+])('with no recipe: %s', async (_, before, after, isRaised) => {
+  const change = memoryChange({ 'my app/main.tf': before }, { 'my app/main.tf': after });
+  const hints = await migrationHints(change, [{ id: 'my app', path: 'my app', settings: {}, deleted: false }]);
+  expect(hints.filter(({ kind }) => kind === 'code-block')).toMatchObject(
+    isRaised ? [{ text: "steadystate migrate 'my app'" }] : [],
+  );
+  expect(JSON.stringify(hints)).not.toContain('PASSWORD');
 });

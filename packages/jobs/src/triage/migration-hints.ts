@@ -1,18 +1,21 @@
 import type { Change } from '#core/change';
+import { unique } from '#core/collections';
 import { code, codeBlock, heading, paragraph, shellWord, type Block } from '#core/document';
 import { unless } from '#core/errors';
-import { count } from '#core/words';
+import { count, someOf } from '#core/words';
 import { HclSyntaxError } from '#terraform/hcl/syntax';
-import { crossingFinder, isCallOf } from '#terraform/migrate/recipes/calls';
+import { earlierRelease, isRaised } from '#terraform/migrate/raises';
+import { callFinder, crossingFinder, isCallOf } from '#terraform/migrate/recipes/calls';
 import { shippedRecipes } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
+import { moduleName, sameModule } from '#terraform/modules/sources';
 import type { Tool } from '#terraform/run/tool';
 import type { AffectedState } from '#terraform/states/state';
 import { surelyCrosses, type ModuleRelease } from '#terraform/versions/majors';
 
 const MOST_STATES_NAMED = 20;
 
-/** Names the command to run for each shipped recipe whose major the change crosses. */
+/** Names the command to run for each shipped recipe whose major the change crosses, and for any other raised major. */
 export async function migrationHints(
   change: Change,
   states: readonly AffectedState[],
@@ -42,9 +45,43 @@ export async function migrationHints(
     const before = await statesCrossing(crossing, { ...recipe, major: recipe.major - 1 });
     const after = await statesCrossing(crossing, { ...recipe, major: recipe.major + 1 });
     const ids = crossing.map(({ id }) => id);
-    blocks.push(advice(recipe, ids, before.length + after.length > 0), command(recipe, ids, change.base, tool));
+    blocks.push(advice(recipe, ids, before.length + after.length > 0), command(ids, change.base, tool, recipe));
   }
-  return blocks.length > 0 ? [heading('This update needs a migration'), ...blocks] : [];
+  const title = blocks.length > 0 ? 'This update needs a migration' : "This update raises a module's major version";
+  const raised = await raisedWithoutRecipe(change, existing, recipes, tool);
+  if (raised.length > 0) {
+    const ids = unique(raised.map(({ id }) => id));
+    const modules = code(someOf(unique(raised.map(({ name }) => name)), 3));
+    const what =
+      'To list the inputs and outputs that are gone and the defaults that change, and to check the plan, run this on the branch:';
+    blocks.push(
+      paragraph('A new major version of ', modules, ` reaches ${count(ids.length, 'state')}. `, what),
+      command(ids, change.base, tool),
+    );
+  }
+  return blocks.length > 0 ? [heading(title), ...blocks] : [];
+}
+
+async function raisedWithoutRecipe(
+  change: Change,
+  states: readonly AffectedState[],
+  recipes: readonly Recipe[],
+  tool: Tool,
+): Promise<{ id: string; name: string }[]> {
+  const [callsBefore, callsAfter] = [callFinder(change.before, tool), callFinder(change.after, tool)];
+  const raised = [];
+  // `migrate` takes no unit that a stack generates.
+  for (const state of states.filter(({ stack }) => !stack)) {
+    const { calls: after = [] } = (await unless(HclSyntaxError, callsAfter(state))) ?? {};
+    const { calls: before = [] } = (after[0] && (await unless(HclSyntaxError, callsBefore(state)))) ?? {};
+    for (const call of after) {
+      const old = earlierRelease(call, before, after);
+      if (!old || !sameModule(old.source, call.source) || !isRaised(old, call)) continue;
+      const hasRecipe = recipes.some((one) => isCallOf(one, call) && surelyCrosses(old, call, one.major, one.major));
+      if (!hasRecipe) raised.push({ id: state.id, name: moduleName(call.source) });
+    }
+  }
+  return raised;
 }
 
 /** A bot proposes the newest major, however many lie between. */
@@ -58,8 +95,12 @@ function advice({ sources, name, major }: Recipe, states: readonly string[], spa
   );
 }
 
-function command(recipe: Recipe, states: readonly string[], base: string, tool: Tool): Block {
+function command(states: readonly string[], base: string, tool: Tool, recipe?: Recipe): Block {
   const selection = states.length > MOST_STATES_NAMED ? ['--base', base] : states;
-  const args = ['--recipe', recipe.name, ...(tool === 'tofu' ? ['--tool', tool] : []), ...selection];
+  const args = [
+    ...(recipe ? ['--recipe', recipe.name] : []),
+    ...(tool === 'tofu' ? ['--tool', tool] : []),
+    ...selection,
+  ];
   return codeBlock(`steadystate migrate ${args.map(shellWord).join(' ')}`, 'sh');
 }

@@ -30,7 +30,7 @@ export async function installModules(
   toolchain: ToolRun['toolchain'],
   { base, directory }: RootOnDisk,
   variables: Variables = { args: [] },
-): Promise<{ tree: Tree; installed: Map<string, string>; hasFailed: boolean }> {
+): Promise<{ tree: Tree; installed: Map<string, string>; hasFailed: boolean; stderr: string }> {
   const folder = path.join(base, directory);
   const [args, env] = [['get', ...variables.args], { ...variables.env, TF_DATA_DIR: DOWNLOADS }];
   // It objects to a `required_version`, or to a call that passes too few providers, and then writes no manifest.
@@ -43,5 +43,5 @@ export async function installModules(
     const real = index.resolve(relativePath(base, path.resolve(folder, place))).path;
     if (real !== undefined) installed.set(key, real);
   }
-  return { tree, installed, hasFailed: OTHER_THAN_VERSION.test(stderr) };
+  return { tree, installed, hasFailed: OTHER_THAN_VERSION.test(stderr), stderr };
 }

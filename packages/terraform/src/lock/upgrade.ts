@@ -26,6 +26,7 @@ import {
   type LockedProvider,
   type LockFile,
 } from './lock-file.ts';
+import { withPlatformsOf } from './old-platforms.ts';
 import type { Preference } from './preference.ts';
 import { RequirementFinder } from './requirement-finder.ts';
 import { constraintsByAddress, type Requirement } from './requirements.ts';
@@ -69,6 +70,8 @@ export interface LockPolicy {
   moveIn?: (target: LockTarget) => { name: string; version: string } | undefined;
   /** A lock file that fails is left alone, and the others go on. */
   isEachAlone?: boolean;
+  /** With no `platforms` set, find out which ones the old version had. That downloads it for each. */
+  findsPlatforms?: boolean;
 }
 
 /** A constraint rules out the version of `moveIn`. */
@@ -138,7 +141,7 @@ export function upgradeAll(
 
 async function upgrade(
   given: LockTarget,
-  { scope, prefer, moveIn }: LockPolicy,
+  { scope, prefer, moveIn, findsPlatforms }: LockPolicy,
   resolvers: Resolvers,
 ): Promise<LockUpgrade[]> {
   const [first, ...others] = given.roots;
@@ -182,7 +185,11 @@ async function upgrade(
             throw withStates(error, target, step.address, needs, writer);
           })
         : step.locked;
-    const block = blockAfter(step, selection);
+    let block = blockAfter(step, selection);
+    if (findsPlatforms && step.kind === 'resolve' && target.platforms.length === 0) {
+      const resolver = resolvers.resolver(await resolvers.finder.toolchainOf(root));
+      block = await withPlatformsOf(step.locked ?? old.providers[0], block, resolver);
+    }
     if (!isSameBlock(block, step.locked)) changed.push(block);
     if (selection.isUnproposed) unproposed.push(block);
   }

@@ -1,29 +1,43 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { applyEdits } from '#core/edits';
 import { readText, withoutBom, writeAtomically } from '#core/files';
 import { parentOf } from '#core/paths';
 import { isModuleFile, LOCK_FILE } from '../files/kinds.ts';
+import { parseFile } from '../hcl/parser.ts';
+import { blocksOf, type Block } from '../hcl/syntax.ts';
 import type { Module, ModuleFile } from '../modules/load.ts';
-import type { Planner } from '../plan/planner.ts';
+import type { InCopy, Planner } from '../plan/planner.ts';
 import { linkMissing } from '../run/copy.ts';
 import { StateError } from '../run/diagnostics.ts';
-import { toolOf } from '../run/tool.ts';
+import { toolOf, type Tool } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
 import { readInventory, type HeldResource } from './inventory.ts';
 
+const PROVIDERS = 'required_providers';
+
 /**
- * What a state holds. Init can refuse a call whose inputs are not yet reworked, or not yet renamed in a dry run,
- * so the state is then read through a view of the repository in which its root has only the backend.
+ * What a state holds. Init refuses a call whose inputs are not yet renamed, and a lock file that is too old for the
+ * new version. The state is then read through a root that has only the backend.
  */
 export async function readState(planner: Planner, state: State, root: Module): Promise<HeldResource[]> {
-  const pull = async (view?: string): Promise<HeldResource[]> =>
-    readInventory(await planner.open(state, (opened) => opened.pull(), view === undefined ? view : { root: view }));
+  const pull = async (copy?: InCopy): Promise<HeldResource[]> =>
+    readInventory(await planner.open(state, (opened) => opened.pull(), copy));
   try {
     return await pull();
   } catch (error) {
-    const isInConfiguration = error instanceof StateError && error.published.phase === 'init' && error.published.file;
-    if (!isInConfiguration || state.terragrunt) throw error;
-    return pull(backendView(planner, state, root));
+    if (!(error instanceof StateError) || error.published.phase !== 'init') throw error;
+    const { git, tool } = planner.options;
+    const beforeInit = (folder: string): Promise<void> => keepOnlyBackend(folder, toolOf(state, tool));
+    return pull(state.terragrunt ? { root: git.root, beforeInit } : { root: backendView(planner, state, root) });
+  }
+}
+
+async function keepOnlyBackend(folder: string, tool: Tool): Promise<void> {
+  for (const name of readdirSync(folder).filter(isModuleFile)) {
+    const file = path.join(folder, name);
+    const text = readText(file) ?? '';
+    writeAtomically(file, withOnlyBackend({ path: name, text, body: await parseFile(text, name) }, tool));
   }
 }
 
@@ -31,20 +45,28 @@ export async function readState(planner: Planner, state: State, root: Module): P
 function backendView({ options, scratch }: Planner, state: State, root: Module): string {
   const view = mkdtempSync(path.join(scratch, 'view-'));
   const { root: checkout } = options.git;
-  // OpenTofu's backend and encryption can refer to variables and locals.
-  const kept = toolOf(state, options.tool) === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
-  for (const file of root.files) writeAtomically(path.join(view, file.path), withOnly(kept, file));
+  const tool = toolOf(state, options.tool);
+  for (const file of root.files) writeAtomically(path.join(view, file.path), withOnlyBackend(file, tool));
   const lock = readText(path.join(checkout, state.path, LOCK_FILE));
   if (lock !== undefined) writeAtomically(path.join(view, state.path, LOCK_FILE), lock);
   linkMissing(checkout, view, '.', (file) => parentOf(file) === state.path && isModuleFile(file));
   return view;
 }
 
-function withOnly(types: readonly string[], { path: file, text, body }: ModuleFile): string {
+/** Without `required_providers`, which the lock file may no longer fit. */
+function withOnlyBackend({ path: file, text, body }: Pick<ModuleFile, 'path' | 'text' | 'body'>, tool: Tool): string {
+  // OpenTofu's backend and encryption can refer to variables and locals.
+  const types = tool === 'tofu' ? ['terraform', 'variable', 'locals'] : ['terraform'];
   if (file.endsWith('.json')) {
-    const entries = Object.entries(JSON.parse(withoutBom(text)) as object);
-    return JSON.stringify(Object.fromEntries(entries.filter(([type]) => types.includes(type))));
+    const entries = Object.entries(JSON.parse(withoutBom(text)) as object).filter(([type]) => types.includes(type));
+    return JSON.stringify(Object.fromEntries(entries), (key, value: unknown) =>
+      key === PROVIDERS ? undefined : value,
+    );
   }
   const blocks = body.blocks.filter(({ type }) => types.includes(type));
-  return blocks.map(({ start, end }) => `${text.slice(start, end)}\n`).join('');
+  const withoutProviders = (block: Block): string => {
+    const cuts = blocksOf(block, PROVIDERS).map(({ start, end }) => ({ start, end, text: '' }));
+    return applyEdits(text.slice(0, block.end), cuts).slice(block.start);
+  };
+  return blocks.map((block) => `${withoutProviders(block)}\n`).join('');
 }

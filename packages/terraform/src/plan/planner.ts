@@ -17,7 +17,7 @@ import { planFile, type ReadyState, type StateRun } from '../run/state-run.ts';
 import type { StateSetup } from '../run/state-setup.ts';
 import { terragruntVersionIn, toolOf, type Tool } from '../run/tool.ts';
 import { copiesName, copiesPlace } from '../run/unit-folders.ts';
-import { UnitRun } from '../run/unit-run.ts';
+import { UnitRun, type UnitOptions } from '../run/unit-run.ts';
 import { isExcluded } from '../run/unit-settings.ts';
 import type { State } from '../states/state.ts';
 import { Journal } from '../work-tree/journal.ts';
@@ -47,6 +47,8 @@ export interface InCopy {
   tree?: Tree;
   /** The state's working directory in the work tree, if a plan is to start there. */
   workingDirectory?: string;
+  /** May rewrite the files that Terragrunt has put together for a unit, before they are initialised. */
+  beforeInit?: UnitOptions['beforeInit'];
 }
 
 /** Lends a planner. Afterwards the work tree is as it was, however `use` ended. After a kill, see `recoverWorkTree`. */
@@ -95,7 +97,8 @@ export class Planner {
       if (!state.terragrunt) return useReady(await prepareRoot(run, invocation));
       if (copy?.workingDirectory) await remake(run, path.join(git.root, state.path), copy.workingDirectory);
       const unitWithCopies = async (name: string): Promise<string | undefined> => (await this.#units()).get(name);
-      return new UnitRun(run, { terragrunt: invocation, usersEnv: env, tool, unitWithCopies }, useReady).result();
+      const options = { terragrunt: invocation, usersEnv: env, tool, unitWithCopies, beforeInit: copy?.beforeInit };
+      return new UnitRun(run, options, useReady).result();
     });
   }
 

@@ -27,6 +27,8 @@ export interface UnitOptions {
   tool: Tool;
   /** The unit whose copies are in a folder of this name. */
   unitWithCopies(name: string): Promise<string | undefined>;
+  /** Gets the unit's working directory, which is a copy that goes with the run. */
+  beforeInit?: (folder: string) => Promise<void>;
 }
 
 const DONE: ProcessResult = { exitCode: 0, stdout: '', stderr: '' };
@@ -131,6 +133,7 @@ export class UnitRun<Result> {
     if (!existsSync(path.join(cwd, LOCK_FILE))) this.#lock ??= readText(path.join(invocation.cwd, LOCK_FILE));
     if (this.#copies)
       copyLocalState(this.#copies.place, relativePath(this.#copies.real, invocation.cwd), invocation.cwd);
+    await this.#options.beforeInit?.(invocation.cwd);
     this.#initialised = await init(invocation, options, this.#run);
     this.#outcome = undefined;
     return this.#initialised;

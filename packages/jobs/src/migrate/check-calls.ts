@@ -1,0 +1,86 @@
+import { UserError } from '#core/errors';
+import type { Violation } from '#core/job';
+import { checkCall, type Mismatch } from '#terraform/migrate/interface/check-call';
+import { installedInterface, type InterfaceFetcher } from '#terraform/migrate/interface/fetch-interface';
+import type { ModuleInterface } from '#terraform/migrate/interface/module-interface';
+import type { RemoteCall } from '#terraform/migrate/recipes/calls';
+import { refOf } from '#terraform/modules/sources';
+import { majorOf, type ModuleRelease } from '#terraform/versions/majors';
+import { showError, type MigrationRun } from './migration-run.ts';
+import type { SelectedRoot } from './select.ts';
+import type { Upgrade } from './upgrades.ts';
+
+/** How one call was held against its module. */
+export interface CheckedCall {
+  address: string;
+  /** The versions as the call asks for them. */
+  from?: string;
+  to?: string;
+  recipe?: string;
+  /** Why inputs and outputs were not checked. */
+  notChecked?: string;
+  /** Why defaults were not compared. */
+  defaultsNotCompared?: string;
+}
+
+export interface CheckedRoot {
+  calls: CheckedCall[];
+  mismatches: Mismatch[];
+}
+
+const NO_OLD_VERSION =
+  'The old version was not found. Pass --base with a commit from before the raise, in which the call has a plain version.';
+const OPEN_ENDED =
+  'The old version has no upper end, so the one that was applied is not known. Commit it as an exact version, and pass that commit as --base.';
+
+/** Checks the root's calls as they stand after the edits. It needs no backend, so it works in a dry run. */
+export async function checkCalls(root: SelectedRoot, fetch: InterfaceFetcher, run: MigrationRun): Promise<CheckedRoot> {
+  const [state] = root.states;
+  const attempt = (work: Promise<ModuleInterface>, subject: string): Promise<ModuleInterface | string> =>
+    work.catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      showError(error, run);
+      return `The ${subject} version could not be read: ${error.message}`;
+    });
+  const readBefore = async ({ before }: Upgrade): Promise<ModuleInterface | string> => {
+    if (!before || before.computed) return NO_OLD_VERSION;
+    if (majorOf(before) !== majorOf(before, 0)) return OPEN_ENDED;
+    return attempt(fetch(state, root.module, before), 'old');
+  };
+  const readAfter = (call: RemoteCall): Promise<ModuleInterface | string> =>
+    attempt(
+      call.computed ? installedInterface(run.planner, state, call.address) : fetch(state, root.module, call),
+      'new',
+    );
+
+  const checked: CheckedRoot = { calls: [], mismatches: [] };
+  for (const upgrade of root.upgrades) {
+    const { call, recipe } = upgrade;
+    const [before, after] = [await readBefore(upgrade), await readAfter(call)];
+    checked.calls.push({
+      address: call.address,
+      from: upgrade.before && versionOf(upgrade.before),
+      to: versionOf(call),
+      recipe: recipe?.name,
+      ...(typeof after === 'string'
+        ? { notChecked: after }
+        : typeof before === 'string' && { defaultsNotCompared: before }),
+    });
+    if (typeof after === 'string') continue;
+    const versions = { before: typeof before === 'string' ? undefined : before, after };
+    checked.mismatches.push(...(await checkCall(call, { ...versions, renames: recipe?.inputs.rename ?? {} })));
+  }
+  return checked;
+}
+
+/** Never the source, which can hold a password. */
+function versionOf({ source, version }: ModuleRelease): string | undefined {
+  return version ?? refOf(source)?.text;
+}
+
+/** A recipe's task starts with a verb and the input's name, and says more about it than the module's code can. */
+export function isCoveredBy(tasks: readonly Violation[], { kind, name, file }: Mismatch): boolean {
+  const namesIt = ({ message }: Violation): boolean =>
+    /^\w+ ([\w-]+)[.\s](?:\s*It is now ([\w-]+)\.)?/.exec(message)?.includes(name, 1) ?? false;
+  return kind !== 'output-gone' && tasks.some((task) => task.file === file && namesIt(task));
+}

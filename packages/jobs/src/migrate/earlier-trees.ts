@@ -1,0 +1,23 @@
+import type { Change } from '#core/change';
+import type { Git } from '#core/git';
+import { commitTree, type Tree } from '#core/tree';
+
+const MAIN_BRANCHES = ['main', 'master', 'trunk', 'develop'];
+
+/**
+ * Where the versions before a raise may be, the likeliest first. With no change to go by, that is where this branch
+ * left the main one, and then the last commit. Nothing is fetched.
+ */
+export async function earlierTrees(git: Git, change: Change | undefined): Promise<Tree[]> {
+  if (change) return [change.before];
+  const head = git.isRepository ? await git.commitOf('HEAD') : undefined;
+  if (!head) return [];
+  const answer = async (...args: string[]): Promise<string> => (await git.attempt(args)).stdout.toString().trim();
+  const own = await answer('symbolic-ref', '--quiet', 'HEAD');
+  const names = MAIN_BRANCHES.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
+  const refs = await answer('for-each-ref', '--format=%(refname)', 'refs/remotes/origin/HEAD', ...names);
+  const others = refs.split('\n').filter((ref) => ref && ref !== own);
+  // Of several, git gives the nearest. So a local branch that is behind origin's does no harm.
+  const fork = others.length > 0 ? await answer('merge-base', head, ...others) : '';
+  return (fork && fork !== head ? [fork, head] : [head]).map((commit) => commitTree(git, commit));
+}

@@ -1,0 +1,80 @@
+import type { Violation } from '#core/job';
+import { didYouMean, shortened } from '#core/words';
+import type { CallSite } from '../../modules/walk.ts';
+import { differingParts, isSameValue } from './defaults.ts';
+import type { ModuleInterface } from './module-interface.ts';
+import { usedOutputs } from './used-outputs.ts';
+
+/** One way in which a call does not fit the module's new version, or means something else there. */
+export interface Mismatch extends Violation {
+  kind: 'input-gone' | 'input-required' | 'output-gone' | 'default-changed';
+  /** Of the input or the output. */
+  name: string;
+  /** The defaults as JSON, cut short. Absent for a sensitive input. */
+  from?: string;
+  to?: string;
+}
+
+export interface Versions {
+  before: ModuleInterface | undefined;
+  after: ModuleInterface;
+  /** New names of inputs by old name. */
+  renames: Readonly<Record<string, string>>;
+}
+
+const NOT_INPUTS = ['source', 'version', 'count', 'for_each', 'providers', 'depends_on', 'ignore_nested_deprecations'];
+const LONGEST_DEFAULT = 120;
+
+export async function checkCall(site: CallSite, versions: Versions): Promise<Mismatch[]> {
+  const { call } = site;
+  const { after } = versions;
+  const subject = `module.${call.name}`;
+  const given = [call, ...call.overrides].flatMap(({ block, file }) =>
+    block.attributes.map(({ name, line }) => ({ name, file: file.realPath, line })),
+  );
+  const leftOut = [...after.inputs.keys()].filter((name) => !given.some((input) => input.name === name));
+  const atCall = { file: call.file.realPath, line: call.block.line };
+
+  const gone = given
+    .filter(({ name }) => !NOT_INPUTS.includes(name) && !after.inputs.has(name))
+    .map((input): Mismatch => {
+      const message = `${subject} has no input ${input.name} any more.${didYouMean(input.name, leftOut)}`;
+      return { kind: 'input-gone', ...input, message };
+    });
+  const required = leftOut
+    .filter((name) => after.inputs.get(name)?.default === undefined)
+    .map((name): Mismatch => {
+      return { kind: 'input-required', name, ...atCall, message: `${subject} now requires the input ${name}.` };
+    });
+  const outputs = (await usedOutputs(site))
+    .filter(({ name }) => !after.outputs.has(name))
+    .map(({ isTried, ...use }): Mismatch => {
+      const hidden = isTried ? ' No error will show that, as it is inside try or can.' : '';
+      const message = `${subject} has no output ${use.name} any more.${hidden}${didYouMean(use.name, [...after.outputs])}`;
+      return { kind: 'output-gone', ...use, message };
+    });
+  const defaults = leftOut.flatMap((name): Mismatch[] => {
+    const change = changeOfDefault(name, subject, versions);
+    return change ? [{ kind: 'default-changed', name, ...atCall, ...change }] : [];
+  });
+  return [...gone, ...required, ...outputs, ...defaults];
+}
+
+function changeOfDefault(
+  name: string,
+  subject: string,
+  { before, after, renames }: Versions,
+): Pick<Mismatch, 'message' | 'from' | 'to'> | undefined {
+  const oldName = Object.keys(renames).find((old) => renames[old] === name && before?.inputs.has(old)) ?? name;
+  const [old, current] = [before?.inputs.get(oldName), after.inputs.get(name)];
+  if (old?.default === undefined || current?.default === undefined) return undefined;
+  if (isSameValue(old.default, current.default)) return undefined;
+  const start = `${subject} leaves out ${name}${oldName === name ? '' : ` (before: ${oldName})`}, whose default changes`;
+  if (old.sensitive || current.sensitive) return { message: `${start}. It is sensitive.` };
+
+  const whole = [old.default, current.default];
+  const isLong = whole.some((value) => JSON.stringify(value).length > LONGEST_DEFAULT);
+  const parts = isLong ? differingParts(old.default, current.default) : whole;
+  const [from, to] = parts.map((value) => shortened(JSON.stringify(value), LONGEST_DEFAULT));
+  return { message: `${start}${parts[0] === old.default ? '' : ' in part,'} from ${from} to ${to}.`, from, to };
+}
