@@ -6,10 +6,21 @@ import { member } from './values.ts';
 
 const MOST_ADDRESSES = 10;
 
-/** What a name is unique within. One that is missing here gives a false alarm, and never a false pass. */
-const SCOPES = `region zone location project resource_group_name namespace vpc_id zone_id cluster cluster_name role user
-  group api_id rest_api_id user_pool_id function_name event_bus_name log_group_name database_name`.split(/\s+/);
-const SCOPES_OF_RECORDS = ['type', 'set_identifier'];
+/**
+ * What a name is unique within, by type. A missing one gives a false alarm, but a wrong one a false pass: `role` tells
+ * two inline policies apart, and not two functions.
+ */
+const SCOPES: [types: RegExp, attributes: string[]][] = [
+  [/^aws_/, ['region', 'cluster_name', 'api_id', 'rest_api_id', 'user_pool_id', 'event_bus_name']],
+  [/^aws_iam_(role|user|group)_policy$/, ['role', 'user', 'group']],
+  [/^aws_security_group$/, ['vpc_id']],
+  [/^aws_ecs_service$/, ['cluster']],
+  [/^aws_lambda_alias$/, ['function_name']],
+  [/_record(_set)?$/, ['zone_id', 'zone_name', 'managed_zone', 'type', 'set_identifier']],
+  [/^google_(?!storage_bucket$)/, ['project', 'region', 'zone', 'location', 'cluster']],
+  [/^azurerm_/, ['resource_group_name']],
+  [/^(kubernetes|helm)_/, ['namespace']],
+];
 
 interface Named {
   address: string;
@@ -50,7 +61,7 @@ function named(address: string, values: unknown): Named | undefined {
   const read = (name: string): unknown => member(own, name);
   const name = holder ? [holder, 'policy_arn'].map(read) : [namingAttributes(type).map(read).find(Boolean)];
   if (!name.every((part) => typeof part === 'string')) return undefined;
-  const scope = [...SCOPES, ...(/_record(_set)?$/.test(type) ? SCOPES_OF_RECORDS : [])].map(read);
+  const scope = SCOPES.flatMap(([types, attributes]) => (types.test(type) ? attributes.map(read) : []));
   return { address, key: JSON.stringify([type, ...name]), scope };
 }
 
