@@ -7,6 +7,7 @@ import type { RemoteCall } from '#terraform/migrate/recipes/calls';
 import { refOf } from '#terraform/modules/sources';
 import { majorOf, type ModuleRelease } from '#terraform/versions/majors';
 import { showError, type MigrationRun } from './migration-run.ts';
+import { inputsAskedFor } from './asked-inputs.ts';
 import type { SelectedRoot } from './select.ts';
 import type { Upgrade } from './upgrades.ts';
 
@@ -33,8 +34,13 @@ const NO_OLD_VERSION =
 const OPEN_ENDED =
   'The old version has no upper end, so the one that was applied is not known. Commit it as an exact version, and pass that commit as --base.';
 
-/** Checks the root's calls as they stand after the edits. It needs no backend, so it works in a dry run. */
-export async function checkCalls(root: SelectedRoot, fetch: InterfaceFetcher, run: MigrationRun): Promise<CheckedRoot> {
+/** Checks the root's calls as they stand after the edits. What a recipe's `tasks` say already is left out. */
+export async function checkCalls(
+  root: SelectedRoot,
+  tasks: readonly Violation[],
+  fetch: InterfaceFetcher,
+  run: MigrationRun,
+): Promise<CheckedRoot> {
   const [state] = root.states;
   const attempt = (work: Promise<ModuleInterface>, subject: string): Promise<ModuleInterface | string> =>
     work.catch((error: unknown) => {
@@ -68,7 +74,9 @@ export async function checkCalls(root: SelectedRoot, fetch: InterfaceFetcher, ru
     });
     if (typeof after === 'string') continue;
     const versions = { before: typeof before === 'string' ? undefined : before, after };
-    checked.mismatches.push(...(await checkCall(call, { ...versions, renames: recipe?.inputs.rename ?? {} })));
+    const mismatches = await checkCall(call, { ...versions, renames: recipe?.inputs.rename ?? {} });
+    const asked = inputsAskedFor(call.call, tasks);
+    checked.mismatches.push(...mismatches.filter(({ kind, name }) => kind === 'output-gone' || !asked.includes(name)));
   }
   return checked;
 }
@@ -76,11 +84,4 @@ export async function checkCalls(root: SelectedRoot, fetch: InterfaceFetcher, ru
 /** Never the source, which can hold a password. */
 function versionOf({ source, version }: ModuleRelease): string | undefined {
   return version ?? refOf(source)?.text;
-}
-
-/** A recipe's task starts with a verb and the input's name, and says more about it than the module's code can. */
-export function isCoveredBy(tasks: readonly Violation[], { kind, name, file }: Mismatch): boolean {
-  const namesIt = ({ message }: Violation): boolean =>
-    /^\w+ ([\w-]+)[.\s](?:\s*It is now ([\w-]+)\.)?/.exec(message)?.includes(name, 1) ?? false;
-  return kind !== 'output-gone' && tasks.some((task) => task.file === file && namesIt(task));
 }

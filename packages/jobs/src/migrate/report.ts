@@ -1,5 +1,16 @@
 import { by, groupBy, unique, uniqueBy } from '#core/collections';
-import { bullets, code, codeBlock, located, paragraph, section, table, type Block, type Inline } from '#core/document';
+import {
+  bullets,
+  code,
+  codeBlock,
+  located,
+  paragraph,
+  section,
+  shellWord,
+  table,
+  type Block,
+  type Inline,
+} from '#core/document';
 import type { FileEdit } from '#core/edits';
 import { formatLocation } from '#core/errors';
 import type { Outcome, Violation } from '#core/job';
@@ -29,12 +40,17 @@ export function outcomeOf(migrated: Migrated, dryRun: boolean): Outcome<never> {
     states.filter((state) => state.result === result);
   const beforeApply = unique(migrated.recipes.flatMap((recipe) => recipe.beforeApply));
   const afterApply = unique(migrated.recipes.flatMap((recipe) => recipe.afterApply));
+  const names = states.flatMap(({ violations }) => violations.flatMap(({ name }) => name ?? []));
   const ofStates = (title: string, itemsOf: (state: MigratedState) => Inline[]): Block[] =>
     section(title, bullets(states.flatMap((one) => itemsOf(one).map((item) => [code(one.state), ' ', item]))));
 
   return {
     status: having('failed').length > 0 ? 'failed' : having('unsafe').length > 0 ? 'findings' : 'ok',
-    headline: headlineOf(having, edits.length, dryRun),
+    headline: headlineOf(
+      having,
+      { files: edits.length, tasks: tasks.length, defaults: changedDefaults.length },
+      dryRun,
+    ),
     details: [
       ...section('Calls', bullets(callLines(states))),
       ...(dryRun ? edits.flatMap(preview) : section('Changed files', bullets(edits.map(({ path }) => code(path))))),
@@ -44,11 +60,17 @@ export function outcomeOf(migrated: Migrated, dryRun: boolean): Outcome<never> {
       ...ofStates('Accepted violations', ({ accepted }) => accepted.map(({ message }) => message)),
       ...section('Before the apply', bullets(beforeApply)),
       ...section('After the apply', bullets(afterApply)),
-      ...ofStates('Forgotten by the apply: each keeps running, and is billed, until you delete it', ({ forgotten }) =>
-        forgotten.map(code),
+      ...ofStates(
+        'Forgotten by the apply: each keeps running, and is billed, until you delete it',
+        ({ forgotten, result }) =>
+          forgotten.map((address) => [code(address), result === 'safe' ? '' : ' (may change, as the plan is unsafe)']),
       ),
       ...ofStates('Forgotten by the apply, but still needed: do not delete', ({ forgottenToKeep }) =>
         forgottenToKeep.map(({ address, why }) => [code(address), ': ', why]),
+      ),
+      ...section(
+        'To accept a violation, pass its name',
+        bullets(unique(names).map((name) => code(`--accept ${shellWord(name)}`))),
       ),
       table(['State', 'Result', 'Why'], states.flatMap(rowsOf)),
     ],
@@ -93,16 +115,18 @@ function describe({ from, to, recipe, notChecked, defaultsNotCompared }: Checked
 
 function headlineOf(
   having: (result: MigratedState['result']) => MigratedState[],
-  files: number,
+  { files, tasks, defaults }: Record<'files' | 'tasks' | 'defaults', number>,
   dryRun: boolean,
 ): string {
   const [failed, unsafe, safe, skipped] = [having('failed'), having('unsafe'), having('safe'), having('skipped')];
   const changed = `${dryRun ? 'Dry run: would change' : 'Changed'} ${count(files, 'file')}.`;
   const sentences = [
-    files > 0 ? changed : 'No file needs to change.',
+    files > 0 || tasks > 0 ? changed : 'No file needs to change.',
     safe[0] && `${count(safe.length, 'plan')} passed the guard.`,
     unsafe[0] &&
       `${count(unsafe.length, 'plan')} failed the guard: do not apply. Fix what is listed, and run this again.`,
+    tasks > 0 && `Listed ${count(tasks, 'thing')} to do.`,
+    defaults > 0 && `Listed ${count(defaults, 'changed default')}.`,
     skipped[0] && `Skipped ${count(skipped.length, 'state')}.`,
     failed[0] && `${count(failed.length, 'state')} could not be migrated. ${failed[0].state}: ${failed[0].reason}`,
   ];
@@ -113,7 +137,10 @@ function preview({ path, text }: FileEdit): Block[] {
   return [paragraph(code(path), ' would be:'), codeBlock(text.trimEnd(), 'hcl')];
 }
 
-function rowsOf({ state, result, reason = '', violations }: MigratedState): Inline[][] {
-  const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [reason];
+function rowsOf({ state, result, reason, violations, calls }: MigratedState): Inline[][] {
+  const gap = calls.some((call) => call.notChecked ?? call.defaultsNotCompared)
+    ? 'The check is not complete: see "Calls".'
+    : '';
+  const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [reason ?? gap];
   return reasons.map((why) => [code(state), result, why]);
 }

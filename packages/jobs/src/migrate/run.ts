@@ -7,7 +7,7 @@ import { withPlanner } from '#terraform/plan/planner';
 import { recoverWorkTree } from '#terraform/work-tree/recover';
 import { parallelismFor } from '../planning/parallelism.ts';
 import { withStateSetup } from '../planning/state-setup.ts';
-import { checkCalls, isCoveredBy } from './check-calls.ts';
+import { checkCalls } from './check-calls.ts';
 import { followRecipes, recipesOf } from './each-recipe.ts';
 import { judgeState, withoutPlan, type MigratedState } from './judge-state.ts';
 import type { MigrationRun } from './migration-run.ts';
@@ -39,7 +39,7 @@ async function migrateAll(selected: readonly SelectedRoot[], run: MigrationRun):
   );
   const fetch = interfaceFetcher(run.planner, run.context.log);
   const results = await run.limit.map(roots, async (root) => {
-    const { calls, mismatches } = await checkCalls(root, fetch, run);
+    const { calls, mismatches } = await checkCalls(root, tasks, fetch, run);
     const states: MigratedState[] = [];
     for (const state of root.states) states.push(await judgeState(state, root.upgrades, calls, run));
     return { states, mismatches };
@@ -49,6 +49,6 @@ async function migrateAll(selected: readonly SelectedRoot[], run: MigrationRun):
     recipes: recipesOf(roots),
     edits: [...edits, ...locks.edits],
     tasks: [...tasks, ...locks.tasks],
-    mismatches: results.flatMap(({ mismatches }) => mismatches).filter((one) => !isCoveredBy(tasks, one)),
+    mismatches: results.flatMap(({ mismatches }) => mismatches),
   };
 }

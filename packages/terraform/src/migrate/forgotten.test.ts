@@ -21,7 +21,11 @@ const OLD = [
   forget('aws_security_group.workers', { id: 'sg-workers' }),
   forget('aws_security_group_rule.both', { security_group_id: 'sg-cluster', source_security_group_id: 'sg-workers' }),
   forget('aws_autoscaling_group.old', { name: 'old', role: ROLE.arn }),
-  stay('aws_security_group.cluster', { id: 'sg-cluster', tags: { Name: 'old' } }),
+  stay('aws_security_group.cluster', {
+    id: 'sg-cluster',
+    ingress: [{ groups: ['sg-workers'] }],
+    tags: { Name: 'old' },
+  }),
 ];
 const kept = ({ toKeep }) => toKeep.map(({ address }) => address.replace('module.eks.', ''));
 

@@ -58,12 +58,19 @@ function keptAmong(forgotten: readonly Resource[], staying: readonly Resource[])
         ATTACHED.test(resource.type) &&
         uses(resource, holder) &&
         (kept.has(holder) || !forgotten.some((other) => other.type === holder.type && uses(resource, other)));
-      if (!isAttached && !uses(holder, resource)) continue;
+      const isUsed = uses(holder, resource) && (kept.has(holder) || !onlyEchoesRule(holder, resource, forgotten));
+      if (!isAttached && !isUsed) continue;
       kept.set(resource, isAttached ? `It is attached to ${holder.address}.` : `${holder.address} uses it.`);
       pending.push(resource);
     }
   }
   return kept;
+}
+
+/** A security group lists all its rules, also a forgotten one that admits a forgotten group. */
+function onlyEchoesRule(holder: Resource, named: Resource, forgotten: readonly Resource[]): boolean {
+  const joinsThem = (rule: Resource): boolean => ATTACHED.test(rule.type) && uses(rule, holder) && uses(rule, named);
+  return holder.type === named.type && forgotten.some(joinsThem);
 }
 
 /** An ARN also counts inside a longer text, such as a policy. */
