@@ -26,7 +26,8 @@ export async function readState(planner: Planner, state: State, root: Module): P
   try {
     return await pull();
   } catch (error) {
-    if (!(error instanceof StateError) || error.published.phase !== 'init') throw error;
+    // A timeout has no text of the program's.
+    if (!(error instanceof StateError) || error.published.phase !== 'init' || !error.privateText) throw error;
     const { git, tool } = planner.options;
     const beforeInit = (folder: string): Promise<void> => keepOnlyBackend(folder, toolOf(state, tool));
     return pull(state.terragrunt ? { root: git.root, beforeInit } : { root: backendView(planner, state, root) });
