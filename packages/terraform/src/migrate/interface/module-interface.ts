@@ -4,7 +4,7 @@ import { attributeNamed, blocksOf, stringOf, type Attribute, type Expression } f
 import type { Module, ModuleFile } from '../../modules/load.ts';
 import { asType, constantOf } from './defaults.ts';
 
-export interface ModuleInput {
+interface ModuleInput {
   /** Undefined when the input is required. */
   default: unknown;
   sensitive: boolean;
