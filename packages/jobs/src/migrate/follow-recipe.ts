@@ -4,14 +4,14 @@ import { UserError } from '#core/errors';
 import { readText } from '#core/files';
 import type { Violation } from '#core/job';
 import { resourceMatcher } from '#terraform/addresses/patterns';
+import { editCalls, type EditedCalls } from '#terraform/migrate/edits/edit-calls';
 import type { HeldResource } from '#terraform/migrate/inventory';
-import type { MigrationBlock } from '#terraform/migrate/migration';
+import { placeOf, type MigrationBlock } from '#terraform/migrate/migration';
 import { migrationFile, migrationPath } from '#terraform/migrate/migration-file';
 import { formatter, requireRemovedBlocks } from '#terraform/migrate/programs';
 import { readState } from '#terraform/migrate/read-state';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
-import { inputTasks, renameInputs } from '#terraform/migrate/rename-inputs';
-import { decideMigration } from '#terraform/migrate/steps';
+import { decideMigration, instancesOf } from '#terraform/migrate/steps';
 import type { State } from '#terraform/states/state';
 import { write, type MigrationRun } from './migration-run.ts';
 import type { MigrationRoot } from './select.ts';
@@ -49,8 +49,9 @@ export async function followRecipe(
     }
   };
   const read = (await run.limit.map(roots, (root) => attempt(root, () => readRoot(root, run)))).flat();
-  const work = [await editCalls(recipe, read, run)];
-  for (const one of read) work.push(...(await attempt(one.root, () => writeMigration(recipe, one, run))));
+  const edited = await updateCalls(recipe, read, [...failures.keys()], run);
+  const work: Work[] = [edited];
+  for (const one of read) work.push(...(await attempt(one.root, () => writeMigration(recipe, one, edited, run))));
   return { edits: work.flatMap(({ edits }) => edits), tasks: work.flatMap(({ tasks }) => tasks), failures };
 }
 
@@ -65,16 +66,32 @@ async function readRoot(root: MigrationRoot, { planner, context }: MigrationRun)
 }
 
 /** Once for all roots, since several can share a call. */
-async function editCalls(recipe: Recipe, read: readonly ReadRoot[], run: MigrationRun): Promise<Work> {
-  const calls = read.flatMap(({ root }) => root.calls.map(({ call }) => call));
-  const edits = read[0] ? await renameInputs(calls, recipe, formatter(run.planner, read[0].root.states[0])) : [];
-  write(edits, run);
-  return { edits, tasks: calls.flatMap((call) => inputTasks(call, recipe)) };
+async function updateCalls(
+  recipe: Recipe,
+  read: readonly ReadRoot[],
+  failed: readonly MigrationRoot[],
+  run: MigrationRun,
+): Promise<EditedCalls> {
+  if (!read[0]) return { edits: [], tasks: [], kept: new Map() };
+  const edited = await editCalls(recipe, {
+    calls: read.flatMap(({ root }) => root.calls),
+    instances: read.flatMap(({ root, held }) =>
+      held.flatMap(({ inventory }) => root.calls.flatMap((call) => instancesOf(call, inventory))),
+    ),
+    unread: failed.flatMap(({ calls }) => calls.map(placeOf)),
+    isSkipped: resourceMatcher(run.inputs['skip-keep']),
+    format: formatter(run.planner, read[0].root.states[0]),
+  });
+  write(edited.edits, run);
+  return edited;
 }
 
 /** The one file must fit every workspace of the root. */
-function writeMigration(recipe: Recipe, { root, held }: ReadRoot, run: MigrationRun): Work {
-  const migrations = held.map(({ state, inventory }) => ({ state, ...decideMigration(recipe, root.calls, inventory) }));
+function writeMigration(recipe: Recipe, { root, held }: ReadRoot, { kept }: EditedCalls, run: MigrationRun): Work {
+  const migrations = held.map(({ state, inventory }) => ({
+    state,
+    ...decideMigration(recipe, root.calls, inventory, kept),
+  }));
   const isSkipped = resourceMatcher(run.inputs['skip-import']);
   const isWanted = (step: MigrationBlock): boolean => step.kind !== 'import' || !isSkipped(step.to);
   const steps = new Map(migrations.map((one) => [one.state.workspace ?? 'default', one.steps.filter(isWanted)]));

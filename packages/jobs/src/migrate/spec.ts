@@ -20,6 +20,10 @@ export const spec = defineJob({
       placeholder: 'REVISION',
     }),
     source: list({ description: "Sources of forks of the recipe's module.", placeholder: 'SOURCE' }),
+    'skip-keep': list({
+      description: 'Addresses in the state that the recipe is not to keep, such as node groups that you want anew.',
+      placeholder: 'PATTERN',
+    }),
     'skip-import': list({
       description: 'Addresses that do not exist yet, and so are created and not imported.',
       placeholder: 'PATTERN',

@@ -54,7 +54,7 @@ function templateText(placed: Placed, keys: readonly (string | undefined)[], dep
   return referent && templateText(referent, keys, depth + 1);
 }
 
-function isPerInstance(expression: Expression): boolean {
+export function isPerInstance(expression: Expression): boolean {
   return expression.kind === 'reference' && ['each', 'count'].includes(expression.path[0] ?? '');
 }
 

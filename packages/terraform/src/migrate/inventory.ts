@@ -1,6 +1,8 @@
 import * as v from 'valibot';
+import { isObject } from '#core/collections';
 import { UserError } from '#core/errors';
 import { escapeHcl, within } from '../addresses/resources.ts';
+import { Refusal } from '../fix/refusal.ts';
 
 const stateSchema = v.object({
   version: v.literal(4),
@@ -16,6 +18,8 @@ const stateSchema = v.object({
             index_key: v.optional(v.union([v.string(), v.number()])),
             deposed: v.optional(v.string()),
             attributes: v.nullish(v.record(v.string(), v.unknown()), {}),
+            // Each is a path, whose first step names an attribute.
+            sensitive_attributes: v.nullish(v.array(v.array(v.object({ value: v.unknown() }))), []),
           }),
         ),
       }),
@@ -24,14 +28,27 @@ const stateSchema = v.object({
   ),
 });
 
-/** An instance of a managed resource. Its values can be compared but not read, so none can reach a file or a log. */
+/** An instance of a managed resource. Its values are private: one is read only by a name that a recipe gives. */
 export class HeldResource {
   readonly address: string;
   readonly #attributes: Record<string, unknown>;
+  readonly #sensitive: readonly unknown[];
 
-  constructor(address: string, attributes: Record<string, unknown>) {
+  constructor(address: string, attributes: Record<string, unknown>, sensitive: readonly unknown[] = []) {
     this.address = address;
     this.#attributes = attributes;
+    this.#sensitive = sensitive;
+  }
+
+  /** `a.b` is `b` in the block or map `a`. Refuses if the state marks any part of `a` as sensitive. */
+  read(attribute: string): unknown {
+    const names = attribute.split('.');
+    if (this.#sensitive.some((name) => name === undefined || name === names[0]))
+      throw new Refusal(`the state marks ${names[0]} as sensitive`);
+    return names.reduce<unknown>((value, name) => {
+      const [block] = [value].flat();
+      return isObject(block) && Object.hasOwn(block, name) ? block[name] : undefined;
+    }, this.#attributes);
   }
 
   has(attribute: string, value: string): boolean {
@@ -61,8 +78,9 @@ export function readInventory(text: string): HeldResource[] {
     .flatMap(({ module, type, name, instances }) =>
       instances
         .filter(({ deposed }) => deposed === undefined)
-        .map(({ index_key: key, attributes }) => {
-          return new HeldResource(within(module, `${type}.${name}${bracketed(key)}`), attributes);
+        .map(({ index_key: key, attributes, sensitive_attributes: paths }) => {
+          const sensitive = paths.map(([first]) => first?.value);
+          return new HeldResource(within(module, `${type}.${name}${bracketed(key)}`), attributes, sensitive);
         }),
     );
 }

@@ -4,10 +4,10 @@ import { UserError } from '#core/errors';
 import { withoutBom } from '#core/files';
 import { childOf } from '#core/paths';
 import { escapeHcl } from '../addresses/resources.ts';
-import { attributeOf, stringOf } from '../hcl/syntax.ts';
 import type { Module } from '../modules/load.ts';
 import type { MigrationBlock } from './migration.ts';
 import type { Recipe } from './recipes/recipe.ts';
+import { withoutSpaces, writtenAddress } from './written-moves.ts';
 
 const MARK = '# Written by steadystate migrate (format 1)';
 
@@ -75,15 +75,11 @@ function subjectOf(step: MigrationBlock): string {
 function writtenSubjects({ files }: Module): Set<string> {
   const subjects = files.flatMap(({ body, text }) =>
     body.blocks.flatMap((block) => {
-      const address = attributeOf(block, block.type === 'import' ? 'to' : 'from');
-      return address ? `${block.type} ${stringOf(address) ?? text.slice(address.start, address.end)}` : [];
+      const address = writtenAddress(block, block.type === 'import' ? 'to' : 'from', text);
+      return address ? block.type + address : [];
     }),
   );
-  return new Set(subjects.map(withoutSpaces));
-}
-
-function withoutSpaces(text: string): string {
-  return text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+  return new Set(subjects);
 }
 
 /** A move or removal of what a workspace lacks does nothing there. An import would fail, so it names its workspaces. */

@@ -1,16 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
-import { readText } from '#core/files';
 import { Git } from '#core/git';
 import { workTree } from '#core/tree';
 import { writeFiles } from '#test/rig/files';
-import { succeeded } from '#test/rig/process';
 import { tempDir } from '#test/rig/temp';
-import { terraform } from '#test/rig/terraform';
 import { HeldResource } from './inventory.ts';
 import { migrationFile } from './migration-file.ts';
 import { callFinder } from './recipes/calls.ts';
 import { loadRecipe } from './recipes/load.ts';
-import { inputTasks, renameInputs } from './rename-inputs.ts';
 import { decideMigration } from './steps.ts';
 
 const eks = (major) => loadRecipe(`terraform-aws-eks-${major}`, '.');
@@ -27,12 +23,15 @@ describe('steps', () => {
     const { calls } = await load({ 'main.tf': call() });
     const at = (module, name, key) => `module.eks${module}.aws_iam_role_policy_attachment.${name}["${key}"]`;
     const group = '.module.eks_managed_node_group["main"]';
+    const profile = '.module.fargate_profile["batch"]';
     const moves = [
       [at('', 'this', 'arn:aws-cn:iam::aws:policy/AmazonEKSClusterPolicy'), at('', 'this', 'AmazonEKSClusterPolicy')],
       [at('', 'this', 'arn:aws:iam::111111111111:policy/team/Extra'), at('', 'additional', 'team/Extra')],
       [at(group, 'this', 'arn:aws:iam::aws:policy/Logs'), at(group, 'additional', 'Logs')],
+      [at(profile, 'this', 'arn:aws:iam::aws:policy/Logs'), at(profile, 'additional', 'Logs')],
     ];
     const staying = [
+      at(profile, 'this', 'arn:aws:iam::aws:policy/AmazonEKSFargatePodExecutionRolePolicy'),
       at(group, 'this', 'arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy'),
       at('', 'this', 'AmazonEKSVPCResourceController'),
     ];
@@ -48,9 +47,19 @@ describe('steps', () => {
     );
     expect(decideMigration(eks(20), calls, inventory)).toEqual({
       steps: [{ kind: 'removed', from: 'module.eks.kubernetes_config_map_v1_data.aws_auth' }],
-      forgotten: [inventory[0].address],
       tasks: [],
     });
+  });
+
+  test.each([
+    ['the root', 'main.tf', 'module.app.module.eks.module.node_groups.aws_eks_node_group.workers["main"]'],
+    ['the module that makes the call', 'app/main.tf', 'module.eks.module.node_groups.aws_eks_node_group.workers'],
+  ])('what a moved block in %s takes is not forgotten', async (_, file, from) => {
+    const files = { 'main.tf': 'module "app" {\n  source = "./app"\n}\n', 'app/main.tf': call() };
+    const { calls } = await load({ ...files, [file]: `${files[file]}moved {\n  from = ${from}\n  to = a.b\n}\n` });
+    const inside = ['module.node_groups.aws_eks_node_group.workers["main"]', 'aws_iam_role.workers[0]'];
+    const { steps } = decideMigration(eks(18), calls, held(...inside.map((one) => `module.app.module.eks.${one}`)));
+    expect(steps).toEqual([{ kind: 'removed', from: 'module.app.module.eks.aws_iam_role.workers' }]);
   });
 
   test('a call that the state does not know is pointed out', async () => {
@@ -127,57 +136,5 @@ describe('the migration file', () => {
     await expect(file({}, { cn: [move('a.one', 'a.cn')], us: [move('a.one', 'a.us')] })).rejects.toThrow(
       /workspaces cn, us need different blocks/,
     );
-  });
-});
-
-describe('inputs', () => {
-  async function format(text) {
-    const dir = writeFiles(tempDir(), { 'main.tf': text });
-    succeeded(await terraform(dir, ['fmt']));
-    return readText(`${dir}/main.tf`);
-  }
-  async function renamed(files, major) {
-    const calls = (await load(files)).calls.map((found) => found.call);
-    const edits = await renameInputs([...calls, ...calls], eks(major), format);
-    const tasks = calls.flatMap((one) => inputTasks(one, eks(major)));
-    return {
-      files: Object.fromEntries(edits.map(({ path, text }) => [path, text])),
-      tasks: tasks.map(({ message }) => message),
-    };
-  }
-
-  test.each([
-    ['plain', (text) => text],
-    ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
-    ['BOM', (text) => `\uFEFF${text}`],
-    ['no final newline', (text) => text.trimEnd()],
-  ])('only the call changes in a file saved as: %s', async (_, saved) => {
-    const text = (inputs) => saved(`locals {\n\tcluster_version="é😀"\n}\n${call(`\n${inputs}`)}`);
-    const before = '  # cluster_version\n  cluster_version = "1.33" # next\n  cluster_addons  = { cluster_name = 1 }';
-    const after =
-      '  # cluster_version\n  kubernetes_version = "1.33" # next\n  addons             = { cluster_name = 1 }';
-    expect((await renamed({ 'main.tf': text(before) }, 21)).files).toEqual({ 'main.tf': text(after) });
-  });
-
-  test('JSON and override files are renamed in too', async () => {
-    const json = (name) => `{"module": {"eks": {"source": "terraform-aws-modules/eks/aws", "${name}": []}}}`;
-    const override = (name) => `module "eks" {\n  ${name} = []\n}\n`;
-    const { files } = await renamed({ 'main.tf.json': json('subnets'), 'override.tf': override('subnets') }, 18);
-    expect(files).toEqual({ 'main.tf.json': json('subnet_ids'), 'override.tf': override('subnet_ids') });
-  });
-
-  test('what is no plain rename is listed', async () => {
-    const inputs =
-      'subnets = []\nsubnet_ids = []\nnode_groups = {}\nprefix_separator = ""\ncluster_iam_role_name = "a"';
-    const { tasks, files } = await renamed({ 'main.tf': call(inputs) }, 18);
-    expect(tasks.map((task) => task.split('.')[0])).toEqual([
-      'Add cluster_security_group_name',
-      'Add cluster_security_group_description',
-      'Add node_security_group_tags',
-      'Rework subnets',
-      'Rework node_groups',
-      'Rework cluster_iam_role_name',
-    ]);
-    expect(files['main.tf']).toMatch(/ subnets [^]* node_groups [^]* iam_role_name /);
   });
 });

@@ -20,3 +20,14 @@ export interface Instance {
   address: string;
   held: Map<string, HeldResource>;
 }
+
+/** A resource that moves, since the call now describes it as it is. Addresses are relative to the call. */
+export interface Kept {
+  from: string;
+  to: string;
+}
+
+/** The same for each root and each address that reaches one `module` block. */
+export function placeOf({ call }: RemoteCall): string {
+  return `${call.file.realPath}:${call.block.line}`;
+}

@@ -8,7 +8,7 @@ import { unattended } from '../run/environment.ts';
 import { toolOf } from '../run/tool.ts';
 import type { State } from '../states/state.ts';
 import { satisfies } from '../versions/constraints.ts';
-import type { Formatter } from './rename-inputs.ts';
+import type { Formatter } from './edits/edit-calls.ts';
 
 /** For commands that need no init. They run in the state's directory, where a version manager picks its version. */
 async function runUninitialised(planner: Planner, state: State, args: string[]): Promise<string> {

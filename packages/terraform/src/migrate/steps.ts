@@ -5,26 +5,28 @@ import { resourceMatcher } from '../addresses/patterns.ts';
 import { placeInCall, within, withNameSuffix, withoutInstanceKeys } from '../addresses/resources.ts';
 import { adopt } from './adopt.ts';
 import type { HeldResource } from './inventory.ts';
-import type { Instance, Migration, MigrationBlock } from './migration.ts';
+import type { Instance, Kept, Migration, MigrationBlock } from './migration.ts';
 import type { RemoteCall } from './recipes/calls.ts';
 import type { Recipe } from './recipes/recipe.ts';
 import { fill, matchTemplate } from './recipes/templates.ts';
-
-/** Ends the name of the undeclared address by way of which a declared resource is forgotten. */
-const SET_ASIDE = '_forgotten';
+import { isMovedAlready, SET_ASIDE } from './written-moves.ts';
 
 /** The steps that carry one state's calls across, for only what the state holds. */
 export function decideMigration(
   recipe: Recipe,
   calls: readonly RemoteCall[],
   inventory: readonly HeldResource[],
-): Migration & { forgotten: string[] } {
+  kept?: ReadonlyMap<RemoteCall, readonly Kept[]>,
+): Migration {
   const instances = calls.flatMap((call) => instancesOf(call, inventory));
   const adoptions = instances.flatMap((instance) => adopt(recipe, instance, inventory));
-  const steps = [...instances.flatMap((one) => carry(recipe, one)), ...adoptions.flatMap((one) => one.steps)];
+  const steps = [
+    ...instances.flatMap((one) => carry(recipe, one, kept?.get(one.call) ?? [])),
+    ...adoptions.flatMap((one) => one.steps),
+  ];
   const empty = calls.filter((call) => !instances.some((instance) => instance.call === call));
   const tasks = [...empty.map(nothingHeld), ...adoptions.flatMap((one) => one.tasks)];
-  return { steps, tasks, forgotten: forgottenBy(steps, inventory) };
+  return { steps, tasks };
 }
 
 function nothingHeld({ call, address }: RemoteCall): Violation {
@@ -32,15 +34,7 @@ function nothingHeld({ call, address }: RemoteCall): Violation {
   return { file: call.file.realPath, line: call.block.line, message };
 }
 
-function forgottenBy(steps: readonly MigrationBlock[], inventory: readonly HeldResource[]): string[] {
-  const removed = new Set(steps.flatMap((step) => (step.kind === 'removed' ? step.from : [])));
-  const moved = new Map(steps.flatMap((step) => (step.kind === 'moved' ? [[step.from, step.to]] : [])));
-  return inventory
-    .map(({ address }) => address)
-    .filter((one) => removed.has(withoutInstanceKeys(moved.get(one) ?? one)));
-}
-
-function instancesOf(call: RemoteCall, inventory: readonly HeldResource[]): Instance[] {
+export function instancesOf(call: RemoteCall, inventory: readonly HeldResource[]): Instance[] {
   const inside = inventory.flatMap((resource) => {
     const place = placeInCall(call.address, resource.address);
     return place ? { ...place, resource } : [];
@@ -52,14 +46,18 @@ function instancesOf(call: RemoteCall, inventory: readonly HeldResource[]): Inst
   }));
 }
 
-function carry(recipe: Recipe, instance: Instance): MigrationBlock[] {
+function carry(recipe: Recipe, instance: Instance, kept: readonly Kept[]): MigrationBlock[] {
   // `removed` takes no instance key and no declared resource, so those are first moved to a name that nothing declares.
   const goesAside = resourceMatcher([...recipe.forgetDeclared, ...recipe.forget.filter(namesInstances)]);
   const isForgotten = resourceMatcher(recipe.forget);
   return [...instance.held.keys()].flatMap((relative): MigrationBlock[] => {
+    const from = within(instance.address, relative);
+    const keptAt = kept.find((one) => one.from === relative)?.to;
+    if (keptAt) return [{ kind: 'moved', from, to: within(instance.address, keptAt) }];
     const move = moveOf(relative, recipe, instance);
     if (move) return [move];
-    const from = within(instance.address, relative);
+    // A `removed` block that others of the resource need does no harm: it applies to what is left after the moves.
+    if (isMovedAlready(instance, relative)) return [];
     if (!goesAside(relative))
       return isForgotten(relative) ? [{ kind: 'removed', from: withoutInstanceKeys(from) }] : [];
     const to = withNameSuffix(from, SET_ASIDE);

@@ -1,29 +1,9 @@
 import * as v from 'valibot';
 import { closedObject } from '#core/json5';
+import { editSchema, faultOf, keepSchema } from './edit-schema.ts';
+import { address, described, inputName, text } from './fields.ts';
 import { guardedAttributeSchema } from './guard-schema.ts';
 import { placeholdersIn } from './templates.ts';
-
-const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
-const inputName = v.pipe(v.string(), v.regex(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
-
-// What is written into a block must be an address and nothing else.
-const STEP = String.raw`[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;
-const ADDRESS = new RegExp(`^${STEP}(\\.${STEP})+$`);
-
-function address(description: string): v.GenericSchema<string> {
-  return v.pipe(
-    v.string(),
-    v.regex(ADDRESS, 'must be an address, such as aws_iam_role.this[0].'),
-    v.description(description),
-  );
-}
-
-function described<Schema extends v.GenericSchema>(
-  schema: Schema,
-  description: string,
-): v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>> {
-  return v.pipe(schema, v.description(description));
-}
 
 const moveSchema = closedObject({
   from: address('A resource, an instance or a module. {name} in a key matches any text.'),
@@ -48,6 +28,10 @@ const inputsSchema = closedObject({
   rename: v.optional(described(v.record(inputName, inputName), 'New names by old name.'), {}),
   add: v.optional(described(v.record(inputName, text), 'Advice, shown when a call lacks the input.'), {}),
   rework: v.optional(described(v.record(inputName, text), 'Advice, shown when a call has the input.'), {}),
+  defaults: v.optional(
+    described(v.record(inputName, inputName), 'Format 2. For a map of objects, the input that holds its defaults.'),
+    {},
+  ),
 });
 
 export const recipeSchema = closedObject({
@@ -65,6 +49,8 @@ export const recipeSchema = closedObject({
     'The major version that the recipe leads to.',
   ),
   inputs: v.optional(inputsSchema, {}),
+  keep: v.optional(described(v.array(keepSchema), 'Format 2. What moves, if the call can be made to fit it.'), []),
+  edits: v.optional(described(v.array(editSchema), 'Format 2. Changes to the call, made in order.'), []),
   move: v.optional(described(v.array(moveSchema), 'For each address, the first that matches applies.'), []),
   forget: v.optional(described(v.array(text), 'Patterns for what leaves the state and keeps running.'), []),
   forgetDeclared: v.optional(described(v.array(text), 'The same, for what the new version still declares.'), []),
@@ -92,6 +78,30 @@ export const checkedRecipeSchema = v.pipe(
     v.check(({ format, guard }) => format > 1 || guard.length === 0, NEEDS_FORMAT_2),
     ['guard'],
   ),
+  v.forward(
+    v.check(({ format, edits }) => format > 1 || edits.length === 0, NEEDS_FORMAT_2),
+    ['edits'],
+  ),
+  v.forward(
+    v.check(({ format, keep }) => format > 1 || keep.length === 0, NEEDS_FORMAT_2),
+    ['keep'],
+  ),
+  v.rawCheck(({ dataset, addIssue }) => {
+    for (const field of ['keep', 'edits'] as const) {
+      for (const [index, rule] of dataset.typed ? dataset.value[field].entries() : []) {
+        const message = faultOf(rule);
+        const step = { type: 'unknown', origin: 'value', input: dataset.value, value: rule } as const;
+        if (message)
+          addIssue({
+            message,
+            path: [
+              { ...step, key: field },
+              { ...step, key: index },
+            ],
+          });
+      }
+    }
+  }),
   v.forward(
     v.check(({ move }) => move.every(fillsItsTarget), 'has a "to" with a {name} that its "from" lacks.'),
     ['move'],

@@ -1,0 +1,55 @@
+import { attempt, Refusal } from '../../fix/refusal.ts';
+import { childrenOf } from '../../hcl/syntax.ts';
+import type { Comparable, Test } from '../recipes/edit-schema.ts';
+import type { CallDraft, Path } from './draft.ts';
+import { stateHas, type Facts } from './facts.ts';
+
+/** Where an edit is made: in the call, in an entry of a map, or in that map's defaults. */
+export interface Scope {
+  call: CallDraft;
+  facts: Facts;
+  /** Empty for the call itself. */
+  at: Path;
+  /** The entry's key, unless it is computed. */
+  key?: string;
+  /** The input that gives the entry what it leaves out. */
+  defaults?: string;
+}
+
+export const pathIn = ({ at }: Scope, name: string): Path => [...at, ...name.split('.')];
+
+/** Where the module finds this key. It takes a key whole, from the entry or else from the defaults. */
+export function effectivePath(scope: Scope, name: string): Path {
+  const { call, at, defaults } = scope;
+  const [first = '', ...rest] = name.split('.');
+  const isInherited = defaults !== undefined && !call.find([...at, first]) && call.find([defaults, first]);
+  return isInherited ? [defaults, first, ...rest] : pathIn(scope, name);
+}
+
+/** Terraform converts between strings, numbers and booleans, so `"false"` is `false`. */
+export function inputIs(call: CallDraft, path: Path, wanted: unknown): boolean {
+  const expression = call.valueAt(path)?.expression;
+  if (!expression) return false;
+  if (expression.kind === 'literal')
+    return typeof wanted !== 'object' && String(expression.value) === String(wanted as string);
+  if (expression.kind !== 'list' && expression.kind !== 'object') throw new Refusal(`${path.join('.')} is computed`);
+  return childrenOf(expression).length === 0 && JSON.stringify(wanted) === (expression.kind === 'list' ? '[]' : '{}');
+}
+
+function inputHas(call: CallDraft, path: Path, wanted: Comparable | undefined): boolean {
+  return wanted === undefined ? call.find(path) !== undefined : inputIs(call, path, wanted);
+}
+
+export function holds({ input, key = '', state, is }: Test, scope: Scope): boolean {
+  if (state !== undefined) return stateHas(scope.facts, state, scope.key, is);
+  return inputHas(scope.call, input?.split('.') ?? effectivePath(scope, key), is);
+}
+
+/** One test that rules an edit out settles it, whatever the others are. */
+export function applies(tests: { if: Test[]; unless: Test[] }, scope: Scope): boolean | Refusal {
+  const answers = [
+    ...tests.if.map((test) => attempt(() => holds(test, scope))),
+    ...tests.unless.map((test) => attempt(() => !holds(test, scope))),
+  ];
+  return !answers.includes(false) && (answers.find((answer) => answer instanceof Refusal) ?? true);
+}

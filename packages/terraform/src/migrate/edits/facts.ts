@@ -1,0 +1,69 @@
+import { isObject, unique, uniqueBy } from '#core/collections';
+import { escapeHcl } from '../../addresses/resources.ts';
+import { Refusal } from '../../fix/refusal.ts';
+import type { Instance } from '../migration.ts';
+import type { Comparable } from '../recipes/edit-schema.ts';
+import { STEP } from '../recipes/fields.ts';
+import { matchTemplate } from '../recipes/templates.ts';
+
+/** What the states hold in one `module` block. */
+export interface Facts {
+  /** From every state that reaches the block. One that holds nothing there has no say. */
+  instances: readonly Instance[];
+  /** A state that was not read reaches it too. */
+  isPartial: boolean;
+}
+
+const REFERENCE = new RegExp(`^(?<address>(module\\.${STEP}\\.)*${STEP}\\.${STEP})(\\.(?<attribute>.+))?$`);
+
+export function splitReference(reference: string): { address: string; attribute?: string } {
+  const { address = reference, attribute } = REFERENCE.exec(reference)?.groups ?? {};
+  return { address, attribute };
+}
+
+export function withKey(template: string, key: string | undefined): string {
+  return key === undefined ? template : template.replaceAll('{key}', () => escapeHcl(key));
+}
+
+const isEmpty = (value: unknown): boolean =>
+  (value ?? '') === '' || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);
+
+/** For each instance, the attribute, or `true` for an address that it holds. */
+function valuesOf({ instances }: Facts, reference: string, key: string | undefined): unknown[] {
+  const { address, attribute } = splitReference(reference);
+  return instances.map(({ held }) => {
+    if (key === undefined && address.includes('{key}')) {
+      if ([...held.keys()].some((one) => matchTemplate(address, one))) throw new Refusal('a key is computed');
+      return undefined;
+    }
+    const wanted = withKey(address, key);
+    if (attribute !== undefined) return held.get(wanted)?.read(attribute);
+    return [...held.keys()].some((one) => one.startsWith(wanted) && /^($|[.[])/.test(one.slice(wanted.length))) || null;
+  });
+}
+
+function disagreement(reference: string, key: string | undefined): Refusal {
+  const { address, attribute } = splitReference(reference);
+  return new Refusal(`the states or instances that share the call differ in ${attribute ?? withKey(address, key)}`);
+}
+
+export function stateHas(facts: Facts, reference: string, key: string | undefined, wanted?: Comparable): boolean {
+  const holds = (value: unknown): boolean =>
+    wanted === undefined ? !isEmpty(value) : JSON.stringify(value) === JSON.stringify(wanted);
+  const answers = unique(valuesOf(facts, reference, key).map(holds));
+  if (answers.length > 1) throw disagreement(reference, key);
+  return answers[0] ?? false;
+}
+
+/** The value to write into the code, which must be right for every state. Undefined if none has one. */
+export function stateValue(facts: Facts, reference: string, key: string | undefined): unknown {
+  const values = valuesOf(facts, reference, key);
+  if (values.every(isEmpty)) return undefined;
+  if (uniqueBy(values, (value) => JSON.stringify(value)).length > 1) throw disagreement(reference, key);
+  if (facts.isPartial) throw new Refusal('a state that was not read shares the call');
+  const { attribute } = splitReference(reference);
+  // A block would bring attributes that the recipe does not name.
+  if (attribute === undefined || [values[0]].flat().some((item) => typeof item === 'object'))
+    throw new Refusal(`${attribute ?? reference} is not a plain value`);
+  return values[0];
+}
