@@ -41,7 +41,7 @@ const CLUSTERS = [
   { call: 'beijing', name: 'north', partition: 'aws-cn' },
 ];
 
-function root(version, more: (name: string) => string = () => '') {
+function root(version, more = '') {
   const calls = CLUSTERS.map(
     ({ call, name, partition }) => `module "${call}" {
   source = "terraform-aws-modules/eks/aws"
@@ -49,18 +49,20 @@ function root(version, more: (name: string) => string = () => '') {
   cluster_name = "${name}"
   partition = "${partition}"
   subnets = ["a"] # private
-${more(name)}}
+${more}}
 `,
   );
   return `terraform {\n  backend "local" {}\n}\n${calls.join('')}`;
 }
 
-const keepingInputs = (name) => `  prefix_separator = ""
-  iam_role_name = "${name}"
-  cluster_security_group_name = "${name}"
-  cluster_security_group_description = "EKS cluster security group."
-  cluster_addons = { coredns = {}, vpc-cni = {} }
+const OLD_INPUTS = `  write_kubeconfig = true
+  node_groups = {
+    main = { min_capacity = 2 }
+    custom = { create_launch_template = true }
+  }
+  fargate_profiles = { default = {} }
 `;
+const ADD_ONS = '  cluster_addons = { coredns = {}, vpc-cni = {} }\n';
 
 function realState(standInState) {
   const state = JSON.parse(standInState);
@@ -68,12 +70,21 @@ function realState(standInState) {
     [resource.type, resource.name] = resource.name.split('--');
     resource.provider = `provider["registry.terraform.io/hashicorp/${resource.type.split('_')[0]}"]`;
     const { name, partition } = CLUSTERS.find(({ call }) => resource.module?.includes(call)) ?? CLUSTERS[0];
-    const attributes = {
+    const attributes = (key) => ({
       aws_eks_cluster: { id: name, arn: `arn:${partition}:eks:region:111111111111:cluster/${name}` },
       aws_eks_addon: { addon_name: 'vpc-cni', cluster_name: name },
-    };
+      aws_iam_role: { name_prefix: name },
+      aws_security_group: { description: 'EKS cluster security group.' },
+      aws_eks_fargate_profile: { fargate_profile_name: `fargate-${key}`, pod_execution_role_arn: 'arn:role/pods' },
+      aws_eks_node_group: {
+        node_group_name: `${key}-2026`,
+        node_role_arn: 'arn:role/workers',
+        disk_size: 100,
+        launch_template: key === 'custom' ? [{ id: 'lt' }] : [],
+      },
+    });
     for (const instance of resource.instances) {
-      instance.attributes = { ...attributes[resource.type], token: 'SECRET_IN_STATE' };
+      instance.attributes = { ...attributes(instance.index_key)[resource.type], token: 'SECRET_IN_STATE' };
       delete instance.dependencies;
     }
   }
@@ -82,7 +93,9 @@ function realState(standInState) {
 
 test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
   const [real, standIn] = [await registryWith(String), await registryWith(toStandIn)];
-  const dir = writeFiles(tempDir(), { 'main.tf': root('17.24.0') + toStandIn('resource "aws_eks_addon" "cni" {}\n') });
+  const dir = writeFiles(tempDir(), {
+    'main.tf': root('17.24.0', OLD_INPUTS) + toStandIn('resource "aws_eks_addon" "cni" {}\n'),
+  });
   await apply(dir, standIn.env);
   const run = async (...args) => succeeded(await terraform(dir, args, standIn.env)).stdout;
   const guard = async () => {
@@ -107,25 +120,43 @@ test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
   );
 
   const state = realState(read(dir, 'terraform.tfstate'));
-  const repo = writeFiles(tempDir(), { 'main.tf': root('18.26.2', keepingInputs), 'terraform.tfstate': state });
+  const repo = writeFiles(tempDir(), { 'main.tf': root('18.26.2', OLD_INPUTS + ADD_ONS), 'terraform.tfstate': state });
   const migrated = await runCommand(['migrate', ...RECIPE, '--json'], { cwd: repo, env: real.env });
   const blocks = read(repo, BLOCKS);
   // The provider is a stub, so this plan cannot be made, and a migration that is not shown to be safe is not.
   expect(migrated.json.states).toMatchObject([{ result: 'unsafe', violations: [{ action: 'error' }] }]);
-  expect(migrated.json.states[0].forgotten).toHaveLength(2 * 11);
+  expect(migrated.json.tasks.map(({ message }) => message.split('. ')[0])).toEqual(
+    CLUSTERS.flatMap(() => [
+      'module.node_groups.aws_eks_node_group.workers["custom"] is not kept, because it has a launch template',
+      'Add node_security_group_tags',
+    ]),
+  );
   expect(blocks).toContain(
     'to   = module.beijing.aws_iam_role_policy_attachment.this["arn:aws-cn:iam::aws:policy/AmazonEKSClusterPolicy"]',
   );
   expect(blocks).toContain('from = aws_eks_addon.cni\n  to   = module.eks.aws_eks_addon.this["vpc-cni"]');
   expect(blocks).toContain('to = module.beijing.aws_eks_addon.this["vpc-cni"]\n  id = "north:vpc-cni"');
   expect(blocks).not.toContain('workers_launch_template');
-  expect(blocks + migrated.stdout + migrated.stderr).not.toMatch(/SECRET_IN_STATE|111111111111/);
+  expect(blocks + read(repo, 'main.tf') + migrated.stdout + migrated.stderr).not.toMatch(
+    /SECRET_IN_STATE|111111111111/,
+  );
   expect(read(repo, 'terraform.tfstate')).toBe(state);
   succeeded(await terraform(repo, ['fmt', '-check']));
 
   writeFiles(dir, { 'main.tf': read(repo, 'main.tf'), [BLOCKS]: toStandIn(blocks) });
   const after = await guard();
-  expect([after.exitCode, after.json]).toEqual([0, { violations: [] }]);
+  expect([after.exitCode, after.json]).toMatchObject([0, { violations: [] }]);
+  const actions = (name) =>
+    JSON.parse(read(dir, 'plan.json'))
+      .resource_changes.filter(({ address }) => address.startsWith('module.eks') && address.includes(name))
+      .flatMap(({ change }) => change.actions)
+      .sort();
+  expect([actions('["main"]'), actions('["default"]'), actions('["custom"]'), actions('aws_iam_role.')]).toEqual([
+    ['no-op'],
+    ['no-op'],
+    ['create', 'forget'],
+    ['forget', 'forget', 'no-op'],
+  ]);
   const deleted = JSON.parse(read(dir, 'plan.json'))
     .resource_changes.filter(
       ({ address, change }) => address.startsWith('module.eks') && change.actions.includes('delete'),

@@ -78,7 +78,7 @@ async function updateCalls(
     instances: read.flatMap(({ root, held }) =>
       held.flatMap(({ inventory }) => root.calls.flatMap((call) => instancesOf(call, inventory))),
     ),
-    unread: failed.flatMap(({ calls }) => calls.map(placeOf)),
+    unread: [...run.shared, ...failed.flatMap(({ calls }) => calls.map(placeOf))],
     isSkipped: resourceMatcher(run.inputs['skip-keep']),
     format: formatter(run.planner, read[0].root.states[0]),
   });

@@ -14,6 +14,8 @@ export interface MigrationRun {
   planner: Planner;
   /** Bounds how many roots are worked on at once. */
   limit: LimitFunction;
+  /** The places of the calls that a state which is not migrated has too. */
+  shared: readonly string[];
   inputs: Inputs;
   context: JobContext;
 }

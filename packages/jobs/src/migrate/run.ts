@@ -19,11 +19,11 @@ import type { Inputs, Outcome } from './spec.ts';
 export async function run(inputs: Inputs, context: JobContext): Promise<Outcome> {
   const { git, env, signal, log } = context;
   await recoverWorkTree(git, log);
-  const { roots, leftOut } = await selectRoots(inputs, context);
+  const { roots, leftOut, shared } = await selectRoots(inputs, context);
   const options = { git, tree: workTree(git), env, signal, tool: inputs.tool, timeout: inputs.timeout };
   const limit = pLimit(parallelismFor(inputs.parallelism));
   const migrated = await withStateSetup(inputs, { purpose: 'plan' }, context, (setup) =>
-    withPlanner({ ...options, setup }, (planner) => migrateAll(roots, { planner, limit, inputs, context })),
+    withPlanner({ ...options, setup }, (planner) => migrateAll(roots, { planner, limit, shared, inputs, context })),
   );
   const accepted = migrated.states.flatMap((state) => state.accepted);
   if (!inputs['dry-run']) for (const warning of unusedAccepts(inputs.accept, accepted)) log.warning(warning);

@@ -4,6 +4,7 @@ import type { JobContext } from '#core/job';
 import { parentOf } from '#core/paths';
 import { workTree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/syntax';
+import { placeOf } from '#terraform/migrate/migration';
 import { callFinder, type CallFinder, type RemoteCall } from '#terraform/migrate/recipes/calls';
 import { loadRecipe, shippedRecipes } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
@@ -44,6 +45,8 @@ interface LeftOut {
 export interface RootSelection {
   roots: SelectedRoot[];
   leftOut: LeftOut[];
+  /** The places of the calls that a state which is not migrated has too. */
+  shared: string[];
 }
 
 export async function selectRoots(inputs: Inputs, context: JobContext): Promise<RootSelection> {
@@ -57,15 +60,19 @@ export async function selectRoots(inputs: Inputs, context: JobContext): Promise<
   const earlier = earlierFinder(await earlierTrees(context.git, change), inputs.tool);
   const criteria = { recipe, shipped: shippedRecipes(), forks: inputs.source, named: inputs.states !== undefined };
 
-  const selection: RootSelection = { roots: [], leftOut: [] };
+  const selection: RootSelection = { roots: [], leftOut: [], shared: [] };
   const others: State[] = [];
   for (const [path, listed] of directories) {
     const [first, ...rest] = uniqueBy(listed, ({ id }) => id);
     if (!first) continue;
-    if (!chosen.has(path)) others.push(first);
-    else await consider([first, ...rest], selection, criteria, { callsIn, earlier });
+    if (chosen.has(path)) await consider([first, ...rest], selection, criteria, { callsIn, earlier });
+    if (selection.roots.at(-1)?.states[0] !== first) others.push(first);
   }
-  selection.leftOut.push(...(await sharingCalls(others, selection.roots, callsIn)));
+  for (const { state, place } of await sharingCalls(others, selection.roots, callsIn)) {
+    selection.shared.push(place);
+    if (!selection.leftOut.some((one) => one.state === state))
+      selection.leftOut.push({ state, reason: `It shares the call at ${place}. Migrate it too.`, failed: false });
+  }
   if (selection.roots.length + selection.leftOut.length > 0 || inputs.states?.length === 0) return selection;
   if (!recipe) throw new UserError(`No state has a module whose major version is raised. ${FIND_THE_RAISE}`);
   throw new UserError(`No state calls ${recipe.sources[0]}. If you call a fork of it, name that with --source.`);
@@ -122,8 +129,7 @@ async function sharingCalls(
   others: readonly State[],
   roots: readonly SelectedRoot[],
   callsIn: CallFinder,
-): Promise<LeftOut[]> {
-  const placeOf = ({ call }: RemoteCall): string => `${call.file.realPath}:${call.block.line}`;
+): Promise<{ state: string; place: string }[]> {
   const isShared = ({ call: { file } }: RemoteCall, { module }: SelectedRoot): boolean =>
     parentOf(file.realPath) !== module.directory;
   const places = new Set(
@@ -134,12 +140,10 @@ async function sharingCalls(
         .map(placeOf),
     ),
   );
-  const leftOut: LeftOut[] = [];
+  const sharing = [];
   for (const state of places.size > 0 ? others : []) {
     const { calls = [] } = (await unless(HclSyntaxError, callsIn(state))) ?? {};
-    const place = calls.map(placeOf).find((one) => places.has(one));
-    if (place)
-      leftOut.push({ state: state.id, reason: `It shares the call at ${place}. Migrate it too.`, failed: false });
+    for (const place of calls.map(placeOf)) if (places.has(place)) sharing.push({ state: state.id, place });
   }
-  return leftOut;
+  return sharing;
 }

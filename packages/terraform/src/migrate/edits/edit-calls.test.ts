@@ -1,8 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { readText } from '#core/files';
-import { Git } from '#core/git';
-import { workTree } from '#core/tree';
 import { writeFiles } from '#test/rig/files';
+import { memoryTree } from '#test/rig/memory-tree';
 import { succeeded } from '#test/rig/process';
 import { tempDir } from '#test/rig/temp';
 import { terraform } from '#test/rig/terraform';
@@ -30,14 +29,12 @@ async function fmt(text) {
 async function migrate(recipe, given, states = [[]], options = {}) {
   const { format = async (text) => text, isSkipped = () => false, isShared = false } = options;
   const files = typeof given === 'string' ? { 'main.tf': given } : { ...given };
-  const git = await Git.open(writeFiles(tempDir(), files), { env: process.env });
   async function run() {
-    const { calls } = await callFinder(workTree(git), 'terraform')({ id: '.', path: '.', settings: {} });
+    const { calls } = await callFinder(memoryTree({ ...files }), 'terraform')({ id: '.', path: '.', settings: {} });
     const instances = states.flatMap((held) => calls.flatMap((one) => instancesOf(one, held)));
     const unread = isShared ? calls.map(placeOf) : [];
     const edited = await editCalls(recipe, { calls: [...calls, ...calls], instances, unread, isSkipped, format });
     for (const { path, text } of edited.edits) files[path] = text;
-    writeFiles(git.root, files);
     const { steps } = decideMigration(recipe, calls, states[0], edited.kept);
     return { ...edited, steps: steps.map(({ kind, from }) => `${kind} ${from?.replace('module.eks.', '')}`) };
   }
