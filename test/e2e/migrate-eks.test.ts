@@ -125,12 +125,15 @@ test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
   const blocks = read(repo, BLOCKS);
   // The provider is a stub, so this plan cannot be made, and a migration that is not shown to be safe is not.
   expect(migrated.json.states).toMatchObject([{ result: 'unsafe', violations: [{ action: 'error' }] }]);
-  expect(migrated.json.tasks.map(({ message }) => message.split('. ')[0])).toEqual(
-    CLUSTERS.flatMap(() => [
-      'module.node_groups.aws_eks_node_group.workers["custom"] is not kept, because it has a launch template',
-      'Add node_security_group_tags',
-    ]),
-  );
+  const ofEachCall = [
+    expect.stringMatching(/"custom"\] is not kept, because it has a launch/),
+    expect.stringMatching(/^Add node_security_group_tags/),
+  ];
+  expect(migrated.json.tasks.map(({ message }) => message)).toEqual([
+    ...ofEachCall,
+    ...ofEachCall,
+    expect.stringContaining('aws_eks_addon.cni moves into the module'),
+  ]);
   expect(blocks).toContain(
     'to   = module.beijing.aws_iam_role_policy_attachment.this["arn:aws-cn:iam::aws:policy/AmazonEKSClusterPolicy"]',
   );

@@ -18,8 +18,8 @@ const stateSchema = v.object({
             index_key: v.optional(v.union([v.string(), v.number()])),
             deposed: v.optional(v.string()),
             attributes: v.nullish(v.record(v.string(), v.unknown()), {}),
-            // Each is a path, whose first step names an attribute.
-            sensitive_attributes: v.nullish(v.array(v.array(v.object({ value: v.unknown() }))), []),
+            // Each is a path, whose first step names an attribute. In any other shape, all counts as sensitive.
+            sensitive_attributes: v.fallback(v.nullish(v.array(v.array(v.object({ value: v.unknown() }))), []), [[]]),
           }),
         ),
       }),

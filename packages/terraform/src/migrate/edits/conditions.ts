@@ -27,11 +27,11 @@ export function effectivePath(scope: Scope, name: string): Path {
 }
 
 /** Terraform converts between strings, numbers and booleans, so `"false"` is `false`. */
-export function inputIs(call: CallDraft, path: Path, wanted: unknown): boolean {
+export function inputIs(call: CallDraft, path: Path, wanted: Comparable | null): boolean {
   const expression = call.valueAt(path)?.expression;
   if (!expression) return false;
   if (expression.kind === 'literal')
-    return typeof wanted !== 'object' && String(expression.value) === String(wanted as string);
+    return (wanted === null || typeof wanted !== 'object') && String(expression.value) === String(wanted);
   if (expression.kind !== 'list' && expression.kind !== 'object') throw new Refusal(`${path.join('.')} is computed`);
   return childrenOf(expression).length === 0 && JSON.stringify(wanted) === (expression.kind === 'list' ? '[]' : '{}');
 }

@@ -2,7 +2,7 @@ import { unique } from '#core/collections';
 import { within } from '../../addresses/resources.ts';
 import { attempt, Refusal } from '../../fix/refusal.ts';
 import type { Kept } from '../migration.ts';
-import type { Keep } from '../recipes/edit-schema.ts';
+import type { Comparable, Keep } from '../recipes/edit-schema.ts';
 import type { Recipe } from '../recipes/recipe.ts';
 import { matchTemplate } from '../recipes/templates.ts';
 import { isMovedAlready } from '../written-moves.ts';
@@ -45,7 +45,7 @@ function keep(rule: Keep, key: string | undefined, top: Scope, { inputs }: Recip
   const scope = map === undefined ? top : { ...top, at: [map, key ?? ''], key, defaults: inputs.defaults[map] };
   const literals = Object.entries(rule.set).filter(([, value]) => !Object.values(originOf(value)).some(Boolean));
   const differing = (): string | undefined =>
-    literals.find(([name, value]) => !inputIs(top.call, effectivePath(scope, name), value))?.[0];
+    literals.find(([name, value]) => !inputIs(top.call, effectivePath(scope, name), value as Comparable | null))?.[0];
   if (map !== rule.each[0] && attempt(differing) !== undefined) return false;
 
   if (map !== undefined && !top.call.find(scope.at)) throw new Refusal(`${map} has no such key`);

@@ -2,7 +2,7 @@ import { isObject, unique } from '#core/collections';
 import { attempt, Refusal } from '../../fix/refusal.ts';
 import { render } from '../../fix/text/render.ts';
 import { stringOf, type Expression } from '../../hcl/syntax.ts';
-import type { Edit } from '../recipes/edit-schema.ts';
+import type { Comparable, Edit } from '../recipes/edit-schema.ts';
 import { effectivePath, inputIs, pathIn, type Scope } from './conditions.ts';
 import type { Path, Value } from './draft.ts';
 import { splitReference, stateValue } from './facts.ts';
@@ -81,7 +81,7 @@ function remove(scope: Scope, name: string): Operation {
   return { says: `remove ${name}`, names: [name], takes: name, run };
 }
 
-function replace(scope: Scope, name: string, { from, to }: { from: unknown; to: unknown }): Operation {
+function replace(scope: Scope, name: string, { from, to }: { from: Comparable; to: unknown }): Operation {
   const run = (): boolean => {
     const value = scope.call.valueAt(pathIn(scope, name));
     if (!value || !inputIs(scope.call, pathIn(scope, name), from)) return false;

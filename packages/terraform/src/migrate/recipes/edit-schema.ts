@@ -65,7 +65,7 @@ export const keepSchema = closedObject({
 });
 
 export type Test = v.InferOutput<typeof testSchema>;
-export type Comparable = v.InferOutput<typeof comparable>;
+export type Comparable = string | number | boolean | object;
 export type Edit = v.InferOutput<typeof editSchema>;
 export type Keep = v.InferOutput<typeof keepSchema>;
 
@@ -79,9 +79,13 @@ export function faultOf(rule: Edit | Keep): string | undefined {
     isObject(value) && Object.keys(value).some((key) => key.startsWith('$')) && !v.is(originSchema, value);
   if (Object.values(rule.set).some(isMistyped))
     return 'sets what is neither a literal, { $input: NAME } nor { $state: ADDRESS.ATTRIBUTE }.';
+  if (isEdit && Object.entries(rule.rename).some(([from, to]) => `${to}.`.startsWith(`${from}.`)))
+    return 'renames something to itself, or to a key inside it.';
   const needsEntry =
     JSON.stringify(rule).includes('{key}') || all.some(({ key }) => key) || (isEdit && (rule.inherit || rule.merge[0]));
   if (needsEntry && rule.each.length === 0) return 'speaks of an entry, so it needs "each".';
+  const isPlain = (value: unknown): boolean => value === null || v.is(comparable, value) || v.is(originSchema, value);
+  if (!isEdit && !Object.values(rule.set).every(isPlain)) return 'sets a list or an object. Set each key, as "a.b".';
   if (!isEdit && [rule.from, rule.to].some((one) => placeholdersIn(one).join() !== (rule.each[0] ? 'key' : '')))
     return 'must have {key} in "from" and "to" if it has "each", and no other placeholder.';
   return undefined;

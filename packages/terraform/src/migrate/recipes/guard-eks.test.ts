@@ -34,6 +34,7 @@ describe.each([
   [
     '19-migrated',
     [
+      `delete:module.eks.module.fargate_profile["batch"].${POLICY}`,
       `update:${CLUSTER}.vpc_config.endpoint_public_access`,
       `update:${CLUSTER}.vpc_config.endpoint_private_access`,
       `reattach:module.eks.module.fargate_profile["batch"].${POLICY}`,
@@ -71,10 +72,10 @@ describe.each([
 
 test('with an older report, any change to the block counts, and the message says why', () => {
   const { violations } = guardPlan(older(reportOf('19-migrated')), rulesFor('19'));
-  expect(violations.map(({ attribute }) => attribute)).toEqual(
+  expect(violations.flatMap(({ attribute }) => attribute ?? [])).toEqual(
     ['endpoint_public_access', 'endpoint_private_access', 'public_access_cidrs'].map((name) => `vpc_config.${name}`),
   );
-  expect(violations[2]?.message).toMatch(/may change .* Any change to vpc_config counts, because an older release/);
+  expect(violations.at(-1)?.message).toMatch(/may change .* Any change to vpc_config counts, because an older release/);
 });
 
 test('an older report is known to hide pairs', () => {
