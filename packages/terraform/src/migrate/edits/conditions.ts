@@ -2,7 +2,7 @@ import { attempt, Refusal } from '../../fix/refusal.ts';
 import { childrenOf } from '../../hcl/syntax.ts';
 import type { Comparable, Test } from '../recipes/edit-schema.ts';
 import type { CallDraft, Path } from './draft.ts';
-import { stateHas, type Facts } from './facts.ts';
+import { splitReference, stateHas, withKey, type Facts } from './facts.ts';
 
 /** Where an edit is made: in the call, in an entry of a map, or in that map's defaults. */
 export interface Scope {
@@ -52,4 +52,17 @@ export function applies(tests: { if: Test[]; unless: Test[] }, scope: Scope): bo
     ...tests.unless.map((test) => attempt(() => !holds(test, scope))),
   ];
   return !answers.includes(false) && (answers.find((answer) => answer instanceof Refusal) ?? true);
+}
+
+/** The tests that cannot be told, for a person to make: ` (if a is true, unless b is set)`. */
+export function openTests(tests: { if: Test[]; unless: Test[] }, scope: Scope): string {
+  const open = (['if', 'unless'] as const).flatMap((word) =>
+    tests[word]
+      .filter((test) => attempt(() => holds(test, scope)) instanceof Refusal)
+      .map(({ input, key, state = '', is }) => {
+        const { address, attribute = withKey(address, scope.key ?? '*') } = splitReference(state);
+        return `${word} ${input ?? key ?? `the state's ${attribute}`} is ${is === undefined ? 'set' : JSON.stringify(is)}`;
+      }),
+  );
+  return open.length > 0 ? ` (${open.join(', ')})` : '';
 }

@@ -164,6 +164,7 @@ ${script}
   test.each([
     [{ edits: [{}, { if: [{ is: 1 }] }] }, /"edits\[1\]" has a test that has not exactly one/],
     [{ edits: [{ set: { a: { $stat: 'a.b.c' } } }] }, /"edits\[0\]" sets what is neither/],
+    [{ edits: [{ rename: { a: 'a.b' } }] }, /to a key inside it/],
     [{ edits: [{ inherit: true }] }, /needs "each"/],
     [{ edits: [{ set: { 'a = 1\nb': 1 } }] }, /must be a name/],
     [{ keep: [{ from: 'a.b', to: 'a.c', each: ['d'], otherwise: 'E.' }] }, /"keep\[0\]" must have \{key\}/],
@@ -344,6 +345,13 @@ describe('17 to 18', () => {
     ]);
   });
 
+  test('a Fargate profile moves even where its role cannot be written', async () => {
+    const held = at17({ [PROFILE]: { fargate_profile_name: 'batch', pod_execution_role_arn: 'arn:pods' } });
+    const { tasks, steps } = await migrate(eks(18), call('fargate_profiles = var.profiles'), [held]);
+    expect(tasks.join()).toMatch(/set iam_role_arn to the state's pod_execution_role_arn .* the profile is replaced/);
+    expect(steps.filter((step) => step.includes('fargate'))).toEqual([`moved ${PROFILE}`]);
+  });
+
   test('a role with an exact name, and a role of your own', async () => {
     const named = 'cluster_iam_role_name = "mine"';
     const exact = await migrate(eks(18), call(named), [at17({ 'aws_iam_role.cluster[0]': { name_prefix: '' } })]);
@@ -457,7 +465,7 @@ describe('later majors', () => {
       21,
       'eks_managed_node_group_defaults = { a = 1 }\neks_managed_node_groups = var.groups',
       at20,
-      /rename cluster_version to .*set enable_monitoring to true/,
+      /^(?!.*AL2).*rename cluster_version to .*set enable_monitoring to true .*\(if enable_efa_support is true\)/,
     ],
     [
       21,

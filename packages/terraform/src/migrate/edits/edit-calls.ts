@@ -8,7 +8,7 @@ import { placeOf, type Instance, type Kept } from '../migration.ts';
 import type { RemoteCall } from '../recipes/calls.ts';
 import type { Edit } from '../recipes/edit-schema.ts';
 import type { Recipe } from '../recipes/recipe.ts';
-import { applies, pathIn, type Scope } from './conditions.ts';
+import { applies, openTests, pathIn, type Scope } from './conditions.ts';
 import { CallDraft, type Drafts } from './draft.ts';
 import { keepResources } from './keep.ts';
 import { isJsonFile } from './members.ts';
@@ -107,7 +107,8 @@ function scopesOf({ each }: Edit, top: Scope, { inputs }: Recipe): Scope[] {
 function makeEdit(edit: Edit, scope: Scope, tasks: Tasks): void {
   const verdict = applies(edit, scope);
   if (verdict === false) return;
-  const operations = operationsOf(edit, scope);
+  const condition = openTests(edit, scope);
+  const operations = operationsOf(edit, scope).map((one) => ({ ...one, says: one.says + condition }));
   // While an input has its old name, Terraform refuses the call. Under the new one, the module may ignore old keys.
   const waiting = operations.find(({ takes }) => scope.at.length === 0 && takes && tasks.isUnfinished(takes));
   const doubt = waiting?.takes ? new Refusal(`the tasks for ${waiting.takes} come first`) : undefined;

@@ -28,23 +28,28 @@ export function withKey(template: string, key: string | undefined): string {
 const isEmpty = (value: unknown): boolean =>
   (value ?? '') === '' || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);
 
-/** For each instance, the attribute, or `true` for an address that it holds. */
+/** For each instance, the attribute, or `true` for an address that it holds. With no key, any entry may be the one. */
 function valuesOf({ instances }: Facts, reference: string, key: string | undefined): unknown[] {
   const { address, attribute } = splitReference(reference);
-  return instances.map(({ held }) => {
-    if (key === undefined && address.includes('{key}')) {
-      if ([...held.keys()].some((one) => matchTemplate(address, one))) throw new Refusal('a key is computed');
-      return undefined;
-    }
-    const wanted = withKey(address, key);
-    if (attribute !== undefined) return held.get(wanted)?.read(attribute);
-    return [...held.keys()].some((one) => one.startsWith(wanted) && /^($|[.[])/.test(one.slice(wanted.length))) || null;
+  const wanted = withKey(address, key);
+  return instances.flatMap(({ held }) => {
+    const isWanted = (one: string): boolean =>
+      key === undefined
+        ? matchTemplate(address, one) !== undefined
+        : one.startsWith(wanted) && /^($|[.[])/.test(one.slice(wanted.length));
+    const found = [...held].filter(([one]) => isWanted(one));
+    if (found.length === 0) return [undefined];
+    return found.map(([, resource]) => attribute === undefined || resource.read(attribute));
   });
 }
 
 function disagreement(reference: string, key: string | undefined): Refusal {
   const { address, attribute } = splitReference(reference);
-  return new Refusal(`the states or instances that share the call differ in ${attribute ?? withKey(address, key)}`);
+  const subject =
+    key === undefined && address.includes('{key}')
+      ? 'its key is computed, and the entries'
+      : 'the states or instances that share the call';
+  return new Refusal(`${subject} differ in ${attribute ?? withKey(address, key)}`);
 }
 
 export function stateHas(facts: Facts, reference: string, key: string | undefined, wanted?: Comparable): boolean {
@@ -59,6 +64,7 @@ export function stateHas(facts: Facts, reference: string, key: string | undefine
 export function stateValue(facts: Facts, reference: string, key: string | undefined): unknown {
   const values = valuesOf(facts, reference, key);
   if (values.every(isEmpty)) return undefined;
+  if (key === undefined && reference.includes('{key}')) throw new Refusal('its key is computed');
   if (uniqueBy(values, (value) => JSON.stringify(value)).length > 1) throw disagreement(reference, key);
   if (facts.isPartial) throw new Refusal('a state that was not read shares the call');
   const { attribute } = splitReference(reference);
