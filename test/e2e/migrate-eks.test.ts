@@ -178,3 +178,26 @@ test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
   expect(clusters).toHaveLength(2);
   expect([...real.traffic.blocked, ...standIn.traffic.blocked]).toEqual([]);
 }, 180_000);
+
+test("one state's role is not written into a call that another state shares", async () => {
+  const { env } = await registryWith(String);
+  const instances = [{ index_key: 'main', attributes: { node_group_name: 'main', node_role_arn: 'arn:role/prod' } }];
+  const group = { mode: 'managed', type: 'aws_eks_node_group', name: 'workers', instances };
+  const provider = 'provider["registry.terraform.io/hashicorp/aws"]';
+  const resources = [{ ...group, provider, module: 'module.cluster.module.eks.module.node_groups' }];
+  const main = 'terraform {\n  backend "local" {}\n}\nmodule "cluster" {\n  source = "../cluster"\n}\n';
+  const cwd = writeFiles(tempDir(), {
+    'cluster/main.tf': root('18.26.2', OLD_INPUTS).replace(/^terraform[^]*?\n}\n/, ''),
+    'prod/main.tf': main,
+    'prod/terraform.tfstate': JSON.stringify({ version: 4, serial: 1, lineage: 'a', resources }),
+    'test/main.tf': main,
+  });
+  const preview = async (...states) =>
+    (await runCommand(['migrate', ...RECIPE, '--dry-run', ...states], { cwd, env })).stdout;
+
+  const alone = await preview('prod');
+  expect(alone).toContain('is not kept, because a state that was not read shares the call');
+  expect(alone).not.toContain('arn:role/prod');
+  expect(await preview('prod', 'test')).toContain('arn:role/prod');
+  expect(await preview('prod', 'test', '--skip-keep', '*')).not.toMatch(/arn:role\/prod|is not kept/);
+}, 120_000);
