@@ -115,9 +115,9 @@ function markersOf(text: string, comments: readonly Comment[]): Marker[] {
 
 /** The values of `name=ONE,OTHER` in an assignment's markers. */
 export function markerList({ markers }: Pick<Assignment, 'markers'>, ...names: string[]): string[] {
-  const field = new RegExp(`\\b(?:${names.join('|')})=([\\w./-]+(?:,[\\w./-]+(?![\\w./=-]))*)`);
+  const field = new RegExp(`\\b(?:${names.join('|')})=["']?([\\w./-]+(?:, *[\\w./-]+(?![\\w./=-]))*)`);
   const values = markers.map(({ text }) => field.exec(text)?.[1]).find(Boolean);
-  return values?.split(',') ?? [];
+  return values?.split(/, */) ?? [];
 }
 
 /** The value of `name=VALUE` in an assignment's markers. */

@@ -32,6 +32,21 @@ const owners = async (files) => (await survey(files)).upgrade.after.addons.map(n
 
 test.each([
   [
+    'a comment with quotes and a space',
+    { ...VAR_FILES, 'eks/qa.tfvars': AHEAD, 'eks/main.tf': addon('a', `${FILTER} env="staging, production"`) },
+    'production,staging',
+  ],
+  [
+    'a comment with a mistyped name',
+    { ...VAR_FILES, 'eks/main.tf': addon('a', `${FILTER} env=staging,prodution`) },
+    'production,staging',
+  ],
+  [
+    "a root of add-ons inside the cluster's",
+    { 'eks/main.tf': VARIABLE, 'eks/terraform.tfvars': AHEAD, 'production.tfvars': BEHIND, 'eks/dns/main.tf': addon() },
+    'default,production',
+  ],
+  [
     'var files, one of them always loaded',
     { 'eks/main.tf': VARIABLE + addon(), 'eks/terraform.tfvars': AHEAD, 'vars/production.tfvars': BEHIND },
     'default,production',
@@ -171,7 +186,7 @@ test('a comment corrects the environments, and one that is doubtful is shown', a
   });
   expect(upgrade.after.addons.map((each) => `${namesIn(each)}: ${each.reason}`)).toEqual([
     'lab,staging: its comment says env=staging,lab, though its file is also run for production',
-    'lab,production,staging: its file is run by eks (its comment says env=stagign, which is no environment)',
+    'lab,production,staging: its file is run by eks (its comment says env=stagign, and stagign is no environment)',
   ]);
 });
 

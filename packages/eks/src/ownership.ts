@@ -33,7 +33,12 @@ export function ownershipLookup(all: ClusterEnvironment[], roots: Roots, sources
     const environments = unique(names.flatMap((name) => environmentsNamedIn([name], all)));
     if (names.length === 0) return found;
     const comment = `its comment says env=${names.join(',')}`;
-    if (environments.length === 0) return { ...found, reason: `${found.reason} (${comment}, which is no environment)` };
+    const unknown = names.find((name) => environmentsNamedIn([name], all).length === 0);
+    // A mistyped name must not take its environment out of the checks.
+    if (unknown !== undefined) {
+      const reason = `${found.reason} (${comment}, and ${unknown} is no environment)`;
+      return { ...found, environments: unique([...found.environments, ...environments]), reason };
+    }
     const others = found.decidedBy === 'code' ? found.environments.filter((each) => !environments.includes(each)) : [];
     const doubt = others.length > 0 ? `, though its file is also run for ${namesOf(others)}` : '';
     return { environments, decidedBy: 'comment', reason: comment + doubt };
@@ -42,7 +47,7 @@ export function ownershipLookup(all: ClusterEnvironment[], roots: Roots, sources
 
 function ownershipOfFile(file: string, all: ClusterEnvironment[], roots: Roots): Ownership {
   const readers = roots.reading(file);
-  const guessed = guessedFromPath(file, all);
+  const guessed = guessedFromPath(file, all, roots);
   if (readers.every((root) => root === parentOf(file) && roots.running(root).length === 0)) return guessed;
   // Unlike common.tfvars, an environment's own var file is passed for it alone.
   const holdsVersion = all.some(({ pins }) => pins.some(({ home }) => home.file === file));
@@ -52,7 +57,7 @@ function ownershipOfFile(file: string, all: ClusterEnvironment[], roots: Roots):
   const unpinned = readers.filter((root) => roots.running(root).length === 0);
   const found = new Set([
     ...readers.flatMap((root) => roots.running(root)),
-    ...unpinned.flatMap((root) => guessedFromPath(childOf(root, 'main.tf'), all).environments),
+    ...unpinned.flatMap((root) => guessedFromPath(childOf(root, 'main.tf'), all, roots).environments),
   ]);
   const shown = (paths: string[]): string => someOf(paths.map((path) => (path === '.' ? 'the top folder' : path)));
   const guess = unpinned.length > 0 ? `; the environments of ${shown(unpinned)} are guessed from the path` : '';
@@ -63,13 +68,15 @@ function ownershipOfFile(file: string, all: ClusterEnvironment[], roots: Roots):
   };
 }
 
-function guessedFromPath(file: string, all: ClusterEnvironment[]): Ownership {
+function guessedFromPath(file: string, all: ClusterEnvironment[], roots: Roots): Ownership {
   const named = environmentsNamedIn(file.split('/'), all);
   if (named.length > 0) return { environments: named, decidedBy: 'name', reason: 'its path has the name in it' };
   for (const place of [file, ...upwardsFrom(parentOf(file)).slice(0, -1)]) {
-    const environments = all.filter(({ pins }) => pins.some(({ home }) => isWithin(home.file, place)));
-    if (environments.length > 0)
-      return { environments, decidedBy: 'nearest', reason: `the nearest cluster versions are in ${place}` };
+    const near = all.filter(({ pins }) => pins.some(({ home }) => isWithin(home.file, place)));
+    if (near.length === 0) continue;
+    // The root there may be given more versions, by var files elsewhere.
+    const environments = unique([...near, ...roots.running(place)]);
+    return { environments, decidedBy: 'nearest', reason: `the nearest cluster versions are in ${place}` };
   }
   return { environments: all, decidedBy: 'all', reason: 'nothing ties it to one environment' };
 }
