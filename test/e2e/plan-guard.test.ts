@@ -85,6 +85,14 @@ test('a report fails on guarded attributes that drift ignores, passes once they 
   expect(JSON.stringify([failed, passed, readReports(join(dir, 'reports'))])).not.toContain('planted');
 });
 
+test('TYPE.ATTRIBUTE guards the attribute, unless the repository has a resource of that name', async () => {
+  const repo = Repo.create({ 'plan.json': readFileSync(planFile('../eks/19-migrated'), 'utf8') });
+  const args = ['--plan-json=plan.json', '--protect=aws_eks_cluster.vpc_config'];
+  expect(await guard(repo.dir, ...args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is taken to') });
+  repo.commit({ 'other/main.tf': 'resource "aws_eks_cluster" "vpc_config" {}\n' });
+  expect(await guard(repo.dir, ...args)).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
 describe('on a pull request', () => {
   const root = (version) =>
     `terraform {\n  backend "local" {}\n}\nmodule "k8s" {\n  source = "terraform-aws-modules/eks/aws"\n  version = "${version}"\n}\n`;

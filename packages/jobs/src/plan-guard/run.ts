@@ -5,11 +5,11 @@ import type { JobContext } from '#core/job';
 import { count } from '#core/words';
 import { lacksQuotes, looksLikeList } from '#terraform/addresses/patterns';
 import { guardPlan, unusedAccepts, type GuardResult, type PlanViolation } from '#terraform/migrate/recipes/guard';
-import { mayHidePairs } from '#terraform/migrate/recipes/guard-pairs';
-import { doubtsOnPatterns, nearMisses } from '#terraform/migrate/recipes/guard-patterns';
+import { doubtsOnPatterns } from '#terraform/migrate/recipes/guard-patterns';
 import { loadRecipe } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import { supersededHead } from '../pull-request/superseded.ts';
+import { meantPatterns } from './meant-patterns.ts';
 import { scopeRecipes, type Scoped } from './recipe-calls.ts';
 import type { Inputs, Outcome } from './spec.ts';
 import { gatherSubjects } from './subjects.ts';
@@ -32,13 +32,16 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 
   const gathered = await gatherSubjects(inputs, context);
   const subjects = await scopeRecipes(gathered, recipes, inputs.tool, context);
-  const results = subjects.map((subject) => ({ state: subject.state, ...judge(subject, inputs) }));
+  const meant = await meantPatterns(protect, subjects, context);
+  const results = subjects.map((subject, index) => ({
+    state: subject.state,
+    ...judge(subject, { ...inputs, protect: [...protect, ...(meant[index] ?? [])] }),
+  }));
   const all = (kind: 'violations' | 'accepted'): StateViolation[] =>
     results.flatMap((result) => result[kind].map((violation) => ({ state: result.state, ...violation })));
   const [violations, accepted] = [all('violations'), all('accepted')];
   const nulls = results.flatMap(({ state, nullOutputs }) => nullOutputs.map((address) => ({ state, address })));
-  const warnings = [...subjects.flatMap((subject) => doubtsOn(subject, protect)), ...unusedAccepts(accept, accepted)];
-  for (const warning of unique(warnings)) context.log.warning(warning);
+  for (const warning of unusedAccepts(accept, accepted)) context.log.warning(warning);
 
   return {
     status: violations.length > 0 ? 'findings' : 'ok',
@@ -65,13 +68,6 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 function judge(subject: Scoped, { protect, expect, accept }: Inputs): GuardResult {
   if ('plan' in subject) return guardPlan(subject.plan, { protect, expect, accept, recipes: subject.recipes });
   return { violations: [{ address: '', action: 'missing', message: subject.missing }], accepted: [], nullOutputs: [] };
-}
-
-function doubtsOn(subject: Scoped, protect: readonly string[]): string[] {
-  if (!('plan' in subject)) return [];
-  const { state, plan, recipes } = subject;
-  const older = `An older release wrote the report of ${state}, so it cannot show what is created again under the same name. Plan again.`;
-  return [...nearMisses(protect, plan.changes), ...(recipes.length > 0 && mayHidePairs(plan.changes) ? [older] : [])];
 }
 
 /** A pattern that can match nothing would pass every plan. */

@@ -27,6 +27,8 @@ export type Subject = {
   state?: string;
   /** The calls that the plan itself lists. A report lists none. */
   calls?: PlacedRelease[];
+  /** Those of all its resources, changed or not. A report lists none. */
+  addresses?: string[];
 } & ({ plan: GuardedPlan } | { missing: string });
 
 export interface Subjects {
@@ -47,6 +49,7 @@ export async function gatherSubjects(inputs: Inputs, context: JobContext): Promi
     state: inputs.state,
     plan: judgePlan(plan),
     calls: plannedCalls(plan.configuration?.root_module),
+    addresses: plan.resource_changes.map(({ address }) => address),
   };
   // Only a state can be looked up in a change, and only a recipe needs that.
   const change = inputs.state && inputs.recipe.length > 0 ? await changeOf({ base: inputs.base }, context) : undefined;

@@ -1,6 +1,6 @@
 import { isObject } from '#core/collections';
 import { typeOf } from '../addresses/resources.ts';
-import { differences, UNKNOWN, withUnknowns, type Path } from './differences.ts';
+import { differences, UNKNOWN, unpacked, withUnknowns, type Path } from './differences.ts';
 import type { ResourceChange } from './plan-json.ts';
 import type { PlannedChange } from './report.ts';
 import { Marks } from './secrets.ts';
@@ -26,7 +26,8 @@ export function changedPathsOf(
       const path = [...parent, name];
       if (isBlock(name, expression) && areOneBlock(one, other) && !marks.at(path).isSensitive)
         return within(member(one, '0'), member(other, '0'), member(expression, '0'), [...path, 0]);
-      return changes(one ?? null, other ?? null, path) ? [path] : [];
+      const isData = !isBlock(name, expression) || !Array.isArray(one ?? other);
+      return changes(one ?? null, other ?? null, path, isData) ? [path] : [];
     });
 
   const after = withUnknowns(change.after, change.after_unknown);
@@ -48,13 +49,22 @@ function areOneBlock(before: unknown, after: unknown): boolean {
   return isObject(one) && isObject(other) && namesIn(one, other).every((name) => name in one && name in other);
 }
 
-function changes(before: unknown, after: unknown, path: Path): boolean {
+function changes(before: unknown, after: unknown, path: Path, isData: boolean): boolean {
   if ((before ?? '') === '' && (after ?? '') === '') return false;
-  return differences(before, after, path).length > 0 || differInKeys(before, after);
+  return differences(before, after, path).length > 0 || differInside(before, after, isData);
 }
 
-/** A key can mean much with nothing in it, as `podSelector = {}` does. */
-function differInKeys(one: unknown, other: unknown): boolean {
-  if (!isObject(one) || !isObject(other)) return false;
-  return namesIn(one, other).some((key) => !(key in one && key in other) || differInKeys(one[key], other[key]));
+/**
+ * What `differences` forgives. A key can mean much with nothing in it, as `podSelector = {}` does. And in the user's
+ * data, unlike in a block, `false` and `0` are not the same as leaving a key out.
+ */
+function differInside(before: unknown, after: unknown, isData: boolean): boolean {
+  const [one, other] = [unpacked(before), unpacked(after)];
+  const isInData = isData || one !== before;
+  const isZero = (value: unknown): boolean => value === false || value === 0;
+  return namesIn(one, other).some((key) => {
+    const [was, now] = [member(one, key), member(other, key)];
+    if (isObject(one) && isObject(other) && (was === undefined || now === undefined)) return true;
+    return (isInData && was !== now && (isZero(was) || isZero(now))) || differInside(was, now, isInData);
+  });
 }

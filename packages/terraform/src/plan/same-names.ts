@@ -1,6 +1,6 @@
 import { groupBy } from '#core/collections';
-import { typeOf } from '../addresses/resources.ts';
-import { withUnknowns } from './differences.ts';
+import { callsAround, typeOf } from '../addresses/resources.ts';
+import { UNKNOWN, withUnknowns } from './differences.ts';
 import type { Plan, ResourceChange } from './plan-json.ts';
 import { member } from './values.ts';
 
@@ -22,6 +22,21 @@ const SCOPES: [types: RegExp, attributes: string[]][] = [
   [/^(kubernetes|helm)_/, ['namespace']],
 ];
 
+/** What stands for the name, where a type has none and the cloud still allows only one such object. */
+const IDENTITIES: Partial<Record<string, string[]>> = {
+  aws_ec2_tag: ['resource_id', 'key'],
+  aws_eks_access_entry: ['principal_arn'],
+  aws_iam_openid_connect_provider: ['url'],
+  aws_security_group_rule: ['security_group_id', 'type', 'protocol', 'from_port', 'to_port'],
+};
+const RULE_SOURCES = ['cidr_blocks', 'ipv6_cidr_blocks', 'prefix_list_ids', 'self', 'source_security_group_id'];
+
+/** Nothing in a cloud stands behind these. */
+const LOCAL_TYPES = /^(terraform_data$|(null|time|random|local|tls)_)/;
+/** To create one of these where it exists already does no harm. */
+const REPEATABLE_TYPES =
+  /^(aws_iam_(role|user|group)_policy(_attachment)?|aws_ec2_tag|kubernetes_(\w+_data|labels|annotations|env))$/;
+
 interface Named {
   address: string;
   /** Its type and its name. */
@@ -34,20 +49,29 @@ export function attachesPolicyTo(address: string): string | undefined {
   return /^aws_iam_(role|user|group)_policy_attachment$/.exec(typeOf(address) ?? '')?.[1];
 }
 
+/** Whether it could do harm to create again what a change deletes, or else forgets. */
+export function mayClash(address: string, isDeleted: boolean): boolean {
+  const type = typeOf(address);
+  return type !== undefined && !LOCAL_TYPES.test(type) && (isDeleted || !REPEATABLE_TYPES.test(type));
+}
+
 /** Finds where a plan creates what a change deletes or forgets: the same name in the cloud, or the same attachment. */
 export function sameNameFinder(plan: Plan): (resource: ResourceChange) => string[] {
+  const creations = plan.resource_changes.filter(({ change }) => change.actions.includes('create'));
+  const places = new Set(creations.map(({ address }) => `${callsAround(address).at(-1) ?? ''} ${typeOf(address)}`));
   const created = groupBy(
-    plan.resource_changes
-      .filter(({ change }) => change.actions.includes('create'))
-      .flatMap(({ address, change }) => named(address, withUnknowns(change.after, change.after_unknown)) ?? []),
+    creations.flatMap(({ address, change }) => {
+      const isNew = (type: string): boolean =>
+        ['', ...callsAround(address)].some((call) => places.has(`${call} ${type}`));
+      return named(address, withUnknowns(change.after, change.after_unknown), isNew) ?? [];
+    }),
     ({ key }) => key,
   );
   return ({ address, change: { actions, before } }) => {
-    const [old, isAttachment] = [named(address, before), attachesPolicyTo(address) !== undefined];
-    // To attach what is still attached does no harm.
-    if (!old || (isAttachment && !actions.includes('delete'))) return [];
+    const old = named(address, before);
+    if (!old || !mayClash(address, actions.includes('delete'))) return [];
     // Terraform puts the halves of one replacement in order.
-    const mayBeItself = isAttachment || actions.includes('forget');
+    const mayBeItself = attachesPolicyTo(address) !== undefined || actions.includes('forget');
     return (created.get(old.key) ?? [])
       .filter((one) => (mayBeItself || one.address !== address) && mayShareScope(old, one))
       .map((one) => one.address)
@@ -55,14 +79,28 @@ export function sameNameFinder(plan: Plan): (resource: ResourceChange) => string
   };
 }
 
-function named(address: string, values: unknown): Named | undefined {
+/** `isNew` says whether the plan creates a resource of a type in the module of `address`, or in one around it. */
+function named(address: string, values: unknown, isNew?: (type: string) => boolean): Named | undefined {
   const [type = '', holder] = [typeOf(address), attachesPolicyTo(address)];
   const own = type.startsWith('kubernetes_') ? member(member(values, 'metadata'), '0') : values;
   const read = (name: string): unknown => member(own, name);
-  const name = holder ? [holder, 'policy_arn'].map(read) : [namingAttributes(type).map(read).find(Boolean)];
-  if (!name.every((part) => typeof part === 'string')) return undefined;
+  if (holder) {
+    // A half that is unknown may be the old one, as when a data source is read late, unless a new one explains it.
+    const scope = [read(holder), read('policy_arn')];
+    const isOther = [holder, 'policy'].some((kind, half) => scope[half] === UNKNOWN && isNew?.(`aws_iam_${kind}`));
+    return isOther ? undefined : { address, key: type, scope };
+  }
+  const name = IDENTITIES[type]?.map(read) ?? [namingAttributes(type).map(read).find(Boolean)];
+  if (type === 'aws_security_group_rule') name.push(sourceOfRule(read));
+  if (!name.every((part) => typeof part === 'string' || typeof part === 'number')) return undefined;
   const scope = SCOPES.flatMap(([types, attributes]) => (types.test(type) ? attributes.map(read) : []));
   return { address, key: JSON.stringify([type, ...name]), scope };
+}
+
+/** The provider computes the source group of a rule that has another kind of source. */
+function sourceOfRule(read: (name: string) => unknown): string | undefined {
+  const source = RULE_SOURCES.map((name) => [read(name)].flat().filter(Boolean)).find(({ length }) => length > 0);
+  return source?.includes(UNKNOWN) ? undefined : source?.map(String).sort().join();
 }
 
 /** The first that is set holds the name, as `fargate_profile_name` does for `aws_eks_fargate_profile`. */

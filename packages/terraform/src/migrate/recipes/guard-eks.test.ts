@@ -4,7 +4,6 @@ import { makeReport } from '../../plan/make-report.ts';
 import { readPlanFile } from '../../plan/plan-json.ts';
 import { fingerprintOf } from '../../plan/report.ts';
 import { judgePlan } from '../../plan/verdict.ts';
-import { mayHidePairs } from './guard-pairs.ts';
 import { guardPlan } from './guard.ts';
 import { loadRecipe } from './load.ts';
 
@@ -78,9 +77,14 @@ test('with an older report, any change to the block counts, and the message says
   expect(violations.at(-1)?.message).toMatch(/may change .* Any change to vpc_config counts, because an older release/);
 });
 
-test('an older report is known to hide pairs', () => {
-  const report = reportOf('18-migrated');
-  expect([report, older(report)].map(({ changes }) => mayHidePairs(changes))).toEqual([false, true]);
+test('an older report that may hide a pair must be planned again, and no other', () => {
+  const guarded = (name, rules = rulesFor(name)) => guardPlan(older(reportOf(name)), rules).violations;
+  expect(guarded('18-migrated')).toEqual([
+    { address: '', action: 'incomplete', message: expect.stringContaining('Plan again') },
+  ]);
+  expect(guarded('18-migrated', { protect: ['aws_eks_cluster'] })).toEqual([]);
+  expect(guarded('18-migrated', { recipes: [{ ...rulesFor('18').recipes[0], calls: ['module.other'] }] })).toEqual([]);
+  expect(guarded('20-migrated').map(({ action }) => action)).toEqual(['update']);
 });
 
 test('with no recipe, all but moves, creations and tags are violations', () => {

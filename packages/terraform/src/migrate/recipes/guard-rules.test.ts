@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { parsePlan } from '../../plan/plan-json.ts';
 import { judgePlan } from '../../plan/verdict.ts';
-import { attributePattern, doubtsOnPatterns, nearMisses, unknownAttributes } from './guard-patterns.ts';
+import { nearMisses } from './guard-near-misses.ts';
+import { attributePattern, doubtsOnPatterns, unknownAttributes } from './guard-patterns.ts';
 import { guardPlan, unusedAccepts } from './guard.ts';
 import { loadRecipe, parseRecipe } from './load.ts';
 
@@ -48,6 +49,10 @@ describe('what a report says of an update', () => {
     ['{"a": 1}', '{"a":1}', []],
     [[{ y: true }], [{ y: null }], ['x.y']],
     [[], [{}], ['x']],
+    ['[{"essential": false}]', '[{}]', ['x']],
+    ['{"spec": {}}', '{"spec": {"selector": {}}}', ['x']],
+    [{ pods: [{ replicas: null }] }, { pods: [{ replicas: 0 }] }, ['x']],
+    [[{ y: false }, { y: 1 }], [{ y: null }, { y: 1 }], []],
     [{ spec: {} }, { spec: { selector: {} } }, ['x']],
     [[{ y: 1 }, { y: 2 }], [{ y: 1 }, { y: 3 }], ['x']],
   ])('from %j to %j changes %j', (before, after, paths) => {
@@ -106,7 +111,10 @@ describe('protect', () => {
     ['aws_a.*.tags["A.b"]', ['tags["A.b"]']],
     ['aws_a.*.*', ['net.open', 'size', 'tags']],
     ['aws_a.*.net.port', []],
-    ['aws_a.b.size', []],
+    ['aws_a.b.size', ['size']],
+    ['aws_a.b[0].net[0]["open"]', ['net.open']],
+    ['aws_a.b[1].size', []],
+    ['module.n.aws_a.b.size', []],
   ])('%s finds %j', (pattern, attributes) => {
     expect(found({ protect: [pattern] }, edit)).toEqual(attributes.map((name) => `update:${address}.${name}`));
   });
@@ -119,6 +127,7 @@ describe('protect', () => {
     const deletion = change('delete', 'aws_a.b', {}, null);
     expect(found({ protect: ['aws_a.*.size'] }, deletion)).toEqual(['delete:aws_a.b']);
     expect(found({ protect: ['aws_a.*.example.*'] }, deletion)).toEqual([]);
+    expect(found({ protect: ['*.m_n.*.c'] }, change('delete', 'module.m_n.aws_a.b', {}, null))).toEqual([]);
   });
 
   test('reads no attribute into a pattern for addresses', () => {
@@ -131,9 +140,7 @@ describe('protect', () => {
     ['aws_a.*.Size', /names no attribute/],
     ['aws_a.b.', /names no attribute/],
     ['aws_a.*.net.*', /only against updates in place. Add "aws_a.\*"/],
-    ['aws_a.size', /does not cover module.m\["k"\].aws_a.b\[0\].size/],
-    ['aws_a.b.size', /does not cover .*\.size/],
-    ['aws_a.*.open', /does not cover .*\.net\.open/],
+    ['module.m.aws_a', /protects nothing/],
     ['aws_a.*.sise', /has no sise. Did you mean "size"/],
     ['aws_a.*.net.shut', /has no net.shut/],
     ['aws_a.*.net.port', /^$/],
@@ -141,13 +148,46 @@ describe('protect', () => {
     ['aws_a', /^$/],
   ])('%s is warned of with %s', (pattern, words) => {
     const [patterns, plan] = [[pattern], planOf([edit])];
-    const { changes } = judgePlan(plan);
-    const all = [doubtsOnPatterns(patterns), nearMisses(patterns, changes), unknownAttributes(patterns, plan)];
+    const all = [doubtsOnPatterns(patterns), unknownAttributes(patterns, plan)];
     expect(all.flat().join('\n')).toMatch(words);
   });
 });
 
+test.each([
+  ['aws_a.version', 'version'],
+  ['aws_a[*].net', 'net,net'],
+  ['aws_a.net[0].is_open', 'net.is_open'],
+  ['aws_a.*.is_open', 'net.is_open'],
+  ['module.m.aws_a.is_open', 'net.is_open'],
+  ['*.is_open', 'net.is_open'],
+  ['aws_a.*.port', 'perhaps net.port'],
+  ['*.version', 'perhaps version'],
+  ['module.m.aws_a.b.version', 'perhaps version'],
+  ['module.m.aws_a.b[1].version', ''],
+  ['aws_a.policy', ''],
+  ['aws_a.b.version', ''],
+  ['aws_a.c.version', ''],
+  ['aws_z.version', ''],
+])('the pattern %s nearly names "%s"', (pattern, expected) => {
+  const address = 'module.m.module.n.aws_a.b[0]';
+  const values = (it) => ({ version: it, policy: it, net: [{ is_open: it, port: it }] });
+  const { changes } = judgePlan(planOf([update(address, values(1), values(2))]));
+  const misses = nearMisses(pattern, changes, ['aws_a.policy']);
+  expect(misses.map(({ meant, isDoubtful }) => meant.replace(`${address}.`, isDoubtful ? 'perhaps ' : '')).join()).toBe(
+    expected,
+  );
+});
+
 describe('a pair', () => {
+  const rule = (more) => ({
+    security_group_id: 'g',
+    type: 'egress',
+    protocol: '-1',
+    from_port: 0,
+    to_port: 0,
+    ...more,
+  });
+  const [RULE, OPEN, SOURCE] = ['aws_security_group_rule', { cidr_blocks: ['c'] }, { source_security_group_id: true }];
   const attachment = { role: 'r', policy_arn: 'p' };
   const map = (namespace) => ({ metadata: [{ name: 'n', namespace }] });
   const ATTACHMENT = 'aws_iam_role_policy_attachment';
@@ -167,13 +207,29 @@ describe('a pair', () => {
     ['forget', 'aws_iam_role', { name: 'n1', name_prefix: 'n' }, { name_prefix: 'n' }, { name: true }, undefined],
     ['delete', 'aws_s3_object', { bucket: 'n', key: 'a' }, { bucket: 'n', key: 'b' }, {}, undefined],
     ['forget', ATTACHMENT, attachment, attachment, {}, undefined],
-    ['delete', ATTACHMENT, attachment, { policy_arn: 'p' }, { role: true }, undefined],
+    ['delete', ATTACHMENT, attachment, { role: 'r' }, { policy_arn: true }, 'reattach'],
+    ['delete', ATTACHMENT, attachment, { role: 's' }, { policy_arn: true }, undefined],
+    ['delete', RULE, rule(OPEN), rule(OPEN), SOURCE, 'same-name'],
+    ['delete', RULE, rule(OPEN), rule({ self: true }), SOURCE, undefined],
+    ['forget', RULE, rule({ source_security_group_id: 's' }), rule({}), SOURCE, undefined],
+    ['forget', 'aws_eks_access_entry', { principal_arn: 'a' }, { principal_arn: 'a' }, {}, 'same-name'],
+    ['forget', 'kubernetes_config_map_v1_data', map('a'), map('a'), {}, undefined],
+    ['delete', 'kubernetes_config_map_v1_data', map('a'), map('a'), {}, 'same-name'],
   ])('%s %s %j, create %j with unknown %j: %s', (action, type, before, after, after_unknown, kind) => {
     const changes = [
       change(action, `module.m.${type}.old`, before, null),
       change('create', `module.m.${type}.new`, null, after, { after_unknown }),
     ];
     expect(found(mine(), ...changes)).toEqual(kind ? [`${kind}:module.m.${type}.old`] : []);
+  });
+
+  test('is none where a new role explains the unknown one', () => {
+    const changes = [
+      change('delete', `module.m.${ATTACHMENT}.old`, attachment, null),
+      change('create', `module.m.${ATTACHMENT}.new`, null, { policy_arn: 'p' }, { after_unknown: { role: true } }),
+    ];
+    const withRole = (call) => found(mine(), ...changes, change('create', `module.${call}.aws_iam_role.a`, null, {}));
+    expect([withRole('m'), withRole('n')]).toEqual([[], [`reattach:module.m.${ATTACHMENT}.old`]]);
   });
 
   test('is of one type, and has a half in the call', () => {

@@ -39,7 +39,13 @@ test('a pattern that can match nothing is told from one that can', () => {
 
 describe('a recipe reaches outside its call', () => {
   const recipes = [{ recipe: loadRecipe('terraform-aws-eks-18', '.'), calls: ['module.eks'] }];
-  const change = (action, address, previousAddress?) => ({ action, address, previousAddress, attributes: [] });
+  const change = (action, address, previousAddress?) => ({
+    action,
+    address,
+    previousAddress,
+    attributes: [],
+    createdAgainAs: [],
+  });
   const found = (...changes) =>
     guardPlan({ verdict: 'changes', changes }, { recipes }).violations.map(({ address }) => address);
   const cluster = (call) => `${call}.aws_eks_cluster.this[0]`;

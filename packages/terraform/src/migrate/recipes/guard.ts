@@ -95,8 +95,8 @@ function protectedAttributes(
 ): PlanViolation[] {
   return patterns
     .flatMap((pattern) => attributePattern(pattern) ?? [])
-    .flatMap(({ resource, attribute }) =>
-      changedAttributes(changes, { covers: matcherInCalls(calls, [resource]), attribute }),
+    .flatMap(({ owners, attribute }) =>
+      changedAttributes(changes, { covers: matcherInCalls(calls, owners), attribute }),
     );
 }
 
