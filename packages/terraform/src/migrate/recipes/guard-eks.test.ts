@@ -74,7 +74,9 @@ test('with an older report, any change to the block counts, and the message says
   expect(violations.flatMap(({ attribute }) => attribute ?? [])).toEqual(
     ['endpoint_public_access', 'endpoint_private_access', 'public_access_cidrs'].map((name) => `vpc_config.${name}`),
   );
-  expect(violations.at(-1)?.message).toMatch(/may change .* Any change to vpc_config counts, because an older release/);
+  expect(violations.find(({ attribute }) => attribute)?.message).toMatch(
+    /may change .* Any change to vpc_config counts, because an older release/,
+  );
 });
 
 test('an older report that may hide a pair must be planned again, and no other', () => {
