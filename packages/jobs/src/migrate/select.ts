@@ -33,7 +33,8 @@ export interface MigrationRoot extends Omit<SelectedRoot, 'upgrades'> {
 
 const GENERATED_UNIT = 'A stack generates this unit, so its folder cannot keep a migration file. Migrate it by hand.';
 
-const FIND_THE_RAISE = 'Raise one first. If that is merged already, name a commit from before it with --base.';
+const FIND_THE_RAISE =
+  'Raise one first. If that is merged already, name a commit from before it with --base, or a recipe with --recipe.';
 
 interface LeftOut {
   state: string;
