@@ -2,7 +2,7 @@ import { attempt, Refusal } from '../../fix/refusal.ts';
 import { childrenOf } from '../../hcl/syntax.ts';
 import type { Comparable, Test } from '../recipes/edit-schema.ts';
 import type { CallDraft, Path } from './draft.ts';
-import { splitReference, stateHas, withKey, type Facts } from './facts.ts';
+import { eachAlone, splitReference, stateHas, withKey, type Facts } from './facts.ts';
 
 /** Where an edit is made: in the call, in an entry of a map, or in that map's defaults. */
 export interface Scope {
@@ -40,18 +40,24 @@ function inputHas(call: CallDraft, path: Path, wanted: Comparable | undefined): 
   return wanted === undefined ? call.find(path) !== undefined : inputIs(call, path, wanted);
 }
 
-export function holds({ input, key = '', state, is }: Test, scope: Scope): boolean {
-  if (state !== undefined) return stateHas(scope.facts, state, scope.key, is);
+export function holds(test: Test, scope: Scope): boolean {
+  const { input, key = '', state, is } = test;
+  if (state !== undefined) return stateHas(scope.facts, test, scope.key);
   return inputHas(scope.call, input?.split('.') ?? effectivePath(scope, key), is);
 }
 
-/** One test that rules an edit out settles it, whatever the others are. */
+/** One test that rules an edit out settles it, whatever the others are. Each instance may have another such test. */
 export function applies(tests: { if: Test[]; unless: Test[] }, scope: Scope): boolean | Refusal {
-  const answers = [
-    ...tests.if.map((test) => attempt(() => holds(test, scope))),
-    ...tests.unless.map((test) => attempt(() => !holds(test, scope))),
+  const answersFor = (facts: Facts): (boolean | Refusal)[] => [
+    ...tests.if.map((test) => attempt(() => holds(test, { ...scope, facts }))),
+    ...tests.unless.map((test) => attempt(() => !holds(test, { ...scope, facts }))),
   ];
-  return !answers.includes(false) && (answers.find((answer) => answer instanceof Refusal) ?? true);
+  const answers = answersFor(scope.facts);
+  const doubt = answers.find((answer) => answer instanceof Refusal);
+  if (answers.includes(false)) return false;
+  if (!doubt) return true;
+  const alone = eachAlone(scope.facts);
+  return alone.length > 0 && alone.every((facts) => answersFor(facts).includes(false)) ? false : doubt;
 }
 
 /** The tests that cannot be told, for a person to make: ` (if a is true, unless b is set)`. */
@@ -59,9 +65,10 @@ export function openTests(tests: { if: Test[]; unless: Test[] }, scope: Scope): 
   const open = (['if', 'unless'] as const).flatMap((word) =>
     tests[word]
       .filter((test) => attempt(() => holds(test, scope)) instanceof Refusal)
-      .map(({ input, key, state = '', is }) => {
+      .map(({ input, key, state = '', is, sameAs }) => {
         const { address, attribute = withKey(address, scope.key ?? '*') } = splitReference(state);
-        return `${word} ${input ?? key ?? `the state's ${attribute}`} is ${is === undefined ? 'set' : JSON.stringify(is)}`;
+        const wanted = sameAs ?? (is === undefined ? 'set' : JSON.stringify(is));
+        return `${word} ${input ?? key ?? `the state's ${attribute}`} is ${wanted}`;
       }),
   );
   return open.length > 0 ? ` (${open.join(', ')})` : '';

@@ -163,6 +163,7 @@ ${script}
 
   test.each([
     [{ edits: [{}, { if: [{ is: 1 }] }] }, /"edits\[1\]" has a test that has not exactly one/],
+    [{ edits: [{ if: [{ input: 'a', sameAs: 'a.b.c' }] }] }, /needs "state"/],
     [{ edits: [{ set: { a: { $stat: 'a.b.c' } } }] }, /"edits\[0\]" sets what is neither/],
     [{ edits: [{ rename: { a: 'a.b' } }] }, /to a key inside it/],
     [{ edits: [{ inherit: true }] }, /needs "each"/],
@@ -307,11 +308,14 @@ describe('17 to 18', () => {
     ['it has a launch template', MAIN, [other({ launch_template: [{ id: 'lt' }] })]],
     ['node_groups is computed', 'node_groups = var.groups', [at17()]],
     ['differ in node_group_name', MAIN, [at17(), other({ node_group_name: 'test' })]],
+    ['it needs create_launch_template = false', 'node_groups = { main = { create_launch_template = true } }', [at17()]],
+    ['name has another value in the state', 'node_groups = { main = { name = "main" } }', [at17()]],
     [
-      'create_launch_template has another value',
-      'node_groups = { main = { create_launch_template = true } }',
-      [at17()],
+      'it has a launch template',
+      'eks_managed_node_groups = { main = {} }',
+      [other({ launch_template: [{ id: 'lt' }] })],
     ],
+    ['main lacks use_name_prefix = false, .*', 'eks_managed_node_groups = { main = {} }', [at17()]],
   ])('a group is forgotten where %s', async (why, inputs, states) => {
     const { text, tasks, steps } = await migrate(eks(18), call(inputs), states);
     expect(tasks[0]).toMatch(new RegExp(`"main"\\] is not kept, because .*${why}\\. It keeps running`));
@@ -319,15 +323,47 @@ describe('17 to 18', () => {
     expect(text).not.toMatch(/use_name_prefix|arn:nodes/);
   });
 
-  test('a group is forgotten, without a word, on request or if it was rewritten by hand', async () => {
-    for (const [inputs, isSkipped] of [
-      [MAIN, (address) => address === `module.eks.${GROUP}["main"]`],
-      ['eks_managed_node_groups = { main = { min_size = 1 } }', () => false],
-    ]) {
-      const { text, tasks, steps } = await migrate(eks(18), call(inputs), [at17()], { isSkipped });
-      expect(text).toContain('eks_managed_node_groups = { main = { min_size = 1 } }');
-      expect([left(tasks), steps.at(-1)]).toEqual([[], `removed ${GROUP}`]);
-    }
+  test('a group is forgotten, without a word, on request', async () => {
+    const isSkipped = (address) => address === `module.eks.${GROUP}["main"]`;
+    const { text, tasks, steps } = await migrate(eks(18), call(MAIN), [at17()], { isSkipped });
+    expect(text).toContain('eks_managed_node_groups = { main = { min_size = 1 } }');
+    expect([left(tasks), steps.at(-1)]).toEqual([[], `removed ${GROUP}`]);
+  });
+
+  test('a group is kept under defaults that are computed', async () => {
+    const { steps } = await migrate(eks(18), call(`node_groups_defaults = var.defaults\n${MAIN}`), [at17()]);
+    expect(steps).toContain(`moved ${GROUP}["main"]`);
+  });
+
+  test('a kept group keeps its references for SSH, and its version only if it is behind', async () => {
+    const held = (version) =>
+      at17({
+        [CLUSTER]: { version: '1.30' },
+        [`${GROUP}["main"]`]: {
+          ...group,
+          version,
+          remote_access: [{ ec2_ssh_key: 'key', source_security_group_ids: ['sg-1'] }],
+        },
+      });
+    const before = call('node_groups = {\nmain = {\nsource_security_group_ids = [var.ssh]\n}\n}');
+    const access = 'remote_access = { source_security_group_ids = [var.ssh] ec2_ssh_key = "key" }';
+    expect((await migrate(eks(18), before, [held('1.30')])).flat).toContain(`${access} }`);
+    expect((await migrate(eks(18), before, [held('1.29')])).flat).toContain(`${access} cluster_version = "1.29" }`);
+  });
+
+  test("a new group gets its role's boundary, and the bootstrap script for an image of your own", async () => {
+    const groups = 'node_groups = {\nmain = {}\nown = {\nami_id = "ami"\n}\n}';
+    const { flat } = await migrate(eks(18), call(`permissions_boundary = var.b\n${groups}`), [at17()]);
+    expect(flat).toContain(
+      'create_security_group = false } own = { ami_id = "ami" iam_role_permissions_boundary = var.b enable_bootstrap_user_data = true }',
+    );
+  });
+
+  test('a run after one of two workspaces was applied asks for nothing new', async () => {
+    const { text } = await migrate(eks(18), call('cluster_name = var.name\ncreate_iam_role = true'), [at17()]);
+    const applied = state({ [CLUSTER]: { role_arn: 'arn:test' }, 'aws_iam_role.this[0]': { name_prefix: 'test' } });
+    const again = await migrate(eks(18), text, [at17(), applied]);
+    expect([again.text, left(again.tasks)]).toEqual([text, []]);
   });
 
   test('workspaces that differ keep a group once a person gives the values', async () => {
@@ -452,6 +488,12 @@ describe('later majors', () => {
       at20,
       'eks_managed_node_groups = { a = { enable_monitoring = false use_latest_ami_release_version = false ami_type = "AL2_x86_64" metadata_options = { http_endpoint = "enabled" http_tokens = "required" http_put_response_hop_limit = 2 } } }',
     ],
+    [
+      21,
+      'eks_managed_node_group_defaults = { taints = [{ key = "a/b" }] }\neks_managed_node_groups = { a = {} }',
+      {},
+      'eks_managed_node_groups = { a = { taints = {"a/b" = { key = "a/b" }} } }',
+    ],
     [21, 'addons = { a = {} }', { ...at20, 'time_sleep.this[0]': { triggers: { name: 'prod' } } }, SAME],
   ])('%i: %s (%#)', async (major, before, held, after) => {
     const { flat, tasks } = await migrate(eks(major), call(before), [state(held)]);
@@ -467,14 +509,24 @@ describe('later majors', () => {
       at20,
       /^(?!.*AL2).*rename cluster_version to .*set enable_monitoring to true .*\(if enable_efa_support is true\)/,
     ],
-    [
-      21,
-      'iam_role_additional_policies = var.policies',
-      { [POLICY]: { policy_arn: 'arn' } },
-      /is not kept, because .* The policy is detached/,
-    ],
+    [19, 'eks_managed_node_groups = { a = { security_group_rules = {} } }', {}, /Version 19 ignores it/],
   ])('%i: %s is left to a person', async (major, inputs, held, task) => {
     const { text, tasks, steps } = await migrate(eks(major), call(inputs), [state(held)]);
     expect([text, tasks[0], steps]).toEqual([call(inputs), expect.stringMatching(task), []]);
+  });
+
+  test.each([
+    ['its map is computed', 'var.policies', {}, [expect.stringContaining('the policy stays attached')]],
+    [
+      'the call attaches it too',
+      '{ AmazonEKSVPCResourceController = "arn" }',
+      { [POLICY.replace('this', 'additional')]: {} },
+      [],
+    ],
+  ])('21 forgets an attachment, and does not detach it, where %s', async (_, policies, more, tasks) => {
+    const text = call(`iam_role_additional_policies = ${policies}`);
+    const steps = [`moved ${POLICY}`, 'removed aws_iam_role_policy_attachment.this_forgotten'];
+    const held = state({ [POLICY]: { policy_arn: 'arn' }, ...more });
+    expect(await migrate(eks(21), text, [held])).toMatchObject({ text, tasks, steps });
   });
 });

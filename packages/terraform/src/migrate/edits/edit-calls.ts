@@ -119,7 +119,10 @@ function makeEdit(edit: Edit, scope: Scope, tasks: Tasks): void {
   const names = edit.rework.filter((_, index) => found[index]);
   const refusal = found.find((one) => one instanceof Refusal);
   if (refusal)
-    tasks.unmade(scope, { operations: [{ says: `rework any of ${names.join(', ')}`, names }], why: refusal.message });
+    tasks.unmade(scope, {
+      operations: [{ says: `rework ${names.join(', ')} where set`, names }],
+      why: refusal.message,
+    });
   else if (names.length > 0) tasks.rework(scope, names, edit.advice);
 }
 

@@ -2,7 +2,7 @@ import { isObject, unique, uniqueBy } from '#core/collections';
 import { escapeHcl } from '../../addresses/resources.ts';
 import { Refusal } from '../../fix/refusal.ts';
 import type { Instance } from '../migration.ts';
-import type { Comparable } from '../recipes/edit-schema.ts';
+import type { Test } from '../recipes/edit-schema.ts';
 import { STEP } from '../recipes/fields.ts';
 import { matchTemplate } from '../recipes/templates.ts';
 
@@ -52,11 +52,18 @@ function disagreement(reference: string, key: string | undefined): Refusal {
   return new Refusal(`${subject} differ in ${attribute ?? withKey(address, key)}`);
 }
 
-export function stateHas(facts: Facts, reference: string, key: string | undefined, wanted?: Comparable): boolean {
-  const holds = (value: unknown): boolean =>
-    wanted === undefined ? !isEmpty(value) : JSON.stringify(value) === JSON.stringify(wanted);
-  const answers = unique(valuesOf(facts, reference, key).map(holds));
-  if (answers.length > 1) throw disagreement(reference, key);
+/** The facts of each instance on its own. */
+export const eachAlone = ({ instances }: Facts): Facts[] =>
+  instances.map((instance) => ({ instances: [instance], isPartial: false }));
+
+export function stateHas(facts: Facts, { state = '', is, sameAs }: Test, key: string | undefined): boolean {
+  const answers = eachAlone(facts).flatMap((alone) => {
+    const wanted = sameAs === undefined ? is : (valuesOf(alone, sameAs, key)[0] ?? null);
+    return valuesOf(alone, state, key).map((value) =>
+      wanted === undefined ? !isEmpty(value) : JSON.stringify(value) === JSON.stringify(wanted),
+    );
+  });
+  if (unique(answers).length > 1) throw disagreement(state, key);
   return answers[0] ?? false;
 }
 

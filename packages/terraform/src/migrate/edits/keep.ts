@@ -7,7 +7,7 @@ import type { Recipe } from '../recipes/recipe.ts';
 import { matchTemplate } from '../recipes/templates.ts';
 import { isMovedAlready } from '../written-moves.ts';
 import { effectivePath, holds, inputIs, type Scope } from './conditions.ts';
-import { withKey } from './facts.ts';
+import { eachAlone, stateValue, withKey } from './facts.ts';
 import { makeAll, originOf, settings } from './operations.ts';
 import type { Tasks } from './tasks.ts';
 
@@ -20,13 +20,14 @@ export function keepResources(
 ): Kept[] {
   return recipe.keep.flatMap((rule) =>
     heldKeys(rule, top).flatMap((key) => {
-      const from = withKey(rule.from, key);
+      const [from, to] = [withKey(rule.from, key), withKey(rule.to, key)];
       const holders = top.facts.instances.filter(({ held }) => held.has(from));
-      if (holders.some(({ address }) => isSkipped(within(address, from)))) return [];
+      // Terraform does not move a resource to an address that is taken. It deletes it.
+      if (holders.some(({ address, held }) => held.has(to) || isSkipped(within(address, from)))) return [];
       const result = attempt(() => keep(rule, key, top, recipe));
       if (result instanceof Refusal && !holders.every((instance) => isMovedAlready(instance, from)))
         tasks.note(`${from} is not kept, because ${result.message}. ${rule.otherwise}`);
-      return result === true ? { from, to: withKey(rule.to, key) } : [];
+      return result === true ? { from, to } : [];
     }),
   );
 }
@@ -38,23 +39,48 @@ function heldKeys({ from }: Keep, { facts }: Scope): (string | undefined)[] {
   );
 }
 
-/** False when a person has rewritten the entry in another way. */
+/** False when the call has no map to hold the entry. */
 function keep(rule: Keep, key: string | undefined, top: Scope, { inputs }: Recipe): boolean {
   const map = rule.each.find((name) => top.call.find([name]));
   if (rule.each.length > 0 && map === undefined) return false;
-  const scope = map === undefined ? top : { ...top, at: [map, key ?? ''], key, defaults: inputs.defaults[map] };
-  const literals = Object.entries(rule.set).filter(([, value]) => !Object.values(originOf(value)).some(Boolean));
-  const differing = (): string | undefined =>
-    literals.find(([name, value]) => !inputIs(top.call, effectivePath(scope, name), value as Comparable | null))?.[0];
-  if (map !== rule.each[0] && attempt(differing) !== undefined) return false;
-
-  if (map !== undefined && !top.call.find(scope.at)) throw new Refusal(`${map} has no such key`);
+  const scope = map === undefined ? top : entryScope(top, map, key, inputs.defaults[map]);
   const obstacle = rule.unless.find((test) => holds(test, scope));
   if (obstacle) throw new Refusal(obstacle.because ?? 'the recipe rules it out');
+  if (map !== undefined && !top.call.find(scope.at)) throw new Refusal(`${map} has no such key`);
+
+  // Under its new name, the entry may have been written for a new resource.
+  const lacking = map === rule.each[0] ? [] : unmetLiterals(rule, scope);
+  if (lacking.length > 0) throw new Refusal(`${scope.at.join('.')} lacks ${lacking.join(', ')}`);
   const undo = top.call.mark();
-  const why = makeAll(settings(rule.set, scope), scope)?.why;
-  const other = why === undefined ? attempt(differing) : new Refusal(why);
-  if (other === undefined) return true;
+  const fault = attempt(() => makeAll(settings(rule.set, scope), scope)?.why ?? misfit(rule, scope));
+  if (fault === undefined) return true;
   undo();
-  throw other instanceof Refusal ? other : new Refusal(`${other} has another value`);
+  throw fault instanceof Refusal ? fault : new Refusal(fault);
+}
+
+/** Defaults that are computed do not matter: what the entry is given wins over them, and is what the state has. */
+function entryScope(top: Scope, map: string, key: string | undefined, defaults: string | undefined): Scope {
+  const isPlain = defaults !== undefined && !(attempt(() => top.call.membersAt([defaults])) instanceof Refusal);
+  return { ...top, at: [map, key ?? ''], key, defaults: isPlain ? defaults : undefined };
+}
+
+/** Each as `name = value`. */
+function unmetLiterals({ set }: Keep, scope: Scope): string[] {
+  return Object.entries(set)
+    .filter(([, value]) => !Object.values(originOf(value)).some(Boolean))
+    .filter(([name, value]) => !inputIs(scope.call, effectivePath(scope, name), value as Comparable | null))
+    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+}
+
+/** What a person wrote that would replace the resource. An expression is left to the plan. */
+function misfit(rule: Keep, scope: Scope): string | undefined {
+  const [unmet] = unmetLiterals(rule, scope);
+  if (unmet) return `it needs ${unmet}`;
+  const differing = Object.entries(rule.set).find(([name, value]) => {
+    const [{ state }, path] = [originOf(value), effectivePath(scope, name)];
+    if (state === undefined || scope.call.valueAt(path)?.expression.kind !== 'literal') return false;
+    const held = eachAlone(scope.facts).flatMap((facts) => attempt(() => stateValue(facts, state, scope.key)) ?? []);
+    return held.some((one) => !(one instanceof Refusal) && !inputIs(scope.call, path, one));
+  });
+  return differing && `${differing[0]} has another value in the state`;
 }

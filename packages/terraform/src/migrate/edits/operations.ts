@@ -1,7 +1,7 @@
 import { isObject, unique } from '#core/collections';
 import { attempt, Refusal } from '../../fix/refusal.ts';
 import { render } from '../../fix/text/render.ts';
-import { stringOf, type Expression } from '../../hcl/syntax.ts';
+import { entryOf, stringOf, type Expression } from '../../hcl/syntax.ts';
 import type { Comparable, Edit } from '../recipes/edit-schema.ts';
 import { effectivePath, inputIs, pathIn, type Scope } from './conditions.ts';
 import type { Path, Value } from './draft.ts';
@@ -30,7 +30,7 @@ export function operationsOf(edit: Edit, scope: Scope): Operation[] {
     ...Object.entries(edit.rename).map(([from, to]) => rename(scope, from, to)),
     ...Object.entries(edit.replace).map(([name, change]) => replace(scope, name, change)),
     ...edit.unwrap.map((name) => unwrap(scope, name)),
-    ...Object.entries(edit.toMap).map(([name, { keyAfter }]) => toMap(scope, name, keyAfter)),
+    ...Object.entries(edit.toMap).map(([name, keying]) => toMap(scope, name, keying)),
     ...(edit.inherit ? inherit(scope) : []),
     ...edit.merge.flatMap((name) => inherit(scope, name)),
     ...(isDefaults ? [] : settings(edit.set, scope)),
@@ -115,11 +115,11 @@ function unwrap(scope: Scope, name: string): Operation {
   return { says: `make ${name} its one item where it is a list`, names: [name], run };
 }
 
-function toMap(scope: Scope, name: string, keyAfter: string): Operation {
+function toMap(scope: Scope, name: string, keying: Edit['toMap'][string]): Operation {
   const keyOf = (item: Expression): string => {
-    const end = stringOf(item.kind === 'template' ? item.parts.at(-1) : item) ?? '';
-    if (!end.includes(keyAfter)) throw new Refusal(`an item of ${name} does not show its key`);
-    return end.slice(end.indexOf(keyAfter) + keyAfter.length);
+    const key = 'keyFrom' in keying ? stringOf(entryOf(item, keying.keyFrom)) : textAfter(item, keying.keyAfter);
+    if (key === undefined) throw new Refusal(`an item of ${name} does not show its key`);
+    return key;
   };
   const run = (): boolean => {
     const list = listAt(scope, name);
@@ -129,11 +129,13 @@ function toMap(scope: Scope, name: string, keyAfter: string): Operation {
     scope.call.apply(list, asMap(list.file, list.expression, keys));
     return true;
   };
-  return {
-    says: `make ${name} a map where it is a list, each item under what follows "${keyAfter}"`,
-    names: [name],
-    run,
-  };
+  const key = 'keyFrom' in keying ? `its ${keying.keyFrom}` : `what follows "${keying.keyAfter}"`;
+  return { says: `make ${name} a map where it is a list, each item under ${key}`, names: [name], run };
+}
+
+function textAfter(item: Expression, mark: string): string | undefined {
+  const end = stringOf(item.kind === 'template' ? item.parts.at(-1) : item) ?? '';
+  return end.includes(mark) ? end.slice(end.indexOf(mark) + mark.length) : undefined;
 }
 
 /** Copies what the entry lacks from its defaults, or from a map that both have. */

@@ -17,6 +17,7 @@ const testSchema = closedObject({
   key: v.optional(described(path, 'A key of the entry, or else of its defaults.')),
   state: v.optional(described(inState, "An address in the state, or an attribute of one. {key} is the entry's key.")),
   is: v.optional(described(comparable, 'Without it, the test holds if there is a value.')),
+  sameAs: v.optional(described(inState, 'In place of "is", another attribute in the state.')),
   because: v.optional(described(text, 'In "keep", the reason that is shown if the test holds.')),
 });
 
@@ -44,7 +45,10 @@ export const editSchema = closedObject({
   ),
   unwrap: paths('Lists of one item, which become that item.'),
   toMap: v.optional(
-    described(v.record(path, closedObject({ keyAfter: text })), 'Lists of strings, keyed by what follows a text.'),
+    described(
+      v.record(path, v.union([closedObject({ keyAfter: text }), closedObject({ keyFrom: inputName })])),
+      'Lists that become maps: strings by what follows a text in them, or objects by one of their keys.',
+    ),
     {},
   ),
   inherit: v.optional(described(v.boolean(), 'Copies the defaults that an entry leaves out into it.'), false),
@@ -75,6 +79,8 @@ export function faultOf(rule: Edit | Keep): string | undefined {
   const all = [...(isEdit ? rule.if : []), ...rule.unless];
   if (all.some(({ input, key, state }) => [input, key, state].filter(Boolean).length !== 1))
     return 'has a test that has not exactly one of "input", "key" and "state".';
+  if (all.some(({ state, is, sameAs }) => sameAs && (!state || is !== undefined)))
+    return 'has a test with "sameAs", which needs "state" and takes the place of "is".';
   const isMistyped = (value: unknown): boolean =>
     isObject(value) && Object.keys(value).some((key) => key.startsWith('$')) && !v.is(originSchema, value);
   if (Object.values(rule.set).some(isMistyped))

@@ -33,7 +33,6 @@ describe.each([
   [
     '19-migrated',
     [
-      `delete:module.eks.module.fargate_profile["batch"].${POLICY}`,
       `update:${CLUSTER}.vpc_config.endpoint_public_access`,
       `update:${CLUSTER}.vpc_config.endpoint_private_access`,
       `reattach:module.eks.module.fargate_profile["batch"].${POLICY}`,
@@ -41,7 +40,15 @@ describe.each([
     /locks out .* the input cluster_endpoint_public_access/,
   ],
   ['20-migrated', [`update:${CLUSTER}.access_config.authentication_mode`], /cannot be undone.* authentication_mode/],
-  ['21-migrated', [`update:${GROUP}.release_version`, `update:${GROUP}.launch_template`], /Every node .* is replaced/],
+  [
+    '21-migrated',
+    [
+      'delete:module.eks.aws_iam_role_policy_attachment.this["AmazonEKSVPCResourceController"]',
+      `update:${GROUP}.release_version`,
+      `update:${GROUP}.launch_template`,
+    ],
+    /Every node .* is replaced/,
+  ],
 ])('%s', (name, names, words) => {
   const result = guardPlan(judged(name), rulesFor(name));
 

@@ -75,7 +75,11 @@ function violationsOf(plan: GuardedPlan, rules: GuardRules): PlanViolation[] {
     ...protectedAttributes(changes, protect, ['']),
     ...guardWithoutRecipe(changes, callsWithoutRecipe),
   ];
-  return uniqueBy(violations, ({ name }) => name);
+  // That a policy is attached again says all that its deletion does.
+  const found = new Set(violations.map(({ name }) => name));
+  return uniqueBy(violations, ({ name }) => name).filter(
+    ({ name, address }) => name !== `delete:${address}` || !found.has(`reattach:${address}`),
+  );
 }
 
 /** Matches addresses by patterns that are relative to any of the calls. */

@@ -67,7 +67,7 @@ describe.each(shippedRecipes())('$name', (recipe) => {
         const [before, after] = [keys(old, map), keys(now, map)];
         return [
           ...(after ? missing([...given(rule), ...(rule.merge ?? [])], after) : []),
-          ...(after ? missing(read, [...(before ?? []), ...after]) : []),
+          ...(after ? missing(read, [...(before ?? rules.flatMap(taken)), ...after]) : []),
           ...(before ? missing(taken(rule), before) : []),
           ...(rule.rework ?? []).filter((name) => after?.includes(name)),
         ];
@@ -82,7 +82,8 @@ describe.each(shippedRecipes())('$name', (recipe) => {
     const moves = [...recipe.move, ...recipe.keep];
     const before = [...moves.map(({ from }) => from), ...recipe.forget, ...recipe.forgetDeclared];
     const after = [...[...moves, ...recipe.adopt].map(({ to }) => to), ...recipe.forgetDeclared, ...recipe.protect];
-    const read = [...tests, ...origins].flatMap(({ state }) => (state ? splitReference(state).address : []));
+    const references = [...tests, ...origins].flatMap(({ state, sameAs }) => [state ?? [], sameAs ?? []].flat());
+    const read = references.map((reference) => splitReference(reference).address);
     expect(undeclared(before, resources(old))).toEqual([]);
     expect(undeclared([...after, ...recipe.guard.map(({ resource }) => resource)], resources(now))).toEqual([]);
     // The list leaves out the key, which another module makes.
