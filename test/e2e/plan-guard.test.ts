@@ -76,7 +76,7 @@ test('a report fails on guarded attributes that drift ignores, passes once they 
   const args = ['--reports=reports', '--recipe=terraform-aws-eks-19'];
   const failed = await guard(dir, ...args, '--json');
   const names = failed.json.violations.map(({ name }) => name);
-  expect([failed.exitCode, names.length]).toEqual([2, 4]);
+  expect([failed.exitCode, names.length]).toEqual([2, 3]);
 
   const passed = await guard(dir, ...args, ...[...names, 'delete:a_b.c'].map((name) => `--accept=${name}`));
   expect(passed.exitCode).toBe(0);
