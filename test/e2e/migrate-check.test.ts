@@ -112,6 +112,26 @@ test(
 );
 
 test(
+  'a named recipe goes on after several majors on one branch, and its preview shows no password',
+  async () => {
+    registry.publishModule(QUEUE, '3.0.0', { 'main.tf': V1.replace('= 4', '= 30') });
+    const at = (version) => ({
+      'app/main.tf': root(`source = "${QUEUE}"\n  version = "${version}"\n  db = "pg://me:PLANTED@db"`),
+    });
+    const recipe = `{ format: 1, sources: ['${QUEUE}'], major: 3, inputs: { rename: { db: 'database' } } }`;
+    const repo = repoWith({ ...at('1.0.0'), 'queue-3.json5': recipe });
+    repo.branch('upgrade');
+    for (const version of ['2.0.0', '3.0.0']) repo.commit(at(version));
+
+    const args = ['migrate', '--recipe', 'queue-3.json5', '--dry-run'];
+    const { exitCode, stdout } = await runCommand(args, { cwd: repo.dir, env: registry.env });
+    expect([exitCode, stdout]).toEqual([0, expect.stringContaining('"pg://me:***@db"')]);
+    expect(stdout).toMatch(/from version 1 to 3.*only if 2 is applied[^]*default changes from 14 to 30/);
+  },
+  SLOW,
+);
+
+test(
   'repairs the lock file with its platforms, and offers for deletion only what the final plan leaves unused',
   async () => {
     const repo = repoWith({ 'app/main.tf': BACKEND + pool });
@@ -130,7 +150,11 @@ test(
     });
 
     const dry = await migrate(repo, ['--recipe', 'pool-2.json5', '--dry-run']);
-    expect(dry.json).toMatchObject({ tasks: [], states: [{ result: 'unchecked', forgotten: [] }] });
+    const forgotten = ['module.pool.null_resource.spare', 'module.pool.terraform_data.role'];
+    expect(dry.json).toMatchObject({
+      tasks: [],
+      states: [{ result: 'unchecked', forgotten, forgottenFrom: 'blocks' }],
+    });
     expect(repo.uncommitted()).not.toContain(LOCK);
 
     const { json, stdout, stderr } = await migrate(repo, ['--recipe', 'pool-2.json5']);

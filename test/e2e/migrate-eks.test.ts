@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { writeFiles } from '#test/rig/files';
 import { succeeded } from '#test/rig/process';
 import { startRegistry } from '#test/rig/registry/registry';
+import { Repo } from '#test/rig/repo';
 import { runCommand } from '#test/rig/run-command';
 import { tempDir } from '#test/rig/temp';
 import { apply, terraform } from '#test/rig/terraform';
@@ -120,11 +121,16 @@ test('carries two clusters, one of them in aws-cn, from 17 to 18', async () => {
   );
 
   const state = realState(read(dir, 'terraform.tfstate'));
-  const repo = writeFiles(tempDir(), { 'main.tf': root('18.26.2', OLD_INPUTS + ADD_ONS), 'terraform.tfstate': state });
-  const migrated = await runCommand(['migrate', ...RECIPE, '--json'], { cwd: repo, env: real.env });
+  const { dir: repo } = Repo.create({ 'main.tf': root('17.24.0', OLD_INPUTS), 'terraform.tfstate': state });
+  writeFiles(repo, { 'main.tf': root('18.26.2', OLD_INPUTS + ADD_ONS) });
+  const migrated = await runCommand(['migrate', '--json'], { cwd: repo, env: real.env });
+  const chosen = { from: '17.24.0', to: '18.26.2', recipe: 'terraform-aws-eks-18' };
+  expect(migrated.json.states[0].calls).toEqual(CLUSTERS.map(({ call }) => ({ address: `module.${call}`, ...chosen })));
   const blocks = read(repo, BLOCKS);
   // The provider is a stub, so this plan cannot be made, and a migration that is not shown to be safe is not.
   expect(migrated.json.states).toMatchObject([{ result: 'unsafe', violations: [{ action: 'error' }] }]);
+  expect(migrated.json.states[0].forgotten).toContain('module.eks.kubernetes_config_map.aws_auth[0]');
+  expect(migrated.json.states[0].forgotten.join()).not.toContain('workers["main"]');
   const ofEachCall = [
     expect.stringMatching(/"custom"\] is not kept, because it has a launch/),
     expect.stringMatching(/^Add node_security_group_tags/),

@@ -4,10 +4,11 @@ import { checkCall, type Mismatch } from '#terraform/migrate/interface/check-cal
 import { installedInterface, type InterfaceFetcher } from '#terraform/migrate/interface/fetch-interface';
 import type { ModuleInterface } from '#terraform/migrate/interface/module-interface';
 import type { RemoteCall } from '#terraform/migrate/recipes/calls';
-import { refOf } from '#terraform/modules/sources';
+import { refOf, sameModule } from '#terraform/modules/sources';
 import { majorOf, type ModuleRelease } from '#terraform/versions/majors';
 import { showError, type MigrationRun } from './migration-run.ts';
 import { inputsAskedFor } from './asked-inputs.ts';
+import { MAIN_BRANCHES } from './earlier-trees.ts';
 import type { SelectedRoot } from './select.ts';
 import type { Upgrade } from './upgrades.ts';
 
@@ -32,7 +33,7 @@ export interface CheckedRoot {
 const NO_OLD_VERSION =
   'The old version was not found. Pass --base with a commit from before the raise, in which the call has a plain version.';
 const OPEN_ENDED =
-  'The old version has no upper end, so the one that was applied is not known. Commit it as an exact version, and pass that commit as --base.';
+  'The old version has no upper end or is a branch, so the one that was applied is not known. Commit it as an exact version, and pass that commit as --base.';
 
 /** Checks the root's calls as they stand after the edits. What a recipe's `tasks` say already is left out. */
 export async function checkCalls(
@@ -48,16 +49,18 @@ export async function checkCalls(
       showError(error, run);
       return `The ${subject} version could not be read: ${error.message}`;
     });
-  const readBefore = async ({ before }: Upgrade): Promise<ModuleInterface | string> => {
+  const readBefore = async ({ before, call }: Upgrade): Promise<ModuleInterface | string> => {
     if (!before || before.computed) return NO_OLD_VERSION;
-    if (majorOf(before) !== majorOf(before, 0)) return OPEN_ENDED;
+    if (isMoving(before, call)) return OPEN_ENDED;
     return attempt(fetch(state, root.module, before), 'old');
   };
-  const readAfter = (call: RemoteCall): Promise<ModuleInterface | string> =>
-    attempt(
-      call.computed ? installedInterface(run.planner, state, call.address) : fetch(state, root.module, call),
-      'new',
-    );
+  const readAfter = async (call: RemoteCall): Promise<ModuleInterface | string> => {
+    const fetched = call.computed ? undefined : await attempt(fetch(state, root.module, call), 'new');
+    if (typeof fetched === 'object') return fetched;
+    // The state's own init may have credentials that the download lacks, as from a unit's `extra_arguments`.
+    const installed = await attempt(installedInterface(run.planner, state, call.address), 'new');
+    return typeof installed === 'object' ? installed : (fetched ?? installed);
+  };
 
   const checked: CheckedRoot = { calls: [], mismatches: [] };
   for (const upgrade of root.upgrades) {
@@ -79,6 +82,13 @@ export async function checkCalls(
     checked.mismatches.push(...mismatches.filter(({ kind, name }) => kind === 'output-gone' || !asked.includes(name)));
   }
   return checked;
+}
+
+/** It would be downloaded as it is today. */
+function isMoving(before: ModuleRelease, after: ModuleRelease): boolean {
+  const version = versionOf(before);
+  if (version === undefined) return sameModule(before.source, after.source);
+  return MAIN_BRANCHES.includes(version) || majorOf(before) !== majorOf(before, 0);
 }
 
 /** Never the source, which can hold a password. */

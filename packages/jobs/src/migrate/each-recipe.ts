@@ -62,8 +62,8 @@ function readAgain(
 function withEdits(tree: Tree, edits: readonly FileEdit[]): Tree {
   const edited = new Map(edits.map(({ path, text }) => [path, text]));
   return {
-    files: () => tree.files(),
+    files: async () => new Map([...(await tree.files()), ...edits.map(({ path }) => [path, 'file'] as const)]),
     read: async (paths, limit) =>
-      new Map([...(await tree.read(paths, limit))].map(([file, text]) => [file, edited.get(file) ?? text])),
+      new Map([...(await tree.read(paths, limit)), ...[...edited].filter(([file]) => paths.includes(file))]),
   };
 }

@@ -17,6 +17,7 @@ import type { Outcome, Violation } from '#core/job';
 import { count, someOf } from '#core/words';
 import type { Mismatch } from '#terraform/migrate/interface/check-call';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
+import { namedSecrets } from '#terraform/plan/unmarked-secrets';
 import type { CheckedCall } from './check-calls.ts';
 import type { MigratedState } from './judge-state.ts';
 
@@ -57,13 +58,23 @@ export function outcomeOf(migrated: Migrated, dryRun: boolean): Outcome<never> {
       ...section('To do in the configuration', bullets(tasks.map(located))),
       ...section('Defaults that change: set the input to keep the old value', bullets(changedDefaults.map(located))),
       ...ofStates('Outputs that turn null', ({ nullOutputs }) => nullOutputs.map(code)),
+      ...ofStates('Changes outside the calls, which are not guarded', ({ outside }) =>
+        outside.map(({ address, action }) => [`${action} `, code(address)]),
+      ),
       ...ofStates('Accepted violations', ({ accepted }) => accepted.map(({ message }) => message)),
       ...section('Before the apply', bullets(beforeApply)),
       ...section('After the apply', bullets(afterApply)),
       ...ofStates(
         'Forgotten by the apply: each keeps running, and is billed, until you delete it',
-        ({ forgotten, result }) =>
-          forgotten.map((address) => [code(address), result === 'safe' ? '' : ' (may change, as the plan is unsafe)']),
+        ({ forgotten, forgottenFrom, result }) =>
+          (forgottenFrom === 'plan' ? forgotten : []).map((address) => [
+            code(address),
+            result === 'safe' ? '' : ' (may change, as the plan is unsafe)',
+          ]),
+      ),
+      ...ofStates(
+        'The blocks would forget these. Delete none yet: only a plan tells which are still needed',
+        ({ forgotten, forgottenFrom }) => (forgottenFrom === 'blocks' ? forgotten.map(code) : []),
       ),
       ...ofStates('Forgotten by the apply, but still needed: do not delete', ({ forgottenToKeep }) =>
         forgottenToKeep.map(({ address, why }) => [code(address), ': ', why]),
@@ -121,7 +132,7 @@ function headlineOf(
   const [failed, unsafe, safe, skipped] = [having('failed'), having('unsafe'), having('safe'), having('skipped')];
   const changed = `${dryRun ? 'Dry run: would change' : 'Changed'} ${count(files, 'file')}.`;
   const sentences = [
-    files > 0 || tasks > 0 ? changed : 'No file needs to change.',
+    files > 0 ? changed : tasks === 0 && 'No file needs to change.',
     safe[0] && `${count(safe.length, 'plan')} passed the guard.`,
     unsafe[0] &&
       `${count(unsafe.length, 'plan')} failed the guard: do not apply. Fix what is listed, and run this again.`,
@@ -134,13 +145,24 @@ function headlineOf(
 }
 
 function preview({ path, text }: FileEdit): Block[] {
-  return [paragraph(code(path), ' would be:'), codeBlock(text.trimEnd(), 'hcl')];
+  return [paragraph(code(path), ' would be:'), codeBlock(withoutSecrets(text).trimEnd(), 'hcl')];
 }
 
-function rowsOf({ state, result, reason, violations, calls }: MigratedState): Inline[][] {
-  const gap = calls.some((call) => call.notChecked ?? call.defaultsNotCompared)
-    ? 'The check is not complete: see "Calls".'
-    : '';
-  const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [reason ?? gap];
+/** A call's file can have a password in a source, or as an input. */
+function withoutSecrets(text: string): string {
+  return namedSecrets(text.replace(/ +/g, ' ')).reduce(
+    (rest, secret) => rest.replaceAll(`"${secret}"`, '"***"').replaceAll(`:${secret}@`, ':***@'),
+    text,
+  );
+}
+
+function rowsOf({ state, result, reason, violations, calls, outside }: MigratedState): Inline[][] {
+  const destroyed = outside.filter(({ action }) => action !== 'update').length;
+  const notes = [
+    destroyed > 0 && `Outside the calls, the plan deletes or replaces ${count(destroyed, 'resource')}.`,
+    calls.some((call) => call.notChecked ?? call.defaultsNotCompared) && 'The check is not complete: see "Calls".',
+  ];
+  const reasons =
+    violations.length > 0 ? violations.map(({ message }) => message) : [reason ?? notes.filter(Boolean).join(' ')];
   return reasons.map((why) => [code(state), result, why]);
 }

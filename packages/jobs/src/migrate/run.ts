@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { JobContext } from '#core/job';
+import type { JobContext, Violation } from '#core/job';
 import { workTree } from '#core/tree';
 import { interfaceFetcher } from '#terraform/migrate/interface/fetch-interface';
 import { unusedAccepts } from '#terraform/migrate/recipes/guard';
@@ -41,14 +41,20 @@ async function migrateAll(selected: readonly SelectedRoot[], run: MigrationRun):
   const results = await run.limit.map(roots, async (root) => {
     const { calls, mismatches } = await checkCalls(root, tasks, fetch, run);
     const states: MigratedState[] = [];
-    for (const state of root.states) states.push(await judgeState(state, root.upgrades, calls, run));
+    for (const state of root.states) states.push(await judgeState(state, root, calls, run));
     return { states, mismatches };
   });
   return {
     states: [...failed, ...results.flatMap(({ states }) => states)],
     recipes: recipesOf(roots),
     edits: [...edits, ...locks.edits],
-    tasks: [...tasks, ...locks.tasks],
+    tasks: [...roots.flatMap(jumpTasks), ...tasks, ...locks.tasks],
     mismatches: results.flatMap(({ mismatches }) => mismatches),
   };
+}
+
+function jumpTasks({ upgrades }: SelectedRoot): Violation[] {
+  return upgrades.flatMap(({ call: { call }, jump }) =>
+    jump ? { file: call.file.realPath, line: call.block.line, message: jump } : [],
+  );
 }

@@ -5,14 +5,14 @@ import { parentOf } from '#core/paths';
 import { workTree } from '#core/tree';
 import { HclSyntaxError } from '#terraform/hcl/syntax';
 import { placeOf } from '#terraform/migrate/migration';
-import { callFinder, type CallFinder, type RemoteCall } from '#terraform/migrate/recipes/calls';
+import { callFinder, type CallFinder, type PlacedRelease, type RemoteCall } from '#terraform/migrate/recipes/calls';
 import { loadRecipe, shippedRecipes } from '#terraform/migrate/recipes/load';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Module } from '#terraform/modules/load';
 import { allStates } from '#terraform/states/discover';
 import type { State } from '#terraform/states/state';
 import { selectStates } from '../selection/select-states.ts';
-import { earlierTrees } from './earlier-trees.ts';
+import { earlierTrees, treesChanging } from './earlier-trees.ts';
 import type { Inputs } from './spec.ts';
 import { choose, earlierFinder, type Criteria, type Upgrade } from './upgrades.ts';
 
@@ -34,7 +34,7 @@ export interface MigrationRoot extends Omit<SelectedRoot, 'upgrades'> {
 const GENERATED_UNIT = 'A stack generates this unit, so its folder cannot keep a migration file. Migrate it by hand.';
 
 const FIND_THE_RAISE =
-  'Raise one first. If that is merged already, name a commit from before it with --base, or a recipe with --recipe.';
+  'Raise one first. If that is merged already, or this clone lacks the main branch, name a revision from before it with --base, or a recipe with --recipe.';
 
 interface LeftOut {
   state: string;
@@ -59,6 +59,10 @@ export async function selectRoots(inputs: Inputs, context: JobContext): Promise<
   const directories = groupBy([...everyState, ...states], ({ path }) => path);
   const callsIn = callFinder(tree, inputs.tool);
   const earlier = earlierFinder(await earlierTrees(context.git, change), inputs.tool);
+  const nearest: Finders['nearest'] = async (state, call, calls) => {
+    const files = [call.call, ...call.call.overrides].map(({ file }) => file.realPath);
+    return earlierFinder(await treesChanging(context.git, files), inputs.tool)(state, call, calls);
+  };
   const criteria = { recipe, shipped: shippedRecipes(), forks: inputs.source, named: inputs.states !== undefined };
 
   const selection: RootSelection = { roots: [], leftOut: [], shared: [] };
@@ -66,7 +70,7 @@ export async function selectRoots(inputs: Inputs, context: JobContext): Promise<
   for (const [path, listed] of directories) {
     const [first, ...rest] = uniqueBy(listed, ({ id }) => id);
     if (!first) continue;
-    if (chosen.has(path)) await consider([first, ...rest], selection, criteria, { callsIn, earlier });
+    if (chosen.has(path)) await consider([first, ...rest], selection, criteria, { callsIn, earlier, nearest });
     if (selection.roots.at(-1)?.states[0] !== first) others.push(first);
   }
   for (const { state, place } of await sharingCalls(others, selection.roots, callsIn)) {
@@ -88,13 +92,15 @@ function namedRecipe({ recipe, source }: Inputs, { directory }: JobContext): Rec
 interface Finders {
   callsIn: CallFinder;
   earlier: ReturnType<typeof earlierFinder>;
+  /** Goes back commit by commit. */
+  nearest: (state: State, call: RemoteCall, calls: readonly PlacedRelease[]) => Promise<PlacedRelease | undefined>;
 }
 
 async function consider(
   states: SelectedRoot['states'],
   selection: RootSelection,
   criteria: Criteria,
-  { callsIn, earlier }: Finders,
+  { callsIn, earlier, nearest }: Finders,
 ): Promise<void> {
   const { recipe, named } = criteria;
   const leaveOut = (reason: string, failed: boolean): void =>
@@ -110,12 +116,13 @@ async function consider(
       if (!choice) continue;
       if (!call) refusals.push({ refusal: UNIT_SOURCE, failed: named });
       else if ('refusal' in choice) refusals.push(choice);
-      else upgrades.push({ call, before, ...choice });
+      else if (!choice.jump) upgrades.push({ call, before, ...choice });
+      else upgrades.push({ call, before: (await nearest(states[0], call, releases)) ?? before, ...choice });
     }
     // With no recipe named, the result speaks for every raise in the state.
     const [refused] = recipe && upgrades[0] ? [] : refusals;
     if (refused) leaveOut(refused.refusal, refused.failed);
-    else if (upgrades[0] && states[0].stack) leaveOut(GENERATED_UNIT, true);
+    else if (upgrades[0] && states[0].stack) leaveOut(GENERATED_UNIT, named);
     else if (upgrades[0]) selection.roots.push({ states, upgrades, module: root });
     else if (named && recipe) leaveOut(`It has no call of ${recipe.sources[0]}. Name a fork with --source.`, true);
     else if (named) leaveOut(`It has no module whose major version is raised. ${FIND_THE_RAISE}`, true);

@@ -64,6 +64,7 @@ test.each([
   ['a renamed call', vpc('5.1.0'), vpc('6.0.0', 'network'), true],
   ['a git tag', own('v1.2.0'), own('v2.0.0'), true],
   ['a major of EKS that has no recipe', call('21.0.0'), call('22.0.0'), true],
+  ['a minor below 1.0', vpc('0.3.0'), vpc('0.4.0'), true],
   ['a minor', vpc('5.1.0'), vpc('5.2.0'), false],
   ['a commit', own('v1.2.0'), own('abc1234'), false],
   ['another module', call('1.0.0'), vpc('6.0.0'), false],

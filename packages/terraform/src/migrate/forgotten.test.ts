@@ -73,3 +73,14 @@ test('what is forgotten outside the call is not listed, and keeps what it uses',
   const list = listFor(OLD[0], { ...forget('', { role: ROLE.arn }), address: 'aws_lambda_function.handed_over' });
   expect([list.toDelete, kept(list)]).toEqual([[], ['aws_iam_role.workers']]);
 });
+
+test('what is created again under its name is live, and so is what it uses', () => {
+  const profile = { fargate_profile_name: 'batch', pod_execution_role_arn: ROLE.arn };
+  const created = stay('aws_eks_fargate_profile.new', { fargate_profile_name: 'batch' }, { actions: ['create'] });
+  const list = listFor(OLD[0], forget('aws_eks_fargate_profile.old', profile), created);
+  expect([list.toDelete, list.toKeep.length]).toEqual([[], 2]);
+});
+
+test.each(['aws_route', 'aws_lambda_permission', 'aws_s3_bucket_versioning'])('%s stays with its holder', (type) => {
+  expect(listFor(forget(`${type}.a`, { of: 'id-1' }), stay('aws_any.a', { id: 'id-1' })).toDelete).toEqual([]);
+});

@@ -1,6 +1,7 @@
 import { isObject } from '#core/collections';
 import { placeInCall, typeOf } from '../addresses/resources.ts';
 import type { Plan, ResourceChange } from '../plan/plan-json.ts';
+import { sameNameFinder } from '../plan/same-names.ts';
 
 /** What a plan takes out of the state and leaves running. It holds addresses, and no value. */
 export interface Forgotten {
@@ -16,19 +17,24 @@ interface Resource {
   identities: string[];
   /** The strings among its values. */
   mentions: string[];
+  /** What the plan creates under its name. To delete by that name would hit the live one. */
+  createdAs?: string;
 }
 
 // They grant or open something for the resource that they name, which names none of them.
-const ATTACHED = /_(attachment|association|rule|policy)$/;
+const ATTACHED =
+  /_(attachment|association|assignment|rule|policy|permission|grant|member|membership|binding|route|alias)$|^aws_s3_bucket_/;
 const AWS_AUTH = /\bkubernetes_config_map\w*\.aws_auth/;
 const LABELS = ['tags', 'tags_all', 'description'];
 
 /** Only within `calls`: what a person forgets elsewhere may be meant for another state. */
 export function forgottenBy(plan: Plan, calls: readonly string[]): Forgotten {
   const isForgotten = ({ change }: ResourceChange): boolean => change.actions.includes('forget');
-  const forgotten = plan.resource_changes
-    .filter(isForgotten)
-    .map(({ address, previous_address, change }) => resourceOf(previous_address ?? address, change.before));
+  const createdAs = sameNameFinder(plan);
+  const forgotten = plan.resource_changes.filter(isForgotten).map((one) => ({
+    ...resourceOf(one.previous_address ?? one.address, one.change.before),
+    createdAs: createdAs(one)[0],
+  }));
   const managed = [
     ...plan.resource_changes.filter(({ change }) => change.after).map(managedResource),
     ...Object.entries(plan.output_changes).map(([name, { after }]) => resourceOf(`output.${name}`, { after })),
@@ -50,7 +56,8 @@ export function forgottenBy(plan: Plan, calls: readonly string[]): Forgotten {
 /** What stays keeps what it uses and what is attached to it, and those keep more in turn. */
 function keptAmong(forgotten: readonly Resource[], staying: readonly Resource[]): Map<Resource, string> {
   const kept = new Map<Resource, string>();
-  const pending = [...staying];
+  for (const one of forgotten) if (one.createdAs) kept.set(one, `The plan creates ${one.createdAs} under its name.`);
+  const pending = [...staying, ...kept.keys()];
   for (const holder of pending) {
     for (const resource of forgotten.filter((one) => !kept.has(one))) {
       // A rule between a managed group and a forgotten one goes with the forgotten one.

@@ -16,11 +16,20 @@ import { readInventory, type HeldResource } from './inventory.ts';
 
 const PROVIDERS = 'required_providers';
 
+const reads = new WeakMap<State, Promise<HeldResource[]>>();
+
+/** What a state holds. It is read once in a run. */
+export function readState(planner: Planner, state: State, root: Module): Promise<HeldResource[]> {
+  const read = reads.get(state) ?? pullState(planner, state, root);
+  reads.set(state, read);
+  return read;
+}
+
 /**
- * What a state holds. Init refuses a call whose inputs are not yet renamed, and a lock file that is too old for the
+ * Init refuses a call whose inputs are not yet renamed, and a lock file that is too old for the
  * new version. The state is then read through a root that has only the backend.
  */
-export async function readState(planner: Planner, state: State, root: Module): Promise<HeldResource[]> {
+async function pullState(planner: Planner, state: State, root: Module): Promise<HeldResource[]> {
   const pull = async (copy?: InCopy): Promise<HeldResource[]> =>
     readInventory(await planner.open(state, (opened) => opened.pull(), copy));
   try {

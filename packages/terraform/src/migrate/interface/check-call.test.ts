@@ -51,6 +51,7 @@ describe('outputs', () => {
     ['', 'module.m.gone[*].inner'],
     ['', 'module.m[*].gone'],
     ['', '[module.m.gone, module.other.lost, module.m, data.module.m.x]'],
+    ['', 'lookup(module.m, "gone", null)'],
     ['count = 2\n', 'module.m[0].gone'],
     ['count = 2\n', 'module.m.0.gone'],
     ['count = 2\n', 'module.m[count.index].gone.inner'],
@@ -90,6 +91,18 @@ import {
 }
 `;
     expect(await gone('for_each = {}\n', { 'uses.tf': uses })).toEqual(['gone:7', 'id:18']);
+  });
+
+  test.each([
+    ['', 'module.m', 'local.b.gone'],
+    ['count = 1\n', 'module.m', 'local.b[0].gone'],
+    ['count = 1\n', 'var.on ? module.m[0] : null', 'local.b.gone'],
+    ['count = 1\n', 'try(module.m[0], null)', 'local.b.gone'],
+    ['for_each = {}\n', 'module.m', '[for one in local.b : one.gone]'],
+  ])('through locals: %s%s', async (repetition, alias, use) => {
+    const locals = `locals {\n  b = local.a\n  a = ${alias}\n  c = { gone = 1 }\n}\n`;
+    const uses = `provider "p" {\n  x = ${use}\n  y = local.c.gone\n}\n${locals}`;
+    expect(await gone(repetition, { 'uses.tf': uses })).toEqual(['gone:2']);
   });
 
   test('says when try hides the loss', async () => {
@@ -136,6 +149,16 @@ describe('defaults', () => {
       ['module.m leaves out name (before: old_name), whose default changes from 1 to 2.', '1'],
       ['module.m leaves out secret, whose default changes. It is sensitive.', undefined],
     ]);
+  });
+
+  test.each([
+    ['db_password', '"PLANTED-N"'],
+    ['url', '"https://me:PLANTED-N@example.com"'],
+    ['settings', '{ api_key = "PLANTED-N" }'],
+  ])('of %s are not shown, though nothing marks them', async (name, value) => {
+    const module = (number) => variable(name, `default = ${value.replace('-N', number)}`);
+    const found = await check(call(), module('2'), module('1'));
+    expect([found.length, JSON.stringify(found).includes('PLANTED')]).toEqual([1, false]);
   });
 
   test('in JSON, in an override file and in a type', async () => {

@@ -1,6 +1,7 @@
 import type { Violation } from '#core/job';
 import { didYouMean, shortened } from '#core/words';
 import type { CallSite } from '../../modules/walk.ts';
+import { namedSecrets } from '../../plan/unmarked-secrets.ts';
 import { differingParts, isSameValue } from './defaults.ts';
 import type { ModuleInterface } from './module-interface.ts';
 import { usedOutputs } from './used-outputs.ts';
@@ -49,7 +50,7 @@ export async function checkCall(site: CallSite, versions: Versions): Promise<Mis
   const outputs = (await usedOutputs(site))
     .filter(({ name }) => !after.outputs.has(name))
     .map(({ isTried, ...use }): Mismatch => {
-      const hidden = isTried ? ' No error will show that, as it is inside try or can.' : '';
+      const hidden = isTried ? ' No error will show that, as try, can or lookup hides it.' : '';
       const message = `${subject} has no output ${use.name} any more.${hidden}${didYouMean(use.name, [...after.outputs])}`;
       return { kind: 'output-gone', ...use, message };
     });
@@ -70,9 +71,10 @@ function changeOfDefault(
   if (old?.default === undefined || current?.default === undefined) return undefined;
   if (isSameValue(old.default, current.default)) return undefined;
   const start = `${subject} leaves out ${name}${oldName === name ? '' : ` (before: ${oldName})`}, whose default changes`;
-  if (old.sensitive || current.sensitive) return { message: `${start}. It is sensitive.` };
-
   const whole = [old.default, current.default];
+  if (old.sensitive || current.sensitive) return { message: `${start}. It is sensitive.` };
+  if ([name, oldName].some((one) => namedSecrets(whole, one)[0])) return { message: `${start}. It may hold a secret.` };
+
   const isLong = whole.some((value) => JSON.stringify(value).length > LONGEST_DEFAULT);
   const parts = isLong ? differingParts(old.default, current.default) : whole;
   const [from, to] = parts.map((value) => shortened(JSON.stringify(value), LONGEST_DEFAULT));

@@ -40,7 +40,7 @@ export function interfaceFetcher(planner: Planner, log: ScratchContext['log']): 
     fetch(await toolchainOf(toolOf(state, tool), root, await planner.environmentOf(state)))(source)(version);
 }
 
-/** For a call whose version is an expression, which only the state's own `init` can work out. */
+/** As the state's own `init` installs it, which alone can work out a version that is an expression. */
 export function installedInterface(planner: Planner, state: State, address: string): Promise<ModuleInterface> {
   return planner.open(state, (opened) => {
     const key = address.split('.').filter((_, index) => index % 2 === 1);
