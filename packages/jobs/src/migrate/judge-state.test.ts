@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { shippedRecipes } from '#terraform/migrate/recipes/load';
-import { guardUpgrades } from './judge-state.ts';
+import { guardUpgrades, nothingHeld } from './judge-state.ts';
 
 const changes = [
   { address: 'aws_db_instance.main', action: 'replace', attributes: [] },
@@ -19,4 +19,12 @@ test('with no recipe, what is destroyed outside the call is a violation', () => 
 
 test('with a recipe, it is listed', () => {
   expect(guard(shippedRecipes()[0])).toEqual([[], ['replace', 'update']]);
+});
+
+test('says when the state holds nothing in a call', () => {
+  const noteFor = (...befores) => {
+    const all = befores.map((before, index) => ({ address: `module.m.a.b[${index}]`, change: { before } }));
+    return nothingHeld({ resource_changes: all }, [{ call: { address: 'module.m' } }]);
+  };
+  expect([noteFor(null), noteFor(null, {})]).toEqual([expect.stringContaining('nothing in module.m'), undefined]);
 });

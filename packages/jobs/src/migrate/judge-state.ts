@@ -52,7 +52,11 @@ export async function judgeState(
 
   context.log.info(`Planning ${state.id}`);
   let forgotten: Forgotten = { toDelete: [], toKeep: [] };
-  const inspect = (json: Plan): void => void (forgotten = forgottenBy(json, addressesOf(upgrades)));
+  let reason: string | undefined;
+  const inspect = (json: Plan): void => {
+    forgotten = forgottenBy(json, addressesOf(upgrades));
+    reason = nothingHeld(json, upgrades);
+  };
   const plan = await planOne(planner, { state, inspect, privateLog: errorLog(inputs, context) });
   const guarded = guardUpgrades(plan, upgrades, inputs.accept);
   // A recipe has rules of its own, and a plan that passes them shows that the call fits.
@@ -64,6 +68,7 @@ export async function judgeState(
   return {
     state: state.id,
     result,
+    reason,
     ...guarded,
     calls,
     forgotten: toDelete,
@@ -98,6 +103,15 @@ export function guardUpgrades(
     .filter((change) => ![...violations, ...accepted].some(({ address }) => address === change.address))
     .map(({ address, action }) => ({ address, action }));
   return { ...inside, violations, accepted, outside };
+}
+
+/** Such a plan passes any guard, also where it reads the wrong state. */
+export function nothingHeld({ resource_changes: all }: Plan, upgrades: readonly Upgrade[]): string | undefined {
+  const empty = upgrades.find((upgrade) => {
+    const inside = all.filter(({ address }) => addressesOf([upgrade]).some((call) => placeInCall(call, address)));
+    return inside.length > 0 && inside.every(({ change }) => !change.before);
+  });
+  return empty && `The state holds nothing in ${empty.call.address}, so the plan creates all of it.`;
 }
 
 /** A call that was renamed counts under both names, since a plan deletes under the old one. */

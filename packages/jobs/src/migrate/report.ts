@@ -159,10 +159,10 @@ function withoutSecrets(text: string): string {
 function rowsOf({ state, result, reason, violations, calls, outside }: MigratedState): Inline[][] {
   const destroyed = outside.filter(({ action }) => action !== 'update').length;
   const notes = [
+    reason,
     destroyed > 0 && `Outside the calls, the plan deletes or replaces ${count(destroyed, 'resource')}.`,
     calls.some((call) => call.notChecked ?? call.defaultsNotCompared) && 'The check is not complete: see "Calls".',
   ];
-  const reasons =
-    violations.length > 0 ? violations.map(({ message }) => message) : [reason ?? notes.filter(Boolean).join(' ')];
+  const reasons = violations.length > 0 ? violations.map(({ message }) => message) : [notes.filter(Boolean).join(' ')];
   return reasons.map((why) => [code(state), result, why]);
 }
