@@ -1,13 +1,12 @@
 import { UserError } from '#core/errors';
-import type { Violation } from '#core/job';
 import { checkCall, type Mismatch } from '#terraform/migrate/interface/check-call';
 import { installedInterface, type InterfaceFetcher } from '#terraform/migrate/interface/fetch-interface';
 import type { ModuleInterface } from '#terraform/migrate/interface/module-interface';
+import { inputId } from '#terraform/migrate/migration';
 import type { RemoteCall } from '#terraform/migrate/recipes/calls';
 import { refOf, sameModule } from '#terraform/modules/sources';
 import { majorOf, type ModuleRelease } from '#terraform/versions/majors';
 import { showError, type MigrationRun } from './migration-run.ts';
-import { inputsAskedFor } from './asked-inputs.ts';
 import { MAIN_BRANCHES } from './earlier-trees.ts';
 import type { SelectedRoot } from './select.ts';
 import type { Upgrade } from './upgrades.ts';
@@ -35,10 +34,10 @@ const NO_OLD_VERSION =
 const OPEN_ENDED =
   'The old version has no upper end or is a branch, so the one that was applied is not known. Commit it as an exact version, and pass that commit as --base.';
 
-/** Checks the root's calls as they stand after the edits. What a recipe's `tasks` say already is left out. */
+/** Checks the root's calls as they stand after the edits. Inputs that a recipe's tasks have `asked` for are left out. */
 export async function checkCalls(
   root: SelectedRoot,
-  tasks: readonly Violation[],
+  asked: readonly string[],
   fetch: InterfaceFetcher,
   run: MigrationRun,
 ): Promise<CheckedRoot> {
@@ -78,8 +77,8 @@ export async function checkCalls(
     if (typeof after === 'string') continue;
     const versions = { before: typeof before === 'string' ? undefined : before, after };
     const mismatches = await checkCall(call, { ...versions, renames: recipe?.inputs.rename ?? {} });
-    const asked = inputsAskedFor(call.call, tasks);
-    checked.mismatches.push(...mismatches.filter(({ kind, name }) => kind === 'output-gone' || !asked.includes(name)));
+    const isNew = ({ kind, name }: Mismatch): boolean => kind === 'output-gone' || !asked.includes(inputId(call, name));
+    checked.mismatches.push(...mismatches.filter(isNew));
   }
   return checked;
 }

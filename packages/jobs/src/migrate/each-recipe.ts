@@ -15,6 +15,7 @@ interface Followed {
   failed: MigratedState[];
   edits: FileEdit[];
   tasks: Violation[];
+  asked: string[];
 }
 
 export function recipesOf(roots: readonly SelectedRoot[]): Recipe[] {
@@ -23,15 +24,16 @@ export function recipesOf(roots: readonly SelectedRoot[]): Recipe[] {
 
 /** One recipe after another, since their calls can share a file. */
 export async function followRecipes(selected: readonly SelectedRoot[], run: MigrationRun): Promise<Followed> {
-  const done: Followed = { roots: [...selected], failed: [], edits: [], tasks: [] };
+  const done: Followed = { roots: [...selected], failed: [], edits: [], tasks: [], asked: [] };
   for (const recipe of recipesOf(selected)) {
     const roots = done.roots.flatMap(({ states, module, upgrades }) => {
       const calls = upgrades.filter((one) => one.recipe === recipe).map(({ call }) => call);
       return calls.length > 0 ? { states, module, calls } : [];
     });
-    const { edits, tasks, failures } = await followRecipe(recipe, roots, run);
+    const { edits, tasks, asked, failures } = await followRecipe(recipe, roots, run);
     done.edits.push(...edits);
     done.tasks.push(...tasks);
+    done.asked.push(...asked);
     for (const [{ states }, error] of failures) {
       showError(error, run);
       done.failed.push(...states.map(({ id }) => withoutPlan(id, 'failed', error.message)));

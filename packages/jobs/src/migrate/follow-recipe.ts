@@ -22,7 +22,7 @@ interface Work {
   tasks: Violation[];
 }
 
-export interface FollowedRecipe extends Work {
+export interface FollowedRecipe extends Work, Pick<EditedCalls, 'asked'> {
   /** A problem in one directory is its result, and stops no other. */
   failures: Map<MigrationRoot, UserError>;
 }
@@ -52,7 +52,12 @@ export async function followRecipe(
   const edited = await updateCalls(recipe, read, [...failures.keys()], run);
   const work: Work[] = [edited];
   for (const one of read) work.push(...(await attempt(one.root, () => writeMigration(recipe, one, edited, run))));
-  return { edits: work.flatMap(({ edits }) => edits), tasks: work.flatMap(({ tasks }) => tasks), failures };
+  return {
+    edits: work.flatMap(({ edits }) => edits),
+    tasks: work.flatMap(({ tasks }) => tasks),
+    asked: edited.asked,
+    failures,
+  };
 }
 
 async function readRoot(root: MigrationRoot, { planner, context }: MigrationRun): Promise<ReadRoot> {
@@ -72,7 +77,7 @@ async function updateCalls(
   failed: readonly MigrationRoot[],
   run: MigrationRun,
 ): Promise<EditedCalls> {
-  if (!read[0]) return { edits: [], tasks: [], kept: new Map() };
+  if (!read[0]) return { edits: [], tasks: [], asked: [], kept: new Map() };
   const edited = await editCalls(recipe, {
     calls: read.flatMap(({ root }) => root.calls),
     instances: read.flatMap(({ root, held }) =>

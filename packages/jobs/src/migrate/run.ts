@@ -32,14 +32,14 @@ export async function run(inputs: Inputs, context: JobContext): Promise<Outcome>
 }
 
 async function migrateAll(selected: readonly SelectedRoot[], run: MigrationRun): Promise<Migrated> {
-  const { roots, failed, edits, tasks } = await followRecipes(selected, run);
+  const { roots, failed, edits, tasks, asked } = await followRecipes(selected, run);
   const locks = await repairLocks(
     roots.flatMap(({ states }) => states),
     run,
   );
   const fetch = interfaceFetcher(run.planner, run.context.log);
   const results = await run.limit.map(roots, async (root) => {
-    const { calls, mismatches } = await checkCalls(root, tasks, fetch, run);
+    const { calls, mismatches } = await checkCalls(root, asked, fetch, run);
     const states: MigratedState[] = [];
     for (const state of root.states) states.push(await judgeState(state, root, calls, run));
     return { states, mismatches };

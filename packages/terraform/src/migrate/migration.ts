@@ -31,3 +31,8 @@ export interface Kept {
 export function placeOf({ call }: RemoteCall): string {
   return `${call.file.realPath}:${call.block.line}`;
 }
+
+/** Names one input of a `module` block. It holds no line, so edits do not change it. */
+export function inputId({ call }: RemoteCall, input: string): string {
+  return `${call.file.realPath}:${call.name}.${input}`;
+}

@@ -88,9 +88,9 @@ export function unitTargetOf(value: string, directory: string, index: FileIndex)
   return host === undefined || index.isDirectory(posix.join(directory, host)) ? path : undefined;
 }
 
-/** Whether two sources name one module, whatever the protocol, the letter case or the `ref`. */
+/** Whether two sources name one module, whatever the protocol, the credentials, the letter case or the `ref`. */
 export function sameModule(one: string, other: string): boolean {
-  return identityOf(one) === identityOf(other);
+  return moduleName(one) === moduleName(other);
 }
 
 /** A remote module as people name it, such as `github.com/acme/modules//vpc`. It holds no version and no password. */

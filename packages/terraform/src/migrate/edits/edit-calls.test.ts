@@ -38,15 +38,24 @@ async function migrate(recipe, given, states = [[]], options = {}) {
     const { steps } = decideMigration(recipe, calls, states[0], edited.kept);
     return { ...edited, steps: steps.map(({ kind, from }) => `${kind} ${from?.replace('module.eks.', '')}`) };
   }
-  const [{ tasks, steps }, again] = [await run(), await run()];
+  const [{ tasks, steps, asked }, again] = [await run(), await run()];
   expect([again.edits, again.steps]).toEqual([[], steps]);
   const text = files['main.tf'];
-  return { files, text, flat: squeezed(text ?? ''), steps, tasks: tasks.map(({ message }) => message) };
+  return { files, text, flat: squeezed(text ?? ''), steps, asked, tasks: tasks.map(({ message }) => message) };
 }
 
 const CLUSTER = 'aws_eks_cluster.this[0]';
 
 describe('editing', () => {
+  test('says which inputs its tasks ask for, which a key of the same name is not', async () => {
+    const recipe = own({
+      inputs: { rename: { old: 'new' }, add: { topics: 'List them.' }, rework: { old: 'Its keys change.' } },
+      edits: [{ replace: { mode: { from: 'a', to: 'b' } } }, { each: ['groups'], rework: ['tags'] }],
+    });
+    const { asked } = await migrate(recipe, call('old = 1\nmode = var.mode\ntags = {}\ngroups = { a = { tags = 1 } }'));
+    expect(asked.toSorted()).toEqual(['main.tf:eks.mode', 'main.tf:eks.new', 'main.tf:eks.topics']);
+  });
+
   test.each([
     ['plain', (text) => text],
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],

@@ -4,7 +4,7 @@ import type { Violation } from '#core/job';
 import { attempt, Refusal } from '../../fix/refusal.ts';
 import { HclParser } from '../../hcl/parser.ts';
 import type { ModuleFile } from '../../modules/load.ts';
-import { placeOf, type Instance, type Kept } from '../migration.ts';
+import { inputId, placeOf, type Instance, type Kept } from '../migration.ts';
 import type { RemoteCall } from '../recipes/calls.ts';
 import type { Edit } from '../recipes/edit-schema.ts';
 import type { Recipe } from '../recipes/recipe.ts';
@@ -32,6 +32,8 @@ interface CallsToEdit {
 export interface EditedCalls {
   edits: FileEdit[];
   tasks: Violation[];
+  /** The `inputId` of each input that a task asks a person to see to. */
+  asked: string[];
   kept: Map<RemoteCall, Kept[]>;
 }
 
@@ -40,6 +42,7 @@ export async function editCalls(recipe: Recipe, work: CallsToEdit): Promise<Edit
   const parser = await HclParser.load();
   const drafts: Drafts = new Map();
   const kept = new Map<RemoteCall, Kept[]>();
+  const asked: string[] = [];
   const edited: { call: CallDraft; tasks: Tasks }[] = [];
   // Several roots can reach one block. Through a symlink, each reads locals of its own.
   for (const sites of groupBy(work.calls, (site) => `${placeOf(site)} ${site.module.directory}`).values()) {
@@ -54,6 +57,7 @@ export async function editCalls(recipe: Recipe, work: CallsToEdit): Promise<Edit
     for (const edit of recipe.edits) for (const inner of scopesOf(edit, scope, recipe)) makeEdit(edit, inner, tasks);
     advise(recipe, scope, renamed, tasks);
     for (const site of sites) kept.set(site, resources);
+    for (const input of tasks.asked) asked.push(inputId(sites[0], input));
     edited.push({ call: scope.call, tasks });
   }
 
@@ -61,7 +65,7 @@ export async function editCalls(recipe: Recipe, work: CallsToEdit): Promise<Edit
   const edits: FileEdit[] = [];
   for (const [path, draft] of drafts)
     edits.push({ path, text: await laidOut(draft, originals.get(path), work.format) });
-  return { edits, kept, tasks: edited.flatMap(({ call, tasks }) => tasks.list(call)) };
+  return { edits, kept, asked, tasks: edited.flatMap(({ call, tasks }) => tasks.list(call)) };
 }
 
 /** Returns the new names by old name, of those that the call had. */
@@ -78,7 +82,7 @@ function renameInputs({ inputs }: Recipe, scope: Scope, tasks: Tasks): Map<strin
 
 function advise({ inputs }: Recipe, scope: Scope, renamed: ReadonlyMap<string, string>, tasks: Tasks): void {
   for (const [name, advice] of Object.entries(inputs.add))
-    if (!scope.call.find([name])) tasks.note(`Add ${name}. ${advice}`);
+    if (!scope.call.find([name])) tasks.note(`Add ${name}. ${advice}`, name);
   for (const [name, advice] of Object.entries(inputs.rework)) {
     const now = renamed.get(name);
     if (now) tasks.note(`Rework ${name}. It is now ${now}. ${advice}`, now);

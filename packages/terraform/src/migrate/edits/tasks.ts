@@ -17,10 +17,13 @@ const firstName = (path: string): string => path.split('.')[0] ?? path;
 
 /** What is left for a person to do in one call. */
 export class Tasks {
+  /** The inputs that a task names itself, and not for a key inside. */
+  readonly asked = new Set<string>();
   readonly #tasks: Task[] = [];
   readonly #unfinished = new Set<string>();
 
   note(message: string, input?: string): void {
+    if (input !== undefined) this.asked.add(input);
     this.#tasks.push({ input, start: message });
   }
 
@@ -56,6 +59,7 @@ export class Tasks {
   #leaveUnfinished({ at, defaults }: Scope, names: readonly string[]): string[] {
     const inputs = at.length > 0 ? [...at.slice(0, 1), ...(defaults ? [defaults] : [])] : names.map(firstName);
     for (const input of inputs) this.#unfinished.add(input);
+    for (const name of names) if (at.length === 0 && !name.includes('.')) this.asked.add(name);
     return inputs;
   }
 }

@@ -52,6 +52,7 @@ test.each([
 
 test.each([
   ['git::https://github.com/Acme/eks.git?ref=v1', 'github.com/acme/eks', true],
+  ['git::https://ci:token@github.com/acme/eks.git?ref=v1', 'github.com/acme/eks', true],
   ['git@github.com:acme/eks.git', 'github.com/acme/eks', true],
   ['git::ssh://git@github.com/acme/eks.git//?ref=v1', 'github.com/acme/eks', true],
   ['registry.opentofu.org/acme/eks/aws', 'acme/eks/aws', true],
