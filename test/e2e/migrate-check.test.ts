@@ -199,3 +199,17 @@ test(
   },
   SLOW,
 );
+
+test(
+  "a version that is an expression is read from the state's own init, and a recipe advises on an output",
+  async () => {
+    const uses = 'locals {\n  release = "2.0.0"\n  url = module.queue.queue_url\n}\n';
+    const repo = repoWith({
+      'app/main.tf': root(`source = "${QUEUE}"\n  version = local.release`).replace('queue_name', 'name') + uses,
+      'queue-2.json5': `{ format: 2, sources: ['${QUEUE}'], major: 2, outputs: { queue_url: 'It is null.' } }`,
+    });
+    const result = await migrate(repo, ['--recipe', 'queue-2.json5', '--tool', 'tofu', '--dry-run']);
+    expect(listed(result).slice(-2)).toEqual(['output-gone url 9', 'output-changed queue_url 12']);
+  },
+  SLOW,
+);

@@ -204,6 +204,9 @@ test("one state's role is not written into a call that another state shares", as
   const alone = await preview('prod');
   expect(alone).toContain('is not kept, because a state that was not read shares the call');
   expect(alone).not.toContain('arn:role/prod');
-  expect(await preview('prod', 'test')).toContain('arn:role/prod');
-  expect(await preview('prod', 'test', '--skip-keep', '*')).not.toMatch(/arn:role\/prod|is not kept/);
+  const both = await preview('prod', 'test');
+  expect(both).toContain('is not kept, because a state or a caller that holds nothing yet shares the call');
+  expect(both).not.toContain('arn:role/prod');
+  writeFiles(cwd, { 'test/main.tf': null });
+  expect(await preview('prod', '--skip-keep', '*')).not.toMatch(/arn:role\/prod|is not kept/);
 }, 120_000);

@@ -178,6 +178,25 @@ test.each([
   expect(await owners(files)).toEqual(names);
 });
 
+const DEFAULT = `variable "coredns_version" {\ndefault = "${OLD}"\n}\n`;
+const calling = (more) => ({ ...VAR_FILES, 'addons/main.tf': DEFAULT, 'eks/main.tf': VARIABLE + more });
+const beside = (name) => ({ ...VAR_FILES, 'eks/main.tf': VARIABLE + DEFAULT, [`eks/${name}`]: value('', NEW) });
+test.each([
+  ['example.tfvars', beside('example.tfvars'), 'production,staging'],
+  ['terraform.tfvars', beside('terraform.tfvars'), ''],
+  ["an environment's var file", beside('staging/addons.tfvars'), 'production'],
+  ["another module's argument", calling(call('../addons') + call('a/b/c', value('', NEW), 'b')), 'production,staging'],
+  ["its own module's argument", calling(call('../addons/', value('', NEW))), ''],
+  [
+    'a local that is passed',
+    calling(locals(value('', NEW)) + call('../addons', 'coredns_version = local.coredns_version\n')),
+    '',
+  ],
+])('beside %s, a default is checked for the right environments', async (_, files, expected) => {
+  const { addons } = (await survey(files)).upgrade.after;
+  expect(`${addons.filter(({ isDefault }) => isDefault).map(namesIn)}`).toBe(expected);
+});
+
 test('a comment corrects the environments, and one that is doubtful is shown', async () => {
   const { upgrade } = await survey({
     ...VAR_FILES,

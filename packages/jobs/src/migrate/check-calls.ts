@@ -76,8 +76,13 @@ export async function checkCalls(
     });
     if (typeof after === 'string') continue;
     const versions = { before: typeof before === 'string' ? undefined : before, after };
-    const mismatches = await checkCall(call, { ...versions, renames: recipe?.inputs.rename ?? {} });
-    const isNew = ({ kind, name }: Mismatch): boolean => kind === 'output-gone' || !asked.includes(inputId(call, name));
+    const mismatches = await checkCall(call, {
+      ...versions,
+      renames: recipe?.inputs.rename ?? {},
+      outputs: recipe?.outputs,
+    });
+    const isNew = ({ kind, name }: Mismatch): boolean =>
+      kind.startsWith('output') || !asked.includes(inputId(call, name));
     checked.mismatches.push(...mismatches.filter(isNew));
   }
   return checked;

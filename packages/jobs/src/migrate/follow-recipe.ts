@@ -78,11 +78,13 @@ async function updateCalls(
   run: MigrationRun,
 ): Promise<EditedCalls> {
   if (!read[0]) return { edits: [], tasks: [], asked: [], kept: new Map() };
+  const uses = read.flatMap(({ root, held }) =>
+    held.flatMap(({ inventory }) => root.calls.map((call) => ({ call, instances: instancesOf(call, inventory) }))),
+  );
   const edited = await editCalls(recipe, {
     calls: read.flatMap(({ root }) => root.calls),
-    instances: read.flatMap(({ root, held }) =>
-      held.flatMap(({ inventory }) => root.calls.flatMap((call) => instancesOf(call, inventory))),
-    ),
+    instances: uses.flatMap(({ instances }) => instances),
+    empty: uses.flatMap(({ call, instances }) => (instances[0] ? [] : placeOf(call))),
     unread: [...run.shared, ...failed.flatMap(({ calls }) => calls.map(placeOf))],
     isSkipped: resourceMatcher(run.inputs['skip-keep']),
     format: formatter(run.planner, read[0].root.states[0]),

@@ -21,10 +21,12 @@ export async function meantPatterns(
   if (subjects.every((subject) => missesOf(subject, []).length === 0)) return [];
   const declared = await declaredResources(git);
   const misses = subjects.map((subject) => missesOf(subject, declared));
-  for (const { pattern, meant, isDoubtful } of uniqueBy(misses.flat(), (one) => `${one.isDoubtful} ${one.pattern}`)) {
+  const distinct = uniqueBy(misses.flat(), (one) => `${one.isDoubtful} ${one.pattern}`);
+  for (const { pattern, meant, isDoubtful, isUnseen } of distinct) {
+    const older = isUnseen ? ' An older release wrote the report, so your attribute may be in there. Plan again.' : '';
     log.warning(
       isDoubtful
-        ? `"${pattern}" does not cover ${meant}, which the plan changes.`
+        ? `"${pattern}" does not cover ${meant}, which the plan changes.${older}`
         : `"${pattern}" is taken to mean ${meant}. Write it out, with "*" for what may vary.`,
     );
   }

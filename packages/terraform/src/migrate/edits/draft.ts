@@ -1,14 +1,24 @@
-import { applyEdits, type TextEdit } from '#core/edits';
+import { applyEdits, insertAt, lineBreakOf, type TextEdit } from '#core/edits';
 import { MAX_NESTING } from '#core/limits';
 import { startsWith } from '../../fix/leaves.ts';
 import { Refusal } from '../../fix/refusal.ts';
+import { startOfLine } from '../../fix/text/lines.ts';
 import { localDefinition, localPathOf } from '../../hcl/locals.ts';
 import type { HclParser } from '../../hcl/parser.ts';
-import { attributesIn, blocksOf, entryOf, HclSyntaxError, withDescendants, type Expression } from '../../hcl/syntax.ts';
+import {
+  attributesIn,
+  blocksOf,
+  entryOf,
+  HclSyntaxError,
+  withDescendants,
+  type Comment,
+  type Expression,
+} from '../../hcl/syntax.ts';
 import type { ModuleFile } from '../../modules/load.ts';
 import type { CallSite } from '../../modules/walk.ts';
 import {
   addition,
+  commentsAfter,
   keyText,
   literal,
   makeRoom,
@@ -79,7 +89,24 @@ export class CallDraft {
   }
 
   remove(path: Path): void {
-    for (let one = this.find(path); one; one = this.find(path)) this.apply(one.holder, removal(one));
+    for (let one = this.find(path); one; one = this.find(path)) {
+      const comments = commentsAfter(one).map(({ start, end }) => ({ start, end, text: '' }));
+      this.apply(one.holder, comments[0] ? comments : removal(one));
+    }
+  }
+
+  /** Writes the comments in and beside a member above it, unless they have a copy already. */
+  liftComments(path: Path): void {
+    const member = this.find(path);
+    if (!member) return;
+    const { text, body } = member.holder.file;
+    const inside = body.comments.filter(({ start }) => member.start < start && start < member.end);
+    const own = [...inside, ...commentsAfter(member)];
+    const squeezed = (comment: Comment): string => comment.text.replace(/\s/g, '');
+    const others = this.#files.flatMap((file) => file.body.comments).filter((one) => !own.includes(one));
+    const lone = own.filter((one) => !others.some((other) => squeezed(other) === squeezed(one)));
+    const lines = lone.map((one) => one.text.trimEnd() + lineBreakOf(text)).join('');
+    this.apply(member.holder, lines ? [insertAt(startOfLine(text, member.start), lines)] : []);
   }
 
   apply({ file, locked }: Omit<Holder, 'node'>, edits: readonly TextEdit[]): void {

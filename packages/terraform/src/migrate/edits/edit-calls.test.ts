@@ -33,7 +33,8 @@ async function migrate(recipe, given, states = [[]], options = {}) {
     const { calls } = await callFinder(memoryTree({ ...files }), 'terraform')({ id: '.', path: '.', settings: {} });
     const instances = states.flatMap((held) => calls.flatMap((one) => instancesOf(one, held)));
     const unread = isShared ? calls.map(placeOf) : [];
-    const edited = await editCalls(recipe, { calls: [...calls, ...calls], instances, unread, isSkipped, format });
+    const work = { calls: [...calls, ...calls], instances, unread, empty: [], isSkipped, format };
+    const edited = await editCalls(recipe, work);
     for (const { path, text } of edited.edits) files[path] = text;
     const { steps } = decideMigration(recipe, calls, states[0], edited.kept);
     return { ...edited, steps: steps.map(({ kind, from }) => `${kind} ${from?.replace('module.eks.', '')}`) };
@@ -125,6 +126,24 @@ ${script}
     expect([files['override.tf.json'], tasks]).toEqual(['{"module": {"eks": {"new": "${var.x}"}}}', []]);
   });
 
+  test.each([
+    ['size = 1 /* a */ # b\nother = 2', 'other = 2 limits = { /* a */ # b size = 1 }'],
+    ['other = 2\nsize /* a */ = /* b */ 1, /* c */', 'other = 2 limits = { /* a */ /* b */ /* c */ size = 1 }'],
+    ['size = 1, /* a */ other = 2', '/* a */ other = 2 limits = { size = 1 }'],
+  ])('comments go with a value that moves: %j', async (keys, expected) => {
+    const { flat } = await migrate(recipe, call(`groups = {\na = {\nspot = true\n${keys}\n}\n}`));
+    expect(flat.replaceAll(',', '')).toContain(`spot = true ${expected}`);
+  });
+
+  test('comments in defaults that no entry takes stay where the defaults were', async () => {
+    const defaults = '{ # a\n# size = 1\n\n/* b */\ndisk_size = 2 /* c */\n/* d\n*/\n} # e';
+    const text = call(`eks_managed_node_group_defaults = ${defaults}\neks_managed_node_groups = { a = {} }`);
+    const { flat } = await migrate(eks(21), text);
+    expect(flat).toContain(
+      '# a # size = 1 /* d */ # e eks_managed_node_groups = { a = { /* b */ /* c */ disk_size = 2 }',
+    );
+  });
+
   test('a block on one line is spread', async () => {
     const { text } = await migrate(recipe, 'module "eks" { source = "a/b/c" }\n');
     expect(text).toBe('module "eks" {\n  source = "a/b/c"\n  text = "$${a}"\n}\n');
@@ -190,8 +209,17 @@ describe('values from the state', () => {
     return readInventory(JSON.stringify({ version: 4, resources }));
   };
 
-  test('stay text, and a state that holds nothing has no say', async () => {
-    const { text } = await migrate(copying('id'), call(), [pulled({ id: '"\n${x}', key: 'SECRET' }, ['key']), []]);
+  test.each([
+    ['count = var.on ? 1 : 0', true],
+    ['count = length(var.names)', false],
+    ['for_each = var.clusters', false],
+  ])('are written with %s: %s', async (repetition, isWritten) => {
+    const { text, tasks } = await migrate(copying('id'), call(repetition), [pulled({ id: 'prod' })]);
+    expect([text.includes('prod'), tasks.length]).toEqual([isWritten, isWritten ? 0 : 1]);
+  });
+
+  test('stay text', async () => {
+    const { text } = await migrate(copying('id'), call(), [pulled({ id: '"\n${x}', key: 'SECRET' }, ['key'])]);
     expect(text).toContain('name = "\\"\\n$${x}"');
   });
 

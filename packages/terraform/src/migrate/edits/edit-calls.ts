@@ -3,6 +3,7 @@ import { applyEdits, type FileEdit, type TextEdit } from '#core/edits';
 import type { Violation } from '#core/job';
 import { attempt, Refusal } from '../../fix/refusal.ts';
 import { HclParser } from '../../hcl/parser.ts';
+import { attributeOf, type Expression } from '../../hcl/syntax.ts';
 import type { ModuleFile } from '../../modules/load.ts';
 import { inputId, placeOf, type Instance, type Kept } from '../migration.ts';
 import type { RemoteCall } from '../recipes/calls.ts';
@@ -24,6 +25,8 @@ interface CallsToEdit {
   instances: readonly Instance[];
   /** The places of the calls that states which were not read have. */
   unread: readonly string[];
+  /** The places of the calls in which a state that was read holds nothing. */
+  empty: readonly string[];
   /** Whether the user does not want the resource at this address kept. */
   isSkipped: (address: string) => boolean;
   format: Formatter;
@@ -49,12 +52,13 @@ export async function editCalls(recipe: Recipe, work: CallsToEdit): Promise<Edit
     const isThis = (site: RemoteCall): boolean => placeOf(site) === placeOf(sites[0]);
     const facts = {
       instances: work.instances.filter(({ call }) => isThis(call)),
-      isPartial: work.unread.includes(placeOf(sites[0])),
+      whyShared: whyShared(sites[0], work),
     };
     const [scope, tasks] = [{ call: new CallDraft(sites[0], drafts, parser), facts, at: [] }, new Tasks()];
     const renamed = renameInputs(recipe, scope, tasks);
     const resources = keepResources(recipe, scope, tasks, work.isSkipped);
-    for (const edit of recipe.edits) for (const inner of scopesOf(edit, scope, recipe)) makeEdit(edit, inner, tasks);
+    for (const edit of recipe.edits)
+      for (const inner of scopesOf(edit, scope, recipe)) makeEdit(edit, inner, recipe, tasks);
     advise(recipe, scope, renamed, tasks);
     for (const site of sites) kept.set(site, resources);
     for (const input of tasks.asked) asked.push(inputId(sites[0], input));
@@ -66,6 +70,23 @@ export async function editCalls(recipe: Recipe, work: CallsToEdit): Promise<Edit
   for (const [path, draft] of drafts)
     edits.push({ path, text: await laidOut(draft, originals.get(path), work.format) });
   return { edits, kept, asked, tasks: edited.flatMap(({ call, tasks }) => tasks.list(call)) };
+}
+
+function whyShared(site: RemoteCall, { calls, unread, empty }: CallsToEdit): string | undefined {
+  const place = placeOf(site);
+  if (unread.includes(place)) return 'a state that was not read shares the call';
+  if (empty.includes(place)) return 'a state or a caller that holds nothing yet shares the call';
+  const isRepeated = calls
+    .filter((one) => placeOf(one) === place)
+    .flatMap((one) => [...one.through, one])
+    .flatMap(({ call }) => [call, ...call.overrides])
+    .some(({ block }) => attributeOf(block, 'for_each') ?? !isAtMostOne(attributeOf(block, 'count')));
+  return isRepeated ? 'for_each or count can give the call further instances' : undefined;
+}
+
+function isAtMostOne(count: Expression | undefined): boolean {
+  if (count?.kind === 'conditional') return isAtMostOne(count.whenTrue) && isAtMostOne(count.whenFalse);
+  return !count || (count.kind === 'literal' && Number(count.value) <= 1);
 }
 
 /** Returns the new names by old name, of those that the call had. */
@@ -108,11 +129,14 @@ function scopesOf({ each }: Edit, top: Scope, { inputs }: Recipe): Scope[] {
   });
 }
 
-function makeEdit(edit: Edit, scope: Scope, tasks: Tasks): void {
+function makeEdit(edit: Edit, scope: Scope, { inputs }: Recipe, tasks: Tasks): void {
   const verdict = applies(edit, scope);
   if (verdict === false) return;
   const condition = openTests(edit, scope);
-  const operations = operationsOf(edit, scope).map((one) => ({ ...one, says: one.says + condition }));
+  const operations = operationsOf(edit, scope, Object.values(inputs.defaults)).map((one) => ({
+    ...one,
+    says: one.says + condition,
+  }));
   // While an input has its old name, Terraform refuses the call. Under the new one, the module may ignore old keys.
   const waiting = operations.find(({ takes }) => scope.at.length === 0 && takes && tasks.isUnfinished(takes));
   const doubt = waiting?.takes ? new Refusal(`the tasks for ${waiting.takes} come first`) : undefined;

@@ -8,10 +8,10 @@ import { matchTemplate } from '../recipes/templates.ts';
 
 /** What the states hold in one `module` block. */
 export interface Facts {
-  /** From every state that reaches the block. One that holds nothing there has no say. */
+  /** From every state that reaches the block. One that holds nothing there has no say in a test. */
   instances: readonly Instance[];
-  /** A state that was not read reaches it too. */
-  isPartial: boolean;
+  /** Why the block may also serve others, which must not inherit these instances' names and roles. */
+  whyShared?: string;
 }
 
 const REFERENCE = new RegExp(`^(?<address>(module\\.${STEP}\\.)*${STEP}\\.${STEP})(\\.(?<attribute>.+))?$`);
@@ -53,8 +53,7 @@ function disagreement(reference: string, key: string | undefined): Refusal {
 }
 
 /** The facts of each instance on its own. */
-export const eachAlone = ({ instances }: Facts): Facts[] =>
-  instances.map((instance) => ({ instances: [instance], isPartial: false }));
+export const eachAlone = ({ instances }: Facts): Facts[] => instances.map((instance) => ({ instances: [instance] }));
 
 export function stateHas(facts: Facts, { state = '', is, sameAs }: Test, key: string | undefined): boolean {
   const answers = eachAlone(facts).flatMap((alone) => {
@@ -73,7 +72,7 @@ export function stateValue(facts: Facts, reference: string, key: string | undefi
   if (values.every(isEmpty)) return undefined;
   if (key === undefined && reference.includes('{key}')) throw new Refusal('its key is computed');
   if (uniqueBy(values, (value) => JSON.stringify(value)).length > 1) throw disagreement(reference, key);
-  if (facts.isPartial) throw new Refusal('a state that was not read shares the call');
+  if (facts.whyShared) throw new Refusal(facts.whyShared);
   const { attribute } = splitReference(reference);
   // A block would bring attributes that the recipe does not name.
   if (attribute === undefined || [values[0]].flat().some((item) => typeof item === 'object'))

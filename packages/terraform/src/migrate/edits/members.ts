@@ -3,7 +3,7 @@ import { Refusal } from '../../fix/refusal.ts';
 import { startOfLine, startsLine } from '../../fix/text/lines.ts';
 import { addMember, addToBody, removeFromBody, removeMember } from '../../fix/text/members.ts';
 import { render, renderEntry } from '../../fix/text/render.ts';
-import { withDescendants, type Block, type Expression, type Span } from '../../hcl/syntax.ts';
+import { withDescendants, type Block, type Comment, type Expression, type Span } from '../../hcl/syntax.ts';
 import type { ModuleFile } from '../../modules/load.ts';
 import { isPerInstance } from '../call-inputs.ts';
 
@@ -65,23 +65,39 @@ export function literal(value: unknown): (into: Pick<Holder, 'file'>) => ReturnT
   return ({ file }) => ({ source: render(value, isJsonFile(file) ? 'json-template' : 'constants', isJsonFile(file)) });
 }
 
-/** `comments` are those that go with it: the one that ends its line, or also those in the lines above. */
+/** `comments` are those that go with it: those in its line, or also those in the lines above. */
 export function copyOf(member: Member, comments: 'none' | 'beside' | 'all'): Code {
   const { file } = member.holder;
-  const earlier = file.text
-    .slice(0, member.start)
-    .split('\n')
-    .map((line) => line.trim());
-  const isFirstInLine = earlier.pop() === '';
-  const above = earlier.slice(earlier.findLastIndex((line) => !/^(#|\/\/)/.test(line)) + 1);
-  const beside = /^[ \t,]*((?:#|\/\/).*)/.exec(file.text.slice(member.end, endOfLine(file.text, member.end)))?.slice(1);
-  const kept = [...(comments === 'all' && isFirstInLine ? above : []), ...(comments === 'none' ? [] : (beside ?? []))];
+  const valueStart = member.end - member.source.length;
+  const between = file.body.comments.filter(({ start }) => member.start < start && start < valueStart);
+  const beside = comments === 'none' ? [] : [...between, ...commentsAfter(member)];
+  const kept = [...(comments === 'all' ? commentsAbove(member) : []), ...beside].map(({ text }) => text.trimEnd());
   return (into) => {
     if (isJsonFile(into.file) !== isJsonFile(file)) throw new Refusal(`${member.name} is written in another syntax`);
     if ([...withDescendants(member.value)].some(isPerInstance) && !isInCall(into))
       throw new Refusal(`${member.name} reads each or count, which a local cannot`);
     return { source: member.source, comments: kept };
   };
+}
+
+function commentsAbove({ start, holder: { file } }: Member): Comment[] {
+  const above: Comment[] = [];
+  for (const comment of file.body.comments.filter(({ end }) => end <= start).reverse()) {
+    const gap = file.text.slice(comment.end, above[0]?.start ?? start);
+    if (!/^[ \t\r]*\n?[ \t]*$/.test(gap) || !startsLine(file.text, comment.start)) break;
+    above.unshift(comment);
+  }
+  return above;
+}
+
+/** Those that end its line. One that another member follows may speak of that. */
+export function commentsAfter({ end, holder: { file } }: Member): Comment[] {
+  const after: Comment[] = [];
+  for (const comment of file.body.comments.filter(({ start }) => start >= end)) {
+    if (!/^[ \t,]*$/.test(file.text.slice(after.at(-1)?.end ?? end, comment.start))) break;
+    after.push(comment);
+  }
+  return /^[ \t,]*(\r?\n|\}|$)/.test(file.text.slice(after.at(-1)?.end ?? end)) ? after : [];
 }
 
 function isInCall({ file, node }: Holder): boolean {

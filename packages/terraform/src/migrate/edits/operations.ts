@@ -23,8 +23,8 @@ export interface Operation {
 
 const shown = (value: unknown): string => render(value, 'constants', true);
 
-/** In the order in which they are made. */
-export function operationsOf(edit: Edit, scope: Scope): Operation[] {
+/** In the order in which they are made. `defaults` are the inputs that hold a map's defaults. */
+export function operationsOf(edit: Edit, scope: Scope, defaults: readonly string[]): Operation[] {
   const isDefaults = scope.at.length === 1;
   return [
     ...Object.entries(edit.rename).map(([from, to]) => rename(scope, from, to)),
@@ -34,7 +34,7 @@ export function operationsOf(edit: Edit, scope: Scope): Operation[] {
     ...(edit.inherit ? inherit(scope) : []),
     ...edit.merge.flatMap((name) => inherit(scope, name)),
     ...(isDefaults ? [] : settings(edit.set, scope)),
-    ...edit.remove.map((name) => remove(scope, name)),
+    ...edit.remove.map((name) => remove(scope, name, defaults.includes(name))),
   ];
 }
 
@@ -72,9 +72,10 @@ export function rename(scope: Scope, from: string, to: string): Operation {
   return { says: `rename ${from} to ${to}`, names: [from, to], takes: from, run };
 }
 
-function remove(scope: Scope, name: string): Operation {
+function remove(scope: Scope, name: string, keepsComments: boolean): Operation {
   const run = (): boolean => {
     if (!scope.call.find(pathIn(scope, name))) return false;
+    if (keepsComments) scope.call.liftComments(pathIn(scope, name));
     scope.call.remove(pathIn(scope, name));
     return true;
   };

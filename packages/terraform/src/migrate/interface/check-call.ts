@@ -8,7 +8,7 @@ import { usedOutputs } from './used-outputs.ts';
 
 /** One way in which a call does not fit the module's new version, or means something else there. */
 export interface Mismatch extends Violation {
-  kind: 'input-gone' | 'input-required' | 'output-gone' | 'default-changed';
+  kind: 'input-gone' | 'input-required' | 'output-gone' | 'output-changed' | 'default-changed';
   /** Of the input or the output. */
   name: string;
   /** The defaults as JSON, cut short. Absent for a sensitive input. */
@@ -21,6 +21,8 @@ export interface Versions {
   after: ModuleInterface;
   /** New names of inputs by old name. */
   renames: Readonly<Record<string, string>>;
+  /** A recipe's advice by output. */
+  outputs?: Readonly<Record<string, string>>;
 }
 
 const NOT_INPUTS = ['source', 'version', 'count', 'for_each', 'providers', 'depends_on', 'ignore_nested_deprecations'];
@@ -47,7 +49,15 @@ export async function checkCall(site: CallSite, versions: Versions): Promise<Mis
     .map((name): Mismatch => {
       return { kind: 'input-required', name, ...atCall, message: `${subject} now requires the input ${name}.` };
     });
-  const outputs = (await usedOutputs(site))
+  const used = await usedOutputs(site);
+  const advised = Object.entries(versions.outputs ?? {}).flatMap(([name, advice]) =>
+    used
+      .filter((use) => use.name === name)
+      .map(({ file, line }): Mismatch => {
+        return { kind: 'output-changed', name, file, line, message: `This reads ${subject}.${name}. ${advice}` };
+      }),
+  );
+  const outputs = used
     .filter(({ name }) => !after.outputs.has(name))
     .map(({ isTried, ...use }): Mismatch => {
       const hidden = isTried ? ' No error will show that, as try, can or lookup hides it.' : '';
@@ -58,7 +68,7 @@ export async function checkCall(site: CallSite, versions: Versions): Promise<Mis
     const change = changeOfDefault(name, subject, versions);
     return change ? [{ kind: 'default-changed', name, ...atCall, ...change }] : [];
   });
-  return [...gone, ...required, ...outputs, ...defaults];
+  return [...gone, ...required, ...outputs, ...advised, ...defaults];
 }
 
 function changeOfDefault(

@@ -11,6 +11,8 @@ export interface NearMiss {
   meant: string;
   /** The pattern could well mean something else. */
   isDoubtful: boolean;
+  /** The report is too old to tell whether the attribute is in `meant`. */
+  isUnseen?: boolean;
 }
 
 /** `declared` has the addresses of the resources that are known to exist, changed or not. */
@@ -44,7 +46,11 @@ export function nearMisses(
     if (used === 0 && !pattern.startsWith('*')) return [];
     if (isOtherInstance && /\[(?!\*)/.test(parsed?.resource ?? '')) return [];
 
-    return (change.changedPaths ?? change.attributes).flatMap((path) => {
+    const isOlder = change.action === 'update' && !change.changedPaths;
+    const mayBeInside = isOlder && !isCommon && rest.length === 1 && !change.attributes.includes(rest[0] ?? '');
+    return (change.changedPaths ?? change.attributes).flatMap((path): NearMiss | never[] => {
+      if (mayBeInside && !/^tags(_all)?$/.test(path))
+        return { pattern, meant: `${change.address}.${path}`, isDoubtful: true, isUnseen: true };
       const names = path.split('.');
       const start = names.indexOf(rest[0] ?? '');
       if (start < 0 || !rest.every((word, index) => (names[start + index] ?? word) === word)) return [];

@@ -178,6 +178,16 @@ test.each([
   );
 });
 
+test.each([
+  ['aws_a.is_open', ['net', 'tags'], ['aws_a.b.net']],
+  ['aws_a.*.is_open', ['net'], ['aws_a.b.net']],
+  ['aws_a.*.other_net.is_open', ['net'], []],
+  ['aws_c.is_open', ['net'], []],
+])('an older report may hide %s in %j', (pattern, attributes, expected) => {
+  const misses = nearMisses(pattern, [{ address: 'aws_a.b', action: 'update', attributes }], []);
+  expect(misses).toMatchObject(expected.map((meant) => ({ meant, isDoubtful: true, isUnseen: true })));
+});
+
 describe('a pair', () => {
   const rule = (more) => ({
     security_group_id: 'g',

@@ -49,6 +49,7 @@ export const recipeSchema = closedObject({
     'The major version that the recipe leads to.',
   ),
   inputs: v.optional(inputsSchema, {}),
+  outputs: v.optional(described(v.record(inputName, text), 'Format 2. Advice, shown where an output is read.'), {}),
   keep: v.optional(described(v.array(keepSchema), 'Format 2. What moves, if the call can be made to fit it.'), []),
   edits: v.optional(described(v.array(editSchema), 'Format 2. Changes to the call, made in order.'), []),
   move: v.optional(described(v.array(moveSchema), 'For each address, the first that matches applies.'), []),
@@ -85,6 +86,10 @@ export const checkedRecipeSchema = v.pipe(
   v.forward(
     v.check(({ format, keep }) => format > 1 || keep.length === 0, NEEDS_FORMAT_2),
     ['keep'],
+  ),
+  v.forward(
+    v.check(({ format, outputs }) => format > 1 || Object.keys(outputs).length === 0, NEEDS_FORMAT_2),
+    ['outputs'],
   ),
   v.rawCheck(({ dataset, addIssue }) => {
     for (const field of ['keep', 'edits'] as const) {
