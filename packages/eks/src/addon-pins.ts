@@ -1,10 +1,9 @@
-import { posix } from 'node:path';
-import { parentOf } from '#core/paths';
-import { isModuleFile, isTerragruntFile, isUnitFile, isVarFile, loadedByRoot } from '#terraform/files/kinds';
+import { isTerragruntFile, isUnitFile, isVarFile, loadedByRoot } from '#terraform/files/kinds';
 import { stringOf, withDescendants } from '#terraform/hcl/syntax';
 import { markerField, type Assignment, type SourceFile } from './assignments.ts';
-import { environmentsNamedIn, namesOf, wordsOf, type ClusterEnvironment } from './environments.ts';
-import type { Ownership, OwnershipLookup } from './ownership.ts';
+import { overridingDefault, type PinSources } from './default-pins.ts';
+import { namesOf, wordsOf, type ClusterEnvironment } from './environments.ts';
+import type { Ownership } from './ownership.ts';
 import { isAddonBuild } from './versions.ts';
 
 /** One place, however many environments run it. */
@@ -30,42 +29,24 @@ const SHORT_NAMES = Object.entries({
 
 const FILLER = /^(addons?|versions?|cluster|locals|inputs|this)$/;
 
-export function addonPinsIn(files: readonly SourceFile[], ownershipOf: OwnershipLookup): AddonPin[] {
-  const pins = files
+export function addonPinsIn(sources: PinSources): AddonPin[] {
+  const pins = sources.files
     .flatMap((file) => file.assignments)
     .flatMap((assignment) => {
       const written = stringOf(assignment.value) ?? '';
       if (!isAddonBuild(written)) return [];
-      const ownership = ownershipOf(assignment);
+      const ownership = sources.ownershipOf(assignment);
       const addon = statedName(assignment) ?? nameFromKeys(assignment, ownership.environments);
       return [{ ...assignment, addon, build: written.replace(/^v?/, 'v'), ...ownership }];
     });
-  return pins.flatMap((pin) => {
-    const given = pin.isDefault ? argumentsFor(pin, files).flatMap((one) => ownershipOf(one).environments) : [];
-    return whereNotOverridden(pin, pins, given);
-  });
+  return pins.flatMap((pin) => whereNotOverridden(pin, pins, sources));
 }
 
-/** Where calls of a default's module set its variable. */
-function argumentsFor(pin: AddonPin, files: readonly SourceFile[]): Assignment[] {
-  return files.flatMap(({ path, assignments }) => {
-    const inCalls = assignments.filter(({ block }) => block === 'module');
-    const calls = inCalls
-      .filter(({ keys }) => keys[1] === 'source')
-      .filter(({ value }) => posix.join(parentOf(path), stringOf(value) ?? '', '.') === parentOf(pin.file));
-    return inCalls.filter(({ keys }) => keys[1] === pin.keys[0] && calls.some((call) => call.keys[0] === keys[0]));
-  });
-}
-
-/** A value in a module's code reaches a default only in the environments in which a call is `given` that variable. */
-function whereNotOverridden(
-  pin: AddonPin,
-  pins: readonly AddonPin[],
-  given: readonly ClusterEnvironment[],
-): AddonPin[] {
-  const overriding = pins
-    .filter((other) => overrides(other, pin))
-    .flatMap(({ file, environments }) => environments.filter((one) => !isModuleFile(file) || given.includes(one)));
+function whereNotOverridden(pin: AddonPin, pins: readonly AddonPin[], sources: PinSources): AddonPin[] {
+  const others = pins.filter(({ addon }) => addon === pin.addon);
+  const overriding = pin.isDefault
+    ? overridingDefault(pin, others, sources)
+    : others.filter((other) => overrides(other, pin)).flatMap((other) => other.environments);
   const environments = pin.environments.filter((environment) => !overriding.includes(environment));
   if (environments.length === 0) return [];
   const spared = pin.environments.filter((environment) => overriding.includes(environment));
@@ -73,23 +54,14 @@ function whereNotOverridden(
   return [{ ...pin, environments, reason }];
 }
 
-/** Any value beats a default, a var file that is passed beats one that is always loaded, and a unit beats its includes. */
+/** A var file that is passed beats one that is always loaded, and a unit beats its includes. */
 function overrides(one: AddonPin, other: AddonPin): boolean {
-  if (one.isDefault || one.addon !== other.addon) return false;
-  if (other.isDefault) return one.keys.includes(other.keys[0] ?? '') && (!isVarFile(one.file) || isPassed(one, other));
+  if (one.isDefault) return false;
   // A file that is for all of them, such as example.tfvars, may never be passed.
   if (other.decidedBy !== 'code' || one.environments.length >= other.environments.length) return false;
   if (one.keys.join('\0') !== other.keys.join('\0')) return false;
   if (isVarFile(other.file)) return isVarFile(one.file) && !loadedByRoot(one.file) && loadedByRoot(other.file);
   return isUnitFile(one.file) && one.keys[0] === 'inputs' && isTerragruntFile(other.file) && !isUnitFile(other.file);
-}
-
-/** Unlike example.tfvars, the var file is always loaded, or is an environment's own. */
-function isPassed({ file, environments, decidedBy }: AddonPin, variable: AddonPin): boolean {
-  if (loadedByRoot(file) || decidedBy === 'comment') return true;
-  const names = posix.relative(parentOf(variable.file), file).split('/');
-  const holdsVersion = environments.some(({ pins }) => pins.some(({ home }) => home.file === file));
-  return holdsVersion || environmentsNamedIn(names, environments).length > 0;
 }
 
 /** Builds inside a conditional or a call, where there is no telling which cluster gets which. */

@@ -27,7 +27,7 @@ export async function makeEdits(
 ): Promise<FileEdit[]> {
   async function outstandingIn(source: Tree): Promise<Bump[]> {
     const files = await readPinnedFiles(source, search.pins);
-    const addons = addonPinsIn(files, fleet.ownershipOf);
+    const addons = addonPinsIn({ ...fleet, files });
     const { all } = await readSettings(source, search.config, { ...fleet, files, addons });
     return bumpsFor(all, target).filter((own) => bumps.some((bump) => isCounterpart(bump, own)));
   }

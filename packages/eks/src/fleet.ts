@@ -58,7 +58,8 @@ type Clusters = Pick<Fleet, 'environments' | 'files'> & { errors: UserError[] };
 
 async function fleetOf(tree: Tree, sources: Sources, { environments, files }: Clusters): Promise<Fleet> {
   const ownershipOf = ownershipLookup(environments, await readRoots(tree, sources, environments), sources);
-  return { environments, addons: addonPinsIn(files, ownershipOf), files, paths: sources.paths, ownershipOf };
+  const found = { files, paths: sources.paths, ownershipOf };
+  return { environments, addons: addonPinsIn(found), ...found };
 }
 
 function clustersOf(sources: Sources, search: PinSearch): Clusters {

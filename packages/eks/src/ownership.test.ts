@@ -186,6 +186,12 @@ test.each([
   ['terraform.tfvars', beside('terraform.tfvars'), ''],
   ["an environment's var file", beside('staging/addons.tfvars'), 'production'],
   ["another module's argument", calling(call('../addons') + call('a/b/c', value('', NEW), 'b')), 'production,staging'],
+  [
+    "a caller's var file",
+    { ...calling(call('../addons')), 'eks/terraform.tfvars': value('', NEW) },
+    'production,staging',
+  ],
+  ['one call of two', calling(call('../addons') + call('../addons', value('', NEW), 'b')), 'production,staging'],
   ["its own module's argument", calling(call('../addons/', value('', NEW))), ''],
   [
     'a local that is passed',

@@ -35,6 +35,14 @@ test('lists every input that is gone or newly required, where it is written', as
   ]);
 });
 
+test("no other input is suggested for one that a recipe's renames leave out", async () => {
+  const [old, now] = [variable('worker_group_ids'), variable('master_group_ids', 'default = []')];
+  const [plain, withRecipe] = await Promise.all(
+    [{}, { a: 'b' }].map((renames) => check(call('  worker_group_ids = []\n'), now, old, renames)),
+  );
+  expect([plain, withRecipe].map(([{ message }]) => message.includes('Did you mean'))).toEqual([true, false]);
+});
+
 describe('outputs', () => {
   const MODULE = 'output "kept" { value = 1 }\n';
   const gone = async (repetition, uses) => {

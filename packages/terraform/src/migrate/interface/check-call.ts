@@ -41,7 +41,9 @@ export async function checkCall(site: CallSite, versions: Versions): Promise<Mis
   const gone = given
     .filter(({ name }) => !NOT_INPUTS.includes(name) && !after.inputs.has(name))
     .map((input): Mismatch => {
-      const message = `${subject} has no input ${input.name} any more.${didYouMean(input.name, leftOut)}`;
+      // Beside a recipe's renames, an input that is spelt alike is another one: the cluster's, say, and not the nodes'.
+      const isDropped = Object.keys(versions.renames).length > 0 && versions.before?.inputs.has(input.name) !== false;
+      const message = `${subject} has no input ${input.name} any more.${didYouMean(input.name, isDropped ? [] : leftOut)}`;
       return { kind: 'input-gone', ...input, message };
     });
   const required = leftOut
