@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { readBlobs } from './blobs.ts';
+import type { FileEdit } from './edits.ts';
 import { hasCode } from './errors.ts';
 import { readText } from './files.ts';
 import { Git } from './git.ts';
@@ -99,6 +100,22 @@ export function workTree(git: Git): WorkTree {
   };
   storedTexts.set(tree, async (paths) => readListed(git, paths, await list(), SOURCE_SIZE));
   return tree;
+}
+
+/** The tree as it would be after the edits, which may add files. */
+export function withEdits(tree: Tree, edits: readonly FileEdit[]): Tree {
+  return {
+    async files() {
+      const kinds = new Map(await tree.files());
+      for (const edit of edits) if (!kinds.has(edit.path)) kinds.set(edit.path, 'file');
+      return kinds;
+    },
+    async read(paths, limit) {
+      const texts = await tree.read(paths, limit);
+      for (const edit of edits) if (paths.includes(edit.path)) texts.set(edit.path, edit.text);
+      return texts;
+    },
+  };
 }
 
 function emptyListing(): Listing {

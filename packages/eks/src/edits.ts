@@ -2,7 +2,7 @@ import type { ConfigSearch } from '#bots/renovate/config';
 import { groupBy } from '#core/collections';
 import { applyEdits, type FileEdit } from '#core/edits';
 import { UserError } from '#core/errors';
-import type { Tree } from '#core/tree';
+import { withEdits, type Tree } from '#core/tree';
 import { addonPinsIn } from './addon-pins.ts';
 import { bumpsFor, isCounterpart, type Bump, type Target } from './bumps.ts';
 import { readPinnedFiles, type Fleet } from './fleet.ts';
@@ -54,16 +54,4 @@ async function editsFor(bumps: readonly Bump[], tree: Tree): Promise<FileEdit[]>
     const edits = (byFile.get(path) ?? []).map(({ version, to }) => ({ ...version, text: String(to) }));
     return { path, text: applyEdits(text, edits) };
   });
-}
-
-/** The tree as it would be after the edits. */
-function withEdits(tree: Tree, edits: readonly FileEdit[]): Tree {
-  return {
-    files: () => tree.files(),
-    async read(paths, limit) {
-      const texts = await tree.read(paths, limit);
-      for (const { path, text } of edits) if (texts.has(path)) texts.set(path, text);
-      return texts;
-    },
-  };
 }

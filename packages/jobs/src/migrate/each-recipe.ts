@@ -1,7 +1,7 @@
 import { unique } from '#core/collections';
 import type { FileEdit } from '#core/edits';
 import type { Violation } from '#core/job';
-import { workTree, type Tree } from '#core/tree';
+import { withEdits, workTree } from '#core/tree';
 import { callFinder } from '#terraform/migrate/recipes/calls';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import { followRecipe } from './follow-recipe.ts';
@@ -49,6 +49,7 @@ function readAgain(
   edits: readonly FileEdit[],
   { inputs, context, limit }: MigrationRun,
 ): Promise<SelectedRoot[]> {
+  // A dry run has not written them.
   const callsIn = callFinder(withEdits(workTree(context.git), edits), inputs.tool);
   return limit.map(roots, async ({ states, upgrades }) => {
     const { root, calls } = await callsIn(states[0]);
@@ -58,14 +59,4 @@ function readAgain(
     }));
     return { states, module: root, upgrades: edited };
   });
-}
-
-/** A dry run has not written them. */
-function withEdits(tree: Tree, edits: readonly FileEdit[]): Tree {
-  const edited = new Map(edits.map(({ path, text }) => [path, text]));
-  return {
-    files: async () => new Map([...(await tree.files()), ...edits.map(({ path }) => [path, 'file'] as const)]),
-    read: async (paths, limit) =>
-      new Map([...(await tree.read(paths, limit)), ...[...edited].filter(([file]) => paths.includes(file))]),
-  };
 }

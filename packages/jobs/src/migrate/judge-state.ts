@@ -3,7 +3,13 @@ import { placeInCall, typeOf } from '#terraform/addresses/resources';
 import { forgottenBy, type Forgotten } from '#terraform/migrate/forgotten';
 import { forgottenByBlocks } from '#terraform/migrate/forgotten-by-blocks';
 import { readState } from '#terraform/migrate/read-state';
-import { guardPlan, type GuardedPlan, type GuardResult, type PlanViolation } from '#terraform/migrate/recipes/guard';
+import {
+  guardPlan,
+  isUnusable,
+  type GuardedPlan,
+  type GuardResult,
+  type PlanViolation,
+} from '#terraform/migrate/recipes/guard';
 import type { Recipe } from '#terraform/migrate/recipes/recipe';
 import type { Plan } from '#terraform/plan/plan-json';
 import { isDestructive, type PlannedChange } from '#terraform/plan/report';
@@ -62,8 +68,7 @@ export async function judgeState(
   // A recipe has rules of its own, and a plan that passes them shows that the call fits.
   guarded.violations.push(...calls.filter(({ recipe }) => !recipe).flatMap(missingCheck));
   const result = guarded.violations.length > 0 ? 'unsafe' : 'safe';
-  if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial)
-    return { ...(await unplanned(result)), ...guarded };
+  if (isUnusable(plan)) return { ...(await unplanned(result)), ...guarded };
   const { toDelete, toKeep } = forgotten;
   return {
     state: state.id,

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { JobContext, Violation } from '#core/job';
 import { workTree } from '#core/tree';
 import { interfaceFetcher } from '#terraform/migrate/interface/fetch-interface';
+import { taskAt } from '#terraform/migrate/migration';
 import { unusedAccepts } from '#terraform/migrate/recipes/guard';
 import { withPlanner } from '#terraform/plan/planner';
 import { recoverWorkTree } from '#terraform/work-tree/recover';
@@ -54,7 +55,5 @@ async function migrateAll(selected: readonly SelectedRoot[], run: MigrationRun):
 }
 
 function jumpTasks({ upgrades }: SelectedRoot): Violation[] {
-  return upgrades.flatMap(({ call: { call }, jump }) =>
-    jump ? { file: call.file.realPath, line: call.block.line, message: jump } : [],
-  );
+  return upgrades.flatMap(({ call, jump }) => (jump ? taskAt(call, jump) : []));
 }

@@ -2,7 +2,7 @@ import type { Violation } from '#core/job';
 import { escapeHcl, typeOf, within, withoutInstanceKeys } from '../addresses/resources.ts';
 import { hasInput, inputAtRoot, keysOfInput } from './call-inputs.ts';
 import type { HeldResource } from './inventory.ts';
-import type { Instance, Migration, MigrationBlock } from './migration.ts';
+import { taskAt, type Instance, type Migration, type MigrationBlock } from './migration.ts';
 import type { Adoption, Recipe } from './recipes/recipe.ts';
 import { fill } from './recipes/templates.ts';
 
@@ -23,7 +23,7 @@ function adoptBy(rule: Adoption, instance: Instance, inventory: readonly HeldRes
   const keys = owner ? keysOfInput(instance.call, rule.keysOf) : [];
   if (!keys) {
     const message = `The keys of ${rule.keysOf} are computed. Write an import block for each that exists already.`;
-    return { steps: [], tasks: [taskAt(instance, message)] };
+    return { steps: [], tasks: [taskAt(instance.call, message)] };
   }
 
   const steps: MigrationBlock[] = [];
@@ -37,10 +37,16 @@ function adoptBy(rule: Adoption, instance: Instance, inventory: readonly HeldRes
     if (from) {
       steps.push({ kind: 'moved', from, to });
       tasks.push(
-        taskAt(instance, `${from} moves into the module, so ${withoutInstanceKeys(from)} must no longer declare it.`),
+        taskAt(
+          instance.call,
+          `${from} moves into the module, so ${withoutInstanceKeys(from)} must no longer declare it.`,
+        ),
       );
     } else if (id !== undefined) steps.push({ kind: 'import', to, id: `"${id}"` });
-    else tasks.push(taskAt(instance, `If it exists already, write an import block for ${to}, with the id ${rule.id}.`));
+    else
+      tasks.push(
+        taskAt(instance.call, `If it exists already, write an import block for ${to}, with the id ${rule.id}.`),
+      );
   }
   return { steps, tasks };
 }
@@ -48,8 +54,4 @@ function adoptBy(rule: Adoption, instance: Instance, inventory: readonly HeldRes
 function isHeldOutside(resource: HeldResource, { to, outside }: Adoption, key: string, owner: HeldResource): boolean {
   if (!outside || typeOf(resource.address) !== typeOf(to)) return false;
   return resource.has(outside.keyAttribute, key) && resource.refersTo(outside.ownerAttribute, owner);
-}
-
-function taskAt({ call: { call } }: Instance, message: string): Violation {
-  return { file: call.file.realPath, line: call.block.line, message };
 }

@@ -2,6 +2,7 @@ import { isObject } from '#core/collections';
 import { placeInCall, typeOf } from '../addresses/resources.ts';
 import type { Plan, ResourceChange } from '../plan/plan-json.ts';
 import { sameNameFinder } from '../plan/same-names.ts';
+import { isMarked, member } from '../plan/values.ts';
 
 /** What a plan takes out of the state and leaves running. It holds addresses, and no value. */
 export interface Forgotten {
@@ -90,7 +91,7 @@ function uses(user: Resource, used: Resource): boolean {
 /** Where an update leaves a value open until the apply, it may well stay as it is. */
 function managedResource({ address, change }: ResourceChange): Resource {
   const { before, after, after_unknown: unknown } = change;
-  const isOpen = (name: string): boolean => isObject(unknown) && JSON.stringify(unknown[name] ?? '').includes('true');
+  const isOpen = (name: string): boolean => isMarked(member(unknown, name));
   const open = Object.entries(isObject(before) ? before : {}).filter(([name]) => isOpen(name));
   const resource = resourceOf(address, after);
   return { ...resource, mentions: [...resource.mentions, ...resourceOf(address, Object.fromEntries(open)).mentions] };

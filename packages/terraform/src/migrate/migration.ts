@@ -27,6 +27,10 @@ export interface Kept {
   to: string;
 }
 
+export function taskAt({ call }: RemoteCall, message: string): Violation {
+  return { file: call.file.realPath, line: call.block.line, message };
+}
+
 /** The same for each root and each address that reaches one `module` block. */
 export function placeOf({ call }: RemoteCall): string {
   return `${call.file.realPath}:${call.block.line}`;

@@ -5,7 +5,7 @@ import { resourceMatcher } from '../addresses/patterns.ts';
 import { placeInCall, within, withNameSuffix, withoutInstanceKeys } from '../addresses/resources.ts';
 import { adopt } from './adopt.ts';
 import type { HeldResource } from './inventory.ts';
-import type { Instance, Kept, Migration, MigrationBlock } from './migration.ts';
+import { taskAt, type Instance, type Kept, type Migration, type MigrationBlock } from './migration.ts';
 import type { RemoteCall } from './recipes/calls.ts';
 import type { Recipe } from './recipes/recipe.ts';
 import { fill, matchTemplate } from './recipes/templates.ts';
@@ -29,9 +29,9 @@ export function decideMigration(
   return { steps, tasks };
 }
 
-function nothingHeld({ call, address }: RemoteCall): Violation {
-  const message = `A state holds nothing in ${address}. If you renamed the call, apply that first, at the old version.`;
-  return { file: call.file.realPath, line: call.block.line, message };
+function nothingHeld(call: RemoteCall): Violation {
+  const message = `A state holds nothing in ${call.address}. If you renamed the call, apply that first, at the old version.`;
+  return taskAt(call, message);
 }
 
 export function instancesOf(call: RemoteCall, inventory: readonly HeldResource[]): Instance[] {

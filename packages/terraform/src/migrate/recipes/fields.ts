@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 
 export const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
-export const inputName = v.pipe(v.string(), v.regex(/^[A-Za-z_][\w-]*$/, 'must be the name of an input.'));
+export const NAME = /^[A-Za-z_][\w-]*$/;
+export const inputName = v.pipe(v.string(), v.regex(NAME, 'must be the name of an input.'));
 
 // What is written into a block must be an address and nothing else.
 export const STEP = String.raw`[A-Za-z_][\w-]*(\[(\d+|\{\w+\}|"[^"\\$%\n]*")\])?`;

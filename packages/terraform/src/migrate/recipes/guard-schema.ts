@@ -1,12 +1,10 @@
 import * as v from 'valibot';
 import { closedObject } from '#core/json5';
-
-const NAME = /^[A-Za-z_][\w-]*$/;
-const text = v.pipe(v.string(), v.nonEmpty('must not be empty.'));
+import { described, inputName, NAME, text } from './fields.ts';
 
 /** One entry of a recipe's `guard`. */
 export const guardedAttributeSchema = closedObject({
-  resource: v.pipe(text, v.description('A pattern for the resources.')),
+  resource: described(text, 'A pattern for the resources.'),
   attribute: v.pipe(
     v.string(),
     v.regex(/^[a-z_]\w*(\.[a-z_]\w*)*$/, 'must be names with dots between them, such as vpc_config.subnet_ids.'),
@@ -19,13 +17,9 @@ export const guardedAttributeSchema = closedObject({
       v.description('A top-level block. A resource that lacks it may change the attribute.'),
     ),
   ),
-  effect: v.pipe(text, v.description('A sentence on what would follow from the change.')),
-  input: v.pipe(
-    v.string(),
-    v.regex(NAME, 'must be the name of an input.'),
-    v.description("The input that prevents the change, by its name in the recipe's major."),
-  ),
-  hint: v.optional(v.pipe(text, v.description('A sentence on how to set that input.'))),
+  effect: described(text, 'A sentence on what would follow from the change.'),
+  input: described(inputName, "The input that prevents the change, by its name in the recipe's major."),
+  hint: v.optional(described(text, 'A sentence on how to set that input.')),
 });
 
 export type GuardedAttribute = v.InferOutput<typeof guardedAttributeSchema>;

@@ -62,10 +62,14 @@ export function unusedAccepts(accept: readonly string[], accepted: readonly Plan
     .map((item) => `Input "accept" has "${item}", which is the name of no violation.`);
 }
 
+/** What a partial plan leaves out could be a deletion, whether or not it shows other changes. */
+export function isUnusable({ verdict, partial }: GuardedPlan): boolean {
+  return verdict === 'error' || verdict === 'incomplete' || !!partial;
+}
+
 function violationsOf(plan: GuardedPlan, rules: GuardRules): PlanViolation[] {
   const { protect = [], expect = [], recipes = [], callsWithoutRecipe = [] } = rules;
-  // What a partial plan leaves out could be a deletion, whether or not it shows other changes.
-  if (plan.verdict === 'error' || plan.verdict === 'incomplete' || plan.partial) return [unusable(plan)];
+  if (isUnusable(plan)) return [unusable(plan)];
   const { changes } = plan;
   const violations = [
     ...changes.filter(destroys(resourceMatcher(protectedResources(protect)))).map(destruction),
